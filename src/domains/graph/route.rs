@@ -1,0 +1,76 @@
+//! Getting from one vertex to another, as a path problem.
+
+use std::sync::Arc;
+
+use super::storage::{Graph, VertexId};
+use crate::search::Searched;
+use crate::search::path::Problem;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Route {
+    pub(crate) graph: Arc<Graph>,
+    pub(crate) from: VertexId,
+    pub(crate) to: VertexId,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hop {
+    tail: VertexId,
+    arc: u32,
+}
+
+impl Problem for Route {
+    type State = VertexId;
+    type Action = Hop;
+    type Cost = f64;
+
+    fn start(&self) -> VertexId {
+        self.from
+    }
+
+    #[inline]
+    fn is_goal(&self, &state: &VertexId) -> Searched<bool> {
+        Ok(state == self.to)
+    }
+
+    #[inline]
+    fn successors(
+        &self,
+        &tail: &VertexId,
+        last: Option<Hop>,
+        mut visit: impl FnMut(Hop, VertexId),
+    ) -> Searched<()> {
+        let back = last.map(|hop| hop.tail);
+        for (arc, head) in self.graph.arcs(tail).filter(|&(_, head)| Some(head) != back) {
+            visit(Hop { tail, arc }, head);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn cost(&self, hop: Hop) -> f64 {
+        self.graph.arc_cost(hop.arc)
+    }
+
+    fn is_solvable(&self) -> Option<bool> {
+        let mut seen = vec![false; self.graph.len()];
+        let mut stack = vec![self.from];
+        while let Some(vertex) = stack.pop() {
+            if vertex == self.to {
+                return Some(true);
+            }
+            let heads = self.graph.arcs(vertex).map(|(_, head)| head);
+            stack.extend(heads.filter(|&head| !std::mem::replace(&mut seen[head as usize], true)));
+        }
+        Some(false)
+    }
+
+    fn numbered_states(&self) -> Option<usize> {
+        Some(self.graph.len())
+    }
+
+    #[inline]
+    fn number(&self, &state: &VertexId) -> usize {
+        state as usize
+    }
+}

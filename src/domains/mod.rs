@@ -1,0 +1,6 @@
+//! The problems, landscapes and games that are built in.
+
+pub(crate) mod graph;
+pub(crate) mod queens;
+pub(crate) mod tictactoe;
+pub(crate) mod tiles;

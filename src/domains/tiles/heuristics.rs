@@ -1,0 +1,149 @@
+//! The built-in heuristics for tiles. None counts the blank.
+
+use super::board::{Board, MAX_CELLS, Shape};
+use super::cells::{Cells, Wide};
+use super::problem::{Slide, SlidingTiles};
+use crate::search::Searched;
+use crate::search::path::Heuristic;
+
+pub(crate) fn misplaced(board: &Board, goal: &Board) -> u32 {
+    let pairs = board.tiles().iter().zip(goal.tiles());
+    pairs.filter(|&(&tile, &wanted)| tile != 0 && tile != wanted).count() as u32
+}
+
+pub(crate) fn manhattan(board: &Board, goal: &Board) -> u32 {
+    let homes = goal.places();
+    let tiles = board.tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0);
+    tiles.map(|(cell, &tile)| board.shape().distance(cell, homes[usize::from(tile)].into())).sum()
+}
+
+pub(crate) fn linear_conflict(board: &Board, goal: &Board) -> u32 {
+    manhattan(board, goal) + Lines::new(goal).detours(&Wide::pack(board))
+}
+
+/// A sum over the tiles of a cost that depends on the tile and its cell.
+pub(crate) struct TileCosts {
+    len: usize,
+    /// By tile, then by cell.
+    costs: Vec<u32>,
+}
+
+impl TileCosts {
+    pub(crate) fn misplaced(goal: &Board) -> Self {
+        Self::from_homes(goal, |cell, home| u32::from(cell != home))
+    }
+
+    pub(crate) fn manhattan(goal: &Board) -> Self {
+        Self::from_homes(goal, |cell, home| goal.shape().distance(cell, home))
+    }
+
+    fn from_homes(goal: &Board, cost: impl Fn(usize, usize) -> u32) -> Self {
+        let (len, homes) = (goal.shape().len(), goal.places());
+        let entry = |i: usize| if i < len { 0 } else { cost(i % len, homes[i / len].into()) };
+        Self { len, costs: (0..len * len).map(entry).collect() }
+    }
+
+    #[inline]
+    fn cost(&self, tile: u8, cell: usize) -> u32 {
+        self.costs[usize::from(tile) * self.len + cell]
+    }
+}
+
+impl<C: Cells> Heuristic<SlidingTiles<C>> for TileCosts {
+    type Value = u32;
+
+    #[inline]
+    fn estimate(&self, state: &C) -> Searched<u32> {
+        Ok((0..self.len).map(|cell| self.cost(state.tile(cell), cell)).sum())
+    }
+
+    #[inline]
+    fn update(&self, before: u32, slide: Slide, state: &C) -> Searched<u32> {
+        let tile = state.tile(slide.from.into());
+        Ok(before + self.cost(tile, slide.from.into()) - self.cost(tile, slide.to.into()))
+    }
+}
+
+/// Manhattan distance, plus two moves for each tile that must leave its line to let others pass.
+pub(crate) struct LinearConflict {
+    distances: TileCosts,
+    lines: Lines,
+}
+
+impl LinearConflict {
+    pub(crate) fn new(goal: &Board) -> Self {
+        Self { distances: TileCosts::manhattan(goal), lines: Lines::new(goal) }
+    }
+}
+
+impl<C: Cells> Heuristic<SlidingTiles<C>> for LinearConflict {
+    type Value = u32;
+
+    fn estimate(&self, state: &C) -> Searched<u32> {
+        Ok(self.distances.estimate(state)? + self.lines.detours(state))
+    }
+
+    /// A move keeps the order within the line along which it goes. Of the two lines that it
+    /// crosses, only the tile's own can change.
+    #[inline]
+    fn update(&self, before: u32, slide: Slide, state: &C) -> Searched<u32> {
+        let estimate = self.distances.update(before, slide, state)?;
+        let (from, to) = (usize::from(slide.from), usize::from(slide.to));
+        let across = usize::from(from.abs_diff(to) == 1);
+        let own = self.lines.homes[usize::from(state.tile(from))][across];
+        if own != self.lines.cells[from][across] && own != self.lines.cells[to][across] {
+            return Ok(estimate);
+        }
+        let detours = |state: &C| self.lines.detours_in(state, across, own);
+        Ok(estimate + detours(state) - detours(&state.slide(from, to)))
+    }
+}
+
+/// Rows (axis 0) and columns (axis 1).
+struct Lines {
+    shape: Shape,
+    /// The row and column of each cell.
+    cells: [[u8; 2]; MAX_CELLS],
+    /// The row and column of each tile in the goal; no line at all for the blank.
+    homes: [[u8; 2]; MAX_CELLS],
+}
+
+impl Lines {
+    fn new(goal: &Board) -> Self {
+        let shape = goal.shape();
+        let cells = std::array::from_fn(|cell| [shape.row(cell) as u8, shape.col(cell) as u8]);
+        let mut homes = goal.places().map(|home| cells[usize::from(home)]);
+        homes[0] = [u8::MAX; 2];
+        Self { shape, cells, homes }
+    }
+
+    fn detours(&self, state: &impl Cells) -> u32 {
+        let along = |axis: usize, lines: usize| {
+            (0..lines as u8).map(|line| self.detours_in(state, axis, line)).sum::<u32>()
+        };
+        along(0, self.shape.rows()) + along(1, self.shape.cols())
+    }
+
+    /// Of the tiles that are in their own line, the longest run in the right order may stay, and
+    /// each of the others takes two more moves. Two moves for each pair in conflict is too many.
+    #[inline]
+    fn detours_in(&self, state: &impl Cells, axis: usize, line: u8) -> u32 {
+        let (rows, cols) = (self.shape.rows(), self.shape.cols());
+        let (first, step, len) = match axis {
+            0 => (usize::from(line) * cols, 1, cols),
+            _ => (usize::from(line), cols, rows),
+        };
+        // Patience sorting: a set bit is the least end of a rising run, one for each length.
+        let (mut ends, mut leaving): (u32, u32) = (0, 0);
+        for i in 0..len {
+            let home = self.homes[usize::from(state.tile(first + i * step))];
+            if home[axis] == line {
+                let end = 1 << home[1 - axis];
+                let larger = ends & !(end - 1);
+                leaving += u32::from(larger != 0);
+                ends ^= end | (larger & larger.wrapping_neg());
+            }
+        }
+        2 * leaving
+    }
+}

@@ -1,0 +1,171 @@
+//! One board, or a start and a goal.
+
+use std::collections::HashSet;
+
+use super::rows::{self, Row, board_of};
+use crate::domains::tiles::{Board, Puzzle, Shape};
+use crate::formats::error::{InputError, Parsed, quote};
+use crate::formats::numbers;
+use crate::formats::text::{self, Line};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Role {
+    Start,
+    Goal,
+}
+
+/// The rows under one label, or under none.
+#[derive(Debug, Default)]
+struct Section {
+    role: Option<Role>,
+    rows: Vec<Row>,
+}
+
+/// A size that a line announces.
+#[derive(Clone, Copy, Debug)]
+struct Header {
+    line: usize,
+    rows: i64,
+    cols: i64,
+}
+
+/// Two boards have no more rows than this, so more are not read.
+const MAX_ROWS: usize = 40;
+
+pub(crate) fn parse_board(text: &str) -> Parsed<Board> {
+    let (header, sections) = read(text)?;
+    let rows: Vec<Row> = sections.into_iter().flat_map(|section| section.rows).collect();
+    sized(&rows, header)
+}
+
+pub(crate) fn parse_puzzle(text: &str) -> Parsed<Puzzle> {
+    let (header, sections) = read(text)?;
+    let (start, goal): (&[Row], &[Row]) = match &sections[..] {
+        [] => return Err(InputError::new("there is no board here")),
+        [only] if only.role == Some(Role::Goal) => {
+            return Err(InputError::at(only.rows[0].line, "there is a goal, but no start"));
+        }
+        [only] => only.rows.split_at(start_rows(&only.rows)?),
+        [a, b] if a.role != Some(Role::Goal) && b.role == Some(Role::Goal) => (&a.rows, &b.rows),
+        [a, b] if a.role == Some(Role::Goal) && b.role == Some(Role::Start) => (&b.rows, &a.rows),
+        [.., last] => {
+            return Err(InputError::at(last.rows[0].line, "a puzzle has one start and one goal"));
+        }
+    };
+    let goal_line = goal.first().map_or(0, |row| row.line);
+    let start = sized(start, header)?;
+    let goal = (!goal.is_empty()).then(|| board_of(goal, Some(start.shape()))).transpose()?;
+    Puzzle::new(start, goal).map_err(|error| InputError::at(goal_line, error))
+}
+
+fn sized(rows: &[Row], header: Option<Header>) -> Parsed<Board> {
+    let Some(Header { line, rows: height, cols: width }) = header else {
+        return board_of(rows, None);
+    };
+    let shape = Shape::new(height as usize, width as usize).map_err(|e| InputError::at(line, e))?;
+    let (found, wide) = (rows.len(), rows.first().map_or(0, |row| row.tiles.len()));
+    let even = rows.iter().all(|row| row.tiles.len() == wide);
+    if even && (found, wide) != (shape.rows(), shape.cols()) && (found, wide) != (1, shape.len()) {
+        let cause =
+            format!("this line announces a {shape} board, but the rows make {found}x{wide}");
+        return Err(InputError::at(line, cause));
+    }
+    board_of(rows, Some(shape))
+}
+
+/// How many of the rows belong to the start. Empty lines may be anywhere, so the tiles decide.
+fn start_rows(rows: &[Row]) -> Parsed<usize> {
+    let valid = |rows: &[Row]| board_of(rows, None).is_ok();
+    if valid(rows) {
+        return Ok(rows.len());
+    }
+    if let Some(k) = (1..rows.len()).find(|&k| valid(&rows[..k]) && valid(&rows[k..])) {
+        return Ok(k);
+    }
+    // Something is wrong. What is left is to split where the error will make the most sense.
+    let tiles: Vec<i64> = rows.iter().flat_map(|row| row.tiles.iter().copied()).collect();
+    if rows.len() == 1 || tiles.iter().collect::<HashSet<_>>().len() * 4 > tiles.len() * 3 {
+        return Ok(rows.len());
+    }
+    let gaps: Vec<usize> =
+        (1..rows.len()).filter(|&k| rows[k].line > rows[k - 1].line + 1).collect();
+    match (gaps.as_slice(), (1..rows.len()).find(|&k| valid(&rows[..k]))) {
+        (_, Some(k)) | (&[k], None) => Ok(k),
+        _ if rows.len().is_multiple_of(2) => Ok(rows.len() / 2),
+        _ => Err(InputError::at(
+            rows[rows.len() - 1].line,
+            format!("{} rows cannot be a start and a goal of the same size", rows.len()),
+        )),
+    }
+}
+
+fn read(text: &str) -> Parsed<(Option<Header>, Vec<Section>)> {
+    let mut header = None;
+    let mut sections = vec![Section::default()];
+    let mut count: usize = 0;
+    let mut lines = text::lines(text).filter(|line| !rows::is_rule(line.text)).peekable();
+    while let Some(line) = lines.next() {
+        let (role, rest) = split_label(line.text);
+        if role.is_some() {
+            sections.push(Section { role, rows: Vec::new() });
+        } else if count == 0 && header.is_none() {
+            header = announced_size(line, lines.peek());
+        }
+        let is_header = header.is_some_and(|header| header.line == line.number);
+        if is_header || (count == 0 && role.is_none() && text::is_title(rest, rows::is_data)) {
+            continue;
+        }
+        if count > 0 && role.is_none() && !text::fields(rest).any(rows::is_data) {
+            let cause = format!("{} is neither a row nor a label such as Goal:", quote(rest));
+            return Err(InputError::at(line.number, cause));
+        }
+        let rows = rows::rows_on(rest, line.number)?;
+        count += rows.len();
+        if count > MAX_ROWS {
+            let cause = "these are too many rows for a puzzle; load_puzzles reads one board a line";
+            return Err(InputError::at(line.number, cause));
+        }
+        sections.last_mut().expect("there is always a section").rows.extend(rows);
+    }
+    if count > 0 && sections.last().is_some_and(|last| last.rows.is_empty()) {
+        let line = text::lines(text).last().map_or(1, |line| line.number);
+        return Err(InputError::at(line, "there is no board under this label"));
+    }
+    sections.retain(|section| !section.rows.is_empty());
+    Ok((header, sections))
+}
+
+/// Takes `Start:`, `Goal state`, `"goal": ` and the like off the front of a line.
+fn split_label(text: &str) -> (Option<Role>, &str) {
+    let end = text.find([':', '=']).map(|at| at + 1);
+    let (label, rest) = match end {
+        Some(end) => text.split_at(end),
+        None if text.contains(|c: char| c.is_ascii_digit()) => return (None, text),
+        None => (text, ""),
+    };
+    let label = label.to_lowercase();
+    let has =
+        |words: &[&str]| label.split(|c: char| !c.is_alphabetic()).any(|w| words.contains(&w));
+    let is_start = has(&["start", "starting", "initial", "begin", "input"]);
+    let is_goal = has(&["goal", "target", "final", "end"]);
+    let is_sentence = text::fields(&label).count() > 3 || !text::fields(rest).all(rows::is_data);
+    match (is_start, is_goal) {
+        (true, false) if !is_sentence => (Some(Role::Start), rest),
+        (false, true) if !is_sentence => (Some(Role::Goal), rest),
+        _ => (None, text),
+    }
+}
+
+/// `3`, `3 4` or `3x4`, unless it could be the first row of a board.
+fn announced_size(line: Line, next: Option<&Line>) -> Option<Header> {
+    let next_width = text::fields(next?.text).count();
+    let fields: Vec<&str> = text::fields(line.text).collect();
+    let (rows, cols) = match fields[..] {
+        [both] if next_width > 1 => both.split_once(['x', 'X']).unwrap_or((both, both)),
+        [side] if side.len() == 1 => (side, side),
+        [rows, cols] if next_width > 2 || rows == cols => (rows, cols),
+        _ => return None,
+    };
+    let side = |field: &str| numbers::whole(field).filter(|&n| n >= 0);
+    Some(Header { line: line.number, rows: side(rows)?, cols: side(cols)? })
+}

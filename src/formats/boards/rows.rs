@@ -1,0 +1,84 @@
+//! Rows of tiles, and the board that they make.
+
+use crate::domains::tiles::{Board, BoardError, Shape};
+use crate::formats::error::{InputError, Parsed, quote};
+use crate::formats::{numbers, text};
+
+#[derive(Clone, Debug)]
+pub(super) struct Row {
+    pub(super) line: usize,
+    pub(super) tiles: Vec<i64>,
+}
+
+/// One tile; the blank is 0.
+pub(crate) fn tile(field: &str) -> Option<i64> {
+    match field {
+        "x" | "X" | "b" | "B" | "_" | "." | "-" | "–" | "—" | "×" => Some(0),
+        _ => numbers::whole(field),
+    }
+}
+
+/// Tiles written without spaces, as in `7x5`.
+fn compact(field: &str) -> Option<Vec<i64>> {
+    field.chars().map(|c| tile(c.encode_utf8(&mut [0; 4]))).collect()
+}
+
+pub(super) fn is_data(field: &str) -> bool {
+    let is_rule = field.len() > 2 && !field.contains(|c: char| c.is_ascii_digit());
+    tile(field).is_some() || (!is_rule && field.split('/').all(|part| compact(part).is_some()))
+}
+
+/// Whether a line is drawn, like `-----` or `+--+--+`, and holds nothing.
+pub(super) fn is_rule(text: &str) -> bool {
+    text.len() > 2 && text.chars().all(|c| "-=+_*".contains(c))
+}
+
+/// The rows on one line, where `/` or a closing bracket ends a row.
+pub(super) fn rows_on(text: &str, line: usize) -> Parsed<Vec<Row>> {
+    let mut parts: Vec<&str> = text.split(['/', ']', ')', '}']).collect();
+    parts.retain(|part| text::fields(part).next().is_some());
+    // In `1 2; 3 0` the semicolons end rows, but in `1;2;3` they only separate tiles.
+    if let [only] = parts[..] {
+        let pieces = || only.split([';', '|']).filter(|piece| text::fields(piece).next().is_some());
+        if pieces().all(|piece| text::fields(piece).nth(1).is_some()) {
+            parts = pieces().collect();
+        }
+    }
+    parts.into_iter().map(|part| Ok(Row { line, tiles: tiles_in(part, line)? })).collect()
+}
+
+pub(super) fn tiles_in(text: &str, line: usize) -> Parsed<Vec<i64>> {
+    let fields: Vec<&str> = text::fields(text).collect();
+    if let [only] = fields[..]
+        && let Some(tiles) = compact(only)
+    {
+        return Ok(tiles);
+    }
+    let not_a_tile = |field: &str| {
+        let cause = format!("{} is not a tile: write a number, or x for the blank", quote(field));
+        InputError::at(line, cause)
+    };
+    fields.into_iter().map(|field| tile(field).ok_or_else(|| not_a_tile(field))).collect()
+}
+
+/// A single row is a flat list: it fills `shape`, or else a square.
+pub(super) fn board_of(rows: &[Row], shape: Option<Shape>) -> Parsed<Board> {
+    let board = match rows {
+        [] => return Err(InputError::new("there is no board here")),
+        [flat] => shape
+            .filter(|shape| shape.len() == flat.tiles.len())
+            .map_or_else(|| Shape::square(flat.tiles.len()), Ok)
+            .and_then(|shape| Board::new(shape, &flat.tiles)),
+        _ => Board::from_rows(&rows.iter().map(|row| row.tiles.clone()).collect::<Vec<_>>()),
+    };
+    board.map_err(|error| {
+        let row = match error {
+            BoardError::Ragged { row, .. } => row,
+            BoardError::NoSuchTile { cell, .. } | BoardError::Repeated { cell, .. } => {
+                cell / rows[0].tiles.len()
+            }
+            _ => 0,
+        };
+        InputError::at(rows[row].line, error)
+    })
+}

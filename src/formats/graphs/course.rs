@@ -1,0 +1,146 @@
+//! The navigation assignment's format: `m n`, then m lines `id x y`, then n lines `a b`.
+
+use std::fmt::Write;
+
+use crate::domains::graph::{Graph, GraphBuilder, Vertex, distance};
+use crate::formats::error::{InputError, Parsed, quote};
+use crate::formats::numbers::{self, Commas};
+use crate::formats::text;
+
+struct Record<'a> {
+    line: usize,
+    fields: Vec<&'a str>,
+}
+
+pub(super) fn parse(text: &str, directed: bool) -> Parsed<Graph> {
+    let is_number = |field: &str| numbers::real(field).is_some();
+    let lines = text::lines(text).skip_while(|line| text::is_title(line.text, is_number));
+    // Words such as `Edges:` can be passed over, because the counts vouch for the rest.
+    let lines = lines.filter(|line| line.text.contains(|c: char| c.is_ascii_digit()));
+    let commas = Commas::of(lines.clone());
+    let records =
+        lines.map(|line| Record { line: line.number, fields: commas.split(line.text, 3) });
+    let records = regroup(records.collect());
+    let Some((header, records)) = records.split_first() else {
+        return Err(InputError::new("there is no graph here"));
+    };
+    let Some((vertices, edges)) = counts(&header.fields) else {
+        let cause = "the first line must give the number of vertices and the number of edges";
+        return Err(InputError::at(header.line, cause));
+    };
+    let (placed, joined) = records.split_at(vertex_lines(records, vertices, edges));
+    let mut builder = GraphBuilder::default();
+    for record in placed {
+        let [id, x, y] = record.exactly("a vertex is `id x y`")?;
+        let at = [commas.real(x, record.line)?, commas.real(y, record.line)?];
+        builder
+            .place(record.vertex(id)?, at)
+            .map_err(|error| InputError::at(record.line, error))?;
+    }
+    let miscount = |what: &str, said: usize, found: usize| {
+        InputError::at(
+            header.line,
+            format!("this line announces {said} {what}, but there are {found}"),
+        )
+    };
+    if placed.len() != vertices {
+        return Err(miscount("vertices", vertices, placed.len()));
+    }
+    for record in joined {
+        let [from, to] = record.exactly("an edge is `from to`")?;
+        let ends = [record.vertex(from)?, record.vertex(to)?];
+        if let Some(unknown) = ends.iter().find(|end| !builder.has(end)) {
+            return Err(InputError::at(record.line, format!("there is no vertex {unknown}")));
+        }
+        let [from, to] = ends;
+        builder.edge(from, to, None).map_err(|error| InputError::at(record.line, error))?;
+    }
+    if joined.len() != edges {
+        return Err(miscount("edges", edges, joined.len()));
+    }
+    builder.build(directed).map_err(InputError::new)
+}
+
+fn counts(fields: &[&str]) -> Option<(usize, usize)> {
+    let count = |field: &str| usize::try_from(numbers::whole(field)?).ok();
+    match fields {
+        [vertices, edges] => count(vertices).zip(count(edges)),
+        _ => None,
+    }
+}
+
+/// Where the edges begin: as announced if the lines add up, so that a malformed line is blamed
+/// before the header is.
+fn vertex_lines(records: &[Record], vertices: usize, edges: usize) -> usize {
+    if vertices.checked_add(edges) == Some(records.len()) {
+        vertices
+    } else {
+        records.iter().take_while(|record| record.fields.len() != 2).count()
+    }
+}
+
+/// The format allows any white space. If the lines are not records but the numbers add up, this
+/// deals them out again.
+fn regroup(records: Vec<Record>) -> Vec<Record> {
+    let numbers = || records.iter().flat_map(|r| r.fields.iter().map(|&field| (r.line, field)));
+    let first: Vec<&str> = numbers().take(2).map(|(_, field)| field).collect();
+    let Some((m, n)) = counts(&first) else { return records };
+    let wanted = 2 + 3 * m as u128 + 2 * n as u128;
+    let by_lines = records.iter().all(|record| matches!(record.fields.len(), 2 | 3));
+    if by_lines || numbers().count() as u128 != wanted {
+        return records;
+    }
+    let mut numbers = numbers().peekable();
+    let widths =
+        std::iter::once(2).chain(std::iter::repeat_n(3, m)).chain(std::iter::repeat_n(2, n));
+    let deal = |width: usize| Record {
+        line: numbers.peek().map_or(0, |&(line, _)| line),
+        fields: numbers.by_ref().take(width).map(|(_, field)| field).collect(),
+    };
+    widths.map(deal).collect()
+}
+
+impl<'a> Record<'a> {
+    fn exactly<const N: usize>(&self, form: &str) -> Parsed<[&'a str; N]> {
+        self.fields[..].try_into().map_err(|_| {
+            InputError::at(
+                self.line,
+                format!("{form}, but this is {}", quote(&self.fields.join(" "))),
+            )
+        })
+    }
+
+    fn vertex(&self, field: &str) -> Parsed<Vertex> {
+        let cause = || format!("{} is not a vertex: its id is a whole number", quote(field));
+        numbers::whole(field).map(Vertex::Number).ok_or_else(|| InputError::at(self.line, cause()))
+    }
+}
+
+/// Refuses a graph that would not load back the same.
+pub(super) fn write(graph: &Graph) -> Parsed<String> {
+    let refuse = |why: String| {
+        InputError::new(format!(
+            "the course's format cannot hold this graph: {why}; save it as .json"
+        ))
+    };
+    let positions = graph.all_positions().map_err(|v| refuse(format!("{v} has no position")))?;
+    if graph.is_directed() {
+        return Err(refuse("it is directed".to_owned()));
+    }
+    let mut text = format!("{}\t{}\n", graph.len(), graph.edge_count());
+    for (vertex, [x, y]) in graph.vertices().zip(&positions) {
+        if let Vertex::Name(name) = vertex {
+            return Err(refuse(format!("{name} is a name, not a number")));
+        }
+        let _ = writeln!(text, "{vertex}\t{x:?}\t{y:?}");
+    }
+    for (from, to, cost) in graph.edges() {
+        let length = distance(positions[from as usize], positions[to as usize]);
+        let (from, to) = (graph.vertex(from), graph.vertex(to));
+        if (cost - length).abs() > length * 1e-12 {
+            return Err(refuse(format!("the cost from {from} to {to} is not their distance")));
+        }
+        let _ = writeln!(text, "{from}\t{to}");
+    }
+    Ok(text)
+}

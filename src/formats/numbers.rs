@@ -1,0 +1,79 @@
+//! Numbers as people write them.
+
+use super::error::{InputError, Parsed, quote};
+use super::text::{self, Line};
+
+/// A whole number, which a spreadsheet may have written as `3.0`.
+pub(super) fn whole(field: &str) -> Option<i64> {
+    let digits = match field.split_once('.') {
+        // Three zeros could be a thousand.
+        Some((digits, zeros)) if zeros.len() != 3 && zeros.bytes().all(|b| b == b'0') => digits,
+        _ => field,
+    };
+    digits.parse().ok().or_else(|| digits.strip_prefix('−')?.parse::<i64>().ok()?.checked_neg())
+}
+
+/// A finite number with a decimal point.
+pub(super) fn real(field: &str) -> Option<f64> {
+    let number =
+        field.parse().ok().or_else(|| Some(-field.strip_prefix('−')?.parse::<f64>().ok()?));
+    number.filter(|x| x.is_finite())
+}
+
+/// How one file uses commas.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Commas {
+    /// Whether they can stand inside numbers, because something else separates the fields.
+    inside: bool,
+    /// Whether some number shows that they are decimal marks and cannot be thousands marks.
+    decimal: bool,
+}
+
+impl Commas {
+    pub(super) fn of<'a>(lines: impl Iterator<Item = Line<'a>> + Clone) -> Self {
+        let all = lines.clone().flat_map(|line| text::fields_with_commas(line.text));
+        let mut with_comma = all.filter(|field| is_comma_number(field));
+        // A line such as `1,2` with nothing else on it shows the comma as a separator.
+        let separates = |line: Line| {
+            let mut fields = text::fields_with_commas(line.text);
+            fields.next().is_some_and(is_comma_number) && fields.next().is_none()
+        };
+        let inside = with_comma.clone().next().is_some() && !lines.clone().any(separates);
+        Self { inside, decimal: with_comma.any(|field| !could_be_thousands(field)) }
+    }
+
+    /// The fields of a line that should have `wanted` of them. Commas separate them, unless only
+    /// reading commas as parts of numbers gives that many.
+    pub(super) fn split(self, text: &str, wanted: usize) -> Vec<&str> {
+        let plain: Vec<&str> = text::fields(text).collect();
+        if self.inside && plain.len() != wanted && text::fields_with_commas(text).count() == wanted
+        {
+            return text::fields_with_commas(text).collect();
+        }
+        plain
+    }
+
+    pub(super) fn real(self, field: &str, line: usize) -> Parsed<f64> {
+        if is_comma_number(field) && !self.decimal {
+            let (point, plain) = (field.replace(',', "."), field.replace(',', ""));
+            let cause =
+                format!("{} could mean {point} or {plain}; write one of those", quote(field));
+            return Err(InputError::at(line, cause));
+        }
+        let number = real(field).or_else(|| real(&field.replacen(',', ".", 1)));
+        number.ok_or_else(|| InputError::at(line, format!("{} is not a number", quote(field))))
+    }
+}
+
+fn is_comma_number(field: &str) -> bool {
+    field.contains(',') && real(&field.replacen(',', ".", 1)).is_some()
+}
+
+fn could_be_thousands(field: &str) -> bool {
+    let (before, after) =
+        field.trim_start_matches(['-', '−', '+']).split_once(',').unwrap_or_default();
+    (1..=3).contains(&before.len())
+        && !before.starts_with('0')
+        && after.len() == 3
+        && after.bytes().all(|b| b.is_ascii_digit())
+}

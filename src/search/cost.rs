@@ -1,0 +1,61 @@
+//! The numbers in which costs and estimates are counted.
+
+use std::ops::Add;
+
+/// A number that is never negative and never NaN.
+pub(crate) trait Cost: Copy + PartialOrd + Add<Output = Self> + Into<f64> {
+    const ZERO: Self;
+    /// Larger than any cost that a search meets.
+    const MAX: Self;
+
+    /// A problem's cost in the numbers of its heuristic, which are the same or wider.
+    fn of(cost: impl Cost) -> Self;
+
+    /// Whether an estimate says that the goal cannot be reached.
+    fn is_dead_end(self) -> bool;
+
+    /// Whether `self` is cheaper than `old` by more than the rounding of a sum.
+    fn improves_on(self, old: Self) -> bool;
+}
+
+impl Cost for u32 {
+    const ZERO: Self = 0;
+    const MAX: Self = u32::MAX;
+
+    #[inline]
+    fn of(cost: impl Cost) -> Self {
+        cost.into() as u32
+    }
+
+    #[inline]
+    fn is_dead_end(self) -> bool {
+        false
+    }
+
+    #[inline]
+    fn improves_on(self, old: Self) -> bool {
+        self < old
+    }
+}
+
+impl Cost for f64 {
+    const ZERO: Self = 0.0;
+    const MAX: Self = f64::INFINITY;
+
+    #[inline]
+    fn of(cost: impl Cost) -> Self {
+        cost.into()
+    }
+
+    #[inline]
+    fn is_dead_end(self) -> bool {
+        self == f64::INFINITY
+    }
+
+    /// The same steps added in another order differ in their last bits. Taking that for a cheaper
+    /// path would reopen states under a consistent heuristic.
+    #[inline]
+    fn improves_on(self, old: Self) -> bool {
+        old - self > (old * 1e-13).min(0.5)
+    }
+}

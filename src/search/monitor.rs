@@ -1,0 +1,132 @@
+//! Counts the work of one search, and stops it at its limits.
+
+use std::time::{Duration, Instant};
+
+use super::stop::{Limit, Searched, Stop};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Limits {
+    pub(crate) steps: Option<u64>,
+    pub(crate) nodes: Option<u64>,
+    pub(crate) seconds: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Counts {
+    pub(crate) expanded: u64,
+    pub(crate) generated: u64,
+    /// `None` if the method keeps no set of states.
+    pub(crate) reached: Option<u64>,
+    pub(crate) reopened: u64,
+}
+
+/// What a running search can say about itself.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Progress {
+    pub(crate) nodes: u64,
+    pub(crate) elapsed: Duration,
+    pub(crate) bound: Option<f64>,
+}
+
+/// Whoever started the search.
+pub(crate) trait Supervisor {
+    /// Called about once a millisecond. An error ends the search.
+    fn poll(&self, progress: Progress) -> Searched<()>;
+
+    /// Whether this many more bytes may be allocated.
+    fn has_room(&self, bytes: usize) -> bool;
+}
+
+/// No supervision: for searches that the core runs for its own ends, and for tests.
+impl Supervisor for () {
+    fn poll(&self, _: Progress) -> Searched<()> {
+        Ok(())
+    }
+
+    fn has_room(&self, _: usize) -> bool {
+        true
+    }
+}
+
+pub(crate) struct Monitor<'a> {
+    pub(crate) counts: Counts,
+    pub(crate) limits: Limits,
+    /// The f value or depth at which the search is working.
+    pub(crate) bound: Option<f64>,
+    supervisor: &'a dyn Supervisor,
+    started: Instant,
+    last_poll: Duration,
+    /// Units of work between polls. It adapts, because a unit takes anything from nanoseconds to
+    /// seconds, and reading the clock costs more than a fast one.
+    stride: u64,
+    until_poll: u64,
+}
+
+const POLL_INTERVAL: Duration = Duration::from_millis(1);
+const MAX_STRIDE: u64 = 4096;
+
+impl<'a> Monitor<'a> {
+    pub(crate) fn new(limits: Limits, supervisor: &'a dyn Supervisor) -> Self {
+        Self {
+            counts: Counts::default(),
+            limits,
+            bound: None,
+            supervisor,
+            started: Instant::now(),
+            last_poll: Duration::ZERO,
+            stride: 1,
+            until_poll: 1,
+        }
+    }
+
+    pub(crate) fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// Asks leave to expand one more state, and counts it.
+    #[inline]
+    pub(crate) fn expand(&mut self) -> Searched<()> {
+        if self.limits.nodes == Some(self.counts.expanded) {
+            return Err(Stop::Limit(Limit::Nodes(self.counts.expanded)));
+        }
+        self.pulse()?;
+        self.counts.expanded += 1;
+        Ok(())
+    }
+
+    /// Marks a unit of work that is not an expansion.
+    #[inline]
+    pub(crate) fn pulse(&mut self) -> Searched<()> {
+        self.until_poll -= 1;
+        if self.until_poll == 0 { self.poll() } else { Ok(()) }
+    }
+
+    /// Asks leave to allocate.
+    pub(crate) fn reserve(&self, bytes: usize) -> Searched<()> {
+        let fits = self.supervisor.has_room(bytes);
+        fits.then_some(()).ok_or(Stop::Limit(Limit::Memory))
+    }
+
+    #[cold]
+    pub(crate) fn poll(&mut self) -> Searched<()> {
+        let elapsed = self.elapsed();
+        self.stride = match elapsed - self.last_poll {
+            gap if gap < POLL_INTERVAL => (self.stride * 2).min(MAX_STRIDE),
+            gap if gap < POLL_INTERVAL * 8 => self.stride.div_ceil(2),
+            _ => 1,
+        };
+        self.until_poll = self.stride;
+        self.last_poll = elapsed;
+        self.supervisor.poll(Progress {
+            nodes: self.counts.generated,
+            elapsed,
+            bound: self.bound,
+        })?;
+        match self.limits.seconds {
+            Some(limit) if elapsed.as_secs_f64() >= limit => {
+                Err(Stop::Limit(Limit::Seconds(limit)))
+            }
+            _ => self.reserve(0),
+        }
+    }
+}

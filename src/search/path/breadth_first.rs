@@ -1,0 +1,27 @@
+//! Breadth-first search: the path of fewest steps.
+
+use super::problem::{Path, Problem};
+use super::tree::{ROOT, Tree};
+use crate::search::monitor::Monitor;
+use crate::search::stop::Searched;
+
+pub(crate) fn breadth_first<P: Problem>(problem: &P, monitor: &mut Monitor) -> Searched<Path<P>> {
+    let mut tree = Tree::new(problem, monitor)?;
+    let mut children = Vec::new();
+    // The tree keeps its nodes in the order of their making, so it is its own queue.
+    let mut id = ROOT;
+    while (id as usize) < tree.len() {
+        if problem.is_goal(&tree.node(id).state)? {
+            return Ok(tree.path_to(id));
+        }
+        tree.expand(id, &mut children, monitor)?;
+        for child in children.drain(..) {
+            let place = tree.find(&child.1);
+            if place.node.is_none() {
+                tree.attach(place, id, child, monitor);
+            }
+        }
+        id += 1;
+    }
+    Err(tree.untried.verdict(problem))
+}

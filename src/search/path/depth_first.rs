@@ -1,0 +1,48 @@
+//! Depth-first graph search, in the order of the recursive algorithm but on a stack of its own.
+
+use std::collections::HashSet;
+
+use super::problem::{Path, Problem};
+use super::tree::{NodeId, ROOT, Tree};
+use crate::search::monitor::Monitor;
+use crate::search::stop::Searched;
+
+/// Under a limit on steps, a state is expanded again when a shorter path reaches it. Otherwise a
+/// first visit near the limit would hide the solutions that pass through it.
+pub(crate) fn depth_first<P: Problem>(problem: &P, monitor: &mut Monitor) -> Searched<Path<P>> {
+    let mut tree = Tree::new(problem, monitor)?;
+    let mut children = Vec::new();
+    let mut stack = vec![ROOT];
+    let limit = monitor.limits.steps;
+    let mut revisits: HashSet<NodeId> = HashSet::new();
+    while let Some(id) = stack.pop() {
+        if tree.is_closed(id) {
+            continue;
+        }
+        if problem.is_goal(&tree.node(id).state)? {
+            return Ok(tree.path_to(id));
+        }
+        tree.expand(id, &mut children, monitor)?;
+        monitor.counts.reopened += u64::from(revisits.remove(&id));
+        for child in children.drain(..).rev() {
+            let place = tree.find(&child.1);
+            let replaces = |old: NodeId| match limit {
+                None => !tree.is_closed(old),
+                Some(_) => tree.depth(id) + 1 < tree.depth(old),
+            };
+            if !place.node.is_none_or(replaces) {
+                continue;
+            }
+            let was_expanded = place.node.is_some_and(|old| {
+                revisits.remove(&old)
+                    || (tree.is_closed(old) && limit != Some(tree.depth(old).into()))
+            });
+            let child = tree.attach(place, id, child, monitor);
+            if was_expanded {
+                revisits.insert(child);
+            }
+            stack.push(child);
+        }
+    }
+    Err(tree.untried.verdict(problem))
+}

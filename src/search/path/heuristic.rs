@@ -1,0 +1,71 @@
+//! Estimates of the cost from a state to the goal.
+
+use super::problem::Problem;
+use crate::search::cost::Cost;
+use crate::search::stop::Searched;
+
+pub(crate) trait Heuristic<P: Problem> {
+    type Value: Cost;
+
+    fn estimate(&self, state: &P::State) -> Searched<Self::Value>;
+
+    /// The estimate of `state`, which `action` reached from a state estimated at `before`.
+    #[inline]
+    fn update(
+        &self,
+        _before: Self::Value,
+        _action: P::Action,
+        state: &P::State,
+    ) -> Searched<Self::Value> {
+        self.estimate(state)
+    }
+}
+
+pub(crate) struct Zero;
+
+impl<P: Problem> Heuristic<P> for Zero {
+    type Value = P::Cost;
+
+    #[inline]
+    fn estimate(&self, _: &P::State) -> Searched<P::Cost> {
+        Ok(P::Cost::ZERO)
+    }
+}
+
+type EstimateFn<'a, S> = dyn Fn(&S) -> Searched<f64> + 'a;
+
+/// Any heuristic behind one type, so that only the hot ones need algorithms compiled for them.
+/// An infinite estimate marks a dead end.
+pub(crate) struct Estimator<'a, S>(Box<EstimateFn<'a, S>>);
+
+impl<'a, S: 'a> Estimator<'a, S> {
+    pub(crate) fn new(estimate: impl Fn(&S) -> Searched<f64> + 'a) -> Self {
+        Self(Box::new(estimate))
+    }
+
+    pub(crate) fn of<P: Problem<State = S>>(heuristic: impl Heuristic<P> + 'a) -> Self {
+        Self::new(move |state| heuristic.estimate(state).map(Into::into))
+    }
+
+    pub(crate) fn max_of(parts: Vec<Self>) -> Self {
+        Self::new(move |state| {
+            parts.iter().try_fold(0.0, |most: f64, part| Ok(most.max(part.0(state)?)))
+        })
+    }
+
+    pub(crate) fn weighted(self, weight: f64) -> Self {
+        if weight == 1.0 {
+            return self;
+        }
+        Self::new(move |state| self.0(state).map(|h| if h.is_dead_end() { h } else { h * weight }))
+    }
+}
+
+impl<P: Problem> Heuristic<P> for Estimator<'_, P::State> {
+    type Value = f64;
+
+    #[inline]
+    fn estimate(&self, state: &P::State) -> Searched<f64> {
+        self.0(state)
+    }
+}

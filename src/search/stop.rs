@@ -1,0 +1,89 @@
+//! The ways in which a search ends without a solution.
+
+use std::any::Any;
+use std::fmt;
+
+pub(crate) type Searched<T> = Result<T, Stop>;
+
+/// How a search ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Status {
+    Solved,
+    Unsolvable,
+    Stuck,
+    Limit,
+}
+
+impl Status {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Solved => "solved",
+            Self::Unsolvable => "unsolvable",
+            Self::Stuck => "stuck",
+            Self::Limit => "limit",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Limit {
+    Steps(u64),
+    Iterations(u64),
+    Nodes(u64),
+    Seconds(f64),
+    Memory,
+}
+
+/// Why a search stopped short. It prints as the one sentence that a result gives as its reason.
+#[derive(Debug)]
+pub(crate) enum Stop {
+    /// The domain has a proof that there is no solution.
+    Impossible(&'static str),
+    /// Every state that can be reached has been tried.
+    Exhausted,
+    /// Every state has been tried but those that the heuristic ruled out.
+    DeadEnds,
+    LocalMinimum,
+    NoMoves,
+    Limit(Limit),
+    /// An error in a callback, or an interruption. Only the caller knows what it holds.
+    Abort(Box<dyn Any>),
+}
+
+impl Stop {
+    pub(crate) fn status(&self) -> Status {
+        match self {
+            Self::Impossible(_) | Self::Exhausted => Status::Unsolvable,
+            Self::DeadEnds | Self::LocalMinimum | Self::NoMoves => Status::Stuck,
+            Self::Limit(_) | Self::Abort(_) => Status::Limit,
+        }
+    }
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Impossible(proof) => proof,
+            Self::Exhausted => "No path leads from the start to the goal.",
+            Self::DeadEnds => "The heuristic marked every way forward as a dead end.",
+            Self::LocalMinimum => "No neighbour is better: this is a local minimum.",
+            Self::NoMoves => "No move leads on from this state.",
+            Self::Limit(limit) => return limit.fmt(f),
+            Self::Abort(_) => "The search was stopped.",
+        })
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Steps(n) => write!(f, "No solution was found within max_steps = {n}."),
+            Self::Iterations(n) => write!(f, "The search used up max_steps = {n}."),
+            Self::Nodes(n) => write!(f, "The search used up max_nodes = {n}."),
+            Self::Seconds(s) => write!(f, "The search used up max_seconds = {s}."),
+            Self::Memory => f.write_str(
+                "The search neared the memory limit; ida_star and iddfs need almost no memory.",
+            ),
+        }
+    }
+}
