@@ -10,4 +10,4 @@ mod numbers;
 pub(crate) mod text;
 pub(crate) mod tictactoe;
 
-pub(crate) use error::{InputError, Parsed};
+pub(crate) use error::Parsed;

@@ -8,7 +8,7 @@ pub(crate) mod path;
 mod stop;
 
 pub(crate) use monitor::{Counts, Limits, Monitor, Progress, Supervisor};
-pub(crate) use stop::{Limit, Searched, Status, Stop};
+pub(crate) use stop::{Searched, Status, Stop};
 
 /// The one generator. Its stream is the same on every platform.
 pub(crate) type Rng = rand::rngs::Xoshiro256PlusPlus;

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::storage::{Graph, VertexId};
+use super::storage::{Graph, Point, Vertex, VertexId, distance};
 use crate::search::Searched;
-use crate::search::path::Problem;
+use crate::search::path::{Heuristic, Problem};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Route {
@@ -72,5 +72,28 @@ impl Problem for Route {
     #[inline]
     fn number(&self, &state: &VertexId) -> usize {
         state as usize
+    }
+}
+
+/// The distance to the goal as the crow flies.
+pub(crate) struct StraightLine {
+    positions: Vec<Point>,
+    goal: Point,
+}
+
+impl StraightLine {
+    /// Fails with a vertex that has no position.
+    pub(crate) fn new(route: &Route) -> Result<Self, &Vertex> {
+        let positions = route.graph.all_positions()?;
+        Ok(Self { goal: positions[route.to as usize], positions })
+    }
+}
+
+impl Heuristic<Route> for StraightLine {
+    type Value = f64;
+
+    #[inline]
+    fn estimate(&self, &state: &VertexId) -> Searched<f64> {
+        Ok(distance(self.positions[state as usize], self.goal))
     }
 }

@@ -37,7 +37,7 @@ fn board_on(line: Line, shape: Option<Shape>) -> Parsed<Board> {
 
 /// The line after a leading `12`, `12.`, `12:` or `12)`.
 fn without_number(text: &str) -> Option<&str> {
-    let text = text.trim_start_matches('"');
+    let text = text.trim_start_matches(['"', '[', '(']);
     let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
     (rest.len() < text.len()).then(|| rest.strip_prefix(['.', ':', ')']).unwrap_or(rest))
 }

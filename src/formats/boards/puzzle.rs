@@ -39,7 +39,8 @@ pub(crate) fn parse_board(text: &str) -> Parsed<Board> {
 }
 
 pub(crate) fn parse_puzzle(text: &str) -> Parsed<Puzzle> {
-    let (header, sections) = read(text)?;
+    // A puzzle's JSON reads as labelled rows, once its two parts are on lines of their own.
+    let (header, sections) = read(&text.replace("],\"goal\"", "]\n\"goal\""))?;
     let (start, goal): (&[Row], &[Row]) = match &sections[..] {
         [] => return Err(InputError::new("there is no board here")),
         [only] if only.role == Some(Role::Goal) => {

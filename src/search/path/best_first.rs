@@ -1,7 +1,5 @@
 //! One kernel for uniform cost, greedy search, A* and weighted A*.
 
-use std::collections::HashSet;
-
 use super::frontier::{Frontier, TieBreak};
 use super::heuristic::Heuristic;
 use super::problem::{Path, Problem};
@@ -46,8 +44,6 @@ fn best_first<P: Problem, H: Heuristic<P>>(
     let mut tree = Tree::new(problem, monitor)?;
     let mut frontier = Frontier::new(policy.tie_break);
     let mut children = Vec::new();
-    // Open nodes whose state was expanded before.
-    let mut revisits: HashSet<NodeId> = HashSet::new();
 
     let enqueue = |tree: &mut Tree<P>, frontier: &mut Frontier, id: NodeId| -> Searched<()> {
         let node = tree.node(id);
@@ -71,23 +67,15 @@ fn best_first<P: Problem, H: Heuristic<P>>(
         }
         monitor.bound = Some(f);
         tree.expand(id, &mut children, monitor)?;
-        if !revisits.is_empty() && revisits.remove(&id) {
-            monitor.counts.reopened += 1;
-        }
         for (action, state) in children.drain(..) {
             let place = tree.find(&state);
-            let mut is_revisit = false;
             if let Some(old) = place.node {
                 let g = tree.node(id).g + problem.cost(action);
                 if !g.improves_on(tree.node(old).g) || (!policy.reopen && tree.is_closed(old)) {
                     continue;
                 }
-                is_revisit = tree.is_closed(old) || (!revisits.is_empty() && revisits.remove(&old));
             }
             let child = tree.attach(place, id, (action, state), monitor);
-            if is_revisit {
-                revisits.insert(child);
-            }
             enqueue(&mut tree, &mut frontier, child)?;
         }
     }

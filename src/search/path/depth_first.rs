@@ -1,7 +1,5 @@
 //! Depth-first graph search, in the order of the recursive algorithm but on a stack of its own.
 
-use std::collections::HashSet;
-
 use super::problem::{Path, Problem};
 use super::tree::{NodeId, ROOT, Tree};
 use crate::search::monitor::Monitor;
@@ -14,7 +12,6 @@ pub(crate) fn depth_first<P: Problem>(problem: &P, monitor: &mut Monitor) -> Sea
     let mut children = Vec::new();
     let mut stack = vec![ROOT];
     let limit = monitor.limits.steps;
-    let mut revisits: HashSet<NodeId> = HashSet::new();
     while let Some(id) = stack.pop() {
         if tree.is_closed(id) {
             continue;
@@ -23,25 +20,15 @@ pub(crate) fn depth_first<P: Problem>(problem: &P, monitor: &mut Monitor) -> Sea
             return Ok(tree.path_to(id));
         }
         tree.expand(id, &mut children, monitor)?;
-        monitor.counts.reopened += u64::from(revisits.remove(&id));
         for child in children.drain(..).rev() {
             let place = tree.find(&child.1);
             let replaces = |old: NodeId| match limit {
                 None => !tree.is_closed(old),
                 Some(_) => tree.depth(id) + 1 < tree.depth(old),
             };
-            if !place.node.is_none_or(replaces) {
-                continue;
+            if place.node.is_none_or(replaces) {
+                stack.push(tree.attach(place, id, child, monitor));
             }
-            let was_expanded = place.node.is_some_and(|old| {
-                revisits.remove(&old)
-                    || (tree.is_closed(old) && limit != Some(tree.depth(old).into()))
-            });
-            let child = tree.attach(place, id, child, monitor);
-            if was_expanded {
-                revisits.insert(child);
-            }
-            stack.push(child);
         }
     }
     Err(tree.untried.verdict(problem))

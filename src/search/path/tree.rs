@@ -24,6 +24,8 @@ struct Mark<A> {
     /// `None` at the root.
     action: Option<A>,
     closed: bool,
+    /// Whether the state has been expanded, at this node or an earlier one.
+    expanded: bool,
 }
 
 /// Where a state is, or would be, in the index.
@@ -83,7 +85,7 @@ impl<'p, P: Problem> Tree<'p, P> {
         let place = tree.find(&state);
         tree.index[place.slot] = place.tag | (ROOT + 1);
         tree.nodes.push(Node { state, g: P::Cost::ZERO, parent: ROOT });
-        tree.marks.push(Mark { action: None, closed: false });
+        tree.marks.push(Mark { action: None, closed: false, expanded: false });
         monitor.counts.reached = Some(1);
         Ok(tree)
     }
@@ -124,7 +126,9 @@ impl<'p, P: Problem> Tree<'p, P> {
             return Ok(());
         }
         monitor.expand()?;
-        let last = self.marks[id as usize].action;
+        let mark = &mut self.marks[id as usize];
+        monitor.counts.reopened += u64::from(std::mem::replace(&mut mark.expanded, true));
+        let last = mark.action;
         let keep = |action, state| children.push((action, state));
         self.problem.successors(&self.node(id).state, last, keep)?;
         monitor.counts.generated += children.len() as u64;
@@ -166,6 +170,7 @@ impl<'p, P: Problem> Tree<'p, P> {
         (action, state): (P::Action, P::State),
         monitor: &mut Monitor,
     ) -> NodeId {
+        let expanded = place.node.is_some_and(|old| self.marks[old as usize].expanded);
         match place.node {
             Some(old) => self.marks[old as usize].closed = true,
             None => monitor.counts.reached = monitor.counts.reached.map(|n| n + 1),
@@ -173,7 +178,7 @@ impl<'p, P: Problem> Tree<'p, P> {
         let id = self.nodes.len() as NodeId;
         let g = self.node(parent).g + self.problem.cost(action);
         self.nodes.push(Node { state, g, parent });
-        self.marks.push(Mark { action: Some(action), closed: false });
+        self.marks.push(Mark { action: Some(action), closed: false, expanded });
         if let Some(depths) = &mut self.depths {
             depths.push(depths[parent as usize] + 1);
         }
