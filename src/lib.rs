@@ -1,8 +1,18 @@
-//! A workbench for heuristic search.
+//! A workbench for heuristic search: short Rhai scripts over a compiled core.
+//!
+//! ```
+//! let mut workbench = heurpad::Workbench::new();
+//! let steps = workbench.run(r#"astar(puzzle("724506831"), manhattan).steps"#)?;
+//! assert_eq!(steps, "20");
+//! # Ok::<(), heurpad::Error>(())
+//! ```
 
-#![allow(dead_code, unused_imports)]
-
+mod cli;
 mod domains;
 mod formats;
 mod report;
+mod script;
 mod search;
+
+pub use cli::main;
+pub use script::{Allocator, Error, Workbench};

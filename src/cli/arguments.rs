@@ -1,0 +1,156 @@
+//! The command line.
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use clap::error::ErrorKind;
+use clap::{Arg, ArgAction, Command, value_parser};
+
+pub(super) enum Task {
+    /// The REPL on a terminal; otherwise standard input is one script.
+    Prompt,
+    File(PathBuf),
+    Code(String),
+    Init(PathBuf),
+}
+
+pub(super) struct Arguments {
+    pub(super) task: Task,
+    pub(super) interactive: bool,
+    pub(super) script_args: Vec<String>,
+    /// `None` for a random one.
+    pub(super) seed: Option<u64>,
+    pub(super) max_seconds: Option<f64>,
+    pub(super) max_memory: Option<usize>,
+    /// `None` leaves it to the terminal.
+    color: Option<bool>,
+}
+
+fn command() -> Command {
+    let option = |name: &'static str, value: &'static str, help: &'static str| {
+        Arg::new(name).long(name).value_name(value).help(help)
+    };
+    Command::new("heurpad")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about(env!("CARGO_PKG_DESCRIPTION"))
+        .override_usage("heurpad [OPTIONS] [FILE [ARG]...]")
+        .after_help("With no FILE, heurpad starts its prompt, or runs what is piped to it.")
+        .arg(
+            Arg::new("file")
+                .value_name("FILE")
+                .num_args(1..)
+                .trailing_var_arg(true)
+                .help("A script to run; what follows it is the script's ARGS"),
+        )
+        .arg(
+            Arg::new("code")
+                .short('e')
+                .value_name("CODE")
+                .allow_hyphen_values(true)
+                .help("Run CODE and print its value"),
+        )
+        .arg(
+            Arg::new("interactive")
+                .short('i')
+                .action(ArgAction::SetTrue)
+                .help("Stay at the prompt after the script"),
+        )
+        .arg(
+            option("init", "DIR", "Write the example scripts and their data into DIR")
+                .value_parser(value_parser!(PathBuf))
+                .conflicts_with_all(["file", "code", "interactive"]),
+        )
+        .arg(
+            option("seed", "N|random", "Seed the random generator [default: 0]")
+                .value_parser(seed)
+                .allow_negative_numbers(true),
+        )
+        .arg(option("max-seconds", "S", "Stop the script after S seconds").value_parser(seconds))
+        .arg(
+            option(
+                "max-memory",
+                "SIZE",
+                "Use at most SIZE, such as 500M or 4G [default: half of what is available]",
+            )
+            .value_parser(size),
+        )
+        .arg(
+            option("color", "WHEN", "Use colour; auto honours NO_COLOR")
+                .value_parser(["auto", "always", "never"])
+                .default_value("auto"),
+        )
+}
+
+impl Arguments {
+    /// On wrong usage, `--help` or `--version`, this prints and ends the process.
+    pub(super) fn parse() -> Self {
+        let mut matches = command().get_matches();
+        let mut words = matches.remove_many::<String>("file").into_iter().flatten();
+        let task = match (matches.remove_one("init"), matches.remove_one("code")) {
+            (Some(folder), _) => Task::Init(folder),
+            (None, Some(code)) => Task::Code(code),
+            (None, None) => words.next().map_or(Task::Prompt, |file| Task::File(file.into())),
+        };
+        let script_args: Vec<String> = words.collect();
+        if matches!(task, Task::Code(_))
+            && script_args.first().is_some_and(|word| word.ends_with(".rhai"))
+        {
+            command()
+                .error(ErrorKind::ArgumentConflict, "give either -e CODE or a FILE, not both")
+                .exit();
+        }
+        Self {
+            task,
+            script_args,
+            interactive: matches.get_flag("interactive"),
+            seed: matches.remove_one("seed").unwrap_or(Some(0)),
+            max_seconds: matches.remove_one("max-seconds"),
+            max_memory: matches.remove_one("max-memory"),
+            color: matches
+                .remove_one::<String>("color")
+                .filter(|when| when != "auto")
+                .map(|when| when == "always"),
+        }
+    }
+
+    pub(super) fn wants_color(&self, stream: &impl IsTerminal) -> bool {
+        let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+            || std::env::var_os("TERM").is_some_and(|value| value == "dumb");
+        self.color.unwrap_or(stream.is_terminal() && !is_refused)
+    }
+}
+
+fn seed(text: &str) -> Result<Option<u64>, &'static str> {
+    match text {
+        "random" => Ok(None),
+        _ => text
+            .parse::<i64>()
+            .map(|n| Some(n as u64))
+            .or(Err("a seed is a whole number, or `random`")),
+    }
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|&s: &f64| s > 0.0 && s.is_finite())
+        .ok_or("give a number of seconds above 0")
+}
+
+fn size(text: &str) -> Result<usize, &'static str> {
+    let upper = text.to_uppercase();
+    let (number, unit) = upper.split_at(upper.find(char::is_alphabetic).unwrap_or(upper.len()));
+    let unit = unit.trim_end_matches('B').trim_end_matches('I');
+    let power = ["", "K", "M", "G", "T"].iter().position(|known| *known == unit);
+    let bytes = number
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .zip(power)
+        .map(|(n, power)| n * 1024_f64.powi(power as i32));
+    let least = f64::from(8 << 20);
+    bytes
+        .filter(|&bytes| bytes >= least)
+        .map(|bytes| bytes as usize)
+        .ok_or("give a size of at least 8M, such as 500M or 4G")
+}

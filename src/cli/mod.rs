@@ -1,0 +1,11 @@
+//! The command line and the REPL: the only code that touches the terminal.
+
+mod arguments;
+mod editor;
+mod history;
+mod init;
+mod program;
+mod repl;
+mod terminal;
+
+pub use program::main;

@@ -1,0 +1,98 @@
+//! The program: from its arguments to its exit status.
+
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use anyhow::Context;
+use rand::TryRng;
+use rand::rngs::SysRng;
+
+use super::arguments::{Arguments, Task};
+use super::init;
+use super::repl::Repl;
+use super::terminal::Terminal;
+use crate::script::{Console, Error, ErrorKind, Settings, Workbench};
+
+const INTERRUPTED: u8 = 130;
+
+/// Runs the `heurpad` program on this process's arguments, and gives its exit status.
+#[must_use]
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let terminal = Rc::new(Terminal::new(arguments.wants_color(&io::stderr())));
+    run(&arguments, &terminal)
+        .unwrap_or_else(|error| report(&Error::bare(format!("{error:#}")), &terminal))
+}
+
+fn run(arguments: &Arguments, terminal: &Rc<Terminal>) -> anyhow::Result<ExitCode> {
+    if let Task::Init(folder) = &arguments.task {
+        init::write_examples(folder, terminal)?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let has_prompt = io::stdin().is_terminal()
+        && (arguments.interactive || matches!(arguments.task, Task::Prompt));
+    let settings = Settings {
+        seed: arguments.seed.map_or_else(|| random_seed(terminal), Ok)?,
+        args: arguments.script_args.clone(),
+        max_seconds: arguments.max_seconds,
+        max_memory: arguments.max_memory,
+        interrupt: catch_interrupts(has_prompt),
+    };
+    let mut workbench = Workbench::with_console(settings.clone(), terminal.clone());
+    let mut result = match &arguments.task {
+        Task::File(path) => workbench.run_file(path),
+        Task::Code(code) => {
+            workbench.run_named("<code>", code).and_then(|value| terminal.print_value(value))
+        }
+        Task::Prompt | Task::Init(_) => Ok(()),
+    };
+    if has_prompt {
+        result.unwrap_or_else(|error| terminal.report(&error));
+        Repl::new(workbench, settings, Rc::clone(terminal), arguments.wants_color(&io::stdout()))?
+            .run()?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    if result.is_ok() && (arguments.interactive || matches!(arguments.task, Task::Prompt)) {
+        result = workbench.run_stream("<stdin>", io::stdin());
+    }
+    // The system frees a script's values at once; dropping them one by one can take seconds.
+    std::mem::forget(workbench);
+    Ok(result.map_or_else(|error| report(&error, terminal), |()| ExitCode::SUCCESS))
+}
+
+fn report(error: &Error, terminal: &Terminal) -> ExitCode {
+    terminal.report(error);
+    match error.kind {
+        ErrorKind::Failed => ExitCode::FAILURE,
+        ErrorKind::Interrupted => ExitCode::from(INTERRUPTED),
+        ErrorKind::OutputClosed => ExitCode::SUCCESS,
+    }
+}
+
+/// Small enough to type again.
+fn random_seed(terminal: &Terminal) -> anyhow::Result<u64> {
+    let seed = SysRng.try_next_u32().context("the system gave no random seed")?;
+    terminal.note(&format!("repeat this run with --seed {seed}"));
+    Ok(seed.into())
+}
+
+/// Ctrl-C sets a flag that scripts and searches poll. Without a prompt to return to, a run that is
+/// waiting for input, and so does not poll, is ended from here.
+fn catch_interrupts(has_prompt: bool) -> Arc<AtomicBool> {
+    let flag = Arc::new(AtomicBool::new(false));
+    let raised = Arc::clone(&flag);
+    let handler = move || {
+        raised.store(true, Ordering::Relaxed);
+        if !has_prompt {
+            std::thread::sleep(Duration::from_millis(500));
+            std::process::exit(INTERRUPTED.into());
+        }
+    };
+    // If no handler can be set, Ctrl-C still ends the process.
+    let _ = ctrlc::set_handler(handler);
+    flag
+}

@@ -1,0 +1,107 @@
+//! Reading and writing. Relative paths start at the working directory.
+
+use std::path::Path;
+
+use rhai::{Dynamic, Map};
+use serde_json::Value as Json;
+
+use crate::formats::{files, json};
+use crate::script::interface::{Call, Registry, Text, functions};
+use crate::script::runtime::{Fallible, OrFail, check_nesting, fail};
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.functions(bindings());
+    // Rhai has a `to_json` for maps, which would win over ours and knows none of our types.
+    registry.syntax(|engine, session| {
+        let session = session.clone();
+        engine.register_fn("to_json", move |context: rhai::NativeCallContext, map: Map| {
+            to_json(&Call { name: "to_json", context: &context, session: &session }, &map.into())
+        });
+    });
+}
+
+fn from_json(json: Json) -> Dynamic {
+    match json {
+        Json::Null => Dynamic::UNIT,
+        Json::Bool(value) => value.into(),
+        Json::Number(n) => {
+            n.as_i64().map_or_else(|| n.as_f64().unwrap_or_default().into(), Dynamic::from)
+        }
+        Json::String(text) => text.into(),
+        Json::Array(items) => items.into_iter().map(from_json).collect(),
+        Json::Object(map) => {
+            map.into_iter().map(|(key, item)| (key.into(), from_json(item))).collect::<Map>().into()
+        }
+    }
+}
+
+fn json_of(value: &Dynamic, call: &Call) -> Fallible<Json> {
+    check_nesting(value).map_err(|halt| call.session.halt(halt))?;
+    call.types().to_json(value)
+}
+
+fn file_text(value: &Dynamic, extension: &str, call: &Call) -> Fallible<String> {
+    let info = call.types().of(value);
+    if let Some(text) = info.map(|info| (info.to_file)(value, extension)).transpose()?.flatten() {
+        return Ok(text);
+    }
+    match extension {
+        _ if value.is_string() => Ok(value.to_string()),
+        "json" => Ok(json::layout(&json_of(value, call)?)),
+        "txt" if info.is_some() => Ok(call.types().show(value) + "\n"),
+        _ => fail(format!(
+            "a value of type {} is saved as .json{}\nto write other text, save a string",
+            call.types().name_of(value),
+            if info.is_some() { " or .txt" } else { "" }
+        )),
+    }
+}
+
+functions!(
+    /// The text of a file in any common encoding, with every line ending made `"\n"`.
+    /// ```
+    /// save("one\r\ntwo", "words.txt");
+    /// assert_eq(read_text("words.txt").split("\n"), ["one", "two"]);
+    /// ```
+    fn read_text(call: &Call, path: Text) -> Fallible<String> {
+        call.load(&path, |text| Ok(text.to_owned()))
+    }
+
+    /// The value in a JSON file: objects become maps, and `null` becomes `()`.
+    /// ```
+    /// save(#{ trials: 100 }, "settings.json");
+    /// assert_eq(load_json("settings.json").trials, 100);
+    /// ```
+    fn load_json(call: &Call, path: Text) -> Fallible<Dynamic> {
+        call.load(&path, json::parse).map(from_json)
+    }
+
+    /// Whether there is a file by this name.
+    /// ```
+    /// assert(!file_exists("no such file.txt"));
+    /// ```
+    fn file_exists(path: Text) -> bool {
+        Path::new(path.as_str()).metadata().is_ok_and(|found| !found.is_dir())
+    }
+
+    /// Writes a file, all at once or not at all. A string is written as it is. For other values the
+    /// extension picks the format: `.json` for any, `.txt` for boards, puzzles, tables and the like,
+    /// and `.dot` for graphs.
+    /// ```
+    /// let p = puzzle("724506831");
+    /// save(p, "saved.txt");
+    /// assert_eq(load_puzzle("saved.txt"), p);
+    /// ```
+    fn save(call: &Call, value: &Dynamic, path: Text) -> Fallible<()> {
+        let path = Path::new(path.as_str());
+        files::write(path, file_text(value, &files::extension(path), call)?.as_bytes()).or_fail()
+    }
+
+    /// A value as JSON text. Results leave out their time, so that the text repeats.
+    /// ```
+    /// assert_eq(to_json(#{ start: board("123x") }), `{"start":[[1,2],[3,0]]}`);
+    /// ```
+    fn to_json(call: &Call, value: &Dynamic) -> Fallible<String> {
+        Ok(json_of(value, call)?.to_string())
+    }
+);

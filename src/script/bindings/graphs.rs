@@ -1,0 +1,243 @@
+//! Graphs, and routes through them.
+
+use std::sync::Arc;
+
+use rhai::{Array, Dynamic};
+use serde_json::Value as Json;
+
+use crate::domains::graph::{
+    Graph, GraphBuilder, Hop, Point, Route, StraightLine, Vertex, VertexId,
+};
+use crate::formats::graphs;
+use crate::script::interface::{Call, List, Options, Registry, Text, functions};
+use crate::script::runtime::{
+    Fallible, OrFail, Property, Types, Value, did_you_mean, fail, number, property, real_of,
+};
+use crate::script::solving::{Domain, WithHeuristic};
+
+pub(super) type SharedGraph = Arc<Graph>;
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.value::<SharedGraph>();
+    registry.value::<Route>();
+    registry.functions(bindings());
+}
+
+impl Value for SharedGraph {
+    const NAME: &'static str = "graph";
+    const DOC: &'static str = r#"Vertices, which are whole numbers or names, and edges with costs. Numbers come in ascending
+order, then names in the order of their first mention.
+```
+let g = graph([["b", "a", 2]]);
+assert_eq([g.vertices, g.edges], [["b", "a"], [["b", "a", 2]]]);
+```"#;
+
+    fn properties() -> Vec<Property<Self>> {
+        vec![
+            property("vertices", "an array of them, in order", |g| {
+                g.vertices().map(vertex_value).collect()
+            }),
+            property("edges", "an array of `[from, to, cost]`", |g| {
+                let end = |id: VertexId| vertex_value(g.vertex(id));
+                g.edges().map(|(from, to, cost)| vec![end(from), end(to), number(cost)]).collect()
+            }),
+        ]
+    }
+
+    fn show(&self, _: &Types) -> String {
+        let kind = if self.is_directed() { "directed " } else { "" };
+        let vertices = if self.len() == 1 { "vertex" } else { "vertices" };
+        let edges = if self.edge_count() == 1 { "edge" } else { "edges" };
+        format!("graph of {} {vertices} and {} {kind}{edges}", self.len(), self.edge_count())
+    }
+
+    fn equals(&self, other: &Self, _: &Types) -> bool {
+        self == other
+    }
+
+    fn to_json(&self, _: &Types) -> Fallible<Json> {
+        Ok(graphs::to_json(self))
+    }
+
+    fn to_file(&self, extension: &str) -> Fallible<Option<String>> {
+        graphs::write(self, extension).map(Some).or_fail()
+    }
+}
+
+impl Value for Route {
+    const NAME: &'static str = "route";
+    const DOC: &'static str = r"The problem of getting from one vertex to another. A move is named for the vertex that it reaches.
+```
+assert_eq(bfs(route(graph([[0, 1], [1, 2]]))).moves, [1, 2]);
+```";
+
+    fn properties() -> Vec<Property<Self>> {
+        vec![
+            property("start", "where it begins", |route| route.state_value(&route.from)),
+            property("goal", "where it ends", |route| route.goal_value()),
+        ]
+    }
+
+    fn show(&self, types: &Types) -> String {
+        let (from, to) = (self.graph.vertex(self.from), self.graph.vertex(self.to));
+        format!("route from {from} to {to} in a {}", self.graph.show(types))
+    }
+
+    fn equals(&self, other: &Self, _: &Types) -> bool {
+        self == other
+    }
+}
+
+impl Domain for Route {
+    const NAME: &'static str = "graphs";
+
+    fn state_value(&self, &state: &VertexId) -> Dynamic {
+        vertex_value(self.graph.vertex(state))
+    }
+
+    fn state_of(&self, value: &Dynamic, call: &Call) -> Fallible<VertexId> {
+        find_vertex(&self.graph, value, call)
+    }
+
+    fn label(&self, _: Hop, state: &VertexId) -> Dynamic {
+        self.state_value(state)
+    }
+
+    fn goal_value(&self) -> Dynamic {
+        self.state_value(&self.to)
+    }
+
+    fn standard_heuristic(&self) -> &'static str {
+        let is_safe = self.graph.all_positions().is_ok() && self.graph.shortcut().is_none();
+        if is_safe { "straight_line" } else { "zero" }
+    }
+
+    fn with_built_in<W: WithHeuristic<Self>>(
+        &self,
+        name: &str,
+        work: W,
+        call: &Call,
+    ) -> Fallible<Option<W::Output>> {
+        if name != "straight_line" {
+            return Ok(None);
+        }
+        let heuristic = StraightLine::new(self).or_else(|vertex| {
+            fail(format!(
+                "straight_line needs positions, and vertex {vertex} has none\n\
+                 give them as `graph(edges, #{{ positions: [[vertex, x, y], ...] }})`"
+            ))
+        })?;
+        if let Some((from, to, cost)) = self.graph.shortcut() {
+            let (from, to) = (self.graph.vertex(from), self.graph.vertex(to));
+            call.note(&format!(
+                "straight_line may overestimate here: the edge from {from} to {to} costs {cost}, less than its length"
+            ));
+        }
+        Ok(Some(work.run(heuristic)))
+    }
+}
+
+fn vertex_value(vertex: &Vertex) -> Dynamic {
+    match vertex {
+        Vertex::Number(number) => (*number).into(),
+        Vertex::Name(name) => Dynamic::from(name.to_string()),
+    }
+}
+
+fn vertex_of(value: &Dynamic, call: &Call) -> Fallible<Vertex> {
+    match value.as_int() {
+        Ok(number) => Ok(Vertex::Number(number)),
+        _ if value.is_string() || value.is_char() => Ok(Vertex::Name(value.to_string().into())),
+        _ => call.reject("a vertex must be a whole number or a name", value),
+    }
+}
+
+fn find_vertex(graph: &Graph, value: &Dynamic, call: &Call) -> Fallible<VertexId> {
+    let missing = || {
+        let known = graph.vertices().filter(|_| value.is_string()).map(Vertex::to_string);
+        let advice = did_you_mean(&value.to_string(), known);
+        fail(format!("the graph has no vertex {}{advice}", call.types().mention(value)))
+    };
+    graph.id(&vertex_of(value, call)?).map_or_else(missing, Ok)
+}
+
+pub(super) fn point_of(value: &Dynamic) -> Option<Point> {
+    match &value.as_array_ref().ok()?[..] {
+        [x, y] => Some([real_of(x)?, real_of(y)?]),
+        _ => None,
+    }
+}
+
+fn add_edge(edge: &Dynamic, builder: &mut GraphBuilder, call: &Call) -> Fallible<()> {
+    let (from, to, cost) = match edge.as_array_ref().as_deref().map(Vec::as_slice) {
+        Ok([from, to]) => (vertex_of(from, call)?, vertex_of(to, call)?, None),
+        Ok([from, to, cost]) if real_of(cost).is_some() => {
+            (vertex_of(from, call)?, vertex_of(to, call)?, real_of(cost))
+        }
+        _ => return call.reject("an edge is [from, to] or [from, to, cost]", edge),
+    };
+    builder.edge(from, to, cost).or_fail()
+}
+
+fn add_position(entry: &Dynamic, builder: &mut GraphBuilder, call: &Call) -> Fallible<()> {
+    if let Ok([vertex, x, y]) = entry.as_array_ref().as_deref().map(Vec::as_slice)
+        && let (Some(x), Some(y)) = (real_of(x), real_of(y))
+    {
+        return builder.place(vertex_of(vertex, call)?, [x, y]).or_fail();
+    }
+    call.reject("a position is [vertex, x, y]", entry)
+}
+
+functions!(
+    /// A graph from its edges, each `[from, to]` or `[from, to, cost]`. A missing cost is the
+    /// distance between the ends if there are positions, and else 1.
+    /// ```
+    /// let g = graph([["s", "a", 4], ["a", "g"]], #{ directed: true });
+    /// assert_eq(ucs(route(g)).cost, 5);
+    /// ```
+    #[options(directed, positions)]
+    fn graph(call: &Call, edges: List, options: Options) -> Fallible<SharedGraph> {
+        call.session.reserve(edges.len(), 200)?;
+        let mut builder = GraphBuilder::default();
+        edges.iter().try_for_each(|edge| add_edge(edge, &mut builder, call))?;
+        let positions: Array = options.get("positions")?.unwrap_or_default();
+        positions.iter().try_for_each(|entry| add_position(entry, &mut builder, call))?;
+        builder.build(options.get("directed")?.unwrap_or(false)).map(Arc::new).or_fail()
+    }
+
+    /// Reads a graph in the navigation assignment's format, or as node-link JSON.
+    /// ```
+    /// save("3 2\n0 0 0\n1 3 4\n2 3 10\n0 1\n1 2\n", "corners.txt");
+    /// assert_eq(astar(route(load_graph("corners.txt"))).cost, 11);
+    /// ```
+    #[options(directed)]
+    fn load_graph(call: &Call, path: Text, options: Options) -> Fallible<SharedGraph> {
+        let directed = options.get("directed")?;
+        call.load(&path, |text| graphs::parse(text, directed)).map(Arc::new)
+    }
+
+    /// Where a vertex is, as `[x, y]`; `()` if it has no position.
+    /// ```
+    /// assert_eq(graph([[0, 1]], #{ positions: [[0, 0, 0], [1, 3, 4]] }).position(1), [3.0, 4.0]);
+    /// ```
+    fn position(call: &Call, graph: SharedGraph, vertex: &Dynamic) -> Fallible<Dynamic> {
+        let at = graph.position(find_vertex(&graph, vertex, call)?);
+        Ok(at.map_or(Dynamic::UNIT, |point| point.into_iter().collect()))
+    }
+
+    /// The problem of getting from one vertex to another: by default, from the first to the last.
+    /// ```
+    /// assert_eq(bfs(route(graph([[0, 1], [1, 2]]), 2, 1)).path, [2, 1]);
+    /// ```
+    fn route(
+        call: &Call,
+        graph: SharedGraph,
+        from: Option<&Dynamic>,
+        to: Option<&Dynamic>,
+    ) -> Fallible<Route> {
+        let end = |given: Option<&Dynamic>, default: usize| {
+            given.map_or(Ok(default as VertexId), |vertex| find_vertex(&graph, vertex, call))
+        };
+        Ok(Route { from: end(from, 0)?, to: end(to, graph.len() - 1)?, graph })
+    }
+);

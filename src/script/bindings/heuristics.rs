@@ -1,0 +1,113 @@
+//! The built-in heuristics, and ways to combine any.
+//!
+//! A search recognises these functions and runs the core's own code. The bodies here serve direct
+//! calls.
+
+use rhai::{Dynamic, FnPtr};
+
+use super::graphs::point_of;
+use super::tiles::AnyBoard;
+use crate::domains::graph::distance;
+use crate::domains::tiles::{self, Board, Puzzle};
+use crate::script::interface::{Argument, Call, List, Registry, Text, functions};
+use crate::script::runtime::{Fallible, OrFail, fail};
+use crate::script::solving::Heuristic;
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.functions(bindings());
+}
+
+fn measure(
+    board: AnyBoard,
+    goal: Option<AnyBoard>,
+    heuristic: fn(&Board, &Board) -> u32,
+) -> Fallible<u32> {
+    let puzzle = Puzzle::new(board.0, goal.map(|goal| goal.0)).or_fail()?;
+    Ok(heuristic(puzzle.start(), puzzle.goal()))
+}
+
+functions!(
+    /// Always 0, on any problem. A* with it is uniform cost search.
+    /// ```
+    /// let p = puzzle("x13425786");
+    /// assert_eq(astar(p, zero).expanded, ucs(p).expanded);
+    /// ```
+    fn zero(_state: &Dynamic, _goal: Option<&Dynamic>) -> i64 {
+        0
+    }
+
+    /// The number of tiles that are out of place. The blank is not a tile.
+    /// ```
+    /// assert_eq(misplaced(board("123450786"), board("123456780")), 1);
+    /// ```
+    fn misplaced(board: AnyBoard, goal: Option<AnyBoard>) -> Fallible<u32> {
+        measure(board, goal, tiles::misplaced)
+    }
+
+    /// The rows and columns between each tile and its place, summed. It is the standard heuristic
+    /// for sliding tiles.
+    /// ```
+    /// assert_eq(manhattan(board("780654123"), board("123456780")), 14);
+    /// ```
+    fn manhattan(board: AnyBoard, goal: Option<AnyBoard>) -> Fallible<u32> {
+        measure(board, goal, tiles::manhattan)
+    }
+
+    /// `manhattan`, plus two moves for each tile that must leave its own row or column to let
+    /// others pass.
+    /// ```
+    /// assert_eq(linear_conflict(board("780654123"), board("123456780")), 24);
+    /// ```
+    fn linear_conflict(board: AnyBoard, goal: Option<AnyBoard>) -> Fallible<u32> {
+        measure(board, goal, tiles::linear_conflict)
+    }
+
+    /// The distance as the crow flies. It is the standard heuristic for a graph with positions,
+    /// unless some edge costs less than its length. Called directly, it takes two points `[x, y]`.
+    /// ```
+    /// let g = graph([[0, 1]], #{ positions: [[0, 0, 0], [1, 3, 4]] });
+    /// assert_eq(astar(route(g), straight_line).cost, 5);
+    /// assert_eq(straight_line(g.position(0), g.position(1)), 5);
+    /// ```
+    fn straight_line(point: &Dynamic, goal: &Dynamic) -> Fallible<f64> {
+        match (point_of(point), point_of(goal)) {
+            (Some(a), Some(b)) => Ok(distance(a, b)),
+            _ => fail(
+                "called directly, straight_line takes two points [x, y]\n\
+                 for vertices, write `straight_line(g.position(a), g.position(b))`",
+            ),
+        }
+    }
+
+    /// A heuristic that gives the largest of several estimates. It is admissible if they all are,
+    /// which their sum is not.
+    /// ```
+    /// let h = max_of([misplaced, |b, goal| manhattan(b, goal)]);
+    /// assert_eq(astar(puzzle("724506831"), h).steps, 20);
+    /// ```
+    fn max_of(call: &Call, heuristics: List) -> Fallible<FnPtr> {
+        if heuristics.is_empty() {
+            return fail("max_of needs at least one heuristic");
+        }
+        let read = |item: &Dynamic| {
+            Heuristic::read(item, call)?
+                .map_or_else(|| call.reject("max_of takes functions", item), Ok)
+        };
+        let mut parts = Vec::new();
+        for part in heuristics.iter().map(read) {
+            match part? {
+                Heuristic::MaxOf(inner) => parts.extend(inner),
+                part => parts.push(part),
+            }
+        }
+        Ok(Heuristic::MaxOf(parts).into_function())
+    }
+
+    /// The same heuristic under another name, for results and reports.
+    /// ```
+    /// assert_eq(astar(puzzle("x13425786"), named("h1", misplaced)).heuristic, "h1");
+    /// ```
+    fn named(label: Text, heuristic: Heuristic) -> FnPtr {
+        Heuristic::Named(label.into(), heuristic.unnamed().clone().into()).into_function()
+    }
+);

@@ -1,0 +1,74 @@
+//! The algorithms that keep one state and try to improve it.
+
+use super::subjects::AnyLandscape;
+use crate::script::interface::{Call, Options, Real, Registry, functions};
+use crate::script::runtime::Fallible;
+use crate::script::solving::{Heuristic, LocalJob, LocalMethod, Run};
+use crate::search::local;
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.functions(bindings());
+}
+
+functions!(
+    /// Hill climbing that moves to the best neighbour, breaking ties at random, and is stuck when
+    /// none is better. On a path problem it descends the heuristic.
+    /// ```
+    /// assert_eq(steepest_descent(puzzle("x13425786"), misplaced).steps, 4);
+    /// ```
+    #[options(max_steps, max_nodes, max_seconds, sideways, escape, seed)]
+    fn steepest_descent(
+        call: &Call,
+        subject: AnyLandscape,
+        heuristic: Option<Heuristic>,
+        options: Options,
+    ) -> Fallible<Run> {
+        subject.search_locally(&LocalJob::new(
+            call,
+            LocalMethod::SteepestDescent,
+            heuristic,
+            &options,
+        )?)
+    }
+
+    /// Hill climbing that tries one random neighbour an iteration, and moves there if it is better.
+    /// It cannot tell a local minimum, so it fails with the status `"limit"`.
+    /// ```
+    /// let start = random_queens(8);
+    /// assert(first_choice(start, #{ sideways: true }).value <= attack_score(start));
+    /// ```
+    #[options(max_steps, max_nodes, max_seconds, sideways, seed)]
+    fn first_choice(
+        call: &Call,
+        subject: AnyLandscape,
+        heuristic: Option<Heuristic>,
+        options: Options,
+    ) -> Fallible<Run> {
+        subject.search_locally(&LocalJob::new(call, LocalMethod::FirstChoice, heuristic, &options)?)
+    }
+
+    /// Tries one random neighbour an iteration, and moves there if `accept_next` agrees at the
+    /// schedule's temperature.
+    /// ```
+    /// let run = simulated_annealing(random_queens(8), #{ max_steps: 50000, t0: 4 });
+    /// assert_eq(attack_score(run.state), 0);
+    /// ```
+    #[options(max_steps, max_nodes, max_seconds, t0, schedule, seed)]
+    fn simulated_annealing(
+        call: &Call,
+        subject: AnyLandscape,
+        heuristic: Option<Heuristic>,
+        options: Options,
+    ) -> Fallible<Run> {
+        subject.search_locally(&LocalJob::new(call, LocalMethod::Annealing, heuristic, &options)?)
+    }
+
+    /// True with probability e^(delta_e / t), where `delta_e` is the old score less the new. So it
+    /// is always true for a move that is no worse, and never for a worse one once `t` <= 0.
+    /// ```
+    /// assert(accept_next(0, 0) && !accept_next(-1, 0));
+    /// ```
+    fn accept_next(call: &Call, delta_e: Real, t: Real) -> bool {
+        local::accept_next(delta_e.0, t.0, &mut call.session.rng.borrow_mut())
+    }
+);

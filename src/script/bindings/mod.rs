@@ -1,0 +1,46 @@
+//! The script functions, one file a topic.
+
+mod files;
+mod games;
+mod general;
+mod graphs;
+mod heuristics;
+mod local_search;
+mod path_search;
+mod play;
+mod queens;
+mod random;
+mod standard;
+mod subjects;
+mod tables;
+mod tiles;
+
+use super::interface::Registry;
+
+type Register = fn(&mut Registry);
+
+/// In the order of the reference page.
+const TOPICS: &[(&str, Register)] = &[
+    ("Path search", path_search::register),
+    ("Local search", local_search::register),
+    ("Heuristics", heuristics::register),
+    ("Sliding tiles", tiles::register),
+    ("Queens", queens::register),
+    ("Graphs", graphs::register),
+    ("Games", games::register),
+    ("Games", play::register),
+    ("Random numbers", random::register),
+    ("Files", files::register),
+    ("General", tables::register),
+    ("General", general::register),
+    ("General", standard::register),
+];
+
+pub(super) fn registry() -> Registry {
+    let mut registry = Registry::default();
+    for &(topic, register) in TOPICS {
+        registry.topic = topic;
+        register(&mut registry);
+    }
+    registry
+}

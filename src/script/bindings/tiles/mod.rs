@@ -1,0 +1,15 @@
+//! Sliding tiles.
+
+mod board;
+mod domain;
+mod puzzle;
+
+use crate::script::interface::Registry;
+
+pub(super) use board::AnyBoard;
+pub(super) use domain::subject;
+
+pub(super) fn register(registry: &mut Registry) {
+    board::register(registry);
+    puzzle::register(registry);
+}

@@ -1,0 +1,92 @@
+//! An error as a user reads it.
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::script::language::tokens;
+use crate::script::runtime::Spot;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ErrorKind {
+    Failed,
+    Interrupted,
+    /// Whoever read the output has gone, which is no one's fault.
+    OutputClosed,
+}
+
+/// Why a script did not run to its end. It prints as the message that the `heurpad` program shows:
+/// the cause, the line with a caret, and what to do.
+#[derive(Clone)]
+pub struct Error {
+    pub(crate) kind: ErrorKind,
+    plain: String,
+    styled: String,
+}
+
+/// The parts of a message.
+#[derive(Default)]
+pub(super) struct Diagnosis {
+    /// The cause, then a line for each piece of advice. A line that begins with a space goes on
+    /// from the one before.
+    pub(super) message: String,
+    pub(super) spot: Option<Spot>,
+    /// What was going on, innermost first.
+    pub(super) notes: Vec<String>,
+}
+
+impl Error {
+    pub(super) fn new(kind: ErrorKind, diagnosis: &Diagnosis) -> Self {
+        let [plain, styled] =
+            [Renderer::plain(), Renderer::styled()].map(|r| r.render(&[group(diagnosis)]));
+        Self { kind, plain, styled }
+    }
+
+    /// An error that is in no script.
+    pub(crate) fn bare(message: impl fmt::Display) -> Self {
+        Self::new(
+            ErrorKind::Failed,
+            &Diagnosis { message: message.to_string(), ..Diagnosis::default() },
+        )
+    }
+
+    pub(crate) fn text(&self, color: bool) -> &str {
+        if color { &self.styled } else { &self.plain }
+    }
+}
+
+fn group(diagnosis: &Diagnosis) -> Group<'_> {
+    let (cause, advice) = diagnosis.message.split_once('\n').unwrap_or((&diagnosis.message, ""));
+    let mut group = Group::with_title(Level::ERROR.primary_title(cause));
+    if let Some(Spot { source, line, offset }) = &diagnosis.spot {
+        let start = source.text[..*offset].rfind('\n').map_or(0, |at| at + 1);
+        let text = source.text[start..].lines().next().unwrap_or_default();
+        let at = offset - start;
+        let len = tokens(&text[at..]).next().map_or(0, |token| token.text.len());
+        let snippet = Snippet::source(text).line_start(*line).path(&source.name);
+        group = group.element(snippet.annotation(AnnotationKind::Primary.span(at..at + len)));
+    }
+    let mut helps: Vec<String> = Vec::new();
+    for line in advice.lines() {
+        match helps.last_mut() {
+            Some(help) if line.starts_with(' ') => help.extend(["\n", line]),
+            _ => helps.push(line.to_owned()),
+        }
+    }
+    let notes = diagnosis.notes.iter().map(|note| Level::NOTE.message(note));
+    group.elements(notes).elements(helps.into_iter().map(|help| Level::HELP.message(help)))
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.plain)
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.plain)
+    }
+}
+
+impl std::error::Error for Error {}

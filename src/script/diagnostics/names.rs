@@ -1,0 +1,209 @@
+//! Advice on a name that was not found.
+
+use std::rc::Rc;
+
+use rhai::{Engine, Module, Scope};
+
+use crate::script::help::standard_signatures;
+use crate::script::language::{CONSTANTS, TokenKind, tokens};
+use crate::script::runtime::{Session, Source, Spot, did_you_mean, plain_type_name};
+
+/// What a name could have meant.
+pub(crate) struct Known<'a> {
+    pub(crate) engine: &'a Engine,
+    pub(crate) session: &'a Session,
+    pub(crate) scope: &'a Scope<'a>,
+    pub(crate) functions: &'a Module,
+    /// The text that was being run.
+    pub(crate) source: &'a Rc<Source>,
+}
+
+/// Names from other languages, and what to write instead.
+const FOREIGN: [(&[&str], &str); 14] = [
+    (&["True"], "write `true`"),
+    (&["False"], "write `false`"),
+    (&["None"], "the empty value is `()`"),
+    (&["inf", "Infinity", "infinity"], "write `INF`"),
+    (&["println", "printf", "puts"], "write `print(...)`"),
+    (&["str"], "write `x.to_string()`, or put `${x}` in a backtick string"),
+    (&["float"], "write `x.to_float()`, or `parse_float(text)`"),
+    (&["length", "size"], "write `x.len`"),
+    (&["sum"], "write `array.reduce(|sum, x| sum + x, 0)`"),
+    (&["pow"], "write `x ** y`"),
+    (&["ceil"], "write `ceiling(x)`"),
+    (&["enumerate"], "write `for (item, i) in array`"),
+    (&["sorted"], "write `array.sort()`, which sorts in place"),
+    (&["math", "Math"], "the maths functions need no prefix: write `sqrt(x)`"),
+];
+
+fn foreign(name: &str) -> Option<String> {
+    FOREIGN.iter().find(|(names, _)| names.contains(&name)).map(|(_, advice)| format!("\n{advice}"))
+}
+
+impl Known<'_> {
+    pub(super) fn is_standard(&self, name: &str) -> bool {
+        self.own_signatures(name).is_empty()
+            && self.session.native_names(self.engine).contains(name)
+    }
+
+    fn function_names(&self) -> impl Iterator<Item = &str> {
+        let own = self
+            .functions
+            .iter_script_fn_info()
+            .map(|info| info.2)
+            .filter(|name| !name.contains('$'));
+        own.chain(self.session.native_names(self.engine).iter().map(String::as_str))
+    }
+
+    fn own_signatures(&self, name: &str) -> Vec<String> {
+        let own = self.functions.iter_script_fn_info().filter(|info| info.2 == name);
+        own.map(|info| info.4.to_string()).collect()
+    }
+
+    /// The names that the code declares: after `let`, `const` or `for`, or as parameters.
+    fn declared(&self) -> Vec<&str> {
+        let all: Vec<_> = tokens(&self.source.text).filter(|token| token.is_code()).collect();
+        let mut in_parameters = false;
+        let mut names: Vec<&str> = self.scope.iter_raw().map(|(name, ..)| name).collect();
+        for pair in all.windows(2) {
+            in_parameters = pair[0].text == "fn" || (in_parameters && pair[0].text != ")");
+            let declares = in_parameters || ["let", "const", "for", "|"].contains(&pair[0].text);
+            names.extend(
+                (declares && pair[0].text != "fn" && pair[1].kind == TokenKind::Name)
+                    .then_some(pair[1].text),
+            );
+        }
+        names
+    }
+
+    pub(super) fn no_variable(&self, name: &str, inside: Option<&str>) -> String {
+        let outer = self
+            .session
+            .outer_names
+            .borrow()
+            .iter()
+            .find(|outer| outer.0 == name)
+            .map(|outer| outer.1);
+        match (inside, outer) {
+            (Some(function), Some(true)) => {
+                format!(
+                    "a `fn` cannot see outer names, so `{function}` has no `{name}`\nreach the constant as `global::{name}`"
+                )
+            }
+            (Some(function), Some(false)) => format!(
+                "a `fn` cannot see outer variables, so `{function}` has no `{name}`\n\
+                 pass `{name}` as a parameter, or use a closure, which can: `let {function} = |...| ...;`"
+            ),
+            _ => {
+                let constants = CONSTANTS.iter().map(|constant| constant.0);
+                let others =
+                    self.declared().into_iter().chain(constants).chain(self.function_names());
+                let advice = foreign(name)
+                    .unwrap_or_else(|| did_you_mean(name, others.filter(|other| *other != name)));
+                let fallback = format!("\ndeclare it first, with `let {name} = ...;`");
+                format!(
+                    "there is no variable `{name}`{}",
+                    if advice.is_empty() { fallback } else { advice }
+                )
+            }
+        }
+    }
+
+    /// `signature` is Rhai's: a name, then the types of the arguments in parentheses.
+    pub(super) fn no_function(&self, signature: &str) -> String {
+        let (name, types) = signature.split_once(" (").unwrap_or((signature, ")"));
+        let types = types.strip_suffix(')').unwrap_or(types);
+        let types: Vec<&str> =
+            types.split(", ").filter(|t| !t.is_empty()).map(plain_type_name).collect();
+        let given = types.join(", ");
+        if name.starts_with("anon$") {
+            return "the closure was called with the wrong number of arguments".to_owned();
+        }
+        if name.starts_with("index$") {
+            return self.no_index(types.first().unwrap_or(&""), types.get(1).unwrap_or(&""));
+        }
+        if !name.contains(char::is_alphabetic) {
+            let advice = if types.contains(&"()") {
+                "\n`()` is the empty value: a failed search's `steps`, say, or an `if` without `else`"
+            } else {
+                ""
+            };
+            return format!("`{name}` does not work on {}{advice}", types.join(" and "));
+        }
+        let mut forms = self.own_signatures(name);
+        forms.extend(self.session.catalog.overloads(name).map(ToString::to_string));
+        forms.extend(standard_signatures(name, self.engine));
+        let owner = types.first().and_then(|kind| self.session.catalog.types.named(kind));
+        if types.len() == 1 && owner.is_some_and(|info| info.properties.iter().any(|p| p.0 == name))
+        {
+            format!("`{name}` is a property, not a function\nwrite `.{name}`, without parentheses")
+        } else if self.declared().contains(&name) && forms.is_empty() {
+            format!(
+                "`{name}` is a variable, and there is no function by that name\nto call the function that it holds, write `{name}.call(...)`"
+            )
+        } else if forms.is_empty() {
+            let advice = foreign(name).unwrap_or_else(|| did_you_mean(name, self.function_names()));
+            format!("there is no function `{name}`{advice}")
+        } else {
+            format!("`{name}` cannot be called with ({given})\nit takes:\n  {}", forms.join("\n  "))
+        }
+    }
+
+    /// Rhai names the method but gives no position, so this looks for a call of it that mentions
+    /// its own receiver.
+    pub(super) fn data_race(&self, what: &str, spot: &mut Option<Spot>) -> String {
+        let method = what.split('\'').nth(1).unwrap_or("f");
+        let all: Vec<_> = tokens(&self.source.text).filter(|token| token.is_code()).collect();
+        let culprit = (2..all.len()).find(|&i| {
+            let mut statement = all[i..].iter().take_while(|token| token.text != ";");
+            (all[i - 1].text, all[i].text) == (".", method)
+                && statement.any(|token| token.text == all[i - 2].text)
+        });
+        let name = culprit.map_or("x", |i| all[i - 2].text);
+        if let Some(offset) = culprit.map(|i| all[i].start) {
+            let line = self.source.text[..offset].matches('\n').count() + 1;
+            *spot = Some(Spot { source: Rc::clone(self.source), line, offset });
+        }
+        format!(
+            "a closure uses a variable while a method of that variable is running\n\
+             write `{method}({name}, |...| ...)` in place of `{name}.{method}(|...| ...)`"
+        )
+    }
+
+    pub(super) fn no_index(&self, container: &str, index: &str) -> String {
+        match self.session.catalog.types.named(container) {
+            Some(_) if index == "int" && ["board", "queens", "position"].contains(&container) => {
+                format!(
+                    "a value of type {container} cannot be changed\nmake a new one; `to_array()` gives a copy that can be"
+                )
+            }
+            Some(_) if index == "float" => {
+                "an index must be an int, not a float\nconvert with `x.to_int()`".to_owned()
+            }
+            _ => format!("a value of type {container} cannot be indexed by {index}"),
+        }
+    }
+
+    /// Rhai's message has the property's name, and then the type's, in single quotes.
+    pub(super) fn no_property(&self, message: &str) -> String {
+        let quoted: Vec<&str> = message.split('\'').skip(1).step_by(2).collect();
+        let [name, kind, ..] = quoted[..] else { return super::syntax::lower_case(message) };
+        let kind = plain_type_name(kind);
+        let info = self.session.catalog.types.named(kind);
+        let properties: Vec<&str> =
+            info.iter().flat_map(|info| &info.properties).map(|p| p.0).collect();
+        if properties.contains(&name) {
+            return format!("the property `{name}` of type {kind} cannot be changed");
+        }
+        let advice = match self.function_names().any(|function| function == name) {
+            true => format!("\n`{name}` is a function: write `.{name}(...)`"),
+            false => foreign(name).unwrap_or_else(|| did_you_mean(name, &properties)),
+        };
+        let list = if properties.is_empty() {
+            String::new()
+        } else {
+            format!("\nit has {}", properties.join(", "))
+        };
+        format!("a value of type {kind} has no property `{name}`{advice}{list}")
+    }
+}

@@ -1,0 +1,116 @@
+//! Advice on code that does not parse.
+
+use rhai::{LexError, ParseErrorType};
+
+use crate::script::language::{Token, tokens, visible_name};
+use crate::script::runtime::{MAX_EXPRESSION_DEPTH, Spot};
+
+pub(super) fn lower_case(sentence: &str) -> String {
+    let mut chars = sentence.chars();
+    chars.next().map_or(String::new(), |first| first.to_lowercase().chain(chars).collect())
+}
+
+/// What a word or a mark from another language should be in Rhai.
+fn habit(text: &str) -> Option<&'static str> {
+    Some(match text {
+        "def" | "function" | "func" => "define a function as `fn name(a, b) { ... }`",
+        "lambda" => "write a closure as `|a, b| a + b`",
+        "elif" => "write `else if`",
+        "and" => "write `&&`",
+        "or" => "write `||`",
+        "not" => "write `!`",
+        "var" | "int" | "double" => "declare a variable with `let`, and no type",
+        "mut" => "every `let` can be changed: leave out `mut`",
+        "null" | "nil" => "the empty value is `()`",
+        "match" | "case" => "write `switch value { 1 => ..., _ => ... }`",
+        "#" => "a comment begins with `//`, and a map with `#{`",
+        "“" | "”" | "‘" | "’" => "this is a curly quote; write a plain `\"`",
+        _ => return None,
+    })
+}
+
+/// May move `spot` to where the mistake is.
+pub(super) fn explain(error: &ParseErrorType, spot: &mut Option<Spot>) -> String {
+    let message = lower_case(&visible_name(&error.to_string())).replace("expecting", "expected");
+    let Some(spot) = spot else { return message };
+    let source = spot.source.clone();
+    let all: Vec<Token> = tokens(&source.text).filter(Token::is_code).collect();
+    let (before, after) = all.split_at(all.partition_point(|token| token.end() <= spot.offset));
+    let (previous, here) =
+        (before.last().map_or("", |t| t.text), after.first().map_or("", |t| t.text));
+    let mut move_to = |offset: usize| {
+        spot.line = source.text[..offset].matches('\n').count() + 1;
+        spot.offset = offset;
+    };
+    if let Some(token) =
+        [after.first(), before.last()].into_iter().flatten().find(|t| habit(t.text).is_some())
+    {
+        move_to(token.start);
+        let problem =
+            if matches!(previous, "let" | "const" | "fn") && here == token.text && here != "mut" {
+                "is a reserved word"
+            } else {
+                "is not Rhai"
+            };
+        return format!("`{}` {problem}\n{}", token.text, habit(token.text).unwrap_or_default());
+    }
+    match error {
+        ParseErrorType::Reserved(word) if !word.contains(char::is_alphabetic) => {
+            format!(
+                "`{word}` is not an operator in Rhai{}",
+                if matches!(&**word, "++" | "--") { "\nwrite `n += 1` or `n -= 1`" } else { "" }
+            )
+        }
+        ParseErrorType::Reserved(word) => {
+            format!("`{word}` is a reserved word\nchoose another name, such as `{word}_value`")
+        }
+        ParseErrorType::UnknownOperator(op) if matches!(&**op, "++" | "--") => {
+            format!("`{op}` is not an operator in Rhai\nwrite `n += 1` or `n -= 1`")
+        }
+        ParseErrorType::ExprTooDeep => {
+            format!("the code is nested more than {MAX_EXPRESSION_DEPTH} deep")
+        }
+        ParseErrorType::BadInput(LexError::MalformedChar(_)) => {
+            "single quotes hold one character\nwrite a string in double quotes".to_owned()
+        }
+        ParseErrorType::BadInput(LexError::MalformedEscapeSequence(sequence)) => {
+            format!(
+                "`{sequence}` means nothing in a string\nwrite `\\\\` for a backslash, or use `/` in a path"
+            )
+        }
+        ParseErrorType::BadInput(LexError::UnterminatedString) => {
+            "this string has no closing quote\nfor text of several lines, use backticks".to_owned()
+        }
+        _ if here.is_empty() && unclosed(&all).is_some() => {
+            let open = unclosed(&all).expect("just seen");
+            move_to(open.start);
+            format!("this `{}` is never closed", open.text)
+        }
+        ParseErrorType::MissingToken(token, _) if here == ":" => match &**token {
+            "{" => "a block stands in braces, with no colon\nwrite `if x > 0 { ... }`".to_owned(),
+            _ => format!(
+                "{message}\nRhai has no type annotations; a map is written `#{{ key: value }}`"
+            ),
+        },
+        ParseErrorType::MissingToken(token, _) if token == ";" && !before.is_empty() => {
+            move_to(before[before.len() - 1].end());
+            "a `;` is missing here\nevery statement but the last ends with one".to_owned()
+        }
+        ParseErrorType::MissingToken(token, _) if token == "{" => {
+            format!("{message}\nthe body of `if`, `for` and `while` always needs braces")
+        }
+        _ => message,
+    }
+}
+
+fn unclosed<'a>(all: &'a [Token<'a>]) -> Option<&'a Token<'a>> {
+    let mut open = Vec::new();
+    for token in all {
+        match token.text {
+            "(" | "[" | "{" => open.push(token),
+            ")" | "]" | "}" => drop(open.pop()),
+            _ => {}
+        }
+    }
+    open.pop()
+}

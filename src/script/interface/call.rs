@@ -1,0 +1,89 @@
+//! One call of a script function.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use rhai::{Dynamic, NativeCallContext};
+
+use crate::formats::Parsed;
+use crate::script::runtime::{Fallible, OrFail, Session, Types, fail};
+use crate::search::{Limits, Monitor, Progress, Searched, Stop, Supervisor};
+
+pub(crate) struct Call<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) context: &'a NativeCallContext<'a>,
+    pub(crate) session: &'a Rc<Session>,
+}
+
+impl Call<'_> {
+    pub(crate) fn types(&self) -> &Types {
+        &self.session.catalog.types
+    }
+
+    /// An error for a value that is not what was `wanted`.
+    pub(crate) fn reject<T>(&self, wanted: &str, value: &Dynamic) -> Fallible<T> {
+        fail(format!("{wanted}, not {}", self.describe(value)))
+    }
+
+    /// A value with its type, for a message.
+    pub(crate) fn describe(&self, value: &Dynamic) -> String {
+        match (self.types().name_of(value), self.types().mention(value)) {
+            (kind, text) if text.starts_with(kind) || matches!(kind, "int" | "bool") => text,
+            (kind, text) => format!("the {kind} {text}"),
+        }
+    }
+
+    pub(crate) fn note(&self, text: &str) {
+        self.session.note_at(self.context.call_position(), text);
+    }
+
+    /// Reads a file through the one input layer.
+    pub(crate) fn load<T>(&self, path: &str, parse: impl FnOnce(&str) -> Parsed<T>) -> Fallible<T> {
+        let path = Path::new(path);
+        let loaded = self.session.read(path).and_then(|text| parse(&text));
+        self.session.settle_memory();
+        loaded.map_err(|error| error.in_file(path)).or_fail()
+    }
+
+    /// Runs a search under the run's limits and Ctrl-C. The inner result is how the search ended;
+    /// the outer is an error that ends the call.
+    pub(crate) fn monitored<T>(
+        &self,
+        limits: Limits,
+        search: impl FnOnce(&mut Monitor) -> Searched<T>,
+    ) -> Fallible<(Searched<T>, Monitor<'_>)> {
+        let mut monitor = Monitor::new(limits, self);
+        let outcome = search(&mut monitor);
+        self.session.console.end_progress();
+        self.session.settle_memory();
+        match outcome {
+            Err(Stop::Abort(cause)) => {
+                Err(cause.downcast().expect("scripts abort with their errors"))
+            }
+            outcome => Ok((outcome, monitor)),
+        }
+    }
+
+    /// Runs work that has no result unless it finishes.
+    pub(crate) fn to_the_end<T>(
+        &self,
+        work: impl FnOnce(&mut Monitor) -> Searched<T>,
+    ) -> Fallible<(T, Monitor<'_>)> {
+        let (outcome, monitor) = self.monitored(Limits::default(), work)?;
+        Ok((
+            outcome.or_else(|stop| fail(format!("{} could not finish. {stop}", self.name)))?,
+            monitor,
+        ))
+    }
+}
+
+impl Supervisor for Call<'_> {
+    fn poll(&self, progress: Progress) -> Searched<()> {
+        self.session.console.progress(self.name, progress);
+        self.session.check().map_err(|halt| Stop::Abort(Box::<rhai::EvalAltResult>::from(halt)))
+    }
+
+    fn has_room(&self, bytes: usize) -> bool {
+        self.session.has_room(bytes)
+    }
+}

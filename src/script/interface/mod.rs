@@ -1,0 +1,15 @@
+//! How a Rust function becomes a script function, and a script function a callback.
+
+mod arguments;
+mod binding;
+mod call;
+mod callback;
+mod options;
+mod registry;
+
+pub(super) use arguments::{Argument, List, Param, Real, Returned, Text, index};
+pub(super) use binding::{Binding, functions};
+pub(super) use call::Call;
+pub(super) use callback::Callback;
+pub(super) use options::{OPTIONS, Options};
+pub(super) use registry::Registry;

@@ -1,0 +1,92 @@
+//! Source text to Rhai's syntax tree.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use rhai::{AST, ASTFlags, Engine, Module, ScriptFuncDef, Stmt};
+
+use super::lexer::{Token, TokenKind, tokens};
+use super::lints;
+use crate::script::runtime::{Fallible, Session, Source};
+
+const HIDDEN: &str = "__hidden";
+
+/// Keeps the parser from learning the names of functions.
+///
+/// Where it knows a function `h`, a closure does not capture a variable `h`, and silently gets
+/// the function. With the definitions renamed until parsing is over, every name is captured, and
+/// a file means what it would if it were typed entry by entry.
+pub(crate) fn hide_function_names(engine: &mut Engine) {
+    let after_fn = Cell::new(false);
+    #[allow(deprecated, reason = "Rhai marks its unstable interface so; its version is pinned")]
+    engine.on_parse_token(move |token, _, _| {
+        match (after_fn.replace(token == rhai::Token::Fn), token) {
+            (true, rhai::Token::Identifier(name)) => {
+                rhai::Token::Identifier(Box::new(format!("{name}{HIDDEN}").into()))
+            }
+            (_, token) => token,
+        }
+    });
+}
+
+/// Text from the parser, with the functions in it under their own names.
+pub(crate) fn visible_name(text: &str) -> String {
+    text.replace(HIDDEN, "")
+}
+
+pub(crate) fn compile(engine: &Engine, session: &Session, source: &Rc<Source>) -> Fallible<AST> {
+    let lines_before = session.sources.borrow_mut().add(source);
+    let parsed = engine.compile("\n".repeat(lines_before) + plain(&source.text).as_str())?;
+    let mut functions = Module::new();
+    for hidden in parsed.iter_fn_def() {
+        functions.set_script_fn(ScriptFuncDef {
+            name: visible_name(&hidden.name).into(),
+            this_type: hidden.this_type.as_deref().map(|name| visible_name(name).into()),
+            ..ScriptFuncDef::clone(hidden)
+        });
+    }
+    let ast = AST::new(parsed.statements().iter().cloned(), functions);
+    let mut outer_names = session.outer_names.borrow_mut();
+    for statement in ast.statements() {
+        if let Stmt::Var(variable, flags, _) = statement {
+            outer_names.retain(|(name, _)| name != variable.0.as_str());
+            outer_names.push((variable.0.name.to_string(), flags.contains(ASTFlags::CONSTANT)));
+        }
+    }
+    lints::note_shadowed_builtins(&ast, session);
+    Ok(ast)
+}
+
+/// The code without a shebang line, and with the odd spaces that come from pasting made plain.
+/// Each character keeps its place.
+fn plain(code: &str) -> String {
+    let shebang = if code.starts_with("#!") { code.find('\n').unwrap_or(code.len()) } else { 0 };
+    let mut text = String::with_capacity(code.len());
+    for token in tokens(&code[shebang..]) {
+        match token.kind {
+            TokenKind::Space => {
+                text.extend(token.text.chars().map(|c| if c == '\n' { c } else { ' ' }))
+            }
+            _ => text.push_str(token.text),
+        }
+    }
+    text
+}
+
+/// Whether more lines could make the code whole.
+pub(crate) fn is_incomplete(engine: &Engine, code: &str) -> bool {
+    let Some(last) = tokens(code).filter(|token| token.kind != TokenKind::Space).last() else {
+        return false;
+    };
+    if last.open {
+        return last.text.starts_with(['`', '/', '#']) || code.ends_with('\\');
+    }
+    let awaits_function = last.text.starts_with("///") && !last.text.starts_with("////");
+    if awaits_function || tokens(code).filter(Token::is_code).last().is_some_and(|t| t.text == "|")
+    {
+        return true;
+    }
+    let last_line = code.split('\n').count() + 2;
+    let failure = engine.compile(plain(code) + "\n\n").err();
+    failure.is_some_and(|error| error.position().line() == Some(last_line))
+}

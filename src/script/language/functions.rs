@@ -1,0 +1,80 @@
+//! Functions as values: those that the host makes, and the definitions behind the user's.
+
+use std::rc::Rc;
+
+use rhai::{Dynamic, FnPtr, Module, NativeCallContext, ScriptFuncDef};
+
+use crate::script::runtime::{Fallible, Imported, Session, Types};
+
+/// The most parameters that a function is looked up with.
+const MAX_PARAMETERS: usize = 64;
+
+/// A function that scripts can call and pass like any other, and that the host can recognise by
+/// its `recipe`.
+pub(crate) fn made_function<R: 'static>(
+    label: &str,
+    recipe: Rc<R>,
+    run: impl Fn(&NativeCallContext, &R, &mut [&mut Dynamic]) -> Fallible<Dynamic> + 'static,
+) -> FnPtr {
+    let kept = Rc::clone(&recipe);
+    let call = move |context: NativeCallContext, args: &mut [&mut Dynamic]| {
+        run(&context, &kept, args.get_mut(2..).unwrap_or_default())
+    };
+    #[allow(deprecated, reason = "Rhai marks its unstable interface so; its version is pinned")]
+    let mut function = FnPtr::from_fn(Types::MADE_FUNCTION, call).expect("the name is valid");
+    function.set_curry([label.into(), Dynamic::from(recipe)]);
+    function
+}
+
+/// The recipe of a made function, if it is one of this kind.
+pub(crate) fn made_of<R: 'static>(function: &FnPtr) -> Option<Rc<R>> {
+    function.curry().get(1)?.read_lock::<Rc<R>>().map(|recipe| Rc::clone(&recipe))
+}
+
+/// A function of an imported file, which keeps its meaning wherever it is passed.
+pub(super) struct ImportedFunction {
+    name: String,
+    file: Rc<Imported>,
+}
+
+pub(super) fn imported_function(name: &str, file: &Rc<Imported>) -> FnPtr {
+    let recipe = Rc::new(ImportedFunction { name: name.to_owned(), file: Rc::clone(file) });
+    made_function(name, recipe, |context, function, args| {
+        let mut global = context.global_runtime_state().clone();
+        global.lib.push(Rc::clone(&function.file.functions));
+        global.lib.extend(function.file.module.get().cloned());
+        let at = context.call_position();
+        NativeCallContext::new_with_all_fields(context.engine(), &function.name, None, &global, at)
+            .call_fn_raw(&function.name, false, false, args)
+    })
+}
+
+/// What a function value stands for.
+pub(crate) struct Definitions<'a> {
+    /// One for each number of parameters; none for a built-in.
+    pub(crate) overloads: Vec<Rc<ScriptFuncDef>>,
+    /// The values of the leading parameters: a closure's captures, or what was curried in.
+    pub(crate) bound: &'a [Dynamic],
+}
+
+pub(crate) fn definitions<'a>(
+    function: &'a FnPtr,
+    namespaces: &[Rc<Module>],
+    session: &Session,
+) -> Definitions<'a> {
+    let named = |module: &Module, name: &str| -> Vec<Rc<ScriptFuncDef>> {
+        (0..=MAX_PARAMETERS)
+            .filter_map(|arity| module.get_script_fn(name, arity).cloned())
+            .collect()
+    };
+    if let Some(imported) = made_of::<ImportedFunction>(function) {
+        let overloads = named(&imported.file.functions, &imported.name);
+        return Definitions { overloads, bound: &function.curry()[2..] };
+    }
+    // A closure's name is unique, so it may be looked for in every file.
+    let files = session.imported.borrow();
+    let elsewhere = files.iter().map(|file| &file.functions).filter(|_| function.is_anonymous());
+    let mut found = namespaces.iter().rev().chain(elsewhere).map(|m| named(m, function.fn_name()));
+    let overloads = found.find(|overloads| !overloads.is_empty()).unwrap_or_default();
+    Definitions { overloads, bound: function.curry() }
+}

@@ -1,0 +1,120 @@
+//! `import`: relative to the importing file, once in a script, and never in a circle.
+
+use std::cell::{OnceCell, RefCell};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use rhai::{
+    Dynamic, Engine, EvalAltResult, EvalContext, FnAccess, Module, ModuleResolver, Position, Scope,
+};
+
+use super::compile::compile;
+use super::functions::imported_function;
+use crate::script::runtime::{Fallible, Imported, OrFail, Session, Source, fail};
+
+struct Loaded {
+    path: PathBuf,
+    /// A later entry at the prompt loads the file again, since it may have been edited.
+    generation: u64,
+    module: Rc<Module>,
+}
+
+pub(crate) struct Importer {
+    session: Rc<Session>,
+    loaded: RefCell<Vec<Loaded>>,
+    /// The files that are being imported, outermost first.
+    open: RefCell<Vec<PathBuf>>,
+}
+
+impl Importer {
+    pub(crate) fn new(session: Rc<Session>) -> Self {
+        Self { session, loaded: RefCell::default(), open: RefCell::default() }
+    }
+
+    fn import(&self, engine: &Engine, path: &Path) -> Fallible<Rc<Module>> {
+        let identity = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let generation = self.session.generation.get();
+        self.loaded.borrow_mut().retain(|loaded| loaded.generation == generation);
+        if let Some(loaded) = self.loaded.borrow().iter().find(|loaded| loaded.path == identity) {
+            return Ok(Rc::clone(&loaded.module));
+        }
+        if self.open.borrow().contains(&identity) {
+            let open = self.open.borrow();
+            let circle = open.iter().skip_while(|file| **file != identity).chain([&identity]);
+            let names: Vec<_> =
+                circle.map(|f| f.file_name().unwrap_or_default().to_string_lossy()).collect();
+            return fail(format!(
+                "the imports go in a circle: {}\nmove what the files share into one that imports neither",
+                names.join(" imports ")
+            ));
+        }
+        self.open.borrow_mut().push(identity.clone());
+        let module = self.load(engine, path);
+        self.open.borrow_mut().pop();
+        let module = module?;
+        self.loaded.borrow_mut().push(Loaded {
+            path: identity,
+            generation,
+            module: Rc::clone(&module),
+        });
+        Ok(module)
+    }
+
+    fn load(&self, engine: &Engine, path: &Path) -> Fallible<Rc<Module>> {
+        let source = Rc::new(Source::file(path, self.session.read(path).or_fail()?));
+        let in_file =
+            |error| EvalAltResult::ErrorInModule(source.name.clone(), error, Position::NONE);
+        let ast = compile(engine, &self.session, &source).map_err(in_file)?;
+        let file =
+            Rc::new(Imported { functions: Rc::clone(ast.shared_lib()), module: OnceCell::new() });
+        self.session.imported.borrow_mut().push(Rc::clone(&file));
+        let mut module = Module::eval_ast_as_new(Scope::new(), &ast, engine).map_err(in_file)?;
+        file.module.get_or_init(|| Rc::new(module.clone()));
+        // So that `library::name` is a value, as a plain name is.
+        for function in ast.iter_fn_def().filter(|function| function.access == FnAccess::Public) {
+            if !module.contains_var(&function.name) {
+                module.set_var(function.name.as_str(), imported_function(&function.name, &file));
+            }
+        }
+        module.build_index();
+        Ok(Rc::new(module))
+    }
+}
+
+impl ModuleResolver for Importer {
+    fn resolve(
+        &self,
+        engine: &Engine,
+        _: Option<&str>,
+        name: &str,
+        at: Position,
+    ) -> Fallible<Rc<Module>> {
+        let folder =
+            self.session.locate(at).map(|spot| spot.source.folder.clone()).unwrap_or_default();
+        let file = if name.ends_with(".rhai") { name.to_owned() } else { format!("{name}.rhai") };
+        let path = folder.join(file);
+        self.import(engine, path.strip_prefix(".").unwrap_or(&path)).map_err(|mut error| {
+            error.set_position(at);
+            error
+        })
+    }
+}
+
+/// Calls a closure that an imported file made, which Rhai looks for only in the running file.
+pub(crate) fn call_imported_closure(
+    name: &str,
+    args: &mut [&mut Dynamic],
+    mut context: EvalContext,
+    session: &Session,
+) -> Fallible<Option<Dynamic>> {
+    if !name.starts_with("anon$") {
+        return Ok(None);
+    }
+    let holds = |file: &&Rc<Imported>| file.functions.get_script_fn(name, args.len()).is_some();
+    let Some(file) = session.imported.borrow().iter().rfind(holds).cloned() else {
+        return Ok(None);
+    };
+    let home = Rc::clone(file.module.get().unwrap_or(&file.functions));
+    let mut frame = context.new_frame().with_new_caching_layer().with_namespace(home);
+    frame.call_fn_raw(name, false, false, args).map(Some)
+}

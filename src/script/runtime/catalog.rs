@@ -1,0 +1,69 @@
+//! The one description of every script function, from which help, completion, errors, the
+//! reference and the editor's definitions are made.
+
+use std::any::TypeId;
+use std::fmt;
+
+use super::values::Types;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Parameter {
+    pub(crate) name: &'static str,
+    /// In a user's words.
+    pub(crate) kind: &'static str,
+    pub(crate) optional: bool,
+    /// The type by which Rhai picks among overloads.
+    pub(crate) dispatch: TypeId,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Description {
+    pub(crate) name: &'static str,
+    pub(crate) topic: &'static str,
+    pub(crate) parameters: Vec<Parameter>,
+    pub(crate) returns: &'static str,
+    /// The keys that its map of options may have.
+    pub(crate) options: &'static [&'static str],
+    /// The doc comment: what it does, then a fenced example.
+    pub(crate) doc: &'static str,
+}
+
+/// Prints as the signature.
+impl fmt::Display for Description {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parameter = |p: &Parameter| {
+            let mark = if p.optional { "?" } else { "" };
+            let says_it_all = p.name == p.kind || matches!(p.kind, "any" | "options");
+            let kind = if says_it_all { String::new() } else { format!(": {}", p.kind) };
+            format!("{}{mark}{kind}", p.name)
+        };
+        let parameters: Vec<String> = self.parameters.iter().map(parameter).collect();
+        write!(f, "{}({})", self.name, parameters.join(", "))?;
+        if matches!(self.returns, "()" | "any") {
+            Ok(())
+        } else {
+            write!(f, " -> {}", self.returns)
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Catalog {
+    pub(crate) functions: Vec<Description>,
+    pub(crate) types: Types,
+}
+
+impl Catalog {
+    /// More than one if the name serves several types.
+    pub(crate) fn overloads<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Description> {
+        self.functions.iter().filter(move |function| function.name == name)
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.overloads(name).next().is_some()
+    }
+
+    pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.functions.iter().map(|function| function.name)
+    }
+}

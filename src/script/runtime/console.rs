@@ -1,0 +1,42 @@
+//! The Workbench's only contact with a person.
+
+use std::cell::RefCell;
+use std::io;
+
+use crate::search::Progress;
+
+pub(crate) trait Console {
+    /// One result, to which the console adds a newline.
+    fn print(&self, text: &str) -> io::Result<()>;
+
+    /// A remark that is no part of the results.
+    fn note(&self, text: &str);
+
+    /// Called often while a search runs.
+    fn progress(&self, _task: &str, _progress: Progress) {}
+
+    fn end_progress(&self) {}
+
+    /// A line from the person; `None` if there is no one, or they gave up.
+    fn ask(&self, _prompt: &str) -> Option<String> {
+        None
+    }
+}
+
+/// Keeps what a script says, for a program to collect.
+#[derive(Default)]
+pub(crate) struct Recorder {
+    pub(crate) output: RefCell<String>,
+    pub(crate) notes: RefCell<Vec<String>>,
+}
+
+impl Console for Recorder {
+    fn print(&self, text: &str) -> io::Result<()> {
+        self.output.borrow_mut().extend([text, "\n"]);
+        Ok(())
+    }
+
+    fn note(&self, text: &str) {
+        self.notes.borrow_mut().push(text.to_owned());
+    }
+}

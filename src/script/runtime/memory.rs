@@ -1,0 +1,102 @@
+//! How much memory there is, and how much of it a run may use.
+
+use std::cell::Cell;
+
+use super::allocator;
+
+const MB: usize = 1 << 20;
+
+pub(super) struct Budget {
+    pub(super) limit: usize,
+    /// The size of the stack on which scripts run.
+    pub(super) stack: usize,
+    /// Beyond this the system would refuse, or kill the process.
+    ceiling: usize,
+    /// A script that stays below this is not to blame. After an entry at the prompt has filled
+    /// the memory, the next must still be able to free it.
+    floor: Cell<usize>,
+}
+
+impl Budget {
+    /// The default limit is half of what is available.
+    pub(super) fn new(limit: Option<usize>) -> Self {
+        let available = available();
+        let stack = (available / 8).clamp(8 * MB, 512 * MB);
+        let ceiling = available.saturating_sub(stack);
+        let limit = limit.unwrap_or(available / 2).min(ceiling / 10 * 9);
+        Self { limit, stack, ceiling, floor: Cell::new(0) }
+    }
+
+    pub(super) fn begin(&self) {
+        self.floor.set(allocator::in_use() + MB);
+    }
+
+    /// For code that asks before it allocates.
+    pub(super) fn has_room(&self, bytes: usize) -> bool {
+        allocator::in_use().saturating_add(bytes) <= self.limit.max(self.floor.get())
+    }
+
+    /// Says that the latest large block was asked for, and is no script's value that may double.
+    pub(super) fn settle(&self) {
+        allocator::forget_large();
+    }
+
+    /// For scripts, which do not ask. One operation such as `a += a` takes up to three times the
+    /// size of its value, so a script is stopped while that would still fit.
+    #[inline]
+    pub(super) fn is_spent(&self) -> bool {
+        let used = allocator::in_use();
+        used > self.floor.get()
+            && (used > self.limit || used + 3 * allocator::last_large().min(used) > self.ceiling)
+    }
+}
+
+/// The least of what the machine, the container and `ulimit` allow.
+#[cfg(target_os = "linux")]
+fn available() -> usize {
+    use std::path::Path;
+
+    let read = |path: &Path| std::fs::read_to_string(path).unwrap_or_default();
+    let field = |text: &str, key: &str| -> Option<usize> {
+        text.lines()
+            .find_map(|line| line.strip_prefix(key))?
+            .split_whitespace()
+            .next()?
+            .parse()
+            .ok()
+    };
+    let [machine, limits, status, groups] =
+        ["meminfo", "self/limits", "self/status", "self/cgroup"]
+            .map(|f| read(&Path::new("/proc").join(f)));
+    let ulimit = |limit: &str, used: &str| {
+        Some(field(&limits, limit)?.saturating_sub(field(&status, used).unwrap_or(0) << 10))
+    };
+    let containers = [
+        ("0::", "/sys/fs/cgroup", "memory.max", "anon "),
+        (":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss "),
+    ];
+    let containers = containers.into_iter().flat_map(|(marker, root, limit, used)| {
+        let own =
+            groups.lines().find_map(|line| line.split_once(marker)).map_or("", |(_, path)| path);
+        Path::new(own.trim_start_matches('/')).ancestors().filter_map(move |group| {
+            let folder = Path::new(root).join(group);
+            let used = field(&read(&folder.join("memory.stat")), used).unwrap_or(0);
+            Some(field(&read(&folder.join(limit)), "")?.saturating_sub(used))
+        })
+    });
+    let others = [
+        field(&machine, "MemAvailable:").map(|kilobytes| kilobytes.saturating_mul(1024)),
+        ulimit("Max address space", "VmSize:"),
+        ulimit("Max data size", "VmData:"),
+    ];
+    containers.chain(others.into_iter().flatten()).min().unwrap_or(2048 * MB)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn available() -> usize {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    // These systems compress and page out freely, so they report far less than they would give.
+    let bytes = system.available_memory().max(system.total_memory() / 2);
+    usize::try_from(bytes).unwrap_or(usize::MAX).max(1024 * MB)
+}

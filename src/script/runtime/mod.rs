@@ -1,0 +1,26 @@
+//! What a running script shares with its host.
+
+mod allocator;
+mod catalog;
+mod console;
+mod fault;
+pub(crate) mod home;
+mod memory;
+mod nesting;
+mod session;
+mod sources;
+mod values;
+
+pub use allocator::Allocator;
+pub(super) use catalog::{Catalog, Description, Parameter};
+pub(crate) use console::Console;
+pub(super) use console::Recorder;
+pub(super) use fault::{CONTEXT, Fallible, Halt, OrFail, context, did_you_mean, fail};
+pub(super) use nesting::{MAX_NESTING, check_nesting, rough_size};
+pub(crate) use session::Settings;
+pub(super) use session::{Imported, MAX_CALL_DEPTH, MAX_EXPRESSION_DEPTH, Session};
+pub(super) use sources::{Source, Spot};
+pub(super) use values::{
+    INF, Property, TypeInfo, Types, Value, count, function_label, number, plain_type_name,
+    property, real_of,
+};

@@ -1,0 +1,227 @@
+//! The state that the engine's hooks and every script function share.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::{BTreeSet, HashSet};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use rand::SeedableRng;
+use rhai::{Engine, Module, Position};
+
+use super::catalog::Catalog;
+use super::console::Console;
+use super::fault::{Fallible, Halt};
+use super::memory::Budget;
+use super::nesting::NestingGuard;
+use super::sources::{Sources, Spot};
+use crate::formats::{Parsed, files};
+use crate::search::Rng;
+
+pub(crate) const MAX_CALL_DEPTH: usize = 10_000;
+pub(crate) const MAX_EXPRESSION_DEPTH: usize = 500;
+
+/// What is left of the stack when a script is stopped: enough for the operations until the next
+/// look, and for the deepest value.
+const STACK_RESERVE: usize = 4 << 20;
+
+/// What the command line says about a whole run.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Settings {
+    pub(crate) seed: u64,
+    pub(crate) args: Vec<String>,
+    pub(crate) max_seconds: Option<f64>,
+    pub(crate) max_memory: Option<usize>,
+    /// Set from outside to stop what is running.
+    pub(crate) interrupt: Arc<AtomicBool>,
+}
+
+/// A file that a script imported.
+pub(crate) struct Imported {
+    /// All its functions, the private ones too.
+    pub(crate) functions: Rc<Module>,
+    /// Its public functions with their constants and imports, once the file has run.
+    pub(crate) module: OnceCell<Rc<Module>>,
+}
+
+pub(crate) struct Session {
+    pub(crate) settings: Settings,
+    pub(crate) console: Rc<dyn Console>,
+    pub(crate) catalog: Catalog,
+    pub(crate) rng: RefCell<Rng>,
+    pub(crate) sources: RefCell<Sources>,
+    pub(crate) script_dir: RefCell<PathBuf>,
+    pub(crate) imported: RefCell<Vec<Rc<Imported>>>,
+    /// The variables declared outside any function, and whether each is a constant.
+    pub(crate) outer_names: RefCell<Vec<(String, bool)>>,
+    /// The built-ins' names that the user has given to closures.
+    pub(crate) closure_names: RefCell<BTreeSet<String>>,
+    /// Those given to functions, each with its number of parameters.
+    pub(crate) function_names: RefCell<BTreeSet<(String, usize)>>,
+    /// Counts the scripts and entries begun.
+    pub(crate) generation: Cell<u64>,
+    pub(crate) nesting: NestingGuard,
+    memory: Budget,
+    started: Cell<Instant>,
+    operations: Cell<u32>,
+    /// Stays set until the script has ended, because `sort` swallows the error.
+    halt: RefCell<Option<Halt>>,
+    noted: RefCell<HashSet<String>>,
+    native_names: OnceCell<BTreeSet<String>>,
+}
+
+impl Session {
+    pub(crate) fn new(settings: Settings, console: Rc<dyn Console>, catalog: Catalog) -> Self {
+        Self {
+            rng: RefCell::new(Rng::seed_from_u64(settings.seed)),
+            memory: Budget::new(settings.max_memory),
+            settings,
+            console,
+            catalog,
+            sources: RefCell::default(),
+            script_dir: RefCell::new(PathBuf::from(".")),
+            imported: RefCell::default(),
+            outer_names: RefCell::default(),
+            closure_names: RefCell::default(),
+            function_names: RefCell::default(),
+            generation: Cell::new(0),
+            nesting: NestingGuard::default(),
+            started: Cell::new(Instant::now()),
+            operations: Cell::new(0),
+            halt: RefCell::default(),
+            noted: RefCell::default(),
+            native_names: OnceCell::new(),
+        }
+    }
+
+    /// Runs one script or entry, on a stack with room for deep recursion.
+    pub(crate) fn supervise<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.generation.set(self.generation.get() + 1);
+        self.started.set(Instant::now());
+        self.noted.borrow_mut().clear();
+        self.memory.begin();
+        self.nesting.begin();
+        let result = self.on_large_stack(work);
+        self.settings.interrupt.store(false, Ordering::Relaxed);
+        result
+    }
+
+    pub(crate) fn on_large_stack<T>(&self, work: impl FnOnce() -> T) -> T {
+        stacker::grow(self.memory.stack, work)
+    }
+
+    pub(crate) fn take_halt(&self) -> Option<Halt> {
+        self.halt.take()
+    }
+
+    /// Ends the script, unless something else already has.
+    pub(crate) fn halt(&self, halt: Halt) -> Halt {
+        self.halt.borrow_mut().get_or_insert(halt).clone()
+    }
+
+    /// For Rust code that may run long, to call now and then.
+    pub(crate) fn check(&self) -> Result<(), Halt> {
+        self.check_flags()?;
+        match self.settings.max_seconds {
+            Some(limit) if self.started.get().elapsed().as_secs_f64() > limit => {
+                Err(self.halt(Halt::Seconds(limit)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    #[inline]
+    fn check_flags(&self) -> Result<(), Halt> {
+        if self.settings.interrupt.load(Ordering::Relaxed) {
+            return Err(self.halt(Halt::Interrupted));
+        }
+        self.halt.borrow().clone().map_or(Ok(()), Err)
+    }
+
+    /// Called before each operation of the interpreter.
+    #[inline]
+    pub(crate) fn check_operation(&self) -> Result<(), Halt> {
+        if self.memory.is_spent() {
+            return Err(self.halt(Halt::Memory(self.memory.limit)));
+        }
+        let operations = self.operations.get().wrapping_add(1);
+        self.operations.set(operations);
+        if !operations.is_multiple_of(32) {
+            return self.check_flags();
+        }
+        self.check_stack()?;
+        self.check()
+    }
+
+    pub(crate) fn check_stack(&self) -> Result<(), Halt> {
+        match stacker::remaining_stack() {
+            Some(left) if left < STACK_RESERVE => Err(self.halt(Halt::Recursion)),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn has_room(&self, bytes: usize) -> bool {
+        self.memory.has_room(bytes)
+    }
+
+    /// Asks leave to allocate `count` things of `size` bytes each.
+    pub(crate) fn reserve(&self, count: usize, size: usize) -> Fallible<()> {
+        if self.has_room(count.saturating_mul(size)) {
+            return Ok(());
+        }
+        Err(self.halt(Halt::Memory(self.memory.limit)).into())
+    }
+
+    /// To be called after a search, whose large blocks say nothing of what the script will need.
+    pub(crate) fn settle_memory(&self) {
+        self.memory.settle();
+    }
+
+    /// Parsing a file can take many times its size, so it must leave room for that.
+    pub(crate) fn max_file_bytes(&self) -> usize {
+        self.memory.limit / 32
+    }
+
+    pub(crate) fn read(&self, path: &Path) -> Parsed<String> {
+        files::read(path, self.max_file_bytes())
+    }
+
+    pub(crate) fn print(&self, text: &str) {
+        match self.console.print(text) {
+            Ok(()) => {}
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => {
+                drop(self.halt(Halt::OutputClosed))
+            }
+            Err(error) => drop(self.halt(Halt::OutputFailed(error.to_string()))),
+        }
+    }
+
+    /// Says a thing once in a script, however often it comes up.
+    pub(crate) fn note(&self, text: String) {
+        if !self.noted.borrow().contains(&text) {
+            self.console.note(&text);
+            self.noted.borrow_mut().insert(text);
+        }
+    }
+
+    pub(crate) fn note_at(&self, position: Position, text: &str) {
+        self.note(self.locate(position).map_or(text.to_owned(), |spot| format!("{spot}: {text}")));
+    }
+
+    pub(crate) fn locate(&self, position: Position) -> Option<Spot> {
+        self.sources.borrow().locate(position)
+    }
+
+    /// Every built-in function's name, Rhai's included. The list is slow to make, so it waits
+    /// until it is needed.
+    pub(crate) fn native_names(&self, engine: &Engine) -> &BTreeSet<String> {
+        self.native_names.get_or_init(|| {
+            let name = |function: rhai::FuncInfo| Some(function.metadata.name.to_string());
+            let names = engine.collect_fn_metadata(None, name, true).into_iter();
+            names.filter(|name| rhai::is_valid_identifier(name)).collect()
+        })
+    }
+}

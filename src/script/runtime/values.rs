@@ -1,0 +1,249 @@
+//! Script values: their names, their text and their JSON.
+
+use std::any::TypeId;
+use std::ops::Deref;
+
+use rhai::{Array, Dynamic, FloatWrapper, FnPtr, ImmutableString, Map};
+use serde_json::Value as Json;
+
+use super::fault::{Fallible, fail};
+
+/// Rhai compares wrongly with a real infinity, so scripts get this in its place.
+pub(crate) const INF: i64 = 1_000_000_000_000_000;
+
+/// A cost or a score: an integer if it is whole, and never more than `INF`.
+pub(crate) fn number(x: f64) -> Dynamic {
+    match x {
+        f64::INFINITY => INF.into(),
+        _ if x.fract() == 0.0 && x.abs() < 9e18 => (x as i64).into(),
+        _ => x.into(),
+    }
+}
+
+pub(crate) fn count(n: impl TryInto<i64>) -> Dynamic {
+    n.try_into().unwrap_or(i64::MAX).into()
+}
+
+/// A float, or an integer as one.
+pub(crate) fn real_of(value: &Dynamic) -> Option<f64> {
+    value.as_float().ok().or_else(|| value.as_int().ok().map(|n| n as f64))
+}
+
+/// What a user calls a function. One that we made carries its name as its first curried value.
+pub(crate) fn function_label(function: &FnPtr) -> String {
+    match function.curry().first().and_then(|first| first.read_lock::<ImmutableString>()) {
+        Some(label) if function.fn_name() == Types::MADE_FUNCTION => label.to_string(),
+        _ if function.is_anonymous() => "closure".to_owned(),
+        _ => function.fn_name().to_owned(),
+    }
+}
+
+/// Rhai's name for a type, in a user's words.
+pub(crate) fn plain_type_name(name: &str) -> &str {
+    match name.trim().trim_start_matches("&mut ").trim_start_matches('&') {
+        "i64" | "INT" => "int",
+        "f64" | "FLOAT" => "float",
+        "Fn" | "FnPtr" => "function",
+        "Array" => "array",
+        "Map" => "map",
+        "Blob" => "blob",
+        "Dynamic" | "?" => "any",
+        "Instant" => "timestamp",
+        name if name.contains("Range") || name.starts_with("range") => "range",
+        name if name.contains("str") || name.contains("String") => "string",
+        name if name.contains("::") || name.contains('<') => "value",
+        name => name,
+    }
+}
+
+/// One of our types, as scripts see it.
+pub(crate) trait Value: Clone + 'static {
+    const NAME: &'static str;
+    /// What it is, then an example, as in a function's doc comment.
+    const DOC: &'static str;
+
+    fn properties() -> Vec<Property<Self>>;
+
+    /// As it prints by itself.
+    fn show(&self, types: &Types) -> String;
+
+    /// On one line, as it prints inside an array.
+    fn brief(&self, types: &Types) -> String {
+        self.show(types).replace('\n', "; ")
+    }
+
+    /// Its file in the format of `extension`, if that is not just its JSON or its printed text.
+    fn to_file(&self, _extension: &str) -> Fallible<Option<String>> {
+        Ok(None)
+    }
+
+    /// By default, values are equal if their JSON is.
+    fn equals(&self, other: &Self, types: &Types) -> bool {
+        matches!((self.to_json(types), other.to_json(types)), (Ok(a), Ok(b)) if a == b)
+    }
+
+    /// By default, its properties, but for the times that would keep output from repeating.
+    fn to_json(&self, types: &Types) -> Fallible<Json> {
+        let kept = Self::properties().into_iter().filter(|property| property.name != "seconds");
+        kept.map(|p| Ok((p.name, types.to_json(&(p.get)(self))?))).collect()
+    }
+}
+
+pub(crate) struct Property<T> {
+    pub(crate) name: &'static str,
+    pub(crate) doc: &'static str,
+    pub(crate) get: fn(&T) -> Dynamic,
+}
+
+pub(crate) fn property<T>(
+    name: &'static str,
+    doc: &'static str,
+    get: fn(&T) -> Dynamic,
+) -> Property<T> {
+    Property { name, doc, get }
+}
+
+/// A `Value`, without its Rust type.
+pub(crate) struct TypeInfo {
+    pub(crate) name: &'static str,
+    pub(crate) doc: &'static str,
+    /// Each name, and what it holds.
+    pub(crate) properties: Vec<(&'static str, &'static str)>,
+    id: TypeId,
+    show: fn(&Dynamic, &Types) -> String,
+    brief: fn(&Dynamic, &Types) -> String,
+    to_json: fn(&Dynamic, &Types) -> Fallible<Json>,
+    pub(crate) to_file: fn(&Dynamic, &str) -> Fallible<Option<String>>,
+}
+
+impl TypeInfo {
+    pub(crate) fn of<T: Value>() -> Self {
+        fn with<T: Value, R>(value: &Dynamic, read: impl FnOnce(&T) -> R) -> R {
+            read(&value.read_lock::<T>().expect("the type was looked up by its id"))
+        }
+        Self {
+            name: T::NAME,
+            doc: T::DOC,
+            properties: T::properties().iter().map(|p| (p.name, p.doc)).collect(),
+            id: TypeId::of::<T>(),
+            show: |value, types| with(value, |value: &T| value.show(types)),
+            brief: |value, types| with(value, |value: &T| value.brief(types)),
+            to_json: |value, types| with(value, |value: &T| value.to_json(types)),
+            to_file: |value, extension| with(value, |value: &T| value.to_file(extension)),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Types(pub(crate) Vec<TypeInfo>);
+
+impl Types {
+    /// The name of every function that the host makes for a script.
+    pub(crate) const MADE_FUNCTION: &'static str = "heurpad_function";
+
+    pub(crate) fn of(&self, value: &Dynamic) -> Option<&TypeInfo> {
+        let id = value.read_lock::<Dynamic>()?.deref().type_id();
+        self.0.iter().find(|info| info.id == id)
+    }
+
+    pub(crate) fn named(&self, name: &str) -> Option<&TypeInfo> {
+        self.0.iter().find(|info| info.name == name)
+    }
+
+    pub(crate) fn name_of(&self, value: &Dynamic) -> &'static str {
+        self.of(value).map_or_else(|| plain_type_name(value.type_name()), |info| info.name)
+    }
+
+    /// As `print` would show it.
+    pub(crate) fn show(&self, value: &Dynamic) -> String {
+        match self.of(value) {
+            Some(info) => (info.show)(value, self),
+            None if value.is_string() || value.is_char() => value.to_string(),
+            None => self.brief(value, usize::MAX),
+        }
+    }
+
+    /// For a message: short, and with strings in quotes.
+    pub(crate) fn mention(&self, value: &Dynamic) -> String {
+        let text = self.brief(value, 200);
+        match text.char_indices().nth(400) {
+            Some((end, _)) => format!("{}...", &text[..end]),
+            None => text,
+        }
+    }
+
+    /// On one line. Arrays and maps are cut, with a count, once the text is `budget` bytes long.
+    pub(crate) fn brief(&self, value: &Dynamic, budget: usize) -> String {
+        let mut text = String::new();
+        self.write_brief(value, budget, &mut text);
+        text
+    }
+
+    fn write_brief(&self, value: &Dynamic, budget: usize, text: &mut String) {
+        if let Some(array) = value.read_lock::<Array>() {
+            self.write_items(["[", "]"], array.iter().map(|item| (None, item)), budget, text);
+        } else if let Some(map) = value.read_lock::<Map>() {
+            let entries = map.iter().map(|(key, item)| (Some(key.as_str()), item));
+            self.write_items(["#{", "}"], entries, budget, text);
+        } else if let Some(function) = value.read_lock::<FnPtr>() {
+            text.push_str(&function_label(&function));
+        } else if let Some(info) = self.of(value) {
+            text.push_str(&(info.brief)(value, self));
+        } else if let Ok(x) = value.as_float() {
+            text.push_str(&FloatWrapper::new(x).to_string());
+        } else if let Some(string) = value.read_lock::<ImmutableString>() {
+            text.push_str(&format!("{:?}", string.chars().take(budget).collect::<String>()));
+            text.extend(string.chars().nth(budget).map(|_| "..."));
+        } else {
+            text.push_str(&format!("{:?}", value.flatten_clone()));
+        }
+    }
+
+    fn write_items<'a>(
+        &self,
+        [open, close]: [&str; 2],
+        items: impl ExactSizeIterator<Item = (Option<&'a str>, &'a Dynamic)>,
+        budget: usize,
+        text: &mut String,
+    ) {
+        text.push_str(open);
+        let len = items.len();
+        for (i, (key, item)) in items.enumerate() {
+            text.push_str(if i == 0 { "" } else { ", " });
+            if text.len() >= budget {
+                text.push_str(&format!("... {} more", len - i));
+                break;
+            }
+            text.extend(key.map(|key| format!("{key:?}: ")));
+            self.write_brief(item, budget, text);
+        }
+        text.push_str(close);
+    }
+
+    pub(crate) fn to_json(&self, value: &Dynamic) -> Fallible<Json> {
+        if let Some(array) = value.read_lock::<Array>() {
+            array.iter().map(|item| self.to_json(item)).collect()
+        } else if let Some(map) = value.read_lock::<Map>() {
+            map.iter().map(|(key, item)| Ok((key.as_str(), self.to_json(item)?))).collect()
+        } else if let Some(info) = self.of(value) {
+            (info.to_json)(value, self)
+        } else if value.is_string() || value.is_char() {
+            Ok(value.to_string().into())
+        } else if value.is_unit() {
+            Ok(Json::Null)
+        } else {
+            let float = value.as_float().ok().filter(|x| x.is_finite()).map(Json::from);
+            let plain = value.as_int().map(Json::from).or(value.as_bool().map(Json::from)).ok();
+            plain.or(float).map_or_else(
+                || {
+                    fail(format!(
+                        "JSON cannot hold the {} {}",
+                        self.name_of(value),
+                        self.mention(value)
+                    ))
+                },
+                Ok,
+            )
+        }
+    }
+}

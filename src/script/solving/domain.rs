@@ -1,0 +1,91 @@
+//! What a path problem needs in order to meet scripts.
+
+use rhai::Dynamic;
+
+use super::heuristic::{Heuristic, interpret};
+use crate::script::interface::Call;
+use crate::script::runtime::{Fallible, fail};
+use crate::search::Stop;
+use crate::search::path::{self, Estimator, Problem, Zero};
+
+/// Work to be done with whichever heuristic a domain provides.
+pub(crate) trait WithHeuristic<P: Problem> {
+    type Output;
+
+    fn run(self, heuristic: impl path::Heuristic<P> + 'static) -> Self::Output;
+}
+
+pub(crate) trait Domain: Problem<State: 'static> + Sized {
+    /// For messages: "sliding tiles".
+    const NAME: &'static str;
+
+    fn state_value(&self, state: &Self::State) -> Dynamic;
+
+    fn state_of(&self, value: &Dynamic, call: &Call) -> Fallible<Self::State>;
+
+    /// The label of the move that led to `state`.
+    fn label(&self, action: Self::Action, state: &Self::State) -> Dynamic;
+
+    /// `()` if there is only a goal test.
+    fn goal_value(&self) -> Dynamic;
+
+    /// The built-in heuristic for a search that is given none. It never overestimates.
+    fn standard_heuristic(&self) -> &'static str;
+
+    /// Does the work with a built-in heuristic, unless this domain has none by that name.
+    fn with_built_in<W: WithHeuristic<Self>>(
+        &self,
+        name: &str,
+        work: W,
+        call: &Call,
+    ) -> Fallible<Option<W::Output>>;
+}
+
+pub(super) fn with_built_in<D: Domain, W: WithHeuristic<D>>(
+    domain: &D,
+    name: &str,
+    work: W,
+    call: &Call,
+) -> Fallible<W::Output> {
+    if name == "zero" {
+        return Ok(work.run(Zero));
+    }
+    let unsuited = || {
+        let standard = domain.standard_heuristic();
+        fail(format!("`{name}` is not a heuristic for {}\ntry `{standard}`", D::NAME))
+    };
+    domain.with_built_in(name, work, call)?.map_or_else(unsuited, Ok)
+}
+
+/// Any heuristic, ready for a search of `domain`.
+pub(super) fn estimator<'a, D: Domain>(
+    domain: &'a D,
+    heuristic: &'a Heuristic,
+    call: &'a Call,
+) -> Fallible<Estimator<'a, D::State>> {
+    struct Erase;
+
+    impl<P: Problem<State: 'static>> WithHeuristic<P> for Erase {
+        type Output = Estimator<'static, P::State>;
+
+        fn run(self, heuristic: impl path::Heuristic<P> + 'static) -> Self::Output {
+            Estimator::of(heuristic)
+        }
+    }
+
+    match heuristic {
+        Heuristic::BuiltIn(name) => with_built_in(domain, name, Erase, call),
+        Heuristic::Named(_, inner) => estimator(domain, inner, call),
+        Heuristic::MaxOf(parts) => {
+            let parts = parts.iter().map(|part| estimator(domain, part, call));
+            parts.collect::<Fallible<_>>().map(Estimator::max_of)
+        }
+        Heuristic::Script(callback) => {
+            let goal = domain.goal_value();
+            Ok(Estimator::new(move |state| {
+                interpret(callback, || domain.state_value(state), &goal, call)
+                    .map_err(|e| Stop::Abort(e))
+            }))
+        }
+    }
+}

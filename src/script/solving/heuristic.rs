@@ -1,0 +1,126 @@
+//! A heuristic as a script names it, before it meets a problem.
+
+use std::any::TypeId;
+use std::rc::Rc;
+
+use rhai::{Dynamic, FnPtr, NativeCallContext};
+
+use crate::script::interface::{Argument, Call, Callback};
+use crate::script::language::{made_function, made_of};
+use crate::script::runtime::{Fallible, INF, context, did_you_mean, fail, function_label, real_of};
+
+/// The built-in functions that a search recognises, and runs without the interpreter.
+const BUILT_IN: [&str; 5] = ["zero", "misplaced", "manhattan", "linear_conflict", "straight_line"];
+
+#[derive(Clone)]
+pub(crate) enum Heuristic {
+    BuiltIn(&'static str),
+    Script(Callback),
+    MaxOf(Vec<Heuristic>),
+    Named(String, Rc<Heuristic>),
+}
+
+impl Argument<'_> for Heuristic {
+    const KIND: &'static str = "function";
+
+    fn dispatch() -> TypeId {
+        TypeId::of::<FnPtr>()
+    }
+
+    fn read(value: &Dynamic, call: &Call) -> Fallible<Option<Self>> {
+        value.flatten_clone().try_cast().map(|function| Self::of(function, call)).transpose()
+    }
+}
+
+impl Heuristic {
+    fn of(function: FnPtr, call: &Call) -> Fallible<Self> {
+        if let Some(made) = made_of::<Self>(&function) {
+            return Ok(Self::clone(&made));
+        }
+        if Callback::is_scripted(&function, call) {
+            let forms: [&[&str]; 2] = [&["state", "goal"], &["state"]];
+            return Callback::new(function, "a heuristic", &forms, call).map(Self::Script);
+        }
+        let name = function_label(&function);
+        match BUILT_IN.into_iter().find(|&known| known == name) {
+            Some(known) if !function.is_curried() => Ok(Self::BuiltIn(known)),
+            _ => fail(format!(
+                "`{name}` is not a heuristic{}\nuse one of {}, or a function of your own",
+                did_you_mean(&name, BUILT_IN),
+                BUILT_IN.join(", ")
+            )),
+        }
+    }
+
+    pub(crate) fn label(&self) -> String {
+        match self {
+            Self::BuiltIn(name) => (*name).to_owned(),
+            Self::Script(callback) => callback.label(),
+            Self::MaxOf(parts) => {
+                format!("max_of({})", parts.iter().map(Self::label).collect::<Vec<_>>().join(", "))
+            }
+            Self::Named(label, _) => label.clone(),
+        }
+    }
+
+    /// The heuristic under any labels.
+    pub(crate) fn unnamed(&self) -> &Self {
+        if let Self::Named(_, inner) = self { inner.unnamed() } else { self }
+    }
+
+    /// A value that a script can pass to a search, or call as `h.call(state, goal)`.
+    pub(crate) fn into_function(self) -> FnPtr {
+        made_function(&self.label(), Rc::new(self), |context, heuristic, args| match args {
+            [state] => heuristic.evaluate(context, state, &Dynamic::UNIT),
+            [state, goal] => heuristic.evaluate(context, state, goal),
+            _ => fail("a heuristic takes (state, goal) or (state)"),
+        })
+    }
+
+    fn evaluate(
+        &self,
+        context: &NativeCallContext,
+        state: &Dynamic,
+        goal: &Dynamic,
+    ) -> Fallible<Dynamic> {
+        match self {
+            Self::BuiltIn(name) if goal.is_unit() => context.call_native_fn(name, (state.clone(),)),
+            Self::BuiltIn(name) => context.call_native_fn(name, (state.clone(), goal.clone())),
+            Self::Script(callback) => callback.call(context, [state.clone(), goal.clone()]),
+            Self::Named(_, inner) => inner.evaluate(context, state, goal),
+            Self::MaxOf(parts) => parts.iter().try_fold(Dynamic::from(0_i64), |most, part| {
+                let value = part.evaluate(context, state, goal)?;
+                match real_of(&value).filter(|&h| h >= 0.0) {
+                    Some(h) => Ok(if Some(h) > real_of(&most) { value } else { most }),
+                    None => fail(format!("`{}` did not return a number >= 0", part.label())),
+                }
+            }),
+        }
+    }
+}
+
+/// Calls a user's heuristic and checks its answer. `state` makes the state's script value.
+pub(super) fn interpret(
+    callback: &Callback,
+    state: impl Fn() -> Dynamic,
+    goal: &Dynamic,
+    call: &Call,
+) -> Fallible<f64> {
+    let checked = |value: Dynamic| match real_of(&value) {
+        Some(h) if h >= INF as f64 => Ok(f64::INFINITY),
+        Some(h) if h >= 0.0 => Ok(h.abs()),
+        _ if value.is_unit() => fail(
+            "a heuristic must return a number >= 0, but this one returned nothing\n\
+             end the function with its value, on every way through it",
+        ),
+        _ => call.reject("a heuristic must return a number >= 0", &value),
+    };
+    callback.call(call.context, [state(), goal.clone()]).and_then(checked).map_err(|error| {
+        let state = call.types().show(&state());
+        let gap = if state.contains('\n') { "\n" } else { " " };
+        context(
+            error,
+            format!("the heuristic `{}` was given the state{gap}{state}", callback.label()),
+        )
+    })
+}

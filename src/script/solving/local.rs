@@ -1,0 +1,134 @@
+//! One local search, from the options of a call to its result.
+
+use rand::{RngExt, SeedableRng};
+use rhai::{Dynamic, FnPtr};
+
+use super::domain::{Domain, estimator};
+use super::heuristic::Heuristic;
+use super::path::limits;
+use super::run::{Outcome, Run};
+use crate::script::interface::{Call, Callback, Options};
+use crate::script::runtime::{Fallible, context, count, fail, real_of};
+use crate::search::local::{self, Climber, Landscape, Schedule, Walk};
+use crate::search::{Limits, Rng, Searched, Stop};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum LocalMethod {
+    SteepestDescent,
+    FirstChoice,
+    Annealing,
+}
+
+pub(crate) struct LocalJob<'a> {
+    pub(crate) call: &'a Call<'a>,
+    method: LocalMethod,
+    heuristic: Option<Heuristic>,
+    limits: Limits,
+    sideways: u64,
+    escape: bool,
+    schedule: Schedule<'a>,
+    seed: u64,
+}
+
+impl<'a> LocalJob<'a> {
+    pub(crate) fn new(
+        call: &'a Call<'a>,
+        method: LocalMethod,
+        heuristic: Option<Heuristic>,
+        options: &Options,
+    ) -> Fallible<Self> {
+        let sideways =
+            options.read("sideways", "a whole number, at least 0, or true", |value| {
+                let any = value.as_bool().ok().map(|any| if any { u64::MAX } else { 0 });
+                any.or_else(|| value.as_int().ok()?.try_into().ok())
+            })?;
+        Ok(Self {
+            call,
+            method,
+            heuristic,
+            limits: limits(options)?,
+            sideways: sideways.unwrap_or(0),
+            escape: options.get("escape")?.unwrap_or(false),
+            schedule: schedule(options, call)?,
+            seed: match options.get::<i64>("seed")? {
+                Some(seed) => seed as u64,
+                None => call.session.rng.borrow_mut().random(),
+            },
+        })
+    }
+
+    /// Descends the heuristic from the start of a path problem.
+    pub(crate) fn walk<D: Domain>(&self, domain: &D) -> Fallible<Run> {
+        let standard = Heuristic::BuiltIn(domain.standard_heuristic());
+        let heuristic = self.heuristic.as_ref().unwrap_or(&standard);
+        let estimator = estimator(domain, heuristic, self.call)?;
+        let (mut walk, _) = self.call.to_the_end(|_| Walk::new(domain, estimator))?;
+        let outcome = self.search(&mut walk, domain.state_value(&domain.start()))?;
+        let outcome = Outcome { heuristic: Some(heuristic.label()), ..outcome };
+        Ok(outcome.with_path(domain, &walk.path, self.call)?.into())
+    }
+
+    /// Searches a landscape that has a score of its own.
+    pub(crate) fn improve<L: Landscape>(
+        &self,
+        mut landscape: L,
+        state_value: impl Fn(&L) -> Dynamic,
+    ) -> Fallible<Run> {
+        if self.heuristic.is_some() {
+            return fail("this search has a score of its own to lower, so it takes no heuristic");
+        }
+        let start = state_value(&landscape);
+        let outcome = self.search(&mut landscape, start)?;
+        Ok(Outcome { state: state_value(&landscape), ..outcome }.into())
+    }
+
+    fn search(&self, landscape: &mut impl Landscape, start: Dynamic) -> Fallible<Outcome> {
+        let mut iterations = 0;
+        let (ended, monitor) = self.call.monitored(self.limits, |monitor| {
+            let mut rng = Rng::seed_from_u64(self.seed);
+            let climber = &mut Climber::new(&mut rng, monitor);
+            let ended = match self.method {
+                LocalMethod::SteepestDescent => {
+                    local::steepest_descent(landscape, self.sideways, self.escape, climber)
+                }
+                LocalMethod::FirstChoice => local::first_choice(landscape, self.sideways, climber),
+                LocalMethod::Annealing => {
+                    local::simulated_annealing(landscape, &self.schedule, climber)
+                }
+            };
+            iterations = climber.iterations;
+            ended
+        })?;
+        let outcome = Outcome::new(self.call.name, ended.as_ref().err(), start, &monitor);
+        Ok(Outcome { climb: Some((iterations, landscape.value())), ..outcome })
+    }
+}
+
+fn schedule<'a>(options: &Options, call: &'a Call<'a>) -> Fallible<Schedule<'a>> {
+    let t0 = options.amount("t0")?;
+    let Some(function) =
+        options.raw("schedule").and_then(|value| value.clone().try_cast::<FnPtr>())
+    else {
+        type Falling<'a> = fn(f64) -> Schedule<'a>;
+        let named: [(&str, Falling); 2] =
+            [("linear", Schedule::Linear), ("geometric", Schedule::Geometric)];
+        return Ok(options.choice("schedule", &named)?.unwrap_or(Schedule::Linear)(
+            t0.unwrap_or(4.0),
+        ));
+    };
+    if t0.is_some() {
+        return fail("a schedule that is a function would ignore the option `t0`");
+    }
+    let callback = Callback::new(function, "a schedule", &[&["step"]], call)?;
+    let temperature = move |step: u64| -> Searched<f64> {
+        let checked = |value: Dynamic| match real_of(&value).filter(|t| !t.is_nan()) {
+            Some(t) => Ok(t),
+            None => call.reject("a schedule must return a number", &value),
+        };
+        let result = callback.call(call.context, [count(step)]).and_then(checked);
+        result.map_err(|error| {
+            Stop::Abort(context(error, format!("the schedule was given step {step}")))
+        })
+    };
+    Ok(Schedule::Custom(Box::new(temperature)))
+}

@@ -1,0 +1,18 @@
+//! The generic code between a script's call and a search.
+//!
+//! A call makes one dynamic step, through `Subject`, into its domain. From there one generic
+//! function serves every algorithm, so the source grows as algorithms plus domains.
+
+mod domain;
+mod heuristic;
+mod local;
+mod path;
+mod run;
+mod subject;
+
+pub(super) use domain::{Domain, WithHeuristic};
+pub(super) use heuristic::Heuristic;
+pub(super) use local::{LocalJob, LocalMethod};
+pub(super) use path::{Informed, PathJob, PathMethod};
+pub(super) use run::{Run, Step};
+pub(super) use subject::{LocalSubject, PathSubject};

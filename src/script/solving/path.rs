@@ -1,0 +1,151 @@
+//! One path search, from the options of a call to its result.
+
+use super::domain::{Domain, WithHeuristic, estimator, with_built_in};
+use super::heuristic::Heuristic;
+use super::run::{Outcome, Run};
+use crate::script::interface::{Call, Options};
+use crate::script::runtime::Fallible;
+use crate::search::path::{self, Path, TieBreak};
+use crate::search::{Limits, Monitor, Searched, Stop};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum PathMethod {
+    BreadthFirst,
+    DepthFirst,
+    IterativeDeepening,
+    UniformCost,
+    Informed(Informed),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Informed {
+    Greedy,
+    AStar,
+    IdaStar,
+}
+
+impl From<Informed> for PathMethod {
+    fn from(method: Informed) -> Self {
+        Self::Informed(method)
+    }
+}
+
+pub(super) fn limits(options: &Options) -> Fallible<Limits> {
+    Ok(Limits {
+        steps: options.count("max_steps", 0)?,
+        nodes: options.count("max_nodes", 0)?,
+        seconds: options.amount("max_seconds")?,
+    })
+}
+
+pub(crate) struct PathJob<'a> {
+    call: &'a Call<'a>,
+    method: PathMethod,
+    heuristic: Option<Heuristic>,
+    limits: Limits,
+    weight: f64,
+    tie_break: TieBreak,
+    reopen: bool,
+}
+
+impl<'a> PathJob<'a> {
+    pub(crate) fn new(
+        call: &'a Call<'a>,
+        method: PathMethod,
+        heuristic: Option<Heuristic>,
+        options: &Options,
+    ) -> Fallible<Self> {
+        let orders =
+            [("deepest", TieBreak::Deepest), ("lifo", TieBreak::Lifo), ("fifo", TieBreak::Fifo)];
+        Ok(Self {
+            call,
+            method,
+            heuristic,
+            limits: limits(options)?,
+            weight: options.amount("weight")?.unwrap_or(1.0),
+            tie_break: options.choice("tie_break", &orders)?.unwrap_or_default(),
+            reopen: options.get("reopen")?.unwrap_or(true),
+        })
+    }
+
+    pub(crate) fn run<D: Domain>(&self, domain: &D) -> Fallible<Run> {
+        let standard = Heuristic::BuiltIn(domain.standard_heuristic());
+        let heuristic = self.heuristic.as_ref().unwrap_or(&standard);
+        let (found, monitor) =
+            self.call.monitored(self.limits, |monitor| self.search(domain, heuristic, monitor))?;
+        let start = domain.state_value(&domain.start());
+        let mut outcome = Outcome::new(self.call.name, found.as_ref().err(), start, &monitor);
+        if let PathMethod::Informed(_) = self.method {
+            outcome.heuristic = Some(heuristic.label());
+        }
+        Ok(match found {
+            Ok(path) => outcome.with_path(domain, &path, self.call)?.into(),
+            Err(_) => outcome.into(),
+        })
+    }
+
+    fn search<D: Domain>(
+        &self,
+        domain: &D,
+        heuristic: &Heuristic,
+        monitor: &mut Monitor,
+    ) -> Searched<Path<D>> {
+        let informed = |method: Informed, heuristic: &Heuristic, monitor: &mut Monitor| {
+            let search = InformedSearch { job: self, method, domain, monitor };
+            let found = match heuristic.unnamed() {
+                Heuristic::BuiltIn(name) if self.weight == 1.0 => {
+                    with_built_in(domain, name, search, self.call)
+                }
+                _ => estimator(domain, heuristic, self.call)
+                    .map(|h| search.with(&h.weighted(self.weight))),
+            };
+            found.map_err(|error| Stop::Abort(error))?
+        };
+        match self.method {
+            PathMethod::BreadthFirst => {
+                possible(domain).and_then(|()| path::breadth_first(domain, monitor))
+            }
+            PathMethod::DepthFirst => {
+                possible(domain).and_then(|()| path::depth_first(domain, monitor))
+            }
+            PathMethod::IterativeDeepening => {
+                possible(domain).and_then(|()| path::iterative_deepening(domain, monitor))
+            }
+            PathMethod::UniformCost => {
+                informed(Informed::AStar, &Heuristic::BuiltIn("zero"), monitor)
+            }
+            PathMethod::Informed(method) => informed(method, heuristic, monitor),
+        }
+    }
+}
+
+fn possible(domain: &impl Domain) -> Searched<()> {
+    domain.disproof().map_or(Ok(()), |proof| Err(Stop::Impossible(proof)))
+}
+
+struct InformedSearch<'a, 'm, D> {
+    job: &'a PathJob<'a>,
+    method: Informed,
+    domain: &'a D,
+    monitor: &'a mut Monitor<'m>,
+}
+
+impl<D: Domain> InformedSearch<'_, '_, D> {
+    fn with(self, heuristic: &impl path::Heuristic<D>) -> Searched<Path<D>> {
+        let Self { job, method, domain, monitor } = self;
+        possible(domain)?;
+        match method {
+            Informed::Greedy => path::greedy(domain, heuristic, job.tie_break, monitor),
+            Informed::AStar => path::astar(domain, heuristic, job.tie_break, job.reopen, monitor),
+            Informed::IdaStar => path::ida_star(domain, heuristic, monitor),
+        }
+    }
+}
+
+impl<D: Domain> WithHeuristic<D> for InformedSearch<'_, '_, D> {
+    type Output = Searched<Path<D>>;
+
+    fn run(self, heuristic: impl path::Heuristic<D> + 'static) -> Self::Output {
+        self.with(&heuristic)
+    }
+}

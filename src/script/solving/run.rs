@@ -1,0 +1,222 @@
+//! The result of a search, as scripts see it.
+
+use std::fmt::Write;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use rhai::{Array, Dynamic};
+
+use super::domain::Domain;
+use crate::report::rounded;
+use crate::script::interface::Call;
+use crate::script::runtime::{Fallible, Property, Types, Value, count, number, property};
+use crate::search::path::Path;
+use crate::search::{Counts, Monitor, Status, Stop};
+
+/// About what a state and a label take as script values.
+const BYTES_PER_STEP: usize = 256;
+
+pub(crate) struct Outcome {
+    pub(crate) algorithm: String,
+    pub(crate) heuristic: Option<String>,
+    pub(crate) status: Status,
+    pub(crate) reason: String,
+    pub(crate) path: Array,
+    pub(crate) moves: Array,
+    /// `None` unless a path problem was solved.
+    pub(crate) cost: Option<f64>,
+    pub(crate) state: Dynamic,
+    /// Local search only: the iterations used, and the last state's score.
+    pub(crate) climb: Option<(u64, f64)>,
+    pub(crate) counts: Counts,
+    pub(crate) seconds: f64,
+}
+
+impl Outcome {
+    /// A search that went nowhere from `start`.
+    pub(super) fn new(
+        algorithm: &str,
+        stop: Option<&Stop>,
+        start: Dynamic,
+        monitor: &Monitor,
+    ) -> Self {
+        Self {
+            algorithm: algorithm.to_owned(),
+            heuristic: None,
+            status: stop.map_or(Status::Solved, Stop::status),
+            reason: stop.map(Stop::to_string).unwrap_or_default(),
+            path: vec![start.clone()],
+            moves: Array::new(),
+            cost: None,
+            state: start,
+            climb: None,
+            counts: monitor.counts,
+            seconds: monitor.elapsed().as_secs_f64(),
+        }
+    }
+
+    pub(super) fn with_path<D: Domain>(
+        self,
+        domain: &D,
+        path: &Path<D>,
+        call: &Call,
+    ) -> Fallible<Self> {
+        call.session.reserve(path.states.len(), BYTES_PER_STEP)?;
+        let steps = path.actions.iter().zip(&path.states[1..]);
+        Ok(Self {
+            path: path.states.iter().map(|state| domain.state_value(state)).collect(),
+            moves: steps.map(|(&action, state)| domain.label(action, state)).collect(),
+            cost: (self.status == Status::Solved).then(|| path.cost(domain)),
+            state: domain.state_value(path.last()),
+            ..self
+        })
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Run(Rc<Outcome>);
+
+impl From<Outcome> for Run {
+    fn from(outcome: Outcome) -> Self {
+        Self(Rc::new(outcome))
+    }
+}
+
+impl Deref for Run {
+    type Target = Outcome;
+
+    fn deref(&self) -> &Outcome {
+        &self.0
+    }
+}
+
+fn or_unit<T>(value: Option<T>, convert: impl FnOnce(T) -> Dynamic) -> Dynamic {
+    value.map_or(Dynamic::UNIT, convert)
+}
+
+impl Value for Run {
+    const NAME: &'static str = "result";
+    const DOC: &'static str = r#"What a path search or a local search found, and the work that it took.
+```
+let run = astar(puzzle("1 2 3 / 4 5 6 / x 7 8"));
+assert_eq([run.status, run.moves], ["solved", ["right", "right"]]);
+```"#;
+
+    fn properties() -> Vec<Property<Self>> {
+        vec![
+            property(
+                "status",
+                "`\"solved\"`; `\"unsolvable\"` (proved); `\"stuck\"` (an incomplete method has no move left); `\"limit\"`",
+                |run| run.status.name().into(),
+            ),
+            property("solved", "whether the status is `\"solved\"`", |run| {
+                (run.status == Status::Solved).into()
+            }),
+            property("reason", "one sentence on why not; `\"\"` when solved", |run| {
+                run.reason.as_str().into()
+            }),
+            property(
+                "path",
+                "the states from the start on; only the start if a path search failed, or for local search that has no path",
+                |run| run.path.clone().into(),
+            ),
+            property("moves", "the labels of the moves between them", |run| {
+                run.moves.clone().into()
+            }),
+            property(
+                "steps",
+                "the number of moves; `()` unless a path problem was solved",
+                |run| or_unit(run.cost, |_| count(run.moves.len())),
+            ),
+            property("cost", "their total cost; `()` likewise", |run| or_unit(run.cost, number)),
+            property("state", "the last state: the solution, or the last attempt", |run| {
+                run.state.clone()
+            }),
+            property("iterations", "local search: the iterations used", |run| {
+                or_unit(run.climb, |climb| count(climb.0))
+            }),
+            property("value", "local search: the last state's score", |run| {
+                or_unit(run.climb, |climb| number(climb.1))
+            }),
+            property("expanded", "states whose successors were made; the goal is not one", |run| {
+                count(run.counts.expanded)
+            }),
+            property(
+                "generated",
+                "successors made, but for steps back to the parent; in local search, neighbours weighed",
+                |run| count(run.counts.generated),
+            ),
+            property(
+                "reached",
+                "distinct states seen, the start included; `()` if the method keeps no such set",
+                |run| or_unit(run.counts.reached, count),
+            ),
+            property("reopened", "states expanded again", |run| count(run.counts.reopened)),
+            property("algorithm", "the name of the function that searched", |run| {
+                run.algorithm.as_str().into()
+            }),
+            property("heuristic", "the heuristic's name; `()` if there was none", |run| {
+                or_unit(run.heuristic.as_deref(), Into::into)
+            }),
+            property("seconds", "the time taken", |run| run.seconds.into()),
+        ]
+    }
+
+    fn show(&self, _: &Types) -> String {
+        let mut text = self.algorithm.clone();
+        text.extend(self.heuristic.as_ref().map(|name| format!(" with {name}")));
+        let _ = write!(text, ": {}", self.status.name());
+        if let Some(cost) = self.cost {
+            let steps = self.moves.len();
+            let _ = write!(text, " in {steps} step{}", if steps == 1 { "" } else { "s" });
+            text.extend(
+                (cost != steps as f64).then(|| format!(", at a cost of {}", rounded(cost))),
+            );
+        }
+        text.extend((!self.reason.is_empty()).then(|| format!(". {}", self.reason)));
+        let Counts { expanded, generated, reached, reopened } = self.counts;
+        let _ = match self.climb {
+            Some((iterations, value)) => {
+                write!(text, "\niterations {iterations}, value {}", number(value))
+            }
+            None => write!(text, "\nexpanded {expanded}, generated {generated}"),
+        };
+        text.extend(reached.map(|reached| format!(", reached {reached}")));
+        text.extend((reopened > 0).then(|| format!(", reopened {reopened}")));
+        text
+    }
+
+    fn brief(&self, types: &Types) -> String {
+        format!("result({})", self.show(types).lines().next().unwrap_or_default())
+    }
+}
+
+/// One move from a state.
+#[derive(Clone)]
+pub(crate) struct Step {
+    pub(crate) state: Dynamic,
+    pub(crate) label: Dynamic,
+    pub(crate) cost: f64,
+}
+
+impl Value for Step {
+    const NAME: &'static str = "step";
+    const DOC: &'static str = r#"One move from a state.
+```
+let first = successors(graph([["a", "b", 3]]), "a")[0];
+assert_eq([first.state, first.cost], ["b", 3]);
+```"#;
+
+    fn properties() -> Vec<Property<Self>> {
+        vec![
+            property("state", "where it leads", |step| step.state.clone()),
+            property("label", "the move's name", |step| step.label.clone()),
+            property("cost", "what it costs", |step| number(step.cost)),
+        ]
+    }
+
+    fn show(&self, types: &Types) -> String {
+        let [state, label] = [&self.state, &self.label].map(|part| types.brief(part, usize::MAX));
+        format!("step({state}, {label}, {})", number(self.cost))
+    }
+}

@@ -1,0 +1,45 @@
+//! The one dynamic call from an algorithm's name into a domain.
+
+use rhai::{Array, Dynamic};
+
+use super::domain::Domain;
+use super::local::LocalJob;
+use super::path::PathJob;
+use super::run::{Run, Step};
+use crate::script::interface::Call;
+use crate::script::runtime::Fallible;
+
+/// What a local search can be given.
+pub(crate) trait LocalSubject {
+    fn search_locally(&self, job: &LocalJob) -> Fallible<Run>;
+}
+
+/// What a path search can be given. Every `Domain` is one.
+pub(crate) trait PathSubject: LocalSubject {
+    fn search(&self, job: &PathJob) -> Fallible<Run>;
+
+    fn steps_from(&self, state: &Dynamic, call: &Call) -> Fallible<Array>;
+}
+
+impl<D: Domain> LocalSubject for D {
+    fn search_locally(&self, job: &LocalJob) -> Fallible<Run> {
+        job.walk(self)
+    }
+}
+
+impl<D: Domain> PathSubject for D {
+    fn search(&self, job: &PathJob) -> Fallible<Run> {
+        job.run(self)
+    }
+
+    fn steps_from(&self, state: &Dynamic, call: &Call) -> Fallible<Array> {
+        let state = self.state_of(state, call)?;
+        let mut steps = Array::new();
+        let keep = |action: D::Action, next: D::State| {
+            let (label, cost) = (self.label(action, &next), self.cost(action).into());
+            steps.push(Dynamic::from(Step { state: self.state_value(&next), label, cost }));
+        };
+        call.to_the_end(|_| self.successors(&state, None, keep))?;
+        Ok(steps)
+    }
+}

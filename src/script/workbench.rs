@@ -1,0 +1,267 @@
+//! Runs scripts, and keeps what they define.
+
+use std::cell::RefCell;
+use std::io::Read;
+use std::path::Path;
+use std::rc::Rc;
+
+use rhai::{
+    AST, Caches, Dynamic, Engine, EvalAltResult, EvalContext, Expr, GlobalRuntimeState, Map,
+    Module, Position, Scope, StmtBlock,
+};
+
+use super::complete::Vocabulary;
+use super::diagnostics::{Error, Known, diagnose};
+use super::engine;
+use super::language::{compile, is_incomplete};
+use super::runtime::{Console, Fallible, Recorder, Session, Settings, Source, check_nesting};
+use super::transcript::Transcript;
+use crate::formats::files;
+
+/// A script engine with every heurpad function in it.
+///
+/// Variables, functions, constants and imports last from one [`run`](Self::run) to the next, as
+/// they do at the prompt. The random generator starts from the seed 0.
+///
+/// ```
+/// let mut workbench = heurpad::Workbench::new();
+/// workbench.run(r#"let p = puzzle("x13425786"); print(bfs(p).moves);"#)?;
+/// assert_eq!(workbench.take_output(), "[\"right\", \"down\", \"right\", \"down\"]\n");
+/// assert_eq!(workbench.run("p.start.blank")?, "0");
+/// # Ok::<(), heurpad::Error>(())
+/// ```
+pub struct Workbench {
+    engine: Engine,
+    session: Rc<Session>,
+    recorder: Rc<Recorder>,
+    scope: Scope<'static>,
+    /// Holds the imports and the constants that functions can reach.
+    global: GlobalRuntimeState,
+    functions: Rc<Module>,
+    transcript: Transcript,
+}
+
+/// How much of a long value the prompt shows.
+const SHOWN_BYTES: usize = 1500;
+
+impl Workbench {
+    /// A workbench that keeps what scripts print, for [`take_output`](Self::take_output).
+    #[must_use]
+    pub fn new() -> Self {
+        let recorder = Rc::new(Recorder::default());
+        Self { recorder: Rc::clone(&recorder), ..Self::with_console(Settings::default(), recorder) }
+    }
+
+    /// Runs code, and gives its value as `print` would show it; nothing for `()`.
+    ///
+    /// # Errors
+    ///
+    /// If the code does not parse, or stops with an error. What it had defined until then is kept.
+    pub fn run(&mut self, code: &str) -> Result<String, Error> {
+        self.run_named("<script>", code).map(Option::unwrap_or_default)
+    }
+
+    /// What scripts have printed since the last call.
+    pub fn take_output(&mut self) -> String {
+        self.recorder.output.take()
+    }
+
+    /// The notes that the program would have written to standard error since the last call.
+    pub fn take_notes(&mut self) -> Vec<String> {
+        self.recorder.notes.take()
+    }
+
+    pub(crate) fn with_console(settings: Settings, console: Rc<dyn Console>) -> Self {
+        let (engine, session) = engine::build(settings, console);
+        Self {
+            global: engine.new_global_runtime_state(),
+            engine,
+            session,
+            recorder: Rc::default(),
+            scope: Scope::new(),
+            functions: Rc::default(),
+            transcript: Transcript::default(),
+        }
+    }
+
+    pub(crate) fn run_named(&mut self, name: &str, code: &str) -> Result<Option<String>, Error> {
+        self.execute(Source::typed(name, code), Purpose::Script)
+    }
+
+    pub(crate) fn run_stream(&mut self, name: &str, stream: impl Read) -> Result<(), Error> {
+        let code = files::read_from(stream, 0, self.session.max_file_bytes());
+        let code = code.map_err(|error| Error::bare(error.in_file(Path::new(name))))?;
+        self.execute(Source::typed(name, &code), Purpose::File).map(drop)
+    }
+
+    pub(crate) fn run_file(&mut self, path: &Path) -> Result<(), Error> {
+        let source = Source::file(path, self.session.read(path).map_err(Error::bare)?);
+        self.session.script_dir.replace(source.folder.clone());
+        self.execute(source, Purpose::File).map(drop)
+    }
+
+    /// Runs an entry at the prompt: its value becomes `ans`, and a long one is shown in part.
+    pub(crate) fn run_entry(&mut self, name: &str, code: &str) -> Result<Option<String>, Error> {
+        self.execute(Source::typed(name, code), Purpose::Entry)
+    }
+
+    /// Prints help on a name, or the tour.
+    pub(crate) fn help(&mut self, name: &str) -> Result<(), Error> {
+        let is_users = self.scope.get(name).is_some_and(|value| !value.is_string())
+            || self.functions.iter_script_fn_info().any(|info| info.2 == name);
+        let code = if is_users || name.is_empty() {
+            format!("help({name})")
+        } else {
+            format!("help({name:?})")
+        };
+        self.execute(Source::typed("<help>", &code), Purpose::Aside).map(drop)
+    }
+
+    pub(crate) fn is_incomplete(&self, code: &str) -> bool {
+        self.session.on_large_stack(|| is_incomplete(&self.engine, code))
+    }
+
+    pub(crate) fn save_transcript(&self, path: &Path) -> Result<(), Error> {
+        files::write(path, self.transcript.script().as_bytes()).map_err(Error::bare)
+    }
+
+    /// The name, type and short text of each variable and function.
+    pub(crate) fn definitions(&self) -> Vec<[String; 3]> {
+        let types = &self.session.catalog.types;
+        let variable = |(name, value): (&str, &Dynamic)| {
+            [name.to_owned(), types.name_of(value).to_owned(), types.brief(value, 50)]
+        };
+        let mut all: Vec<[String; 3]> = self.variables().map(variable).collect();
+        let function = |(name, parameters): (String, Vec<String>)| {
+            [name, "fn".to_owned(), format!("({})", parameters.join(", "))]
+        };
+        all.extend(self.vocabulary().functions.into_iter().map(function));
+        all.sort();
+        all
+    }
+
+    pub(crate) fn vocabulary(&self) -> Vocabulary<'_> {
+        let keys = |map: &Map| map.keys().take(1000).map(ToString::to_string).collect();
+        let variable = |(name, value): (&str, &Dynamic)| {
+            let keys = value.read_lock::<Map>().map(|map| keys(&map)).unwrap_or_default();
+            (name.to_owned(), self.session.catalog.types.name_of(value), keys)
+        };
+        let named = self.functions.iter_script_fn_info().filter(|info| !info.2.contains('$'));
+        Vocabulary {
+            session: &self.session,
+            engine: &self.engine,
+            variables: self.variables().map(variable).collect(),
+            functions: named
+                .map(|info| {
+                    (info.2.to_owned(), info.4.params.iter().map(ToString::to_string).collect())
+                })
+                .collect(),
+        }
+    }
+
+    /// Those that no later one hides.
+    fn variables(&self) -> impl Iterator<Item = (&str, &Dynamic)> {
+        let mut seen = std::collections::HashSet::new();
+        self.scope
+            .iter_raw()
+            .filter(move |(name, ..)| seen.insert(*name))
+            .map(|(name, _, value)| (name, value))
+    }
+
+    fn execute(&mut self, source: Source, purpose: Purpose) -> Result<Option<String>, Error> {
+        let (source, session) = (Rc::new(source), Rc::clone(&self.session));
+        session.supervise(|| {
+            let ast = compile(&self.engine, &session, &source);
+            let (compiled, defines) = (ast.is_ok(), ast.as_ref().is_ok_and(AST::has_functions));
+            let result = ast
+                .and_then(|ast| self.evaluate(&ast))
+                .and_then(|value| self.present(value, purpose));
+            let halt = session.take_halt();
+            if compiled && matches!(purpose, Purpose::Entry | Purpose::File) {
+                let spot = |fault: &EvalAltResult| {
+                    session.locate(fault.position()).filter(|spot| spot.source == source)
+                };
+                let failed_at =
+                    result.as_ref().err().map(|fault| spot(fault).map_or(0, |spot| spot.offset));
+                self.transcript.record(&source.text, matches!(result, Ok(Some(_))), failed_at);
+            }
+            let outcome = match (result, halt) {
+                (Ok(text), None) => Ok(text),
+                (result, halt) => {
+                    let Self { engine, scope, functions, .. } = &*self;
+                    let known =
+                        Known { engine, session: &session, scope, functions, source: &source };
+                    Err(diagnose(result.err().as_deref(), halt, &known))
+                }
+            };
+            if !defines {
+                session.sources.borrow_mut().release(&source);
+            }
+            outcome
+        })
+    }
+
+    fn evaluate(&mut self, ast: &AST) -> Fallible<Dynamic> {
+        self.global.lib.clear();
+        Rc::make_mut(&mut self.functions).merge(ast.shared_lib());
+        self.global.lib.push(Rc::clone(&self.functions));
+        // Rhai notes a constant for functions only if there are some already.
+        let constants = self.scope.iter_raw().filter(|&(_, constant, _)| constant);
+        let mut constants: Vec<_> =
+            constants.map(|(name, _, value)| (name.into(), value.clone())).collect();
+        constants.reverse();
+        self.global.constants = Some(Rc::new(RefCell::new(constants.into_iter().collect())));
+
+        let block =
+            StmtBlock::new(ast.statements().iter().cloned(), Position::NONE, Position::NONE);
+        let (block, caches) = (Expr::Stmt(block.into()), &mut Caches::new());
+        let mut context =
+            EvalContext::new(&self.engine, &mut self.global, caches, &mut self.scope, None);
+        #[allow(deprecated, reason = "Rhai marks its unstable interface so; its version is pinned")]
+        context.eval_expression_tree_raw(&(&block).into(), false).or_else(|fault| match *fault {
+            EvalAltResult::Return(value, _) | EvalAltResult::Exit(value, _) => Ok(value),
+            _ => Err(fault),
+        })
+    }
+
+    fn present(&mut self, value: Dynamic, purpose: Purpose) -> Fallible<Option<String>> {
+        let (value, types) = (value.flatten(), &self.session.catalog.types);
+        if value.is_unit() || purpose == Purpose::File {
+            return Ok(None);
+        }
+        check_nesting(&value).map_err(|halt| self.session.halt(halt))?;
+        if purpose != Purpose::Entry {
+            return Ok(Some(types.show(&value)));
+        }
+        let is_collection = value.is_array() || value.is_map();
+        let text =
+            if is_collection { types.brief(&value, SHOWN_BYTES) } else { types.show(&value) };
+        // A closure may have captured the last `ans`, and must keep it.
+        drop(self.scope.remove::<Dynamic>("ans"));
+        self.scope.push("ans", value);
+        Ok(Some(text))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    /// Its value is wanted whole.
+    Script,
+    /// Its value is not wanted.
+    File,
+    Entry,
+    /// It is no part of the user's work.
+    Aside,
+}
+
+impl Default for Workbench {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl std::fmt::Debug for Workbench {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Workbench").finish_non_exhaustive()
+    }
+}
