@@ -1,0 +1,56 @@
+//! What the benchmarks share: timing, and the peer that serves as their yardstick.
+
+#![allow(dead_code, reason = "each benchmark uses its own part")]
+
+pub(crate) mod fifteen;
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use heurpad::Workbench;
+
+/// The folder of public instances in `cargo bench -- --data FOLDER`, if one was given.
+pub(crate) fn data_folder() -> Option<PathBuf> {
+    std::env::args().skip_while(|argument| argument != "--data").nth(1).map(PathBuf::from)
+}
+
+/// The result of some work, and the seconds that it took.
+pub(crate) fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let started = Instant::now();
+    (work(), started.elapsed().as_secs_f64())
+}
+
+/// As `timed`, but the fastest of several runs: noise only ever adds time.
+pub(crate) fn best_of<T>(runs: usize, mut work: impl FnMut() -> T) -> (T, f64) {
+    (0..runs)
+        .map(|_| timed(&mut work))
+        .min_by(|a, b| a.1.total_cmp(&b.1))
+        .expect("at least one run")
+}
+
+pub(crate) fn run(workbench: &mut Workbench, code: &str) -> String {
+    workbench.run(code).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// The numbers in what some code gives.
+pub(crate) fn numbers(workbench: &mut Workbench, code: &str) -> Vec<f64> {
+    run(workbench, code).split(['[', ']', ',', ' ']).filter_map(|word| word.parse().ok()).collect()
+}
+
+/// Prints one line of results: a measured ratio beside its target.
+pub(crate) fn report(work: &str, figures: &str, ratio: f64, target: Target) {
+    let (goal, is_met) = match target {
+        Target::AtLeast(least) => (format!("at least {least}"), ratio >= least),
+        Target::AtMost(most) => (format!("at most {most}"), ratio <= most),
+    };
+    println!(
+        "{work}\n    {figures}\n    {ratio:.2} ({goal}: {})",
+        if is_met { "met" } else { "MISSED" }
+    );
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Target {
+    AtLeast(f64),
+    AtMost(f64),
+}

@@ -1,0 +1,422 @@
+/// heurpad's functions, for editors. Made from the doc comments in src/script.
+module static;
+
+/// the integer 10^15, larger than any cost; an estimate of `INF` or more marks a dead end
+const INF: ?;
+
+/// the arguments after the script's name, as an array of strings
+const ARGS: ?;
+
+/// the folder of the script that was run; `"."` if there is none
+const SCRIPT_DIR: ?;
+
+/// Breadth-first search: finds the path with the fewest moves, whatever they cost.
+fn bfs(problem: ?) -> result;
+
+/// Breadth-first search: finds the path with the fewest moves, whatever they cost.
+fn bfs(problem: ?, options: Map) -> result;
+
+/// Depth-first search: follows the first move as far as it goes, and never returns to a state. Its path may be very long.
+fn dfs(problem: ?) -> result;
+
+/// Depth-first search: follows the first move as far as it goes, and never returns to a state. Its path may be very long.
+fn dfs(problem: ?, options: Map) -> result;
+
+/// Uniform cost search, or Dijkstra's algorithm: finds the cheapest path.
+fn ucs(problem: ?) -> result;
+
+/// Uniform cost search, or Dijkstra's algorithm: finds the cheapest path.
+fn ucs(problem: ?, options: Map) -> result;
+
+/// Iterative deepening: finds the path with the fewest moves, in almost no memory.
+fn iddfs(problem: ?) -> result;
+
+/// Iterative deepening: finds the path with the fewest moves, in almost no memory.
+fn iddfs(problem: ?, options: Map) -> result;
+
+/// Greedy best-first search: expands the state that looks nearest to the goal. It is quick, and its path is seldom the cheapest.
+fn greedy(problem: ?) -> result;
+
+/// Greedy best-first search: expands the state that looks nearest to the goal. It is quick, and its path is seldom the cheapest.
+fn greedy(problem: ?, heuristic: FnPtr) -> result;
+
+/// Greedy best-first search: expands the state that looks nearest to the goal. It is quick, and its path is seldom the cheapest.
+fn greedy(problem: ?, heuristic: FnPtr, options: Map) -> result;
+
+/// A* search: finds the cheapest path if the heuristic never overestimates. Without a heuristic it uses the domain's standard one.
+fn astar(problem: ?) -> result;
+
+/// A* search: finds the cheapest path if the heuristic never overestimates. Without a heuristic it uses the domain's standard one.
+fn astar(problem: ?, heuristic: FnPtr) -> result;
+
+/// A* search: finds the cheapest path if the heuristic never overestimates. Without a heuristic it uses the domain's standard one.
+fn astar(problem: ?, heuristic: FnPtr, options: Map) -> result;
+
+/// Iterative deepening A*: finds a path as cheap as that of `astar`, in almost no memory. It suits problems with few different costs, such as the 15-puzzle.
+fn ida_star(problem: ?) -> result;
+
+/// Iterative deepening A*: finds a path as cheap as that of `astar`, in almost no memory. It suits problems with few different costs, such as the 15-puzzle.
+fn ida_star(problem: ?, heuristic: FnPtr) -> result;
+
+/// Iterative deepening A*: finds a path as cheap as that of `astar`, in almost no memory. It suits problems with few different costs, such as the 15-puzzle.
+fn ida_star(problem: ?, heuristic: FnPtr, options: Map) -> result;
+
+/// The steps that lead from a state of a problem, or from a vertex of a graph, in the order in which searches try them.
+fn successors(problem: ?, state: ?) -> Array;
+
+/// Hill climbing that moves to the best neighbour, breaking ties at random, and is stuck when none is better. On a path problem it descends the heuristic.
+fn steepest_descent(subject: ?) -> result;
+
+/// Hill climbing that moves to the best neighbour, breaking ties at random, and is stuck when none is better. On a path problem it descends the heuristic.
+fn steepest_descent(subject: ?, heuristic: FnPtr) -> result;
+
+/// Hill climbing that moves to the best neighbour, breaking ties at random, and is stuck when none is better. On a path problem it descends the heuristic.
+fn steepest_descent(subject: ?, heuristic: FnPtr, options: Map) -> result;
+
+/// Hill climbing that tries one random neighbour an iteration, and moves there if it is better. It cannot tell a local minimum, so it fails with the status `"limit"`.
+fn first_choice(subject: ?) -> result;
+
+/// Hill climbing that tries one random neighbour an iteration, and moves there if it is better. It cannot tell a local minimum, so it fails with the status `"limit"`.
+fn first_choice(subject: ?, heuristic: FnPtr) -> result;
+
+/// Hill climbing that tries one random neighbour an iteration, and moves there if it is better. It cannot tell a local minimum, so it fails with the status `"limit"`.
+fn first_choice(subject: ?, heuristic: FnPtr, options: Map) -> result;
+
+/// Tries one random neighbour an iteration, and moves there if `accept_next` agrees at the schedule's temperature.
+fn simulated_annealing(subject: ?) -> result;
+
+/// Tries one random neighbour an iteration, and moves there if `accept_next` agrees at the schedule's temperature.
+fn simulated_annealing(subject: ?, heuristic: FnPtr) -> result;
+
+/// Tries one random neighbour an iteration, and moves there if `accept_next` agrees at the schedule's temperature.
+fn simulated_annealing(subject: ?, heuristic: FnPtr, options: Map) -> result;
+
+/// True with probability e^(delta_e / t), where `delta_e` is the old score less the new. So it is always true for a move that is no worse, and never for a worse one once `t` <= 0.
+fn accept_next(delta_e: ?, t: ?) -> bool;
+
+/// Always 0, on any problem. A* with it is uniform cost search.
+fn zero(state: ?) -> int;
+
+/// Always 0, on any problem. A* with it is uniform cost search.
+fn zero(state: ?, goal: ?) -> int;
+
+/// The number of tiles that are out of place. The blank is not a tile.
+fn misplaced(board: ?) -> int;
+
+/// The number of tiles that are out of place. The blank is not a tile.
+fn misplaced(board: ?, goal: ?) -> int;
+
+/// The rows and columns between each tile and its place, summed. It is the standard heuristic for sliding tiles.
+fn manhattan(board: ?) -> int;
+
+/// The rows and columns between each tile and its place, summed. It is the standard heuristic for sliding tiles.
+fn manhattan(board: ?, goal: ?) -> int;
+
+/// `manhattan`, plus two moves for each tile that must leave its own row or column to let others pass.
+fn linear_conflict(board: ?) -> int;
+
+/// `manhattan`, plus two moves for each tile that must leave its own row or column to let others pass.
+fn linear_conflict(board: ?, goal: ?) -> int;
+
+/// The distance as the crow flies. It is the standard heuristic for a graph with positions, unless some edge costs less than its length. Called directly, it takes two points `[x, y]`.
+fn straight_line(point: ?, goal: ?) -> float;
+
+/// A heuristic that gives the largest of several estimates. It is admissible if they all are, which their sum is not.
+fn max_of(heuristics: Array) -> FnPtr;
+
+/// The same heuristic under another name, for results and reports.
+fn named(label: String, heuristic: FnPtr) -> FnPtr;
+
+/// A board of 2x2 to 10x10 cells, from text, from an array of rows, or from a flat array that fills a square. Rows end at `/` or a line's end. The blank is `x`, `0`, `_`, `.`, `-` or `b`.
+fn board(tiles: ?) -> board;
+
+/// The tile in a row and a column, both counted from 0.
+fn at(board: board, row: int, col: int) -> int;
+
+/// The cell that holds a tile.
+fn cell_of(board: board, tile: int) -> int;
+
+/// The row that holds a tile.
+fn row_of(board: board, tile: int) -> int;
+
+/// The column that holds a tile.
+fn col_of(board: board, tile: int) -> int;
+
+/// The boards one move away, as the blank goes up, left, right and down.
+fn neighbors(board: board) -> Array;
+
+/// The tiles in row order.
+fn to_array(board: board) -> Array;
+
+/// The problem of sliding `start` into `goal`. The default goal is 1, 2, ... with the blank last.
+fn puzzle(start: ?) -> puzzle;
+
+/// The problem of sliding `start` into `goal`. The default goal is 1, 2, ... with the blank last.
+fn puzzle(start: ?, goal: ?) -> puzzle;
+
+/// Reads a start board and a goal board, or one board with or without its size above it.
+fn load_puzzle(path: String) -> puzzle;
+
+/// Reads an array of puzzles: one board a line, with or without a number before it.
+fn load_puzzles(path: String) -> Array;
+
+/// Reads an array of puzzles: one board a line, with or without a number before it.
+fn load_puzzles(path: String, options: Map) -> Array;
+
+/// An array of puzzles, uniform over the solvable boards, or with shortest solutions of exactly `depth` moves. Those too are uniform on the 8-puzzle, and elsewhere while there are under 100,000 boards at each lesser depth; deeper ones are the ends of random walks from the goal.
+fn random_puzzles(rows: int, cols: int, count: int) -> Array;
+
+/// An array of puzzles, uniform over the solvable boards, or with shortest solutions of exactly `depth` moves. Those too are uniform on the 8-puzzle, and elsewhere while there are under 100,000 boards at each lesser depth; deeper ones are the ends of random walks from the goal.
+fn random_puzzles(rows: int, cols: int, count: int, options: Map) -> Array;
+
+/// The first assignment's report on one result or an array of them, as a string.
+fn report(runs: ?) -> String;
+
+/// The first assignment's report on one result or an array of them, as a string.
+fn report(runs: ?, options: Map) -> String;
+
+/// A placement from the row of each column's queen, counted from 0.
+fn queens(rows: Array) -> queens;
+
+/// `n` queens, each in a random row of its column.
+fn random_queens(n: int) -> queens;
+
+/// The pairs of queens that attack each other, each counted once, whatever stands between them.
+fn attack_score(queens: queens) -> int;
+
+/// The placement with one random queen moved to a different row of its column.
+fn next_position(queens: queens) -> queens;
+
+/// The row of each column's queen.
+fn to_array(queens: queens) -> Array;
+
+/// A graph from its edges, each `[from, to]` or `[from, to, cost]`. A missing cost is the distance between the ends if there are positions, and else 1.
+fn graph(edges: Array) -> graph;
+
+/// A graph from its edges, each `[from, to]` or `[from, to, cost]`. A missing cost is the distance between the ends if there are positions, and else 1.
+fn graph(edges: Array, options: Map) -> graph;
+
+/// Reads a graph in the navigation assignment's format, or as node-link JSON.
+fn load_graph(path: String) -> graph;
+
+/// Reads a graph in the navigation assignment's format, or as node-link JSON.
+fn load_graph(path: String, options: Map) -> graph;
+
+/// Where a vertex is, as `[x, y]`; `()` if it has no position.
+fn position(graph: graph, vertex: ?) -> ?;
+
+/// The problem of getting from one vertex to another: by default, from the first to the last.
+fn route(graph: graph) -> route;
+
+/// The problem of getting from one vertex to another: by default, from the first to the last.
+fn route(graph: graph, from: ?) -> route;
+
+/// The problem of getting from one vertex to another: by default, from the first to the last.
+fn route(graph: graph, from: ?, to: ?) -> route;
+
+/// A tic-tac-toe position: the empty board, or nine cells of `x`, `o`, and `.` or space. The marks tell who is to move, x having begun. If `mover`, `"x"` or `"o"`, is given, any counts of marks are accepted.
+fn tictactoe() -> position;
+
+/// A tic-tac-toe position: the empty board, or nine cells of `x`, `o`, and `.` or space. The marks tell who is to move, x having begun. If `mover`, `"x"` or `"o"`, is given, any counts of marks are accepted.
+fn tictactoe(text: String) -> position;
+
+/// A tic-tac-toe position: the empty board, or nine cells of `x`, `o`, and `.` or space. The marks tell who is to move, x having begun. If `mover`, `"x"` or `"o"`, is given, any counts of marks are accepted.
+fn tictactoe(text: String, mover: String) -> position;
+
+/// The position after a move. The position itself is unchanged.
+fn play(position: position, chosen: int) -> position;
+
+/// 1 if the first player has won, -1 if the second has, and else 0.
+fn winner(position: position) -> int;
+
+/// Searches the whole game tree.
+fn minimax(position: position) -> analysis;
+
+/// Finds what `minimax` does, without the branches that cannot matter.
+fn alpha_beta(position: position) -> analysis;
+
+/// The value of a position with x to move, whoever's turn it is.
+fn max_value(position: position) -> ?;
+
+/// The value of a position with o to move, whoever's turn it is.
+fn min_value(position: position) -> ?;
+
+/// You play the side to move, at the prompt. The opponent plays perfectly, unless it is given: an algorithm, or a function from a position to a move.
+fn play_against(position: position) -> ();
+
+/// You play the side to move, at the prompt. The opponent plays perfectly, unless it is given: an algorithm, or a function from a position to a move.
+fn play_against(position: position, opponent: FnPtr) -> ();
+
+/// Starts the generator again. A run begins with the seed 0, or that of `--seed`.
+fn seed(n: int) -> ();
+
+/// A float from 0 up to, but not including, 1.
+fn random() -> float;
+
+/// A whole number from `low` up to, but not including, `high`.
+fn random_int(low: int, high: int) -> int;
+
+/// A copy of an array, in random order.
+fn shuffled(array: Array) -> Array;
+
+/// One item of an array, at random.
+fn choice(array: Array) -> ?;
+
+/// The text of a file in any common encoding, with every line ending made `"\n"`.
+fn read_text(path: String) -> String;
+
+/// The value in a JSON file: objects become maps, and `null` becomes `()`.
+fn load_json(path: String) -> ?;
+
+/// Whether there is a file by this name.
+fn file_exists(path: String) -> bool;
+
+/// Writes a file, all at once or not at all. A string is written as it is. For other values the extension picks the format: `.json` for any, `.txt` for boards, puzzles, tables and the like, and `.dot` for graphs.
+fn save(value: ?, path: String) -> ();
+
+/// A value as JSON text. Results leave out their time, so that the text repeats.
+fn to_json(value: ?) -> String;
+
+/// A table from an array of headers and an array of rows. `()` makes an empty cell.
+fn table(headers: Array, rows: Array) -> table;
+
+/// Stops the script with an error unless the condition holds.
+fn assert(condition: bool) -> ();
+
+/// Stops the script with an error unless the condition holds.
+fn assert(condition: bool, message: ?) -> ();
+
+/// Stops the script with an error, showing both values, unless they are equal.
+fn assert_eq(a: ?, b: ?) -> ();
+
+/// Prints help on a function, a type, an option or a value's type; or, given nothing, a short tour. `help("functions")` lists every function. At the prompt, `name?` does the same.
+fn help() -> ();
+
+/// Prints help on a function, a type, an option or a value's type; or, given nothing, a short tour. `help("functions")` lists every function. At the prompt, `name?` does the same.
+fn help(name: ?) -> ();
+
+/// `"solved"`; `"unsolvable"` (proved); `"stuck"` (an incomplete method has no move left); `"limit"`
+fn get status(value: result) -> ?;
+
+/// whether the status is `"solved"`
+fn get solved(value: result) -> ?;
+
+/// one sentence on why not; `""` when solved
+fn get reason(value: result) -> ?;
+
+/// the states from the start on; only the start if a path search failed, or for local search that has no path
+fn get path(value: result) -> ?;
+
+/// the labels of the moves between them
+fn get moves(value: result) -> ?;
+
+/// the number of moves; `()` unless a path problem was solved
+fn get steps(value: result) -> ?;
+
+/// their total cost; `()` likewise
+fn get cost(value: result) -> ?;
+
+/// the last state: the solution, or the last attempt
+fn get state(value: result) -> ?;
+
+/// local search: the iterations used
+fn get iterations(value: result) -> ?;
+
+/// local search: the last state's score
+fn get value(value: result) -> ?;
+
+/// states whose successors were made; the goal is not one
+fn get expanded(value: result) -> ?;
+
+/// successors made, but for steps back to the parent; in local search, neighbours weighed
+fn get generated(value: result) -> ?;
+
+/// distinct states seen, the start included; `()` if the method keeps no such set
+fn get reached(value: result) -> ?;
+
+/// states expanded again
+fn get reopened(value: result) -> ?;
+
+/// the name of the function that searched
+fn get algorithm(value: result) -> ?;
+
+/// the heuristic's name; `()` if there was none
+fn get heuristic(value: result) -> ?;
+
+/// the time taken
+fn get seconds(value: result) -> ?;
+
+/// where it leads
+fn get state(value: step) -> ?;
+
+/// the move's name
+fn get label(value: step) -> ?;
+
+/// what it costs
+fn get cost(value: step) -> ?;
+
+/// the number of cells
+fn get len(value: board) -> ?;
+
+/// the number of rows
+fn get rows(value: board) -> ?;
+
+/// the number of columns
+fn get cols(value: board) -> ?;
+
+/// the cell of the blank
+fn get blank(value: board) -> ?;
+
+/// the first board
+fn get start(value: puzzle) -> ?;
+
+/// the board to reach
+fn get goal(value: puzzle) -> ?;
+
+/// whether any moves reach it
+fn get solvable(value: puzzle) -> ?;
+
+/// the number of queens
+fn get len(value: queens) -> ?;
+
+/// an array of them, in order
+fn get vertices(value: graph) -> ?;
+
+/// an array of `[from, to, cost]`
+fn get edges(value: graph) -> ?;
+
+/// where it begins
+fn get start(value: route) -> ?;
+
+/// where it ends
+fn get goal(value: route) -> ?;
+
+/// 1 if the first player, who maximises, is to move; else -1
+fn get turn(value: position) -> ?;
+
+/// the legal moves, ascending
+fn get moves(value: position) -> ?;
+
+/// whether the game has ended
+fn get over(value: position) -> ?;
+
+/// the outcome of best play, from the first player's side
+fn get value(value: analysis) -> ?;
+
+/// among the moves of that value, the one that wins soonest or loses latest; `()` if the game is over
+fn get best_move(value: analysis) -> ?;
+
+/// the moves of best play, to the end
+fn get line(value: analysis) -> ?;
+
+/// the positions visited to find the value, the root included
+fn get nodes(value: analysis) -> ?;
+
+/// the name of the function that searched
+fn get algorithm(value: analysis) -> ?;
+
+/// the time taken
+fn get seconds(value: analysis) -> ?;
+
+/// the number of rows
+fn get len(value: table) -> ?;

@@ -1,0 +1,1 @@
+assert_eq(board("123x"), board("12x3"));

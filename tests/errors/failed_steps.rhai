@@ -1,0 +1,1 @@
+astar(puzzle("213456780")).steps * 2;

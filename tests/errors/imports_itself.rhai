@@ -1,0 +1,1 @@
+import "imports_itself" as me;

@@ -1,0 +1,2 @@
+let m = #{ steps: 1 };
+m.step;

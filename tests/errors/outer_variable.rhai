@@ -1,0 +1,3 @@
+let goal = 1;
+fn h(b) { goal }
+astar(puzzle("724506831"), h);

@@ -1,0 +1,1 @@
+if true and false { print(1); }

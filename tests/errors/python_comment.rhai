@@ -1,0 +1,2 @@
+# my heuristic
+print(1);

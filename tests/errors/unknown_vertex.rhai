@@ -1,0 +1,1 @@
+route(graph([["Arad", "Sibiu"]]), "Arad", "Sibu");

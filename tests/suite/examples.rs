@@ -1,0 +1,71 @@
+//! The bundled scripts.
+
+use crate::support::{Folder, files_in, in_repository};
+
+/// A script without a golden output fails here, since its snapshot is missing.
+#[test]
+fn every_script_gives_its_golden_output() {
+    for script in files_in("scripts", "rhai") {
+        let ran = Folder::new().run(&[script.to_str().unwrap()]);
+        assert_eq!((ran.status, ran.err.as_str()), (Some(0), ""), "{script:?}");
+        insta::with_settings!({ snapshot_path => "../golden", prepend_module_to_snapshot => false, omit_expression => true }, {
+            insta::assert_snapshot!(script.file_stem().unwrap().to_str().unwrap(), ran.out);
+        });
+    }
+}
+
+fn script(name: &str) -> String {
+    in_repository("scripts").join(name).display().to_string()
+}
+
+#[test]
+fn hw1_prefers_its_argument_then_in_txt_and_writes_the_report() {
+    let folder = Folder::new();
+    folder.write("in.txt", "x 1 3\n4 2 5\n7 8 6\n1 2 3\n4 5 6\n7 8 x\n");
+    let ran = folder.run(&[&script("hw1.rhai")]);
+    let report = folder.read("out.txt");
+    assert!(ran.out.starts_with(&format!("Input: in.txt\n\n{report}")));
+    assert!(report.starts_with(
+        "Algorithm: Steepest-descent hill-climbing\n\
+         Heuristic function: CountingTilesOutOfPlace()\n\
+         Number of steps: 4\n\n\
+         x 1 3   1 x 3   1 2 3   1 2 3   1 2 3\n\
+         4 2 5   4 2 5   4 x 5   4 5 x   4 5 6\n\
+         7 8 6   7 8 6   7 8 6   7 8 6   7 8 x\n\nAlgorithm"
+    ));
+
+    let unsolvable = in_repository("data/unsolvable.txt");
+    assert_eq!(folder.run(&[&script("hw1.rhai"), unsolvable.to_str().unwrap()]).status, Some(0));
+    let block = "Number of steps: 0\n\n2 8 3\n1 6 4\n7 x 5\n\nUnable to find a solution\nThe start and the goal differ in parity";
+    assert_eq!(folder.read("out.txt").matches(block).count(), 6);
+}
+
+#[test]
+fn a_failed_hw1_leaves_the_earlier_report() {
+    let folder = Folder::new();
+    folder.write("out.txt", "earlier");
+    folder.write("in.txt", "1 2 3\n4 5 5\n7 8 x\n");
+    let ran = folder.run(&[&script("hw1.rhai")]);
+    assert_eq!((ran.status, ran.out.as_str()), (Some(1), ""));
+    assert!(
+        ran.err.starts_with("error: in.txt, line 2: tile 5 appears twice, and tile 6 is missing")
+    );
+    assert_eq!(folder.read("out.txt"), "earlier");
+}
+
+#[test]
+fn hw1s_own_heuristic_is_linear_conflict() {
+    let source = std::fs::read_to_string(script("hw1.rhai")).unwrap();
+    let functions = source.split("if ARGS.len").next().unwrap();
+    let check = "let puzzles = random_puzzles(3, 3, 500) + random_puzzles(3, 5, 100) + [puzzle(\"780654123\")];
+        puzzles.all(|p| distance_and_conflicts(p.start, p.goal) == linear_conflict(p.start, p.goal))";
+    assert_eq!(crate::support::eval(&format!("{functions}{check}")), "true");
+}
+
+#[test]
+fn tictactoe_takes_a_position_and_a_mover() {
+    let ran = Folder::new().run(&[&script("tictactoe.rhai"), "xx.oo....", "o"]);
+    let row = ran.out.lines().find(|line| line.starts_with("alpha_beta")).unwrap();
+    assert_eq!(row.split_whitespace().collect::<Vec<_>>()[1..3], ["-1", "5"]);
+    assert_eq!(Folder::new().run(&[&script("tictactoe.rhai"), "xxxooo..."]).status, Some(1));
+}

@@ -1,0 +1,16 @@
+//! Tests of the product from outside, in one program so that it is linked once.
+
+mod command_line;
+mod docs;
+mod errors;
+mod examples;
+mod games;
+mod graphs;
+mod inputs;
+mod language;
+mod limits;
+mod queens;
+#[cfg(unix)]
+mod repl;
+mod support;
+mod tiles;
