@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each benchmark uses its own part")]
 
 pub(crate) mod fifteen;
+pub(crate) mod memory;
 
 use std::path::PathBuf;
 use std::time::Instant;
@@ -43,10 +44,8 @@ pub(crate) fn report(work: &str, figures: &str, ratio: f64, target: Target) {
         Target::AtLeast(least) => (format!("at least {least}"), ratio >= least),
         Target::AtMost(most) => (format!("at most {most}"), ratio <= most),
     };
-    println!(
-        "{work}\n    {figures}\n    {ratio:.2} ({goal}: {})",
-        if is_met { "met" } else { "MISSED" }
-    );
+    let verdict = if is_met { "met" } else { "MISSED" };
+    println!("{work}\n    {ratio:.2} ({goal}: {verdict})  {figures}");
 }
 
 #[derive(Clone, Copy)]

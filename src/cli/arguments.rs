@@ -22,6 +22,7 @@ pub(super) struct Arguments {
     pub(super) seed: Option<u64>,
     pub(super) max_seconds: Option<f64>,
     pub(super) max_memory: Option<usize>,
+    pub(super) threads: Option<usize>,
     /// `None` leaves it to the terminal.
     color: Option<bool>,
 }
@@ -75,6 +76,10 @@ fn command() -> Command {
             .value_parser(size),
         )
         .arg(
+            option("threads", "N", "Use at most N threads [default: all cores]")
+                .value_parser(value_parser!(u16).range(1..=1024)),
+        )
+        .arg(
             option("color", "WHEN", "Use colour; auto honours NO_COLOR")
                 .value_parser(["auto", "always", "never"])
                 .default_value("auto"),
@@ -106,6 +111,7 @@ impl Arguments {
             seed: matches.remove_one("seed").unwrap_or(Some(0)),
             max_seconds: matches.remove_one("max-seconds"),
             max_memory: matches.remove_one("max-memory"),
+            threads: matches.remove_one::<u16>("threads").map(usize::from),
             color: matches
                 .remove_one::<String>("color")
                 .filter(|when| when != "auto")

@@ -97,6 +97,9 @@ impl Hinter for Assistant {
     type Hint = Signature;
 
     fn hint(&self, line: &str, cursor: usize, _: &Context<'_>) -> Option<Signature> {
+        if cursor == line.len() && line.ends_with('\n') {
+            return Some(Signature("    (go on; or Ctrl-C to drop the entry)".to_owned()));
+        }
         let signature = self.workbench.borrow().vocabulary().signature(&line[..cursor])?;
         Some(Signature(format!("\n  {signature}")))
     }

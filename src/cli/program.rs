@@ -40,6 +40,7 @@ fn run(arguments: &Arguments, terminal: &Rc<Terminal>) -> anyhow::Result<ExitCod
         args: arguments.script_args.clone(),
         max_seconds: arguments.max_seconds,
         max_memory: arguments.max_memory,
+        threads: arguments.threads,
         interrupt: catch_interrupts(has_prompt),
     };
     let mut workbench = Workbench::with_console(settings.clone(), terminal.clone());

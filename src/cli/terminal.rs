@@ -69,7 +69,7 @@ impl Console for Terminal {
         ));
     }
 
-    fn progress(&self, task: &str, Progress { nodes, elapsed, bound }: Progress) {
+    fn progress(&self, task: &str, Progress { nodes, elapsed, bound, share_done }: Progress) {
         if !self.shows_progress || elapsed < self.next_draw.get() {
             return;
         }
@@ -78,10 +78,16 @@ impl Console for Terminal {
         let bound = bound
             .map(|bound| format!(", bound {}", (bound * 100.0).round() / 100.0))
             .unwrap_or_default();
-        let style = || ProgressStyle::with_template("{wide_msg}").expect("the template is valid");
+        let style = || ProgressStyle::with_template("{msg}").expect("the template is valid");
         let mut bar = self.bar.borrow_mut();
         let bar = bar.get_or_insert_with(|| ProgressBar::no_length().with_style(style()));
-        bar.set_message(format!("{task}: {} nodes, {rate} a second{bound}", HumanCount(nodes)));
+        bar.set_message(match share_done {
+            Some(share) => {
+                let filled = "#".repeat((share.min(1.0) * 30.0) as usize);
+                format!("{task}: building a table [{filled:-<30}] {:.0}%", share * 100.0)
+            }
+            None => format!("{task}: {} nodes, {rate} a second{bound}", HumanCount(nodes)),
+        });
     }
 
     fn end_progress(&self) {

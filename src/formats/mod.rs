@@ -7,6 +7,7 @@ pub(crate) mod files;
 pub(crate) mod graphs;
 pub(crate) mod json;
 mod numbers;
+pub(crate) mod pattern_files;
 pub(crate) mod text;
 pub(crate) mod tictactoe;
 

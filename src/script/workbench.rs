@@ -234,8 +234,17 @@ impl Workbench {
             return Ok(Some(types.show(&value)));
         }
         let is_collection = value.is_array() || value.is_map();
-        let text =
+        let mut text =
             if is_collection { types.brief(&value, SHOWN_BYTES) } else { types.show(&value) };
+        // Boards, results and the like are easier to read one to a line.
+        if let Ok(items) = value.as_array_ref()
+            && (80..SHOWN_BYTES).contains(&text.len())
+            && items.iter().all(|item| types.of(item).is_some())
+        {
+            let lines: String =
+                items.iter().map(|item| format!("    {},\n", types.mention(item))).collect();
+            text = format!("[\n{lines}]");
+        }
         // A closure may have captured the last `ans`, and must keep it.
         drop(self.scope.remove::<Dynamic>("ans"));
         self.scope.push("ans", value);

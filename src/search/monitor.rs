@@ -26,6 +26,8 @@ pub(crate) struct Progress {
     pub(crate) nodes: u64,
     pub(crate) elapsed: Duration,
     pub(crate) bound: Option<f64>,
+    /// From 0 to 1, for work whose end is in sight.
+    pub(crate) share_done: Option<f64>,
 }
 
 /// Whoever started the search.
@@ -53,6 +55,9 @@ pub(crate) struct Monitor<'a> {
     pub(crate) limits: Limits,
     /// The f value or depth at which the search is working.
     pub(crate) bound: Option<f64>,
+    pub(crate) share_done: Option<f64>,
+    /// Nodes that show as progress, but are not yet in the counts.
+    pub(super) uncounted: u64,
     supervisor: &'a dyn Supervisor,
     started: Instant,
     last_poll: Duration,
@@ -71,6 +76,8 @@ impl<'a> Monitor<'a> {
             counts: Counts::default(),
             limits,
             bound: None,
+            share_done: None,
+            uncounted: 0,
             supervisor,
             started: Instant::now(),
             last_poll: Duration::ZERO,
@@ -118,9 +125,10 @@ impl<'a> Monitor<'a> {
         self.until_poll = self.stride;
         self.last_poll = elapsed;
         self.supervisor.poll(Progress {
-            nodes: self.counts.generated,
+            nodes: self.counts.generated + self.uncounted,
             elapsed,
             bound: self.bound,
+            share_done: self.share_done,
         })?;
         match self.limits.seconds {
             Some(limit) if elapsed.as_secs_f64() >= limit => {

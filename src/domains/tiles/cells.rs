@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use super::board::{Board, MAX_CELLS, Shape};
 
-pub(crate) trait Cells: Copy + Eq + Hash + 'static {
+pub(crate) trait Cells: Copy + Eq + Hash + Send + Sync + 'static {
     /// The most cells that fit.
     const CAPACITY: usize;
 

@@ -65,7 +65,7 @@ fn at_depth<C: Cells>(
             neighbors.shuffle(rng);
             for next in neighbors {
                 let problem = SlidingTiles::<C>::new(Puzzle::between(next, *goal));
-                if ida_star(&problem, &heuristic, monitor)?.actions.len() > distance {
+                if ida_star(&problem, &heuristic, 1, monitor)?.actions.len() > distance {
                     board = Some(next);
                     break;
                 }

@@ -4,7 +4,7 @@ use super::board::{Board, MAX_CELLS, Shape};
 use super::cells::{Cells, Wide};
 use super::problem::{Slide, SlidingTiles};
 use crate::search::Searched;
-use crate::search::path::Heuristic;
+use crate::search::path::{Heuristic, Incremental, Pure, Sweeper, sweeper};
 
 pub(crate) fn misplaced(board: &Board, goal: &Board) -> u32 {
     let pairs = board.tiles().iter().zip(goal.tiles());
@@ -44,6 +44,11 @@ impl TileCosts {
     }
 
     #[inline]
+    fn total(&self, state: &impl Cells) -> u32 {
+        (0..self.len).map(|cell| self.cost(state.tile(cell), cell)).sum()
+    }
+
+    #[inline]
     fn cost(&self, tile: u8, cell: usize) -> u32 {
         self.costs[usize::from(tile) * self.len + cell]
     }
@@ -54,13 +59,59 @@ impl<C: Cells> Heuristic<SlidingTiles<C>> for TileCosts {
 
     #[inline]
     fn estimate(&self, state: &C) -> Searched<u32> {
-        Ok((0..self.len).map(|cell| self.cost(state.tile(cell), cell)).sum())
+        Ok(self.total(state))
     }
 
     #[inline]
     fn update(&self, before: u32, slide: Slide, state: &C) -> Searched<u32> {
         let tile = state.tile(slide.from.into());
         Ok(before + self.cost(tile, slide.from.into()) - self.cost(tile, slide.to.into()))
+    }
+
+    fn sweeper<'a>(
+        &'a self,
+        problem: &'a SlidingTiles<C>,
+    ) -> Option<Box<dyn Sweeper<SlidingTiles<C>> + 'a>> {
+        let side = C::CAPACITY.next_power_of_two();
+        let cost = |i: usize| {
+            if (i / side).max(i % side) < self.len {
+                self.cost((i / side) as u8, i % side)
+            } else {
+                0
+            }
+        };
+        Some(sweeper(
+            problem,
+            SquareCosts { table: (0..side * side).map(cost).collect(), costs: self },
+        ))
+    }
+}
+
+/// The same costs in a table whose size the compiler knows, which spares the bounds checks.
+struct SquareCosts<'a> {
+    costs: &'a TileCosts,
+    table: Vec<u32>,
+}
+
+impl<C: Cells> Incremental<SlidingTiles<C>> for SquareCosts<'_> {
+    type Value = u32;
+    type Memo = u32;
+
+    fn begin(&self, state: &C) -> u32 {
+        self.costs.total(state)
+    }
+
+    #[inline(always)]
+    fn advance(&self, total: &mut u32, slide: Slide, state: &C) {
+        let side = C::CAPACITY.next_power_of_two();
+        let row = &self.table[..side * side]
+            [usize::from(state.tile(slide.from.into())) % side * side..][..side];
+        *total = *total + row[usize::from(slide.from) % side] - row[usize::from(slide.to) % side];
+    }
+
+    #[inline(always)]
+    fn settle(&self, total: &mut u32) -> Option<u32> {
+        Some(*total)
     }
 }
 
@@ -96,6 +147,13 @@ impl<C: Cells> Heuristic<SlidingTiles<C>> for LinearConflict {
         }
         let detours = |state: &C| self.lines.detours_in(state, across, own);
         Ok(estimate + detours(state) - detours(&state.slide(from, to)))
+    }
+
+    fn sweeper<'a>(
+        &'a self,
+        problem: &'a SlidingTiles<C>,
+    ) -> Option<Box<dyn Sweeper<SlidingTiles<C>> + 'a>> {
+        Some(sweeper(problem, Pure(self)))
     }
 }
 

@@ -4,7 +4,7 @@ use super::board::Shape;
 use super::cells::Cells;
 use super::puzzle::Puzzle;
 use crate::search::Searched;
-use crate::search::path::Problem;
+use crate::search::path::{Problem, Regular};
 
 /// The blank goes `from` one cell `to` another, and the tile there goes the other way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,23 +27,20 @@ impl Slide {
 pub(crate) struct SlidingTiles<C> {
     puzzle: Puzzle,
     goal: C,
-    /// For each cell, the cells beside it, and how many they are.
-    beside: Vec<([u8; 4], u8)>,
+    /// For each cell, the cells beside it, padded with the cell itself. Any byte is an index.
+    beside: [[u8; 4]; 256],
 }
 
 impl<C: Cells> SlidingTiles<C> {
     /// The board must have no more cells than `C` holds.
     pub(crate) fn new(puzzle: Puzzle) -> Self {
         let shape = puzzle.start().shape();
-        let list = |cell: usize| {
-            let (mut cells, mut len) = ([0; 4], 0);
-            for other in shape.beside(cell) {
-                cells[usize::from(len)] = other as u8;
-                len += 1;
-            }
-            (cells, len)
-        };
-        Self { puzzle, goal: C::pack(puzzle.goal()), beside: (0..shape.len()).map(list).collect() }
+        let mut beside = [[0; 4]; 256];
+        for (cell, slots) in beside.iter_mut().enumerate().take(shape.len()) {
+            let cells = shape.beside(cell).chain(std::iter::repeat(cell));
+            slots.iter_mut().zip(cells).for_each(|(slot, other)| *slot = other as u8);
+        }
+        Self { puzzle, goal: C::pack(puzzle.goal()), beside }
     }
 
     pub(crate) fn puzzle(&self) -> &Puzzle {
@@ -80,8 +77,8 @@ impl<C: Cells> Problem for SlidingTiles<C> {
         mut visit: impl FnMut(Slide, C),
     ) -> Searched<()> {
         let (back, from) = last.map_or_else(|| (u8::MAX, state.blank() as u8), |s| (s.from, s.to));
-        let (cells, len) = &self.beside[usize::from(from)];
-        for &to in cells.iter().take((*len).into()).filter(|&&to| to != back) {
+        for to in self.beside[usize::from(from)].into_iter().filter(|&to| to != back && to != from)
+        {
             visit(Slide { from, to }, state.slide(to.into(), from.into()));
         }
         Ok(())
@@ -99,5 +96,20 @@ impl<C: Cells> Problem for SlidingTiles<C> {
 
     fn is_solvable(&self) -> Option<bool> {
         Some(self.puzzle.is_solvable())
+    }
+}
+
+impl<C: Cells> Regular for SlidingTiles<C> {
+    /// The fourth neighbour takes the slot of the one that leads back.
+    #[inline(always)]
+    fn successor(&self, state: &C, last: Slide, slot: usize) -> (bool, Slide, C) {
+        let (from, beside) = (last.to, &self.beside[usize::from(last.to)]);
+        let to =
+            std::hint::select_unpredictable(beside[slot] == last.from, beside[3], beside[slot]);
+        (to != from, Slide { from, to }, state.slide(to.into(), from.into()))
+    }
+
+    fn goal(&self) -> C {
+        self.goal
     }
 }

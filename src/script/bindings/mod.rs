@@ -10,6 +10,7 @@ mod path_search;
 mod play;
 mod queens;
 mod random;
+mod solve;
 mod standard;
 mod subjects;
 mod tables;
@@ -22,6 +23,7 @@ type Register = fn(&mut Registry);
 /// In the order of the reference page.
 const TOPICS: &[(&str, Register)] = &[
     ("Path search", path_search::register),
+    ("Path search", solve::register),
     ("Local search", local_search::register),
     ("Heuristics", heuristics::register),
     ("Sliding tiles", tiles::register),

@@ -92,7 +92,7 @@ functions!(
     /// ```
     /// assert_eq(ida_star(puzzle("867254301"), linear_conflict).steps, 31);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, weight)]
+    #[options(max_steps, max_nodes, max_seconds, weight, threads)]
     fn ida_star(
         call: &Call,
         problem: AnyProblem,

@@ -3,10 +3,12 @@
 use rhai::{Array, Dynamic};
 use serde_json::Value as Json;
 
-use crate::domains::queens::{Placement, Queens};
-use crate::script::interface::{Call, List, Registry, functions, index};
+use crate::domains::queens::{Placement, Queens, Repair};
+use crate::script::interface::{Call, List, Options, Registry, functions, index};
 use crate::script::runtime::{Fallible, OrFail, Property, Types, Value, count, fail, property};
-use crate::script::solving::{LocalJob, LocalSubject, Run};
+use crate::script::solving::{LocalJob, LocalSubject, Outcome, Run, limits};
+use crate::search::local::Landscape;
+use crate::search::{Monitor, Rng, Searched};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.value::<Queens>();
@@ -82,6 +84,31 @@ impl LocalSubject for Queens {
     }
 }
 
+pub(super) fn repair_queens(call: &Call, subject: &Dynamic, options: &Options) -> Fallible<Run> {
+    let given = subject.clone().try_cast::<Queens>();
+    let n = match (&given, subject.as_int()) {
+        (Some(queens), _) => queens.rows().len(),
+        (None, Ok(n)) => Queens::check_size(n).or_fail()?,
+        _ => return call.reject("min_conflicts takes queens, or a number of them", subject),
+    };
+    call.session.reserve(n, Placement::BYTES_PER_QUEEN)?;
+    let rng = &mut options.generator()?;
+    let (mut repair, search): (Repair, Repairer) = match given {
+        Some(queens) => (Repair::of(queens), Repair::by_moves),
+        None => {
+            (call.to_the_end(|monitor| Repair::from_scratch(n, rng, monitor))?.0, Repair::by_swaps)
+        }
+    };
+    let (ended, monitor) =
+        call.monitored(limits(options)?, |monitor| search(&mut repair, rng, monitor))?;
+    let outcome =
+        Outcome::new(call.name, ended.as_ref().err(), Dynamic::from(repair.start), &monitor);
+    let climb = Some((repair.iterations, repair.placement.value()));
+    Ok(Outcome { state: Dynamic::from(repair.placement.queens()), climb, ..outcome }.into())
+}
+
+type Repairer = fn(&mut Repair, &mut Rng, &mut Monitor) -> Searched<()>;
+
 functions!(
     /// A placement from the row of each column's queen, counted from 0.
     /// ```
@@ -121,6 +148,18 @@ functions!(
     fn next_position(call: &Call, queens: Queens) -> Fallible<Queens> {
         let next = queens.random_neighbor(&mut call.session.rng.borrow_mut());
         next.map_or_else(|| fail("a single queen has no other row to move to"), Ok)
+    }
+
+    /// Repairs a placement by moving attacked queens to their safest rows. Given a number, it makes
+    /// its own start, with nearly every queen safe, and takes linear time: millions of queens are no
+    /// trouble. The default `max_steps` is 100,000 + 100 n.
+    /// ```
+    /// assert(min_conflicts(random_queens(50)).solved);
+    /// assert_eq(attack_score(min_conflicts(100_000).state), 0);
+    /// ```
+    #[options(max_steps, max_nodes, max_seconds, seed)]
+    fn min_conflicts(call: &Call, queens: &Dynamic, options: Options) -> Fallible<Run> {
+        repair_queens(call, queens, &options)
     }
 
     /// The row of each column's queen.

@@ -2,11 +2,13 @@
 
 use std::any::TypeId;
 
+use rand::{RngExt, SeedableRng};
 use rhai::{Dynamic, Map};
 
 use super::arguments::{Argument, Arguments, Param};
 use super::call::Call;
 use crate::script::runtime::{Fallible, Parameter, did_you_mean, fail, real_of};
+use crate::search::Rng;
 
 /// Every option's name, default and meaning.
 pub(crate) const OPTIONS: &[(&str, &str, &str)] = &[
@@ -28,6 +30,11 @@ pub(crate) const OPTIONS: &[(&str, &str, &str)] = &[
         "which of the states with equal f goes first: `\"deepest\"` (larger g, then newest), `\"lifo\"` or `\"fifo\"`",
     ),
     ("reopen", "true", "expand a state again when a cheaper path reaches it"),
+    (
+        "threads",
+        "1; all for `solve`",
+        "the threads for IDA* on sliding tiles, up to `--threads`; the path and the counts stay the same",
+    ),
     ("sideways", "0", "the most equal moves in a row; `true` for any number"),
     ("escape", "false", "at a local minimum, take a random move and go on"),
     ("t0", "4", "the first temperature"),
@@ -101,6 +108,12 @@ impl<'a> Options<'a> {
             let float = value.as_float().ok().filter(|x| x.fract() == 0.0).map(|x| x as i64);
             u64::try_from(value.as_int().ok().or(float)?).ok().filter(|&n| n >= least)
         })
+    }
+
+    /// A search's own random stream: from the option `seed`, or else drawn from the run's.
+    pub(crate) fn generator(&self) -> Fallible<Rng> {
+        let drawn = || self.call.session.rng.borrow_mut().random();
+        Ok(Rng::seed_from_u64(self.get::<i64>("seed")?.map_or_else(drawn, |seed| seed as u64)))
     }
 
     pub(crate) fn amount(&self, key: &str) -> Fallible<Option<f64>> {

@@ -86,6 +86,11 @@ pub(crate) fn is_incomplete(engine: &Engine, code: &str) -> bool {
     {
         return true;
     }
+    // An error inside a block waits for the block's end, so that the rest is not lost.
+    let braces = |brace: &str| tokens(code).filter(|token| token.text == brace).count();
+    if braces("{") > braces("}") {
+        return true;
+    }
     let last_line = code.split('\n').count() + 2;
     let failure = engine.compile(plain(code) + "\n\n").err();
     failure.is_some_and(|error| error.position().line() == Some(last_line))

@@ -12,3 +12,8 @@ fn chosen() -> Option<PathBuf> {
 pub(crate) fn data() -> Option<PathBuf> {
     chosen().or_else(|| Some(choose_base_strategy().ok()?.data_dir().join("heurpad")))
 }
+
+/// For what can.
+pub(super) fn cache() -> Option<PathBuf> {
+    chosen().or_else(|| Some(choose_base_strategy().ok()?.cache_dir().join("heurpad")))
+}

@@ -9,6 +9,7 @@ mod memory;
 mod nesting;
 mod session;
 mod sources;
+mod tables;
 mod values;
 
 pub use allocator::Allocator;

@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashSet};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
 use rand::SeedableRng;
@@ -18,6 +18,7 @@ use super::fault::{Fallible, Halt};
 use super::memory::Budget;
 use super::nesting::NestingGuard;
 use super::sources::{Sources, Spot};
+use super::tables::Tables;
 use crate::formats::{Parsed, files};
 use crate::search::Rng;
 
@@ -35,6 +36,8 @@ pub(crate) struct Settings {
     pub(crate) args: Vec<String>,
     pub(crate) max_seconds: Option<f64>,
     pub(crate) max_memory: Option<usize>,
+    /// `None` for all cores.
+    pub(crate) threads: Option<usize>,
     /// Set from outside to stop what is running.
     pub(crate) interrupt: Arc<AtomicBool>,
 }
@@ -64,6 +67,7 @@ pub(crate) struct Session {
     /// Counts the scripts and entries begun.
     pub(crate) generation: Cell<u64>,
     pub(crate) nesting: NestingGuard,
+    pub(crate) tables: Tables,
     memory: Budget,
     started: Cell<Instant>,
     operations: Cell<u32>,
@@ -89,6 +93,7 @@ impl Session {
             function_names: RefCell::default(),
             generation: Cell::new(0),
             nesting: NestingGuard::default(),
+            tables: Tables::default(),
             started: Cell::new(Instant::now()),
             operations: Cell::new(0),
             halt: RefCell::default(),
@@ -161,6 +166,13 @@ impl Session {
             Some(left) if left < STACK_RESERVE => Err(self.halt(Halt::Recursion)),
             _ => Ok(()),
         }
+    }
+
+    /// The most threads that anything may use.
+    pub(crate) fn threads(&self) -> usize {
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+        self.settings.threads.unwrap_or(*CORES)
     }
 
     pub(crate) fn has_room(&self, bytes: usize) -> bool {

@@ -82,9 +82,14 @@ pub(crate) trait Value: Clone + 'static {
         matches!((self.to_json(types), other.to_json(types)), (Ok(a), Ok(b)) if a == b)
     }
 
-    /// By default, its properties, but for the times that would keep output from repeating.
+    /// Whether a property may differ between two runs of one script.
+    fn varies(&self, property: &str) -> bool {
+        property == "seconds"
+    }
+
+    /// By default, its properties, but for those that would keep output from repeating.
     fn to_json(&self, types: &Types) -> Fallible<Json> {
-        let kept = Self::properties().into_iter().filter(|property| property.name != "seconds");
+        let kept = Self::properties().into_iter().filter(|property| !self.varies(property.name));
         kept.map(|p| Ok((p.name, types.to_json(&(p.get)(self))?))).collect()
     }
 }

@@ -1,12 +1,14 @@
 //! What a path problem needs in order to meet scripts.
 
+use std::any::Any;
+
 use rhai::Dynamic;
 
-use super::heuristic::{Heuristic, interpret};
+use super::heuristic::{Heuristic, Special, interpret};
 use crate::script::interface::Call;
 use crate::script::runtime::{Fallible, fail};
-use crate::search::Stop;
-use crate::search::path::{self, Estimator, Problem, Zero};
+use crate::search::path::{self, Estimator, Path, Problem, Zero};
+use crate::search::{Monitor, Searched, Stop};
 
 /// Work to be done with whichever heuristic a domain provides.
 pub(crate) trait WithHeuristic<P: Problem> {
@@ -39,6 +41,43 @@ pub(crate) trait Domain: Problem<State: 'static> + Sized {
         work: W,
         call: &Call,
     ) -> Fallible<Option<W::Output>>;
+
+    /// Likewise with a `Special` heuristic.
+    fn with_special<W: WithHeuristic<Self>>(
+        &self,
+        _special: &dyn Any,
+        _work: W,
+        _call: &Call,
+    ) -> Fallible<Option<W::Output>> {
+        Ok(None)
+    }
+
+    /// An optimal path, if the domain has a faster way to one than A* with its standard heuristic.
+    fn fastest(
+        &self,
+        _threads: usize,
+        _call: &Call,
+        _monitor: &mut Monitor,
+    ) -> Option<Searched<Path<Self>>> {
+        None
+    }
+}
+
+pub(super) fn with_special<D: Domain, W: WithHeuristic<D>>(
+    domain: &D,
+    special: &dyn Special,
+    work: W,
+    call: &Call,
+) -> Fallible<W::Output> {
+    domain.with_special(special, work, call)?.map_or_else(|| unsuited(domain, &special.label()), Ok)
+}
+
+fn unsuited<D: Domain, T>(domain: &D, name: &str) -> Fallible<T> {
+    fail(format!(
+        "`{name}` is not a heuristic for {}\ntry `{}`",
+        D::NAME,
+        domain.standard_heuristic()
+    ))
 }
 
 pub(super) fn with_built_in<D: Domain, W: WithHeuristic<D>>(
@@ -50,11 +89,7 @@ pub(super) fn with_built_in<D: Domain, W: WithHeuristic<D>>(
     if name == "zero" {
         return Ok(work.run(Zero));
     }
-    let unsuited = || {
-        let standard = domain.standard_heuristic();
-        fail(format!("`{name}` is not a heuristic for {}\ntry `{standard}`", D::NAME))
-    };
-    domain.with_built_in(name, work, call)?.map_or_else(unsuited, Ok)
+    domain.with_built_in(name, work, call)?.map_or_else(|| unsuited(domain, name), Ok)
 }
 
 /// Any heuristic, ready for a search of `domain`.
@@ -75,6 +110,7 @@ pub(super) fn estimator<'a, D: Domain>(
 
     match heuristic {
         Heuristic::BuiltIn(name) => with_built_in(domain, name, Erase, call),
+        Heuristic::Special(special) => with_special(domain, &**special, Erase, call),
         Heuristic::Named(_, inner) => estimator(domain, inner, call),
         Heuristic::MaxOf(parts) => {
             let parts = parts.iter().map(|part| estimator(domain, part, call));

@@ -1,6 +1,6 @@
 //! A heuristic as a script names it, before it meets a problem.
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 use std::rc::Rc;
 
 use rhai::{Dynamic, FnPtr, NativeCallContext};
@@ -12,9 +12,23 @@ use crate::script::runtime::{Fallible, INF, context, did_you_mean, fail, functio
 /// The built-in functions that a search recognises, and runs without the interpreter.
 const BUILT_IN: [&str; 5] = ["zero", "misplaced", "manhattan", "linear_conflict", "straight_line"];
 
+/// A heuristic that a domain's own function made, and that the domain recognises by its type.
+pub(crate) trait Special: Any {
+    fn label(&self) -> String;
+
+    /// Serves a direct call; `goal` may be `()`.
+    fn evaluate(
+        &self,
+        context: &NativeCallContext,
+        state: &Dynamic,
+        goal: &Dynamic,
+    ) -> Fallible<Dynamic>;
+}
+
 #[derive(Clone)]
 pub(crate) enum Heuristic {
     BuiltIn(&'static str),
+    Special(Rc<dyn Special>),
     Script(Callback),
     MaxOf(Vec<Heuristic>),
     Named(String, Rc<Heuristic>),
@@ -55,6 +69,7 @@ impl Heuristic {
     pub(crate) fn label(&self) -> String {
         match self {
             Self::BuiltIn(name) => (*name).to_owned(),
+            Self::Special(special) => special.label(),
             Self::Script(callback) => callback.label(),
             Self::MaxOf(parts) => {
                 format!("max_of({})", parts.iter().map(Self::label).collect::<Vec<_>>().join(", "))
@@ -87,6 +102,7 @@ impl Heuristic {
             Self::BuiltIn(name) if goal.is_unit() => context.call_native_fn(name, (state.clone(),)),
             Self::BuiltIn(name) => context.call_native_fn(name, (state.clone(), goal.clone())),
             Self::Script(callback) => callback.call(context, [state.clone(), goal.clone()]),
+            Self::Special(special) => special.evaluate(context, state, goal),
             Self::Named(_, inner) => inner.evaluate(context, state, goal),
             Self::MaxOf(parts) => parts.iter().try_fold(Dynamic::from(0_i64), |most, part| {
                 let value = part.evaluate(context, state, goal)?;

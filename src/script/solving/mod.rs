@@ -11,8 +11,8 @@ mod run;
 mod subject;
 
 pub(super) use domain::{Domain, WithHeuristic};
-pub(super) use heuristic::Heuristic;
+pub(super) use heuristic::{Heuristic, Special};
 pub(super) use local::{LocalJob, LocalMethod};
-pub(super) use path::{Informed, PathJob, PathMethod};
-pub(super) use run::{Run, Step};
+pub(super) use path::{Informed, PathJob, PathMethod, limits};
+pub(super) use run::{Outcome, Run, Step};
 pub(super) use subject::{LocalSubject, PathSubject};

@@ -1,6 +1,6 @@
 //! One path search, from the options of a call to its result.
 
-use super::domain::{Domain, WithHeuristic, estimator, with_built_in};
+use super::domain::{Domain, WithHeuristic, estimator, with_built_in, with_special};
 use super::heuristic::Heuristic;
 use super::run::{Outcome, Run};
 use crate::script::interface::{Call, Options};
@@ -15,6 +15,8 @@ pub(crate) enum PathMethod {
     IterativeDeepening,
     UniformCost,
     Informed(Informed),
+    /// Whichever exact method the domain finds best.
+    Fastest,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +32,7 @@ impl From<Informed> for PathMethod {
     }
 }
 
-pub(super) fn limits(options: &Options) -> Fallible<Limits> {
+pub(crate) fn limits(options: &Options) -> Fallible<Limits> {
     Ok(Limits {
         steps: options.count("max_steps", 0)?,
         nodes: options.count("max_nodes", 0)?,
@@ -46,6 +48,7 @@ pub(crate) struct PathJob<'a> {
     weight: f64,
     tie_break: TieBreak,
     reopen: bool,
+    threads: usize,
 }
 
 impl<'a> PathJob<'a> {
@@ -57,7 +60,11 @@ impl<'a> PathJob<'a> {
     ) -> Fallible<Self> {
         let orders =
             [("deepest", TieBreak::Deepest), ("lifo", TieBreak::Lifo), ("fifo", TieBreak::Fifo)];
+        let threads = options
+            .count("threads", 1)?
+            .unwrap_or(if matches!(method, PathMethod::Fastest) { u64::MAX } else { 1 });
         Ok(Self {
+            threads: threads.min(call.session.threads() as u64) as usize,
             call,
             method,
             heuristic,
@@ -96,6 +103,9 @@ impl<'a> PathJob<'a> {
                 Heuristic::BuiltIn(name) if self.weight == 1.0 => {
                     with_built_in(domain, name, search, self.call)
                 }
+                Heuristic::Special(special) if self.weight == 1.0 => {
+                    with_special(domain, &**special, search, self.call)
+                }
                 _ => estimator(domain, heuristic, self.call)
                     .map(|h| search.with(&h.weighted(self.weight))),
             };
@@ -113,6 +123,11 @@ impl<'a> PathJob<'a> {
             }
             PathMethod::UniformCost => {
                 informed(Informed::AStar, &Heuristic::BuiltIn("zero"), monitor)
+            }
+            PathMethod::Fastest => {
+                possible(domain)?;
+                let found = domain.fastest(self.threads, self.call, monitor);
+                found.unwrap_or_else(|| informed(Informed::AStar, heuristic, monitor))
             }
             PathMethod::Informed(method) => informed(method, heuristic, monitor),
         }
@@ -137,7 +152,12 @@ impl<D: Domain> InformedSearch<'_, '_, D> {
         match method {
             Informed::Greedy => path::greedy(domain, heuristic, job.tie_break, monitor),
             Informed::AStar => path::astar(domain, heuristic, job.tie_break, job.reopen, monitor),
-            Informed::IdaStar => path::ida_star(domain, heuristic, monitor),
+            Informed::IdaStar => {
+                if job.threads > 1 && heuristic.sweeper(domain).is_none() {
+                    job.call.note("this search runs on one thread: more need sliding tiles, no weight, and a heuristic that is built in or compiled");
+                }
+                path::ida_star(domain, heuristic, job.threads, monitor)
+            }
         }
     }
 }

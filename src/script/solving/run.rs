@@ -34,7 +34,7 @@ pub(crate) struct Outcome {
 
 impl Outcome {
     /// A search that went nowhere from `start`.
-    pub(super) fn new(
+    pub(crate) fn new(
         algorithm: &str,
         stop: Option<&Stop>,
         start: Dynamic,
@@ -174,6 +174,9 @@ assert_eq([run.status, run.moves], ["solved", ["right", "right"]]);
             );
         }
         text.extend((!self.reason.is_empty()).then(|| format!(". {}", self.reason)));
+        if self.algorithm == "solve" {
+            return text;
+        }
         let Counts { expanded, generated, reached, reopened } = self.counts;
         let _ = match self.climb {
             Some((iterations, value)) => {
@@ -184,6 +187,12 @@ assert_eq([run.status, run.moves], ["solved", ["right", "right"]]);
         text.extend(reached.map(|reached| format!(", reached {reached}")));
         text.extend((reopened > 0).then(|| format!(", reopened {reopened}")));
         text
+    }
+
+    /// The counts of `solve` depend on what is cached, so they are left out with the time.
+    fn varies(&self, property: &str) -> bool {
+        let is_count = ["expanded", "generated", "reached", "reopened"].contains(&property);
+        property == "seconds" || (is_count && self.algorithm == "solve")
     }
 
     fn brief(&self, types: &Types) -> String {

@@ -1,6 +1,9 @@
 //! Estimates of the cost from a state to the goal.
 
+use std::rc::Rc;
+
 use super::problem::Problem;
+use super::sweep::{Incremental, Sweeper};
 use crate::search::cost::Cost;
 use crate::search::stop::Searched;
 
@@ -18,6 +21,54 @@ pub(crate) trait Heuristic<P: Problem> {
         state: &P::State,
     ) -> Searched<Self::Value> {
         self.estimate(state)
+    }
+
+    /// A faster way for IDA* through subtrees without a goal, on any number of threads.
+    fn sweeper<'a>(&'a self, _problem: &'a P) -> Option<Box<dyn Sweeper<P> + 'a>> {
+        None
+    }
+}
+
+impl<P: Problem, H: Heuristic<P>> Heuristic<P> for Rc<H> {
+    type Value = H::Value;
+
+    #[inline]
+    fn estimate(&self, state: &P::State) -> Searched<H::Value> {
+        H::estimate(self, state)
+    }
+
+    #[inline]
+    fn update(&self, before: H::Value, action: P::Action, state: &P::State) -> Searched<H::Value> {
+        H::update(self, before, action, state)
+    }
+
+    fn sweeper<'a>(&'a self, problem: &'a P) -> Option<Box<dyn Sweeper<P> + 'a>> {
+        H::sweeper(self, problem)
+    }
+}
+
+/// Vouches that a heuristic has no side effects, so that it can be swept by its `update`.
+pub(crate) struct Pure<'a, H>(pub(crate) &'a H);
+
+impl<P: Problem, H: Heuristic<P, Value: Send + Sync> + Sync> Incremental<P> for Pure<'_, H> {
+    type Value = H::Value;
+    /// `None` after an error or a dead end.
+    type Memo = Option<H::Value>;
+
+    const IS_SLOW: bool = true;
+
+    fn begin(&self, state: &P::State) -> Self::Memo {
+        self.0.estimate(state).ok()
+    }
+
+    #[inline(always)]
+    fn advance(&self, memo: &mut Self::Memo, action: P::Action, state: &P::State) {
+        *memo = memo.and_then(|before| self.0.update(before, action, state).ok());
+    }
+
+    #[inline(always)]
+    fn settle(&self, memo: &mut Self::Memo) -> Option<H::Value> {
+        memo.filter(|h| !h.is_dead_end())
     }
 }
 

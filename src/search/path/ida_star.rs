@@ -1,29 +1,60 @@
 //! Iterative deepening, on f (IDA*) or on depth: searches that keep only the current path.
 
-use foldhash::HashSet;
+use std::collections::VecDeque;
 
+use super::contour::Contour;
 use super::heuristic::{Heuristic, Zero};
-use super::problem::{Path, Problem, Untried};
+use super::problem::{Path, Problem};
+use super::sweep::{Root, Sweeper, Tally};
 use crate::search::cost::Cost;
 use crate::search::monitor::Monitor;
 use crate::search::stop::{Searched, Stop};
 
+/// The sizes of an iteration from which sweeping the next one pays, and threads do.
+const SWEEP_FROM: u64 = 300;
+const THREADS_FROM: u64 = 10_000;
+
+/// The path and the counts are the same for any number of threads. More than one is used only if
+/// the heuristic has a sweeper.
 pub(crate) fn ida_star<P: Problem, H: Heuristic<P>>(
     problem: &P,
     heuristic: &H,
+    threads: usize,
     monitor: &mut Monitor,
 ) -> Searched<Path<P>> {
     refuse_hopeless(problem)?;
     let h = heuristic.estimate(&problem.start())?;
     let mut contour = Contour::new(problem, heuristic);
     contour.untried.dead_ends = h.is_dead_end();
-    let mut bound = h;
+    let (mut sweeper, mut bound) = (None, h);
+    let mut last_size: u64 = 0;
     while bound < H::Value::MAX {
         monitor.bound = Some(bound.into());
-        if let Some(path) = contour.search(h, bound, monitor.limits.steps, monitor)? {
+        let (before, max_steps) = (monitor.counts.generated, monitor.limits.steps);
+        let mut skips = None;
+        // A sweep knows no limit on steps, and counts depth in 16 bits.
+        if last_size >= SWEEP_FROM
+            && bound.into() < max_steps.unwrap_or(u64::MAX).min(60_000) as f64
+        {
+            let sweeper = sweeper.get_or_insert_with(|| heuristic.sweeper(problem));
+            skips = sweeper.as_deref().map(|sweeper| Skips::new(sweeper, last_size));
+        }
+        if let Some(skips) = skips.as_mut().filter(|_| threads > 1 && last_size >= THREADS_FROM) {
+            skips.sweep_ahead(
+                contour.roots(h, bound, skips.horizon)?,
+                bound.into(),
+                threads,
+                monitor,
+            )?;
+        }
+        let pass_over = |root: Root<P>, monitor: &mut Monitor| match &mut skips {
+            Some(skips) => skips.tally(root, bound.into(), monitor),
+            None => Ok(None),
+        };
+        if let Some(path) = contour.search(h, bound, max_steps, pass_over, monitor)? {
             return Ok(path);
         }
-        bound = contour.next_bound;
+        (bound, last_size) = (contour.next_bound, monitor.counts.generated - before);
     }
     Err(contour.untried.verdict(problem))
 }
@@ -37,7 +68,9 @@ pub(crate) fn iterative_deepening<P: Problem>(
     let mut depth: u64 = 0;
     loop {
         monitor.bound = Some(depth as f64);
-        if let Some(path) = contour.search(P::Cost::ZERO, P::Cost::MAX, Some(depth), monitor)? {
+        if let Some(path) =
+            contour.search(P::Cost::ZERO, P::Cost::MAX, Some(depth), |_, _| Ok(None), monitor)?
+        {
             return Ok(path);
         }
         if contour.untried.beyond_steps.is_none() || monitor.limits.steps == Some(depth) {
@@ -52,119 +85,52 @@ fn refuse_hopeless(problem: &impl Problem) -> Searched<()> {
     if problem.is_solvable() == Some(false) { Err(Stop::Exhausted) } else { Ok(()) }
 }
 
-/// A state on the current path.
-struct Frame<P: Problem, V> {
-    state: P::State,
-    action: Option<P::Action>,
-    g: V,
-    h: V,
-    /// Where its untried successors begin in `waiting`.
-    first_waiting: usize,
+/// Chooses the subtrees of one iteration to sweep.
+///
+/// Those at the horizon are all swept. One that turns out to hold a goal is searched in order, and
+/// its own subtrees are swept a few steps further down; so little is done twice.
+struct Skips<'a, P: Problem> {
+    sweeper: &'a dyn Sweeper<P>,
+    horizon: usize,
+    /// The tallies of the next subtrees at the horizon, if threads have swept them already.
+    ahead: VecDeque<Option<Tally>>,
 }
 
-/// One depth-first pass over the states within a bound.
-struct Contour<'a, P: Problem, H: Heuristic<P>> {
-    problem: &'a P,
-    heuristic: &'a H,
-    frames: Vec<Frame<P, H::Value>>,
-    waiting: Vec<(P::Action, P::State)>,
-    on_path: HashSet<P::State>,
-    /// The least f that was over the bound.
-    next_bound: H::Value,
-    untried: Untried,
-}
+const STEPS_BETWEEN_SWEEPS: usize = 5;
 
-impl<'a, P: Problem, H: Heuristic<P>> Contour<'a, P, H> {
-    fn new(problem: &'a P, heuristic: &'a H) -> Self {
-        Self {
-            problem,
-            heuristic,
-            frames: Vec::new(),
-            waiting: Vec::new(),
-            on_path: HashSet::default(),
-            next_bound: H::Value::MAX,
-            untried: Untried::default(),
-        }
+impl<'a, P: Problem> Skips<'a, P> {
+    /// The larger the iteration, the more subtrees it is cut into.
+    fn new(sweeper: &'a dyn Sweeper<P>, last_size: u64) -> Self {
+        let horizon = (last_size.ilog2() as usize).saturating_sub(6).clamp(2, 16);
+        Self { sweeper, horizon, ahead: VecDeque::new() }
     }
 
-    fn search(
+    fn sweep_ahead(
         &mut self,
-        h: H::Value,
-        bound: H::Value,
-        max_steps: Option<u64>,
+        roots: Vec<Root<P>>,
+        bound: f64,
+        threads: usize,
         monitor: &mut Monitor,
-    ) -> Searched<Option<Path<P>>> {
-        self.next_bound = H::Value::MAX;
-        self.untried = Untried::default();
-        let state = self.problem.start();
-        let mut next = Some(Frame { state, action: None, g: H::Value::ZERO, h, first_waiting: 0 });
-        while let Some(frame) = next {
-            if self.problem.is_goal(&frame.state)? {
-                self.frames.push(frame);
-                return Ok(Some(self.path()));
-            }
-            if max_steps == Some(self.frames.len() as u64) {
-                self.untried.beyond_steps = max_steps;
-            } else {
-                monitor.expand()?;
-                self.expand(frame)?;
-            }
-            next = self.next_within(bound, monitor)?;
-        }
-        Ok(None)
-    }
-
-    #[inline]
-    fn expand(&mut self, frame: Frame<P, H::Value>) -> Searched<()> {
-        let keep = |action, state| self.waiting.push((action, state));
-        self.problem.successors(&frame.state, frame.action, keep)?;
-        self.waiting[frame.first_waiting..].reverse();
-        if P::CHECK_CYCLES {
-            self.on_path.insert(frame.state.clone());
-        }
-        self.frames.push(frame);
+    ) -> Searched<()> {
+        let clean = self.sweeper.sweep(&roots, bound, threads, monitor)?;
+        self.ahead = clean.into_iter().map(Some).chain([None]).collect();
         Ok(())
     }
 
-    /// The next successor within the bound, backing up as far as it takes. A successor counts as
-    /// generated when its turn comes, as it does in the recursive algorithm.
+    /// `None` if the ordered search must go into this subtree.
     #[inline]
-    fn next_within(
+    fn tally(
         &mut self,
-        bound: H::Value,
+        root: Root<P>,
+        bound: f64,
         monitor: &mut Monitor,
-    ) -> Searched<Option<Frame<P, H::Value>>> {
-        while let Some(parent) = self.frames.last() {
-            while self.waiting.len() > parent.first_waiting
-                && let Some((action, state)) = self.waiting.pop()
-            {
-                monitor.counts.generated += 1;
-                if P::CHECK_CYCLES && self.on_path.contains(&state) {
-                    continue;
-                }
-                let h = self.heuristic.update(parent.h, action, &state)?;
-                let g = parent.g + H::Value::of(self.problem.cost(action));
-                if h.is_dead_end() {
-                    self.untried.dead_ends = true;
-                } else if g + h <= bound {
-                    let first_waiting = self.waiting.len();
-                    return Ok(Some(Frame { state, action: Some(action), g, h, first_waiting }));
-                } else if g + h < self.next_bound {
-                    self.next_bound = g + h;
-                }
+    ) -> Searched<Option<Tally>> {
+        match root.depth.checked_sub(self.horizon) {
+            Some(0) if !self.ahead.is_empty() => Ok(self.ahead.pop_front().flatten()),
+            Some(below) if below.is_multiple_of(STEPS_BETWEEN_SWEEPS) => {
+                Ok(self.sweeper.sweep(&[root], bound, 1, monitor)?.pop())
             }
-            if P::CHECK_CYCLES {
-                self.on_path.remove(&parent.state);
-            }
-            self.frames.pop();
-        }
-        Ok(None)
-    }
-
-    fn path(&self) -> Path<P> {
-        Path {
-            states: self.frames.iter().map(|frame| frame.state.clone()).collect(),
-            actions: self.frames.iter().filter_map(|frame| frame.action).collect(),
+            _ => Ok(None),
         }
     }
 }

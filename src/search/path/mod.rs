@@ -2,17 +2,20 @@
 
 mod best_first;
 mod breadth_first;
+mod contour;
 mod depth_first;
 mod frontier;
 mod heuristic;
 mod ida_star;
 mod problem;
+mod sweep;
 mod tree;
 
 pub(crate) use best_first::{astar, greedy};
 pub(crate) use breadth_first::breadth_first;
 pub(crate) use depth_first::depth_first;
 pub(crate) use frontier::TieBreak;
-pub(crate) use heuristic::{Estimator, Heuristic, Zero};
+pub(crate) use heuristic::{Estimator, Heuristic, Pure, Zero};
 pub(crate) use ida_star::{ida_star, iterative_deepening};
 pub(crate) use problem::{Path, Problem};
+pub(crate) use sweep::{Incremental, Regular, Sweeper, sweeper};

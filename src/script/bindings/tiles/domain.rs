@@ -1,14 +1,20 @@
 //! A puzzle as the subject of a search.
 
+use std::any::Any;
+
 use rhai::Dynamic;
 
 use super::board::AnyBoard;
+use super::fastest;
+use super::patterns::Patterns;
 use crate::domains::tiles::{
     Cells, LinearConflict, Packed, Puzzle, Slide, SlidingTiles, TileCosts, Wide,
 };
 use crate::script::interface::{Argument, Call};
 use crate::script::runtime::Fallible;
 use crate::script::solving::{Domain, PathSubject, WithHeuristic};
+use crate::search::path::Path;
+use crate::search::{Monitor, Searched};
 
 /// The problem, in the smallest states that hold its boards.
 pub(crate) fn subject(puzzle: Puzzle) -> Box<dyn PathSubject> {
@@ -58,5 +64,28 @@ impl<C: Cells> Domain for SlidingTiles<C> {
             "linear_conflict" => Some(work.run(LinearConflict::new(goal))),
             _ => None,
         })
+    }
+
+    fn with_special<W: WithHeuristic<Self>>(
+        &self,
+        special: &dyn Any,
+        work: W,
+        call: &Call,
+    ) -> Fallible<Option<W::Output>> {
+        let Some(patterns) = special.downcast_ref::<Patterns>() else { return Ok(None) };
+        let goal = self.puzzle().goal();
+        Ok(Some(match patterns.database(goal, call)? {
+            Some(database) => work.run(database),
+            None => work.run(TileCosts::manhattan(goal)),
+        }))
+    }
+
+    fn fastest(
+        &self,
+        threads: usize,
+        call: &Call,
+        monitor: &mut Monitor,
+    ) -> Option<Searched<Path<Self>>> {
+        Some(fastest::solve(self, threads, call, monitor))
     }
 }

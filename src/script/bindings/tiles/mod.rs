@@ -2,6 +2,8 @@
 
 mod board;
 mod domain;
+mod fastest;
+mod patterns;
 mod puzzle;
 
 use crate::script::interface::Registry;
@@ -12,4 +14,5 @@ pub(super) use domain::subject;
 pub(super) fn register(registry: &mut Registry) {
     board::register(registry);
     puzzle::register(registry);
+    patterns::register(registry);
 }

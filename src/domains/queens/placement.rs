@@ -1,4 +1,4 @@
-//! N queens, one in each column.
+//! Where the queens stand, and how many attack each other.
 
 use std::fmt;
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rand::RngExt;
 
 use crate::search::local::Landscape;
-use crate::search::{Rng, Searched};
+use crate::search::{Rng, Searched, large_zeroed};
 
 const MAX_QUEENS: usize = 100_000_000;
 
@@ -21,6 +21,10 @@ impl Queens {
             Some(column) => Err(QueensError::OffBoard { column, row: rows[column], n }),
             None => Ok(Self(rows.iter().map(|&row| row as u32).collect())),
         }
+    }
+
+    pub(super) fn from_rows(rows: Vec<u32>) -> Self {
+        Self(rows.into())
     }
 
     pub(crate) fn check_size(n: i64) -> Result<usize, QueensError> {
@@ -65,10 +69,10 @@ fn random_move(rows: &[u32], rng: &mut Rng) -> Option<(usize, u32)> {
 
 /// Queens with a count for every line, so that weighing or making a move takes constant time.
 pub(crate) struct Placement {
-    rows: Vec<u32>,
+    pub(super) rows: Vec<u32>,
     /// The n rows, then the 2n rising diagonals, then the 2n falling ones.
     on_line: Vec<u32>,
-    attacks: u64,
+    pub(super) attacks: u64,
 }
 
 impl Placement {
@@ -76,7 +80,7 @@ impl Placement {
 
     pub(crate) fn new(queens: &Queens) -> Self {
         let rows = queens.rows().to_vec();
-        let mut placement = Self { on_line: vec![0; 5 * rows.len()], rows, attacks: 0 };
+        let mut placement = Self { on_line: large_zeroed(5 * rows.len()), rows, attacks: 0 };
         for (column, &row) in queens.rows().iter().enumerate() {
             placement.put(column, row);
         }
@@ -95,19 +99,19 @@ impl Placement {
 
     /// The queens on the lines through a square; one on the square itself counts three times.
     #[inline]
-    fn crossing(&self, column: usize, row: u32) -> u64 {
+    pub(super) fn crossing(&self, column: usize, row: u32) -> u64 {
         self.lines(column, row).iter().map(|&line| u64::from(self.on_line[line])).sum()
     }
 
     #[inline]
-    fn put(&mut self, column: usize, row: u32) {
+    pub(super) fn put(&mut self, column: usize, row: u32) {
         self.attacks += self.crossing(column, row);
         self.lines(column, row).iter().for_each(|&line| self.on_line[line] += 1);
         self.rows[column] = row;
     }
 
     #[inline]
-    fn lift(&mut self, column: usize) {
+    pub(super) fn lift(&mut self, column: usize) {
         let row = self.rows[column];
         self.lines(column, row).iter().for_each(|&line| self.on_line[line] -= 1);
         self.attacks -= self.crossing(column, row);

@@ -1,0 +1,161 @@
+//! Min-conflicts: repair the queens that are under attack, and leave the rest alone.
+
+use rand::RngExt;
+use rand::seq::SliceRandom;
+
+use super::placement::{Placement, Queens};
+use crate::search::local::Landscape;
+use crate::search::{Limit, Monitor, Rng, Searched, Stop};
+
+pub(crate) struct Repair {
+    pub(crate) start: Queens,
+    pub(crate) placement: Placement,
+    pub(crate) iterations: u64,
+    /// Columns whose queens may be under attack.
+    suspects: Vec<u32>,
+}
+
+impl Repair {
+    pub(crate) fn of(start: Queens) -> Self {
+        Self { placement: Placement::new(&start), start, iterations: 0, suspects: Vec::new() }
+    }
+
+    /// Starts from a queen in each row, all but a few dozen of them safe (Sosic and Gu).
+    pub(crate) fn from_scratch(n: usize, rng: &mut Rng, monitor: &mut Monitor) -> Searched<Self> {
+        let (rows, suspects) = place_greedily(n, rng, monitor)?;
+        Ok(Self { suspects, ..Self::of(Queens::from_rows(rows)) })
+    }
+
+    /// The textbook's method: move an attacked queen to the row of its column with the fewest
+    /// attackers. An iteration takes time in proportion to n.
+    pub(crate) fn by_moves(&mut self, rng: &mut Rng, monitor: &mut Monitor) -> Searched<()> {
+        let mut fruitless: usize = 0;
+        while let Some(column) = self.next_attacked(rng, monitor)? {
+            let (n, before) = (self.len(), self.placement.attacks);
+            self.placement.lift(column);
+            // A few queens can chase each other for ever; a random move breaks the circle.
+            let is_circling = fruitless > 20 + n;
+            let row = if is_circling {
+                rng.random_range(0..n as u32)
+            } else {
+                self.safest_row(column, rng)
+            };
+            self.placement.put(column, row);
+            monitor.counts.generated += n as u64;
+            fruitless =
+                if is_circling || self.placement.attacks < before { 0 } else { fruitless + 1 };
+        }
+        Ok(())
+    }
+
+    /// Swaps the row of an attacked queen with a random other's, if that leaves fewer attacks. An
+    /// iteration takes constant time.
+    pub(crate) fn by_swaps(&mut self, rng: &mut Rng, monitor: &mut Monitor) -> Searched<()> {
+        let mut fruitless: usize = 0;
+        while let Some(column) = self.next_attacked(rng, monitor)? {
+            let (other, before) = (rng.random_range(0..self.len()), self.placement.attacks);
+            monitor.counts.generated += 1;
+            self.swap(column, other);
+            if self.placement.attacks < before || fruitless > 4 * self.len() {
+                // A small board can be stuck, and then takes a swap for the worse.
+                fruitless = 0;
+                self.suspects.insert(0, other as u32);
+            } else {
+                fruitless += 1;
+                self.swap(column, other);
+            }
+            self.suspects.insert(0, column as u32);
+        }
+        Ok(())
+    }
+
+    fn len(&self) -> usize {
+        self.placement.rows.len()
+    }
+
+    /// The column for the next iteration; `None` when no queen is under attack.
+    fn next_attacked(&mut self, rng: &mut Rng, monitor: &mut Monitor) -> Searched<Option<usize>> {
+        if let Some(proof) = self.placement.disproof() {
+            return Err(Stop::Impossible(proof));
+        }
+        if self.placement.attacks == 0 {
+            return Ok(None);
+        }
+        if self.iterations == monitor.limits.steps.unwrap_or(100_000 + 100 * self.len() as u64) {
+            return Err(Stop::Limit(Limit::Iterations(self.iterations)));
+        }
+        monitor.expand()?;
+        self.iterations += 1;
+        let is_attacked = |&column: &u32| {
+            self.placement.crossing(column as usize, self.placement.rows[column as usize]) > 3
+        };
+        loop {
+            match self.suspects.pop() {
+                Some(column) if is_attacked(&column) => return Ok(Some(column as usize)),
+                Some(_) => {}
+                None => {
+                    self.suspects.extend((0..self.placement.rows.len() as u32).filter(is_attacked));
+                    self.suspects.shuffle(rng);
+                }
+            }
+        }
+    }
+
+    /// Ties are broken at random, but the first row with no attackers is taken at once.
+    fn safest_row(&self, column: usize, rng: &mut Rng) -> u32 {
+        let n = self.len() as u32;
+        let first = rng.random_range(0..n);
+        let (mut best, mut fewest, mut ties): (u32, u64, u32) = (first, u64::MAX, 0);
+        for row in (first..n).chain(0..first) {
+            let attackers = self.placement.crossing(column, row);
+            if attackers == 0 {
+                return row;
+            }
+            ties = if attackers < fewest { 1 } else { ties + u32::from(attackers == fewest) };
+            if attackers <= fewest && rng.random_range(0..ties) == 0 {
+                (best, fewest) = (row, attackers);
+            }
+        }
+        best
+    }
+
+    fn swap(&mut self, a: usize, b: usize) {
+        let rows = (self.placement.rows[a], self.placement.rows[b]);
+        for (column, row) in [(a, rows.1), (b, rows.0)] {
+            self.placement.lift(column);
+            self.placement.put(column, row);
+        }
+    }
+}
+
+/// The most rows that are tried for a queen before it is put down under attack.
+const MAX_TRIES: usize = 200;
+
+/// A row for each column, and the columns that got no safe one.
+fn place_greedily(
+    n: usize,
+    rng: &mut Rng,
+    monitor: &mut Monitor,
+) -> Searched<(Vec<u32>, Vec<u32>)> {
+    let mut rows: Vec<u32> = (0..n as u32).collect();
+    rows.shuffle(rng);
+    // A bit for each diagonal: small enough to stay in the cache.
+    let mut taken = vec![0_u64; (4 * n).div_ceil(64)];
+    let mut unsafe_columns = Vec::new();
+    // The free rows are `rows[column..]`. They are shuffled, so a cursor that goes round them
+    // tries random ones while it reads memory in order.
+    let mut cursor = 0;
+    for column in 0..n {
+        monitor.pulse()?;
+        let diagonals = |row: u32| [row as usize + column, 3 * n + row as usize - column];
+        let is_safe = (0..MAX_TRIES.min(n - column)).any(|_| {
+            cursor = if (column..n).contains(&(cursor + 1)) { cursor + 1 } else { column };
+            diagonals(rows[cursor]).iter().fold(0, |bits, &d| bits | taken[d / 64] >> (d % 64)) & 1
+                == 0
+        });
+        rows.swap(column, cursor);
+        diagonals(rows[column]).iter().for_each(|&d| taken[d / 64] |= 1 << (d % 64));
+        unsafe_columns.extend((!is_safe).then_some(column as u32));
+    }
+    Ok((rows, unsafe_columns))
+}

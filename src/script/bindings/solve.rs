@@ -1,0 +1,35 @@
+//! The answer, with no choices to make.
+
+use rhai::Dynamic;
+
+use super::queens::repair_queens;
+use super::subjects::AnyProblem;
+use crate::domains::queens::Queens;
+use crate::script::interface::{Argument, Call, Options, Registry, functions};
+use crate::script::runtime::Fallible;
+use crate::script::solving::{PathJob, PathMethod, Run};
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.functions(bindings());
+}
+
+functions!(
+    /// Finds an optimal solution by the fastest exact method. For a puzzle that is IDA* on all cores,
+    /// with pattern tables chosen by the puzzle's size and difficulty and by what is cached. So the
+    /// answer repeats from run to run, but the counts may not, and they are not printed.
+    /// ```
+    /// assert_eq(solve(puzzle("2 8 3 4 / 1 6 7 x / 5 10 11 12 / 9 13 14 15")).status, "solved");
+    /// ```
+    #[options(max_steps, max_nodes, max_seconds, threads)]
+    fn solve(call: &Call, subject: &Dynamic, options: Options) -> Fallible<Run> {
+        if let Some(queens) = subject.read_lock::<Queens>() {
+            return repair_queens(call, &Dynamic::from(queens.rows().len() as i64), &options);
+        }
+        match AnyProblem::read(subject, call)? {
+            Some(problem) => {
+                problem.search(&PathJob::new(call, PathMethod::Fastest, None, &options)?)
+            }
+            None => call.reject("solve needs a problem", subject),
+        }
+    }
+);
