@@ -64,6 +64,12 @@ fn ida_star(problem: ?, heuristic: FnPtr, options: Map) -> result;
 /// The steps that lead from a state of a problem, or from a vertex of a graph, in the order in which searches try them.
 fn successors(problem: ?, state: ?) -> Array;
 
+/// Finds an optimal solution by the fastest exact method. For a puzzle that is IDA* on all cores, with pattern tables chosen by the puzzle's size and difficulty and by what is cached. So the answer repeats from run to run, but the counts may not, and they are not printed.
+fn solve(subject: ?) -> result;
+
+/// Finds an optimal solution by the fastest exact method. For a puzzle that is IDA* on all cores, with pattern tables chosen by the puzzle's size and difficulty and by what is cached. So the answer repeats from run to run, but the counts may not, and they are not printed.
+fn solve(subject: ?, options: Map) -> result;
+
 /// Hill climbing that moves to the best neighbour, breaking ties at random, and is stuck when none is better. On a path problem it descends the heuristic.
 fn steepest_descent(subject: ?) -> result;
 
@@ -175,6 +181,9 @@ fn report(runs: ?) -> String;
 /// The first assignment's report on one result or an array of them, as a string.
 fn report(runs: ?, options: Map) -> String;
 
+/// The strongest kind of heuristic for sliding tiles: the sum of exact distances for groups of tiles, read from tables. Give the groups, or name a partition: `"5-5-5"`, `"6-6-3"` or `"7-8"` for 4x4, `"6-6-6-6"` for 5x5. A tile in no group counts by its Manhattan distance. It works for any goal and up to 25 cells. The tables are built at first use, and large ones are kept on disk.
+fn pattern_database(partition: ?) -> FnPtr;
+
 /// A placement from the row of each column's queen, counted from 0.
 fn queens(rows: Array) -> queens;
 
@@ -186,6 +195,12 @@ fn attack_score(queens: queens) -> int;
 
 /// The placement with one random queen moved to a different row of its column.
 fn next_position(queens: queens) -> queens;
+
+/// Repairs a placement by moving attacked queens to their safest rows. Given a number, it makes its own start, with nearly every queen safe, and takes linear time: millions of queens are no trouble. The default `max_steps` is 100,000 + 100 n.
+fn min_conflicts(queens: ?) -> result;
+
+/// Repairs a placement by moving attacked queens to their safest rows. Given a number, it makes its own start, with nearly every queen safe, and takes linear time: millions of queens are no trouble. The default `max_steps` is 100,000 + 100 n.
+fn min_conflicts(queens: ?, options: Map) -> result;
 
 /// The row of each column's queen.
 fn to_array(queens: queens) -> Array;

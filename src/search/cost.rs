@@ -1,15 +1,25 @@
 //! The numbers in which costs and estimates are counted.
 
-use std::ops::Add;
+use std::ops::{Add, Sub};
 
 /// A number that is never negative and never NaN.
-pub(crate) trait Cost: Copy + PartialOrd + Add<Output = Self> + Into<f64> {
+pub(crate) trait Cost:
+    Copy + PartialOrd + Add<Output = Self> + Sub<Output = Self> + Into<f64>
+{
     const ZERO: Self;
     /// Larger than any cost that a search meets.
     const MAX: Self;
 
+    /// Whether sums and differences are exact.
+    const IS_WHOLE: bool;
+
     /// A problem's cost in the numbers of its heuristic, which are the same or wider.
     fn of(cost: impl Cost) -> Self;
+
+    fn lesser(self, other: Self) -> Self;
+
+    /// The number itself, if it is whole.
+    fn whole(self) -> Option<u32>;
 
     /// Whether an estimate says that the goal cannot be reached.
     fn is_dead_end(self) -> bool;
@@ -21,10 +31,21 @@ pub(crate) trait Cost: Copy + PartialOrd + Add<Output = Self> + Into<f64> {
 impl Cost for u32 {
     const ZERO: Self = 0;
     const MAX: Self = u32::MAX;
+    const IS_WHOLE: bool = true;
 
     #[inline]
     fn of(cost: impl Cost) -> Self {
-        cost.into() as u32
+        cost.whole().unwrap_or(u32::MAX)
+    }
+
+    #[inline]
+    fn lesser(self, other: Self) -> Self {
+        self.min(other)
+    }
+
+    #[inline]
+    fn whole(self) -> Option<u32> {
+        Some(self)
     }
 
     #[inline]
@@ -41,10 +62,21 @@ impl Cost for u32 {
 impl Cost for f64 {
     const ZERO: Self = 0.0;
     const MAX: Self = f64::INFINITY;
+    const IS_WHOLE: bool = false;
 
     #[inline]
     fn of(cost: impl Cost) -> Self {
         cost.into()
+    }
+
+    #[inline]
+    fn lesser(self, other: Self) -> Self {
+        if other < self { other } else { self }
+    }
+
+    #[inline]
+    fn whole(self) -> Option<u32> {
+        (f64::from(self as u32) == self).then_some(self as u32)
     }
 
     #[inline]

@@ -9,6 +9,7 @@ mod graphs;
 mod inputs;
 mod language;
 mod limits;
+mod patterns;
 mod queens;
 #[cfg(unix)]
 mod repl;

@@ -72,3 +72,31 @@ fn the_seeded_stream_is_pinned() {
     let expected = r#"[0.3245752680314067, 382, [4, 2, 1, 3, 5], 1, queens([2, 0, 5, 5, 1, 0]), board("2 x 4 / 3 8 5 / 6 1 7"), 4732]"#;
     assert_eq!(eval(code), expected);
 }
+
+#[test]
+fn min_conflicts_solves_every_size_that_can_be() {
+    let code = "fn is_solution(q) {
+            let lines = #{};
+            for (row, column) in q { for line in [`r${row}`, `d${row + column}`, `a${row - column}`] { lines[line] = true; } }
+            lines.len() == 3 * q.len
+        }
+        let unsolved = [];
+        for n in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 30, 300] {
+            let runs = [];
+            for trial in 0..10 { runs += [min_conflicts(n), min_conflicts(random_queens(n))]; }
+            if !runs.all(|r| r.solved && r.state.len == n && is_solution(r.state)) { unsolved.push([n, runs[0].status]); }
+        }
+        unsolved";
+    assert_eq!(eval(code), r#"[[2, "unsolvable"], [3, "unsolvable"]]"#);
+    // However many queens, all but a few are placed at once.
+    assert_eq!(
+        eval("let r = min_conflicts(300_000); [attack_score(r.state), r.iterations < 20000]"),
+        "[0, true]"
+    );
+    assert_eq!(
+        eval(
+            "let r = min_conflicts(random_queens(99), #{ max_steps: 3 }); [r.status, r.iterations]"
+        ),
+        r#"["limit", 3]"#
+    );
+}

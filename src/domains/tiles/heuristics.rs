@@ -2,7 +2,7 @@
 
 use super::board::{Board, MAX_CELLS, Shape};
 use super::cells::{Cells, Wide};
-use super::problem::{Slide, SlidingTiles};
+use super::problem::{NO_WAY, Slide, SlidingTiles, Way, ways};
 use crate::search::Searched;
 use crate::search::path::{Heuristic, Incremental, Pure, Sweeper, sweeper};
 
@@ -57,6 +57,8 @@ impl TileCosts {
 impl<C: Cells> Heuristic<SlidingTiles<C>> for TileCosts {
     type Value = u32;
 
+    const IS_CHEAP: bool = true;
+
     #[inline]
     fn estimate(&self, state: &C) -> Searched<u32> {
         Ok(self.total(state))
@@ -72,28 +74,28 @@ impl<C: Cells> Heuristic<SlidingTiles<C>> for TileCosts {
         &'a self,
         problem: &'a SlidingTiles<C>,
     ) -> Option<Box<dyn Sweeper<SlidingTiles<C>> + 'a>> {
-        let side = C::CAPACITY.next_power_of_two();
-        let cost = |i: usize| {
-            if (i / side).max(i % side) < self.len {
-                self.cost((i / side) as u8, i % side)
-            } else {
-                0
+        let tiles = C::CAPACITY.next_power_of_two();
+        let mut changes = vec![0; ways::<C>() * tiles];
+        changes[usize::from(NO_WAY) * tiles..][..tiles].fill(u32::MAX / 2);
+        for slide in Slide::all(problem.shape()) {
+            let row = &mut changes[usize::from(slide.way()) * tiles..][..self.len];
+            for (change, tile) in row.iter_mut().zip(0..) {
+                *change = self
+                    .cost(tile, slide.from.into())
+                    .wrapping_sub(self.cost(tile, slide.to.into()));
             }
-        };
-        Some(sweeper(
-            problem,
-            SquareCosts { table: (0..side * side).map(cost).collect(), costs: self },
-        ))
+        }
+        Some(sweeper(problem, Changes { costs: self, changes }))
     }
 }
 
-/// The same costs in a table whose size the compiler knows, which spares the bounds checks.
-struct SquareCosts<'a> {
+/// What each slide of each tile adds to the sum.
+struct Changes<'a> {
     costs: &'a TileCosts,
-    table: Vec<u32>,
+    changes: Vec<u32>,
 }
 
-impl<C: Cells> Incremental<SlidingTiles<C>> for SquareCosts<'_> {
+impl<C: Cells> Incremental<SlidingTiles<C>> for Changes<'_> {
     type Value = u32;
     type Memo = u32;
 
@@ -102,11 +104,13 @@ impl<C: Cells> Incremental<SlidingTiles<C>> for SquareCosts<'_> {
     }
 
     #[inline(always)]
-    fn advance(&self, total: &mut u32, slide: Slide, state: &C) {
-        let side = C::CAPACITY.next_power_of_two();
-        let row = &self.table[..side * side]
-            [usize::from(state.tile(slide.from.into())) % side * side..][..side];
-        *total = *total + row[usize::from(slide.from) % side] - row[usize::from(slide.to) % side];
+    fn advance(&self, total: &mut u32, way: Way, slide: Slide, state: &C) {
+        let tiles = C::CAPACITY.next_power_of_two();
+        let (index, len) = (
+            usize::from(way) * tiles + usize::from(state.tile(slide.from.into())),
+            ways::<C>() * tiles,
+        );
+        *total = total.wrapping_add(self.changes[..len][index % len]);
     }
 
     #[inline(always)]

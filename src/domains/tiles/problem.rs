@@ -13,7 +13,40 @@ pub(crate) struct Slide {
     pub(super) to: u8,
 }
 
+/// A slide as a small number: four for each cell, by the side from which the blank enters it.
+pub(crate) type Way = u16;
+
+/// Above the top left cell there is nothing, so this number is free to mean no slide at all.
+pub(super) const NO_WAY: Way = 2;
+
+/// The length of a table by `Way`; a power of two, so that a mask replaces the bounds check.
+pub(super) const fn ways<C: Cells>() -> usize {
+    4 * C::CAPACITY.next_power_of_two()
+}
+
+/// Where the blank can go next without going back, padded with slides that go nowhere.
+#[derive(Clone, Copy, Default)]
+#[repr(align(16))]
+struct Onward {
+    ways: [Way; 3],
+    cells: [u8; 3],
+    from: u8,
+    len: u8,
+}
+
 impl Slide {
+    #[inline(always)]
+    pub(super) fn way(self) -> Way {
+        let side = 2 * Way::from(self.from < self.to) + Way::from(self.from.abs_diff(self.to) == 1);
+        4 * Way::from(self.to) + side
+    }
+
+    pub(super) fn all(shape: Shape) -> impl Iterator<Item = Self> {
+        (0..shape.len()).flat_map(move |to| {
+            shape.beside(to).map(move |from| Self { from: from as u8, to: to as u8 })
+        })
+    }
+
     pub(crate) fn direction(self) -> &'static str {
         match i16::from(self.to) - i16::from(self.from) {
             -1 => "left",
@@ -27,20 +60,43 @@ impl Slide {
 pub(crate) struct SlidingTiles<C> {
     puzzle: Puzzle,
     goal: C,
-    /// For each cell, the cells beside it, padded with the cell itself. Any byte is an index.
-    beside: [[u8; 4]; 256],
+    /// By the way that the blank came.
+    onward: Vec<Onward>,
 }
 
 impl<C: Cells> SlidingTiles<C> {
     /// The board must have no more cells than `C` holds.
     pub(crate) fn new(puzzle: Puzzle) -> Self {
         let shape = puzzle.start().shape();
-        let mut beside = [[0; 4]; 256];
-        for (cell, slots) in beside.iter_mut().enumerate().take(shape.len()) {
-            let cells = shape.beside(cell).chain(std::iter::repeat(cell));
-            slots.iter_mut().zip(cells).for_each(|(slot, other)| *slot = other as u8);
+        let mut onward = vec![Onward::default(); ways::<C>()];
+        for last in Slide::all(shape) {
+            let next = &mut onward[usize::from(last.way())];
+            *next = Onward { ways: [NO_WAY; 3], cells: [last.to; 3], from: last.to, len: 0 };
+            for to in shape.beside(last.to.into()).map(|to| to as u8).filter(|&to| to != last.from)
+            {
+                next.ways[usize::from(next.len)] = Slide { from: last.to, to }.way();
+                next.cells[usize::from(next.len)] = to;
+                next.len += 1;
+            }
         }
-        Self { puzzle, goal: C::pack(puzzle.goal()), beside }
+        Self { puzzle, goal: C::pack(puzzle.goal()), onward }
+    }
+
+    #[inline(always)]
+    fn onward(&self, way: Way) -> &Onward {
+        &self.onward[..ways::<C>()][usize::from(way) % ways::<C>()]
+    }
+
+    /// The blank's cell, the cells beside it, and how many they are.
+    #[cold]
+    fn first_ways(&self, state: &C) -> (u8, [u8; 4], usize) {
+        let (blank, mut ways) = (state.blank(), [0; 4]);
+        let len = ways
+            .iter_mut()
+            .zip(self.shape().beside(blank))
+            .map(|(way, cell)| *way = cell as u8)
+            .count();
+        (blank as u8, ways, len)
     }
 
     pub(crate) fn puzzle(&self) -> &Puzzle {
@@ -59,6 +115,7 @@ impl<C: Cells> Problem for SlidingTiles<C> {
 
     // The shortest cycle has twelve moves: looking for them costs more than it saves.
     const CHECK_CYCLES: bool = false;
+    const IS_CHEAP: bool = C::CAPACITY <= 16;
 
     fn start(&self) -> C {
         C::pack(self.puzzle.start())
@@ -69,16 +126,18 @@ impl<C: Cells> Problem for SlidingTiles<C> {
         Ok(*state == self.goal)
     }
 
-    #[inline]
+    #[inline(always)]
     fn successors(
         &self,
         state: &C,
         last: Option<Slide>,
         mut visit: impl FnMut(Slide, C),
     ) -> Searched<()> {
-        let (back, from) = last.map_or_else(|| (u8::MAX, state.blank() as u8), |s| (s.from, s.to));
-        for to in self.beside[usize::from(from)].into_iter().filter(|&to| to != back && to != from)
-        {
+        let (from, ways, len) = match last.map(|last| self.onward(last.way())) {
+            Some(&Onward { cells: [a, b, c], from, len, .. }) => (from, [a, b, c, 0], len.into()),
+            None => self.first_ways(state),
+        };
+        for to in ways.into_iter().take(len) {
             visit(Slide { from, to }, state.slide(to.into(), from.into()));
         }
         Ok(())
@@ -100,13 +159,22 @@ impl<C: Cells> Problem for SlidingTiles<C> {
 }
 
 impl<C: Cells> Regular for SlidingTiles<C> {
-    /// The fourth neighbour takes the slot of the one that leads back.
+    type Key = Way;
+
+    fn key(slide: Slide) -> Way {
+        slide.way()
+    }
+
     #[inline(always)]
-    fn successor(&self, state: &C, last: Slide, slot: usize) -> (bool, Slide, C) {
-        let (from, beside) = (last.to, &self.beside[usize::from(last.to)]);
-        let to =
-            std::hint::select_unpredictable(beside[slot] == last.from, beside[3], beside[slot]);
-        (to != from, Slide { from, to }, state.slide(to.into(), from.into()))
+    fn fanout(&self, last: Way) -> usize {
+        self.onward(last).len.into()
+    }
+
+    #[inline(always)]
+    fn successor(&self, state: &C, last: Way, slot: usize) -> (Way, Slide, C) {
+        let next = self.onward(last);
+        let (from, to) = (next.from, next.cells[slot]);
+        (next.ways[slot], Slide { from, to }, state.slide(to.into(), from.into()))
     }
 
     fn goal(&self) -> C {

@@ -7,7 +7,7 @@ use crate::search::Rng;
 use crate::search::path::{Heuristic, Problem};
 
 /// The true distance of every board that can reach `goal`.
-fn distances(goal: Board) -> HashMap<Board, u32> {
+pub(super) fn distances(goal: Board) -> HashMap<Board, u32> {
     let mut known = HashMap::from([(goal, 0)]);
     let mut queue = VecDeque::from([goal]);
     while let Some(board) = queue.pop_front() {
@@ -22,7 +22,7 @@ fn distances(goal: Board) -> HashMap<Board, u32> {
     known
 }
 
-fn ordered(rows: usize, cols: usize) -> Board {
+pub(super) fn ordered(rows: usize, cols: usize) -> Board {
     Board::ordered(Shape::new(rows, cols).unwrap())
 }
 

@@ -1,9 +1,10 @@
 //! The priority queue of best-first search.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::BinaryHeap;
 
 use super::tree::NodeId;
+use crate::search::cost::Cost;
 
 /// Which of the nodes with equal f leaves the frontier first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,22 +31,33 @@ impl Frontier {
         Self { tie_break, buckets: Buckets::default(), heap: None }
     }
 
-    #[inline]
-    pub(super) fn push(&mut self, f: f64, g: f64, node: NodeId) {
-        let g = if self.tie_break == TieBreak::Deepest { g } else { 0.0 };
-        match (&self.heap, small(f), small(g)) {
-            (None, Some(f), Some(g)) => self.buckets.push(f, g, node),
-            _ => self.push_on_heap(f, g, node),
+    #[inline(always)]
+    pub(super) fn push<G: Cost>(&mut self, f: impl Cost, g: G, node: NodeId) {
+        let g = if self.tie_break == TieBreak::Deepest { g } else { G::ZERO };
+        match (&self.heap, f.whole(), g.whole()) {
+            (None, Some(f), Some(g)) if f.max(g) < BUCKET_LIMIT => {
+                self.buckets.push(f as usize, g as usize, node)
+            }
+            _ => self.push_on_heap(f.into(), g.into(), node),
         }
     }
 
     /// The next node, and its f.
-    #[inline]
-    pub(super) fn pop(&mut self) -> Option<(f64, NodeId)> {
+    #[inline(always)]
+    pub(super) fn pop<F: Cost>(&mut self) -> Option<(F, NodeId)> {
         match &mut self.heap {
-            None => self.buckets.pop(self.tie_break),
-            Some(heap) => heap.pop(),
+            None => self.buckets.pop(self.tie_break).map(|(f, node)| (F::of(f), node)),
+            Some(heap) => heap.pop().map(|(f, node)| (F::of(f), node)),
         }
+    }
+
+    /// A guess at nodes that will leave soon: one that is a few turns away, and one further off.
+    #[inline(always)]
+    pub(super) fn upcoming(&self) -> Option<[NodeId; 2]> {
+        let level = self.buckets.by_f.get(self.buckets.least_f)?;
+        let bucket = level.by_g.get(level.end.checked_sub(1)?)?;
+        let far = bucket.peek(4, self.tie_break)?;
+        Some([bucket.peek(1, self.tie_break)?, far])
     }
 
     fn push_on_heap(&mut self, f: f64, g: f64, node: NodeId) {
@@ -54,12 +66,6 @@ impl Frontier {
         let heap = self.heap.get_or_insert_with(|| std::mem::take(buckets).into_heap(oldest_first));
         heap.push(f, g, node);
     }
-}
-
-#[inline]
-fn small(x: f64) -> Option<usize> {
-    let whole = x as u32;
-    (f64::from(whole) == x && whole < BUCKET_LIMIT).then_some(whole as usize)
 }
 
 #[derive(Default)]
@@ -72,34 +78,58 @@ struct Buckets {
 /// The nodes of one f.
 #[derive(Default)]
 struct Level {
-    by_g: Vec<VecDeque<NodeId>>,
+    by_g: Vec<Bucket>,
     /// No bucket from this one on holds a node.
     end: usize,
 }
 
+#[derive(Default)]
+struct Bucket {
+    nodes: Vec<NodeId>,
+    /// Those before this one have left from the front.
+    first: usize,
+}
+
+impl Bucket {
+    /// The node that would leave after so many others.
+    #[inline(always)]
+    fn peek(&self, turns: usize, tie_break: TieBreak) -> Option<NodeId> {
+        let index = if tie_break == TieBreak::Fifo {
+            self.first + turns
+        } else {
+            self.nodes.len().wrapping_sub(1 + turns)
+        };
+        self.nodes.get(index).copied()
+    }
+
+    #[inline(always)]
+    fn pop(&mut self, tie_break: TieBreak) -> Option<NodeId> {
+        if tie_break != TieBreak::Fifo {
+            return self.nodes.pop();
+        }
+        self.peek(0, tie_break).inspect(|_| self.first += 1)
+    }
+}
+
 impl Buckets {
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, f: usize, g: usize, node: NodeId) {
-        if f >= self.by_f.len() {
-            self.by_f.resize_with(f + 1, Level::default);
+        if self.by_f.get(f).is_none_or(|level| g >= level.by_g.len()) {
+            self.make_bucket(f, g);
         }
         let level = &mut self.by_f[f];
-        if g >= level.by_g.len() {
-            level.by_g.resize_with(g + 1, VecDeque::new);
-        }
-        level.by_g[g].push_back(node);
+        level.by_g[g].nodes.push(node);
         level.end = level.end.max(g + 1);
         self.least_f = self.least_f.min(f);
     }
 
-    #[inline]
-    fn pop(&mut self, tie_break: TieBreak) -> Option<(f64, NodeId)> {
+    #[inline(always)]
+    fn pop(&mut self, tie_break: TieBreak) -> Option<(u32, NodeId)> {
         loop {
             let level = self.by_f.get_mut(self.least_f)?;
             while let Some(bucket) = level.by_g[..level.end].last_mut() {
-                let fifo = tie_break == TieBreak::Fifo;
-                if let Some(node) = if fifo { bucket.pop_front() } else { bucket.pop_back() } {
-                    return Some((self.least_f as f64, node));
+                if let Some(node) = bucket.pop(tie_break) {
+                    return Some((self.least_f as u32, node));
                 }
                 level.end -= 1;
             }
@@ -107,11 +137,19 @@ impl Buckets {
         }
     }
 
+    #[cold]
+    fn make_bucket(&mut self, f: usize, g: usize) {
+        self.by_f.resize_with(self.by_f.len().max(f + 1), Level::default);
+        self.by_f[f].by_g.resize_with(g + 1, Bucket::default);
+    }
+
     fn into_heap(self, oldest_first: bool) -> Heap {
         let mut heap = Heap { entries: BinaryHeap::new(), pushed: 0, oldest_first };
         for (f, level) in self.by_f.into_iter().enumerate() {
             for (g, bucket) in level.by_g.into_iter().enumerate() {
-                bucket.into_iter().for_each(|node| heap.push(f as f64, g as f64, node));
+                bucket.nodes[bucket.first..]
+                    .iter()
+                    .for_each(|&node| heap.push(f as f64, g as f64, node));
             }
         }
         heap

@@ -3,12 +3,15 @@
 use std::rc::Rc;
 
 use super::problem::Problem;
-use super::sweep::{Incremental, Sweeper};
+use super::sweep::{Incremental, Regular, Sweeper};
 use crate::search::cost::Cost;
 use crate::search::stop::Searched;
 
 pub(crate) trait Heuristic<P: Problem> {
     type Value: Cost;
+
+    /// Whether `update` is as `Problem::IS_CHEAP` says of `successors`.
+    const IS_CHEAP: bool = false;
 
     fn estimate(&self, state: &P::State) -> Searched<Self::Value>;
 
@@ -50,7 +53,7 @@ impl<P: Problem, H: Heuristic<P>> Heuristic<P> for Rc<H> {
 /// Vouches that a heuristic has no side effects, so that it can be swept by its `update`.
 pub(crate) struct Pure<'a, H>(pub(crate) &'a H);
 
-impl<P: Problem, H: Heuristic<P, Value: Send + Sync> + Sync> Incremental<P> for Pure<'_, H> {
+impl<P: Regular, H: Heuristic<P, Value: Send + Sync> + Sync> Incremental<P> for Pure<'_, H> {
     type Value = H::Value;
     /// `None` after an error or a dead end.
     type Memo = Option<H::Value>;
@@ -62,7 +65,7 @@ impl<P: Problem, H: Heuristic<P, Value: Send + Sync> + Sync> Incremental<P> for 
     }
 
     #[inline(always)]
-    fn advance(&self, memo: &mut Self::Memo, action: P::Action, state: &P::State) {
+    fn advance(&self, memo: &mut Self::Memo, _: P::Key, action: P::Action, state: &P::State) {
         *memo = memo.and_then(|before| self.0.update(before, action, state).ok());
     }
 

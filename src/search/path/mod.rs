@@ -8,6 +8,7 @@ mod frontier;
 mod heuristic;
 mod ida_star;
 mod problem;
+mod reached;
 mod sweep;
 mod tree;
 

@@ -15,6 +15,10 @@ pub(crate) trait Problem {
     /// if every step has a cost, cycles are long, and `disproof` catches every hopeless start.
     const CHECK_CYCLES: bool = true;
 
+    /// Whether `successors` has no side effects and takes less time than a read from memory, so
+    /// that a search may call it just to load ahead.
+    const IS_CHEAP: bool = false;
+
     fn start(&self) -> Self::State;
 
     fn is_goal(&self, state: &Self::State) -> Searched<bool>;

@@ -19,14 +19,21 @@ use crate::search::stop::Searched;
 /// A problem whose steps all cost 1, and whose states have at most `FANOUT` successors besides
 /// their parent.
 pub(crate) trait Regular: Problem<State: Copy + Sync, Action: Sync> + Sync {
-    /// Each of the `FANOUT` slots gives a different successor, in any order, or a harmless stand-in
-    /// marked `false`.
+    /// An action as a small number, to index tables with.
+    type Key: Copy;
+
+    fn key(action: Self::Action) -> Self::Key;
+
+    /// How many successors follow an action.
+    fn fanout(&self, last: Self::Key) -> usize;
+
+    /// The successors in slots up to `fanout`, in any order; beyond, a harmless stand-in.
     fn successor(
         &self,
         state: &Self::State,
-        last: Self::Action,
+        last: Self::Key,
         slot: usize,
-    ) -> (bool, Self::Action, Self::State);
+    ) -> (Self::Key, Self::Action, Self::State);
 
     fn goal(&self) -> Self::State;
 }
@@ -34,18 +41,18 @@ pub(crate) trait Regular: Problem<State: Copy + Sync, Action: Sync> + Sync {
 const FANOUT: usize = 3;
 
 /// A heuristic with no side effects, which carries what it knows from a state to the next.
-pub(crate) trait Incremental<P: Problem>: Sync {
+pub(crate) trait Incremental<P: Regular>: Sync {
     type Value: Cost + Send + Sync;
     type Memo: Copy;
 
     /// Whether `advance` is too dear to spend on stand-ins, or starts a slow read that `settle`
-    /// should finish some time later.
+    /// should finish some time later. If not, a stand-in must get an estimate beyond any bound.
     const IS_SLOW: bool = false;
 
     fn begin(&self, state: &P::State) -> Self::Memo;
 
     /// Turns the memo of a state into that of its successor, `state`.
-    fn advance(&self, memo: &mut Self::Memo, action: P::Action, state: &P::State);
+    fn advance(&self, memo: &mut Self::Memo, key: P::Key, action: P::Action, state: &P::State);
 
     /// The estimate; `None` if only the ordered search can deal with this state.
     fn settle(&self, memo: &mut Self::Memo) -> Option<Self::Value>;
@@ -118,10 +125,10 @@ impl<P: Regular, H: Incremental<P>> Sweeper<P> for Sweep<'_, P, H> {
     }
 }
 
-struct Entry<P: Problem, M> {
+struct Entry<P: Regular, M> {
     state: P::State,
     memo: M,
-    action: P::Action,
+    key: P::Key,
     depth: u16,
 }
 
@@ -136,29 +143,33 @@ impl<P: Regular, M: Copy> Clone for Entry<P, M> {
 const BATCH: usize = 32;
 /// Room for the successors of a batch; a power of two, so that a mask replaces the bounds check.
 const WINDOW: usize = 4 * BATCH;
-const BATCHES_PER_HEARTBEAT: u32 = 64;
+const NODES_PER_HEARTBEAT: u64 = 4096;
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+/// What a sweep has found so far.
+#[derive(Clone, Copy)]
+struct Findings<V> {
+    bound: V,
+    next_bound: V,
+    generated: u64,
+    /// A goal, or a state that the heuristic leaves to the ordered search.
+    must_enter: bool,
+}
+
 fn count_subtree<P: Regular, H: Incremental<P>>(
-    sweep: &Sweep<'_, P, H>,
+    sweep: &Sweep<P, H>,
     root: &Root<P>,
     bound: H::Value,
     budget: u64,
-    heartbeat: &mut Heartbeat<'_>,
+    heartbeat: &mut Heartbeat,
 ) -> Option<Tally> {
-    let (problem, heuristic, goal) = (sweep.problem, &sweep.heuristic, sweep.problem.goal());
-    let memo = heuristic.begin(&root.state);
-    let first = Entry::<P, H::Memo> {
-        state: root.state,
-        memo,
-        action: root.action,
-        depth: root.depth as u16,
-    };
+    let memo = sweep.heuristic.begin(&root.state);
+    let first =
+        Entry { state: root.state, memo, key: P::key(root.action), depth: root.depth as u16 };
     let (mut stack, mut len) = (vec![first; WINDOW + BATCH], 1);
     let mut parents = [first; BATCH];
-    let (mut expanded, mut generated, mut reported): (u64, u64, u64) = (0, 0, 0);
-    let (mut next_bound, mut is_blocked, mut batches) = (H::Value::MAX, false, 0_u32);
-
+    let mut findings =
+        Findings { bound, next_bound: H::Value::MAX, generated: 0, must_enter: false };
+    let (mut expanded, mut reported): (u64, u64) = (0, 0);
     while len > 0 {
         let taken = len.min(BATCH);
         len -= taken;
@@ -166,53 +177,80 @@ fn count_subtree<P: Regular, H: Incremental<P>>(
         if stack.len() < len + WINDOW {
             stack.resize(len + 2 * WINDOW, first);
         }
-        let window: &mut [Entry<P, H::Memo>; WINDOW] = stack[len..].first_chunk_mut()?;
-        let mut is_within = |entry: &mut Entry<P, H::Memo>, is_real: bool| {
-            let h = heuristic.settle(&mut entry.memo);
-            is_blocked |= h.is_none();
-            let f = H::Value::of(u32::from(entry.depth)) + h.unwrap_or(H::Value::ZERO);
-            let over = std::hint::select_unpredictable(is_real & (f > bound), f, H::Value::MAX);
-            next_bound = if over < next_bound { over } else { next_bound };
-            is_real & (f <= bound)
-        };
-        let (mut kept, mut has_goal) = (0, false);
-        for parent in &parents[..taken] {
-            has_goal |= parent.state == goal;
-            for slot in 0..FANOUT {
-                let (is_real, action, state) =
-                    problem.successor(&parent.state, parent.action, slot);
-                let child = &mut window[kept % WINDOW];
-                *child = Entry { state, memo: parent.memo, action, depth: parent.depth + 1 };
-                generated += u64::from(is_real);
-                if H::IS_SLOW {
-                    kept += usize::from(is_real);
-                } else {
-                    heuristic.advance(&mut child.memo, action, &state);
-                    kept += usize::from(is_within(child, is_real));
-                }
-            }
-        }
-        if H::IS_SLOW {
-            let made = std::mem::take(&mut kept);
-            for child in &mut window[..made] {
-                heuristic.advance(&mut child.memo, child.action, &child.state);
-            }
-            for i in 0..made {
-                let stays = is_within(&mut window[i], true);
-                window[kept % WINDOW] = window[i];
-                kept += usize::from(stays);
-            }
-        }
-        len += kept;
+        len += expand_batch(
+            sweep.problem,
+            &sweep.heuristic,
+            &parents[..taken],
+            stack[len..].first_chunk_mut()?,
+            &mut findings,
+        );
         expanded += taken as u64;
-        batches += 1;
-        let is_due = batches.is_multiple_of(BATCHES_PER_HEARTBEAT) || len == 0;
-        let is_stopped =
-            is_due && !heartbeat(generated - std::mem::replace(&mut reported, generated));
-        if has_goal || is_blocked || is_stopped || expanded > budget {
+        let is_due = len == 0 || findings.generated - reported > NODES_PER_HEARTBEAT;
+        let is_stopped = is_due
+            && !heartbeat(
+                findings.generated - std::mem::replace(&mut reported, findings.generated),
+            );
+        if findings.must_enter || is_stopped || expanded > budget {
             return None;
         }
     }
+    let Findings { generated, next_bound, .. } = findings;
     let next_bound = if next_bound < H::Value::MAX { next_bound.into() } else { f64::INFINITY };
     Some(Tally { expanded, generated, next_bound })
+}
+
+/// Puts the successors that are within the bound in `window`, and says how many they are. Each is
+/// written whether it stays or not; the next then overwrites it.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+fn expand_batch<P: Regular, H: Incremental<P>>(
+    problem: &P,
+    heuristic: &H,
+    parents: &[Entry<P, H::Memo>],
+    window: &mut [Entry<P, H::Memo>; WINDOW],
+    findings: &mut Findings<H::Value>,
+) -> usize {
+    let (goal, mut found, mut kept) = (problem.goal(), *findings, 0);
+    let mut fs = [H::Value::ZERO; WINDOW];
+    let mut weigh = |child: &mut Entry<P, H::Memo>, index: usize, must_enter: &mut bool| {
+        let h = heuristic.settle(&mut child.memo);
+        *must_enter |= h.is_none();
+        fs[index % WINDOW] = H::Value::of(u32::from(child.depth)) + h.unwrap_or(H::Value::ZERO);
+        fs[index % WINDOW] <= found.bound
+    };
+    let mut actions: [Option<P::Action>; WINDOW] = [None; WINDOW];
+    for (i, parent) in parents.iter().enumerate() {
+        let fanout = problem.fanout(parent.key);
+        found.must_enter |= parent.state == goal;
+        found.generated += fanout as u64;
+        for slot in 0..FANOUT {
+            let (key, action, state) = problem.successor(&parent.state, parent.key, slot);
+            let mut child = Entry { state, memo: parent.memo, key, depth: parent.depth + 1 };
+            let stays = if H::IS_SLOW {
+                actions[kept % WINDOW] = Some(action);
+                slot < fanout
+            } else {
+                heuristic.advance(&mut child.memo, key, action, &state);
+                weigh(&mut child, slot * BATCH + i % BATCH, &mut found.must_enter)
+            };
+            window[kept % WINDOW] = child;
+            kept += usize::from(stays);
+        }
+    }
+    if H::IS_SLOW {
+        let made = std::mem::take(&mut kept);
+        for (child, &action) in window[..made].iter_mut().zip(actions.iter().flatten()) {
+            heuristic.advance(&mut child.memo, child.key, action, &child.state);
+        }
+        for i in 0..made {
+            let mut child = window[i];
+            let stays = weigh(&mut child, i, &mut found.must_enter);
+            window[kept % WINDOW] = child;
+            kept += usize::from(stays);
+        }
+    }
+    // In a loop of its own this takes a few vector instructions.
+    let over =
+        fs[..FANOUT * BATCH].iter().map(|&f| if f > found.bound { f } else { H::Value::MAX });
+    *findings = Findings { next_bound: over.fold(found.next_bound, Cost::lesser), ..found };
+    kept
 }

@@ -6,7 +6,7 @@ use super::index::{Pattern, SetRanks};
 use super::partition::turn;
 use crate::domains::tiles::board::Board;
 use crate::domains::tiles::cells::Cells;
-use crate::domains::tiles::problem::{Slide, SlidingTiles};
+use crate::domains::tiles::problem::{Slide, SlidingTiles, Way};
 use crate::search::path::{Heuristic, Incremental, Sweeper, sweeper};
 use crate::search::{Searched, prefetch};
 
@@ -197,7 +197,7 @@ impl<C: Cells> Incremental<SlidingTiles<C>> for Reader<'_> {
     }
 
     #[inline(always)]
-    fn advance(&self, memo: &mut Memo, slide: Slide, state: &C) {
+    fn advance(&self, memo: &mut Memo, _: Way, slide: Slide, state: &C) {
         let (from, to) = (usize::from(slide.from) % SLOTS, usize::from(slide.to) % SLOTS);
         let tile = usize::from(state.tile(from)) % SLOTS;
         let distances = &self.database.distances[tile];

@@ -8,6 +8,8 @@ mod database;
 mod index;
 mod partition;
 mod space;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use build::{build_bytes, build_table};
 pub(crate) use database::{PatternDatabase, Table};

@@ -7,8 +7,8 @@ use crate::domains::tiles::board::{Board, Shape};
 
 /// A letter for each cell's pattern, with the blank at the top left.
 const DRAWN: [(&str, usize, &str); 4] = [
-    ("5-5-5", 4, ".aaa bbaa bbcc bccc"),
-    ("6-6-3", 4, ".aaa bbcc bbcc bbcc"),
+    ("5-5-5", 4, ".aab aaab cbbb cccc"),
+    ("6-6-3", 4, ".abb aabb aabb accc"),
     ("7-8", 4, ".aaa aaaa bbbb bbbb"),
     ("6-6-6-6", 5, ".aabb aaabb ccabb ccddd ccddd"),
 ];
@@ -114,7 +114,8 @@ fn blocks(shape: Shape, blank: u8, most: usize) -> Vec<Vec<u8>> {
         let (row, col) = (shape.row(cell.into()), shape.col(cell.into()));
         (col / 2, if col / 2 % 2 == 0 { row } else { shape.rows() - row })
     });
-    cells.rchunks(cells.len().div_ceil(cells.len().div_ceil(most))).map(<[u8]>::to_vec).collect()
+    let (len, count) = (cells.len(), cells.len().div_ceil(most));
+    (0..count).map(|i| cells[i * len / count..(i + 1) * len / count].to_vec()).collect()
 }
 
 impl fmt::Display for Partition {

@@ -1,0 +1,105 @@
+//! The index from states to the nodes of a tree.
+
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::fast::FixedState;
+
+use crate::search::hardware::{prefer_huge_pages, prefetch};
+
+const GROUP_LEN: usize = 6;
+/// The lowest bit of each tag.
+const LOW_BITS: u64 = 0x0101_0101_0101;
+
+/// Half a line of the cache.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+struct Group {
+    /// ```text
+    /// | how many are in use | 0 | tag 5 | ... | tag 0 |      a byte each
+    /// ```
+    /// A tag is seven more bits of the hash, under a 1.
+    tags: u64,
+    ids: [u32; GROUP_LEN],
+}
+
+impl Group {
+    #[inline(always)]
+    fn len(&self) -> usize {
+        (self.tags >> 56) as usize
+    }
+}
+
+/// A hash table of node ids; the states themselves stay in the nodes.
+///
+/// The tags of a group are compared all at once, so the search for a new state, which is most of
+/// them, reads one group and has no branch that depends on how full it is.
+pub(super) struct Reached {
+    groups: Vec<Group>,
+}
+
+/// Where a state is, or would go.
+#[derive(Clone, Copy)]
+pub(super) struct Slot {
+    group: u32,
+    index: u8,
+    tag: u8,
+}
+
+impl Reached {
+    pub(super) const BYTES_PER_NODE: usize = 2 * size_of::<Group>() / GROUP_LEN;
+
+    /// The table is never more than half full.
+    pub(super) fn new(room: usize) -> Self {
+        let len = 2 * room / GROUP_LEN;
+        let mut groups = Vec::with_capacity(len);
+        prefer_huge_pages(&groups);
+        groups.resize(len, Group::default());
+        Self { groups }
+    }
+
+    #[inline(always)]
+    fn home(&self, state: &impl Hash) -> (usize, u8) {
+        let hash = FixedState::default().hash_one(state);
+        ((((hash >> 32) * self.groups.len() as u64) >> 32) as usize, hash as u8 | 0x80)
+    }
+
+    #[inline(always)]
+    pub(super) fn warm(&self, state: &impl Hash) {
+        prefetch(&self.groups, self.home(state).0);
+    }
+
+    #[inline(always)]
+    pub(super) fn find(
+        &self,
+        state: &impl Hash,
+        is_it: impl Fn(u32) -> bool,
+    ) -> (Slot, Option<u32>) {
+        let (mut position, tag) = self.home(state);
+        loop {
+            let group = &self.groups[position];
+            let slot = |index: usize| Slot { group: position as u32, index: index as u8, tag };
+            // A byte is zero where the tag matches. This finds those, and now and then one more.
+            let differences = group.tags ^ (u64::from(tag) * LOW_BITS);
+            let mut matches = differences.wrapping_sub(LOW_BITS) & !differences & (LOW_BITS << 7);
+            while matches != 0 {
+                let index = matches.trailing_zeros() as usize / 8;
+                if is_it(group.ids[index]) {
+                    return (slot(index), Some(group.ids[index]));
+                }
+                matches &= matches - 1;
+            }
+            if group.len() < GROUP_LEN {
+                return (slot(group.len()), None);
+            }
+            position = (position + 1) % self.groups.len();
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, slot: Slot, id: u32) {
+        let (group, index) = (&mut self.groups[slot.group as usize], usize::from(slot.index));
+        group.ids[index] = id;
+        group.tags = (group.tags | u64::from(slot.tag) << (8 * index))
+            + (u64::from(index == group.len()) << 56);
+    }
+}
