@@ -78,6 +78,28 @@ fn constants_can_be_read_and_not_changed() {
 }
 
 #[test]
+fn sorting_hides_nothing() {
+    assert_eq!(
+        eval("let a = [2.5, 1, 0.25]; a.sort(|a, b| a - b); [a, a.order(|a, b| a >= b)]"),
+        "[[0.25, 1, 2.5], [2.5, 1, 0.25]]"
+    );
+    assert_eq!(eval("[21, 10, 22, 11].order(|a, b| a / 10 - b / 10)"), "[10, 11, 21, 22]");
+    assert_eq!(eval("let a = []; a.pad(500, 0); a.sort(|a, b| random_int(-1, 2)); a.len"), "500");
+    fails("[1, 2].order(|a, b| a.steps - b.steps)", "no property `steps`");
+    fails("[1, 2].order(|a, b| ())", "a comparer must return");
+    assert_eq!(eval("let a = [10, 11, 20]; a.dedup(|a, b| a / 10 == b / 10); a"), "[10, 20]");
+    fails("let a = [1, 2]; a.dedup(|a, b| a.steps)", "no property `steps`");
+    fails("[1, 2.5].order()", "have no order");
+}
+
+#[test]
+fn functions_are_equal_only_to_themselves() {
+    let code = "let h = named(`h`, zero); let copy = h;
+        [h == copy, h == named(`h`, manhattan), bfs == bfs, bfs == dfs, zero.curry(board(`123x`)) == zero.curry(board(`12x3`))]";
+    assert_eq!(eval(code), "[true, false, true, false, false]");
+}
+
+#[test]
 fn values_print_compare_and_become_json() {
     let code = "let b = board(`123x`); print(b); print([b, queens([1, 0]), tictactoe(), manhattan, |x| x]);
         print([b.len, b.len(), b == b, b == 1, b in [b]]); print(to_json(#{ b: [b], r: bfs(puzzle(b)).steps }))";

@@ -11,6 +11,7 @@ mod play;
 mod queens;
 mod random;
 mod solve;
+mod sorting;
 mod standard;
 mod subjects;
 mod tables;
@@ -35,6 +36,7 @@ const TOPICS: &[(&str, Register)] = &[
     ("Files", files::register),
     ("General", tables::register),
     ("General", general::register),
+    ("General", sorting::register),
     ("General", standard::register),
 ];
 

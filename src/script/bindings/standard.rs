@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use rhai::{Array, Blob, Dynamic, Engine, FnPtr, FuncRegistration, Map};
 
 use crate::script::interface::{Registry, Text};
-use crate::script::runtime::{Fallible, Session, fail, function_label, real_of, rough_size};
+use crate::script::runtime::{Fallible, Session, Types, fail, function_label, real_of, rough_size};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.syntax(whole_numbers);
@@ -59,13 +59,29 @@ fn whole_numbers(engine: &mut Engine, _: &Rc<Session>) {
     }
 }
 
-fn function_names(engine: &mut Engine, _: &Rc<Session>) {
+fn function_names(engine: &mut Engine, session: &Rc<Session>) {
     let label = |function: &mut FnPtr| function_label(function);
     for name in ["to_string", "to_debug", "name", "get$name"] {
         engine.register_fn(name, label);
     }
-    let same = |a: &mut FnPtr, b: FnPtr| format!("{a:?}") == format!("{b:?}");
-    engine.register_fn("==", same).register_fn("!=", move |a: &mut FnPtr, b: FnPtr| !same(a, b));
+    let session = Rc::clone(session);
+    let same = move |a: &mut FnPtr, b: FnPtr| {
+        // A function that we made is known by its label, which only its copies share.
+        let label =
+            |function: &FnPtr| function.curry().first()?.clone().into_immutable_string().ok();
+        let curried = |function: &FnPtr| {
+            session.catalog.types.brief(&function.curry().to_vec().into(), usize::MAX)
+        };
+        let is_made = a.fn_name() == Types::MADE_FUNCTION;
+        a.fn_name() == b.fn_name()
+            && if is_made {
+                label(a).zip(label(&b)).is_some_and(|(a, b)| a.ptr_eq(&b))
+            } else {
+                curried(a) == curried(&b)
+            }
+    };
+    engine.register_fn("==", same.clone());
+    engine.register_fn("!=", move |a: &mut FnPtr, b: FnPtr| !same(a, b));
 }
 
 /// Rhai refuses `get` on a constant, such as `ARGS`, though it changes nothing.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rhai::{Engine, Module, Scope};
 
-use crate::script::help::standard_signatures;
+use crate::script::help::{standard_methods, standard_signatures};
 use crate::script::language::{CONSTANTS, TokenKind, tokens};
 use crate::script::runtime::{Session, Source, Spot, did_you_mean, plain_type_name};
 
@@ -111,6 +111,19 @@ impl Known<'_> {
 
     /// `signature` is Rhai's: a name, then the types of the arguments in parentheses.
     pub(super) fn no_function(&self, signature: &str) -> String {
+        if signature.starts_with("elements of different types") {
+            return "values of different types, such as int and float, have no order of their own\nsay how they compare, as in `costs.sort(|a, b| a - b)`".to_owned();
+        }
+        if let Some(kind) =
+            signature.strip_prefix("elements of ").and_then(|rest| rest.split(' ').next())
+        {
+            let kind =
+                kind.rsplit("::").next().unwrap_or(kind).trim_end_matches('>').to_lowercase();
+            return format!(
+                "values of type {} have no order of their own\nsay how they compare, as in `runs.sort(|a, b| a.steps - b.steps)`",
+                plain_type_name(&kind)
+            );
+        }
         let (name, types) = signature.split_once(" (").unwrap_or((signature, ")"));
         let types = types.strip_suffix(')').unwrap_or(types);
         let types: Vec<&str> =
@@ -145,7 +158,26 @@ impl Known<'_> {
             let advice = foreign(name).unwrap_or_else(|| did_you_mean(name, self.function_names()));
             format!("there is no function `{name}`{advice}")
         } else {
-            format!("`{name}` cannot be called with ({given})\nit takes:\n  {}", forms.join("\n  "))
+            let advice = self.call_advice(name, &types);
+            format!(
+                "`{name}` cannot be called with ({given})\nit takes:\n  {}{advice}",
+                forms.join("\n  ")
+            )
+        }
+    }
+
+    fn call_advice(&self, name: &str, types: &[&str]) -> &'static str {
+        let mut pairs = self
+            .session
+            .catalog
+            .overloads(name)
+            .flat_map(|function| function.parameters.iter().zip(types));
+        match pairs.find(|(parameter, kind)| parameter.kind == "function" && **kind != "function") {
+            Some((_, &"string")) => "\npass a function by its bare name, without quotes",
+            Some((_, &("int" | "float"))) => "\npass the function itself: write `h`, not `h(...)`",
+            _ if name == "print" => "\nto print several values, write print(`${a} ${b}`)",
+            _ if name == "range" => "\nwrite `0..n`",
+            _ => "",
         }
     }
 
@@ -195,7 +227,13 @@ impl Known<'_> {
         if properties.contains(&name) {
             return format!("the property `{name}` of type {kind} cannot be changed");
         }
-        let advice = match self.function_names().any(|function| function == name) {
+        let is_method = self
+            .session
+            .catalog
+            .overloads(name)
+            .any(|f| f.parameters.first().is_some_and(|p| p.kind == kind))
+            || standard_methods(kind, self.engine).iter().any(|method| method == name);
+        let advice = match is_method {
             true => format!("\n`{name}` is a function: write `.{name}(...)`"),
             false => foreign(name).unwrap_or_else(|| did_you_mean(name, &properties)),
         };

@@ -1,0 +1,67 @@
+//! Sorting, and dropping repeats, by a user's function. Rhai's own silently leaves the array as it is if the function
+//! fails or returns a float, and panics if it contradicts itself.
+
+use rhai::{Array, Dynamic, FnPtr, FuncRegistration, NativeCallContext};
+
+use crate::script::interface::Registry;
+use crate::script::runtime::{Fallible, fail, real_of};
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.syntax(|engine, _| {
+        let in_place = |context: NativeCallContext, items: &mut Array, comparer: FnPtr| {
+            sorted(context, items, comparer).map(|sorted| *items = sorted)
+        };
+        for name in ["sort", "sort_by"] {
+            FuncRegistration::new(name).with_purity(false).register_into_engine(engine, in_place);
+        }
+        engine.register_fn("order", sorted).register_fn("order_by", sorted);
+        FuncRegistration::new("dedup").with_purity(false).register_into_engine(engine, dedup);
+    });
+}
+
+/// The comparer gives a number above 0, or `false`, if its first argument goes after its second.
+fn sorted(context: NativeCallContext, items: &mut Array, comparer: FnPtr) -> Fallible<Array> {
+    let goes_after = |a: &Dynamic, b: &Dynamic| {
+        let verdict = comparer.call_raw(&context, None, [a.clone(), b.clone()])?;
+        match real_of(&verdict).map(|x| x > 0.0).or(verdict.as_bool().ok().map(|before| !before)) {
+            Some(after) => Ok(after),
+            None => fail(
+                "a comparer must return a number, such as `a - b`, or a bool, such as `a <= b`",
+            ),
+        }
+    };
+    merge_sort(items, &goes_after)
+}
+
+fn dedup(context: NativeCallContext, items: &mut Array, is_same: FnPtr) -> Fallible<()> {
+    let mut kept = Array::new();
+    for item in &*items {
+        let repeats = |last: &Dynamic| {
+            is_same.call_within_context::<bool>(&context, (last.clone(), item.clone()))
+        };
+        if !kept.last().map_or(Ok(false), repeats)? {
+            kept.push(item.clone());
+        }
+    }
+    *items = kept;
+    Ok(())
+}
+
+/// Stable, and safe with any answers.
+fn merge_sort(
+    items: &[Dynamic],
+    goes_after: &dyn Fn(&Dynamic, &Dynamic) -> Fallible<bool>,
+) -> Fallible<Array> {
+    if items.len() < 2 {
+        return Ok(items.to_vec());
+    }
+    let (left, right) = items.split_at(items.len() / 2);
+    let mut left = merge_sort(left, goes_after)?.into_iter().peekable();
+    let mut right = merge_sort(right, goes_after)?.into_iter().peekable();
+    let mut merged = Array::with_capacity(items.len());
+    while let (Some(a), Some(b)) = (left.peek(), right.peek()) {
+        merged.extend(if goes_after(a, b)? { right.next() } else { left.next() });
+    }
+    merged.extend(left.chain(right));
+    Ok(merged)
+}

@@ -1,0 +1,2 @@
+let p = puzzle("724506831");
+astar(p, manhattan(p.start, p.goal));

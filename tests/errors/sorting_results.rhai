@@ -1,0 +1,3 @@
+let p = puzzle("724506831");
+let runs = [bfs(p), astar(p)];
+runs.sort();
