@@ -44,7 +44,8 @@ fn must_leave(homes) {
 }
 
 if ARGS.len > 1 { throw "give one input file at most"; }
-let bundled = ARGS.is_empty() && !file_exists("in.txt");
+// Notepad may save in.txt as in.txt.txt; loading in.txt then says so.
+let bundled = ARGS.is_empty() && !file_exists("in.txt") && !file_exists("in.txt.txt");
 let file = if bundled { `${SCRIPT_DIR}/../data/in.txt` } else { ARGS.get(0) ?? "in.txt" };
 let p = load_puzzle(file);
 

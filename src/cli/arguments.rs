@@ -119,6 +119,16 @@ impl Arguments {
         }
     }
 
+    /// One of the script's arguments that looks meant for heurpad itself.
+    pub(super) fn misplaced_option(&self) -> Option<&str> {
+        let mut options = self.script_args.iter().filter_map(|word| word.split('=').next());
+        options.find(|word| {
+            word.strip_prefix("--").is_some_and(|name| {
+                command().get_arguments().any(|own| own.get_long() == Some(name))
+            })
+        })
+    }
+
     pub(super) fn wants_color(&self, stream: &impl IsTerminal) -> bool {
         let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
             || std::env::var_os("TERM").is_some_and(|value| value == "dumb");

@@ -25,7 +25,8 @@ impl Helper for Assistant {}
 /// The name that `name?` or `?name` asks about.
 pub(super) fn asked_about(entry: &str) -> Option<&str> {
     let name = entry.trim().trim_matches('?').trim();
-    (entry.contains('?') && name.chars().all(|c| c.is_alphanumeric() || c == '_')).then_some(name)
+    let is_name = name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '.'));
+    name.rsplit('.').next().filter(|_| entry.contains('?') && is_name)
 }
 
 impl Validator for Assistant {

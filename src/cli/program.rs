@@ -33,6 +33,11 @@ fn run(arguments: &Arguments, terminal: &Rc<Terminal>) -> anyhow::Result<ExitCod
         init::write_examples(folder, terminal)?;
         return Ok(ExitCode::SUCCESS);
     }
+    if let Some(option) = arguments.misplaced_option() {
+        terminal.note(&format!(
+            "{option} went to the script; to give it to heurpad, put it before the script's name"
+        ));
+    }
     let has_prompt = io::stdin().is_terminal()
         && (arguments.interactive || matches!(arguments.task, Task::Prompt));
     let settings = Settings {

@@ -10,9 +10,35 @@ use super::text;
 /// The decoded text of a file of at most `max_bytes`.
 pub(crate) fn read(path: &Path, max_bytes: usize) -> Parsed<String> {
     let located = |error: io::Error| InputError::new(explain(&error)).in_file(path);
-    let file = File::open(path).map_err(located)?;
+    let file = File::open(path).map_err(|error| {
+        match namesake(path).filter(|_| error.kind() == ErrorKind::NotFound) {
+            Some(name) => InputError::new(format!("there is no such file\ndid you mean `{name}`?"))
+                .in_file(path),
+            None => located(error),
+        }
+    })?;
     let len = file.metadata().map_err(located)?.len();
     read_from(file, len, max_bytes).map_err(|error| error.in_file(path))
+}
+
+/// A file beside this one whose name differs only in case, or by an extension that an editor added.
+fn namesake(path: &Path) -> Option<String> {
+    let wanted = path.file_name()?.to_str()?.to_lowercase();
+    let names = fs::read_dir(folder_of(path))
+        .ok()?
+        .flatten()
+        .filter_map(|entry| entry.file_name().into_string().ok());
+    names
+        .filter(|name| {
+            name.to_lowercase()
+                .strip_prefix(&wanted)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        })
+        .min()
+}
+
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
 }
 
 /// `len` is a guess: a pipe or a device does not know its own.
@@ -51,7 +77,7 @@ fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     // Follow a link, so that it stays a link.
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = target.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
+    let folder = folder_of(&target);
     let mut draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
     draft.as_file_mut().write_all(bytes)?;
     if let Some(file) = existing {

@@ -202,6 +202,13 @@ impl Workbench {
     }
 
     fn evaluate(&mut self, ast: &AST) -> Fallible<Dynamic> {
+        for new in ast.iter_fn_def() {
+            let mut older = self.functions.iter_script_fn_info().map(|info| info.4);
+            let is_kept = |arity: usize| ast.shared_lib().get_script_fn(&new.name, arity).is_none();
+            if let Some(old) = older.find(|old| old.name == new.name && is_kept(old.params.len())) {
+                self.session.note(format!("`{new}` does not replace `{old}`, which a search may still use; :reset forgets both"));
+            }
+        }
         self.global.lib.clear();
         Rc::make_mut(&mut self.functions).merge(ast.shared_lib());
         self.global.lib.push(Rc::clone(&self.functions));

@@ -7,6 +7,7 @@ fn scripts_come_from_files_arguments_and_pipes() {
     let folder = Folder::new();
     folder.write("sub/a.rhai", "print([SCRIPT_DIR] + ARGS); let x = 7; x");
     assert_eq!(folder.run(&["sub/a.rhai", "--seed", "-e"]).out, "[\"sub\", \"--seed\", \"-e\"]\n");
+    assert!(folder.run(&["sub/a.rhai", "--seed", "1"]).err.contains("put it before"));
     assert_eq!(folder.run(&["-e", "-1 + 3"]).out, "2\n");
     assert_eq!(folder.run(&["-e", "let x = 1;"]).out, "");
     assert_eq!(folder.run_with_input(&[], "print(f());\nfn f() {\n1\n}").out, "1\n");

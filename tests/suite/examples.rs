@@ -54,6 +54,13 @@ fn a_failed_hw1_leaves_the_earlier_report() {
 }
 
 #[test]
+fn hw1_does_not_pass_over_a_misnamed_input() {
+    let folder = Folder::new();
+    folder.write("in.txt.txt", "123x");
+    assert!(folder.run(&[&script("hw1.rhai")]).err.contains("did you mean `in.txt.txt`?"));
+}
+
+#[test]
 fn hw1s_own_heuristic_is_linear_conflict() {
     let source = std::fs::read_to_string(script("hw1.rhai")).unwrap();
     let functions = source.split("if ARGS.len").next().unwrap();

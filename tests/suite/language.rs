@@ -54,6 +54,21 @@ fn reaching_a_built_in_that_seems_replaced_gets_a_note() {
 }
 
 #[test]
+fn valid_code_that_misleads_gets_a_note() {
+    let mut workbench = Workbench::new();
+    for (code, note) in [
+        ("let r = 1; 0 <= r < 3", "do not chain"),
+        ("fn row(cell) {\n return cell // 3;\n}", "line 2: `//` begins a comment"),
+        ("fn row(cell, width) { cell / width }", "does not replace `row(cell)`"),
+    ] {
+        workbench.run(code).unwrap();
+        assert!(workbench.take_notes().join("").contains(note), "{code}");
+    }
+    workbench.run("fn two() { 1 + 1 // 2\n}\nlet x = two(); // x;\nx // the answer").unwrap();
+    assert_eq!(workbench.take_notes(), Vec::<String>::new());
+}
+
+#[test]
 fn numbers_behave() {
     assert_eq!(eval("fn d(n) { if n == 0 { 0 } else { 1 + d(n - 1) } } d(1000)"), "1000");
     assert_eq!(eval("let best = INF; if 3 < best { best = 3 } best"), "3");
@@ -89,7 +104,7 @@ fn sorting_hides_nothing() {
     fails("[1, 2].order(|a, b| ())", "a comparer must return");
     assert_eq!(eval("let a = [10, 11, 20]; a.dedup(|a, b| a / 10 == b / 10); a"), "[10, 20]");
     fails("let a = [1, 2]; a.dedup(|a, b| a.steps)", "no property `steps`");
-    fails("[1, 2.5].order()", "have no order");
+    fails("[1, 2.5].order()", "have an order of their own");
 }
 
 #[test]

@@ -3,10 +3,10 @@
 use crate::support::{Folder, Ran};
 
 const GREEDY: [&str; 9] = [
-    "let a = []; loop { a.push(a.len); }",
+    "let a = []; loop { a.push([1, 2, 3, 4, 5, 6, 7, 8, 9]); }",
     "let a = [1]; loop { a += a; }",
     "let s = `x`; loop { s += s; }",
-    "let m = #{}; for i in 0..INF { m[`${i}`] = i; }",
+    "let m = #{}; for i in 0..INF { m[`${i}`] = blob(2000); }",
     "let a = []; a.pad(INF, 0)",
     "let s = `x`; s.pad(INF, 'x')",
     "blob(INF)",

@@ -8,6 +8,7 @@ use crate::search::path::{Problem, Regular};
 
 /// The blank goes `from` one cell `to` another, and the tile there goes the other way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(2))]
 pub(crate) struct Slide {
     pub(super) from: u8,
     pub(super) to: u8,

@@ -8,13 +8,20 @@ use crate::formats::text::{self, Line};
 /// Each line may begin with its own number. The goal, if given, fixes the shape.
 pub(crate) fn parse_list(text: &str, goal: Option<Board>) -> Parsed<Vec<Puzzle>> {
     let lines = text::lines(text).filter(|line| !rows::is_rule(line.text));
-    let lines = lines.skip_while(|line| text::is_title(line.text, rows::is_data));
+    let mut lines = lines.skip_while(|line| rows::is_title(line.text)).peekable();
+    let count = |line: &Line| line.text.parse::<usize>().ok().filter(|_| line.text.len() < 4);
+    let header = lines.next_if(|line| count(line).is_some());
     let puzzles: Vec<Puzzle> = lines
         .map(|line| {
             let start = board_on(line, goal.map(|goal| goal.shape()))?;
             Puzzle::new(start, goal).map_err(|error| InputError::at(line.number, error))
         })
         .collect::<Parsed<_>>()?;
+    if let Some(header) = header.filter(|header| count(header) != Some(puzzles.len())) {
+        let cause =
+            format!("this line announces {} boards, but there are {}", header.text, puzzles.len());
+        return Err(InputError::at(header.number, cause));
+    }
     if puzzles.is_empty() { Err(InputError::new("there are no boards here")) } else { Ok(puzzles) }
 }
 

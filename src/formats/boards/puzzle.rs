@@ -40,11 +40,15 @@ pub(crate) fn parse_board(text: &str) -> Parsed<Board> {
 
 pub(crate) fn parse_puzzle(text: &str) -> Parsed<Puzzle> {
     // A puzzle's JSON reads as labelled rows, once its two parts are on lines of their own.
-    let (header, sections) = read(&text.replace("],\"goal\"", "]\n\"goal\""))?;
+    let text = text.replace("],\"goal\"", "]\n\"goal\"");
+    let (header, sections) = read(&with_commented_labels(text))?;
     let (start, goal): (&[Row], &[Row]) = match &sections[..] {
         [] => return Err(InputError::new("there is no board here")),
         [only] if only.role == Some(Role::Goal) => {
-            return Err(InputError::at(only.rows[0].line, "there is a goal, but no start"));
+            return Err(InputError::at(
+                only.rows[0].line,
+                "this is labelled as the goal, but no board is labelled Start:",
+            ));
         }
         [only] => only.rows.split_at(start_rows(&only.rows)?),
         [a, b] if a.role != Some(Role::Goal) && b.role == Some(Role::Goal) => (&a.rows, &b.rows),
@@ -55,8 +59,24 @@ pub(crate) fn parse_puzzle(text: &str) -> Parsed<Puzzle> {
     };
     let goal_line = goal.first().map_or(0, |row| row.line);
     let start = sized(start, header)?;
+    let shape = start.shape();
+    if goal.len() > 1 && goal.len() != shape.rows() && board_of(goal, None).is_err() {
+        let cause = format!("the start has {} rows, but the goal has {}", shape.rows(), goal.len());
+        return Err(InputError::at(goal_line, cause));
+    }
     let goal = (!goal.is_empty()).then(|| board_of(goal, Some(start.shape()))).transpose()?;
     Puzzle::new(start, goal).map_err(|error| InputError::at(goal_line, error))
+}
+
+/// Comments such as `# goal` and `# start` count as labels if they turn the usual order round.
+fn with_commented_labels(text: String) -> String {
+    let role = |line: &str| split_label(line.trim().strip_prefix('#')?.trim()).0;
+    if !text.lines().filter_map(role).eq([Role::Goal, Role::Start]) {
+        return text;
+    }
+    text.lines()
+        .flat_map(|line| [if role(line).is_some() { &line.trim()[1..] } else { line }, "\n"])
+        .collect()
 }
 
 fn sized(rows: &[Row], header: Option<Header>) -> Parsed<Board> {
@@ -95,7 +115,7 @@ fn start_rows(rows: &[Row]) -> Parsed<usize> {
         _ if rows.len().is_multiple_of(2) => Ok(rows.len() / 2),
         _ => Err(InputError::at(
             rows[rows.len() - 1].line,
-            format!("{} rows cannot be a start and a goal of the same size", rows.len()),
+            format!("{} rows cannot be a start with a goal of the same size below it", rows.len()),
         )),
     }
 }
@@ -113,7 +133,7 @@ fn read(text: &str) -> Parsed<(Option<Header>, Vec<Section>)> {
             header = announced_size(line, lines.peek());
         }
         let is_header = header.is_some_and(|header| header.line == line.number);
-        if is_header || (count == 0 && role.is_none() && text::is_title(rest, rows::is_data)) {
+        if is_header || (count == 0 && role.is_none() && rows::is_title(rest)) {
             continue;
         }
         if count > 0 && role.is_none() && !text::fields(rest).any(rows::is_data) {
@@ -148,8 +168,10 @@ fn split_label(text: &str) -> (Option<Role>, &str) {
     let has =
         |words: &[&str]| label.split(|c: char| !c.is_alphabetic()).any(|w| words.contains(&w));
     let is_start = has(&["start", "starting", "initial", "begin", "input"]);
-    let is_goal = has(&["goal", "target", "final", "end"]);
-    let is_sentence = text::fields(&label).count() > 3 || !text::fields(rest).all(rows::is_data);
+    let is_goal = has(&["goal", "target", "final", "end", "desired"]);
+    let is_wordy = text::fields(&label).count() > 3 && end.is_none();
+    let is_sentence =
+        is_wordy || (text::fields(rest).next().is_some() && rows::is_title(rest.trim()));
     match (is_start, is_goal) {
         (true, false) if !is_sentence => (Some(Role::Start), rest),
         (false, true) if !is_sentence => (Some(Role::Goal), rest),
@@ -162,7 +184,12 @@ fn announced_size(line: Line, next: Option<&Line>) -> Option<Header> {
     let next_width = text::fields(next?.text).count();
     let fields: Vec<&str> = text::fields(line.text).collect();
     let (rows, cols) = match fields[..] {
-        [both] if next_width > 1 => both.split_once(['x', 'X']).unwrap_or((both, both)),
+        [both]
+            if next_width > 1
+                && (both.len() <= 2 || (both.len() <= 5 && both.contains(['x', 'X']))) =>
+        {
+            both.split_once(['x', 'X']).unwrap_or((both, both))
+        }
         [side] if side.len() == 1 => (side, side),
         [rows, cols] if next_width > 2 || rows == cols => (rows, cols),
         _ => return None,

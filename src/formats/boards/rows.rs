@@ -28,9 +28,19 @@ pub(super) fn is_data(field: &str) -> bool {
     tile(field).is_some() || (!is_rule && field.split('/').all(|part| compact(part).is_some()))
 }
 
+/// Whether a line above the boards is words about them, and not a board with a slip in it.
+pub(super) fn is_title(text: &str) -> bool {
+    let digits = |field: &str| field.chars().filter(char::is_ascii_digit).count();
+    let is_nearly_board = |field: &str| {
+        (8..=10).contains(&field.len()) && digits(field) >= 7 && !field.contains(['-', '/', '.'])
+    };
+    let is_nearly_row = text.len() <= 4 && digits(text) + 1 >= text.len().max(2);
+    text::is_title(text, is_data) && !is_nearly_row && !text::fields(text).any(is_nearly_board)
+}
+
 /// Whether a line is drawn, like `-----` or `+--+--+`, and holds nothing.
 pub(super) fn is_rule(text: &str) -> bool {
-    text.len() > 2 && text.chars().all(|c| "-=+_*".contains(c))
+    text.len() > 2 && text.chars().all(|c| "-=+_* ".contains(c))
 }
 
 /// The rows on one line, where `/` or a closing bracket ends a row.

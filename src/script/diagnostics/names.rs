@@ -19,7 +19,8 @@ pub(crate) struct Known<'a> {
 }
 
 /// Names from other languages, and what to write instead.
-const FOREIGN: [(&[&str], &str); 14] = [
+const FOREIGN: [(&[&str], &str); 15] = [
+    (&["input"], "a script takes its input from `ARGS`, or from a file with `read_text`"),
     (&["True"], "write `true`"),
     (&["False"], "write `false`"),
     (&["None"], "the empty value is `()`"),
@@ -111,18 +112,10 @@ impl Known<'_> {
 
     /// `signature` is Rhai's: a name, then the types of the arguments in parentheses.
     pub(super) fn no_function(&self, signature: &str) -> String {
-        if signature.starts_with("elements of different types") {
-            return "values of different types, such as int and float, have no order of their own\nsay how they compare, as in `costs.sort(|a, b| a - b)`".to_owned();
-        }
-        if let Some(kind) =
-            signature.strip_prefix("elements of ").and_then(|rest| rest.split(' ').next())
-        {
-            let kind =
-                kind.rsplit("::").next().unwrap_or(kind).trim_end_matches('>').to_lowercase();
-            return format!(
-                "values of type {} have no order of their own\nsay how they compare, as in `runs.sort(|a, b| a.steps - b.steps)`",
-                plain_type_name(&kind)
-            );
+        if signature.starts_with("elements of ") {
+            return "only ints, floats, strings or characters, all of one type, have an order of their own\n\
+                    say how the items compare: `costs.sort(|a, b| a - b)`, `runs.sort(|a, b| a.steps - b.steps)`"
+                .to_owned();
         }
         let (name, types) = signature.split_once(" (").unwrap_or((signature, ")"));
         let types = types.strip_suffix(')').unwrap_or(types);
@@ -150,7 +143,7 @@ impl Known<'_> {
         if types.len() == 1 && owner.is_some_and(|info| info.properties.iter().any(|p| p.0 == name))
         {
             format!("`{name}` is a property, not a function\nwrite `.{name}`, without parentheses")
-        } else if self.declared().contains(&name) && forms.is_empty() {
+        } else if self.declared().contains(&name) && forms.is_empty() && name != "input" {
             format!(
                 "`{name}` is a variable, and there is no function by that name\nto call the function that it holds, write `{name}.call(...)`"
             )
@@ -176,6 +169,10 @@ impl Known<'_> {
             Some((_, &"string")) => "\npass a function by its bare name, without quotes",
             Some((_, &("int" | "float"))) => "\npass the function itself: write `h`, not `h(...)`",
             _ if name == "print" => "\nto print several values, write print(`${a} ${b}`)",
+            _ if name == "append" => "\nto add one item, write `array.push(item)`",
+            _ if matches!(name, "max" | "min") => {
+                "\nfor an array, write `array.reduce(|a, b| max(a, b), array[0])`"
+            }
             _ if name == "range" => "\nwrite `0..n`",
             _ => "",
         }

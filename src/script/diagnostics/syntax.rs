@@ -14,6 +14,9 @@ pub(super) fn lower_case(sentence: &str) -> String {
 fn habit(text: &str) -> Option<&'static str> {
     Some(match text {
         "def" | "function" | "func" => "define a function as `fn name(a, b) { ... }`",
+        "heurpad" | "cargo" => {
+            "this is a command for the shell; at the prompt, run a script with `:load FILE`"
+        }
         "lambda" => "write a closure as `|a, b| a + b`",
         "elif" => "write `else if`",
         "and" => "write `&&`",
@@ -86,7 +89,23 @@ pub(super) fn explain(error: &ParseErrorType, spot: &mut Option<Spot>) -> String
             move_to(open.start);
             format!("this `{}` is never closed", open.text)
         }
+        _ if here == "else" => {
+            "this `else` follows no `if`\nat the prompt, write `} else {` on one line".to_owned()
+        }
+        _ if previous == "f" && here.starts_with('"') => {
+            "there are no f-strings\nwrite `text ${value}`, in backticks".to_owned()
+        }
+        ParseErrorType::MissingToken(token, _) if token == "," && here == "=" => {
+            "arguments have no names\ngive options in a map: `#{ max_steps: 100 }`".to_owned()
+        }
+        _ if source.name.ends_with(".txt") => {
+            format!(
+                "{message}\nif this file is data, name the script first: `heurpad scripts/hw1.rhai {}`",
+                source.name
+            )
+        }
         ParseErrorType::MissingToken(token, _) if here == ":" => match &**token {
+            "]" => "there are no slices\nwrite `array.extract(1..3)`".to_owned(),
             "{" => "a block stands in braces, with no colon\nwrite `if x > 0 { ... }`".to_owned(),
             _ => format!(
                 "{message}\nRhai has no type annotations; a map is written `#{{ key: value }}`"

@@ -54,6 +54,7 @@ pub(crate) fn compile(engine: &Engine, session: &Session, source: &Rc<Source>) -
         }
     }
     lints::note_shadowed_builtins(&ast, session);
+    lints::note_python_habits(&ast, source, session);
     Ok(ast)
 }
 

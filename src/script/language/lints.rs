@@ -2,7 +2,8 @@
 
 use rhai::{AST, ASTNode, Expr, FnCallExpr, Module, Position, Stmt};
 
-use crate::script::runtime::Session;
+use super::lexer::{Token, TokenKind, tokens};
+use crate::script::runtime::{Session, Source};
 
 /// A call looks only at functions, and only at those with the right number of parameters. So it
 /// can reach a built-in that the user believes to have replaced.
@@ -46,6 +47,38 @@ pub(super) fn note_shadowed_builtins(ast: &AST, session: &Session) {
         let mut alone = Module::new();
         alone.set_script_fn(function.clone());
         check(&AST::new([], alone), &function.name);
+    }
+}
+
+/// Habits from Python that are valid Rhai, and mean something else.
+pub(super) fn note_python_habits(ast: &AST, source: &Source, session: &Session) {
+    let is_comparison = |call: &FnCallExpr| ["<", "<=", ">", ">="].contains(&call.name.as_str());
+    for_each_call(ast, |call, position| {
+        if is_comparison(call)
+            && matches!(call.args.first(), Some(Expr::FnCall(inner, _)) if is_comparison(inner))
+        {
+            session.note_at(
+                position,
+                "comparisons do not chain, so this is always false; write `a <= x && x < b`",
+            );
+        }
+    });
+    let all: Vec<Token> = tokens(&source.text)
+        .filter(|t| t.kind != TokenKind::Space || t.text.contains('\n'))
+        .collect();
+    for pair in all.windows(2).filter(|pair| {
+        matches!(pair[0].kind, TokenKind::Name | TokenKind::Number)
+            || [")", "]"].contains(&pair[0].text)
+    }) {
+        let divisor = pair[1].text.strip_prefix("//").unwrap_or_default().trim();
+        let is_code = divisor.ends_with(';') && !divisor.contains(' ');
+        if is_code || (pair[0].kind == TokenKind::Name && divisor.parse::<u32>().is_ok()) {
+            let line = source.text[..pair[1].start].matches('\n').count() + 1;
+            session.note(format!(
+                "{}, line {line}: `//` begins a comment; to divide whole numbers, write `/`",
+                source.name
+            ));
+        }
     }
 }
 

@@ -23,7 +23,7 @@ impl Source {
     }
 
     pub(crate) fn file(path: &Path, text: String) -> Self {
-        let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
+        let folder = crate::formats::files::folder_of(path);
         Self { name: path.display().to_string(), text, folder: folder.to_owned() }
     }
 }

@@ -114,13 +114,17 @@ impl Bucket {
 impl Buckets {
     #[inline(always)]
     fn push(&mut self, f: usize, g: usize, node: NodeId) {
-        if self.by_f.get(f).is_none_or(|level| g >= level.by_g.len()) {
+        self.least_f = self.least_f.min(f);
+        loop {
+            if let Some(level) = self.by_f.get_mut(f)
+                && let Some(bucket) = level.by_g.get_mut(g)
+            {
+                bucket.nodes.push(node);
+                level.end = level.end.max(g + 1);
+                return;
+            }
             self.make_bucket(f, g);
         }
-        let level = &mut self.by_f[f];
-        level.by_g[g].nodes.push(node);
-        level.end = level.end.max(g + 1);
-        self.least_f = self.least_f.min(f);
     }
 
     #[inline(always)]
@@ -140,7 +144,7 @@ impl Buckets {
     #[cold]
     fn make_bucket(&mut self, f: usize, g: usize) {
         self.by_f.resize_with(self.by_f.len().max(f + 1), Level::default);
-        self.by_f[f].by_g.resize_with(g + 1, Bucket::default);
+        self.by_f[f].by_g.resize_with((g + 1).next_multiple_of(32), Bucket::default);
     }
 
     fn into_heap(self, oldest_first: bool) -> Heap {

@@ -1,0 +1,1 @@
+bfs(puzzle("123x"), max_steps=100);
