@@ -1,0 +1,50 @@
+//! From a function value to code that can be called.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use rhai::{FnPtr, Position};
+
+use super::host::{Host, Refusal};
+use super::ir::Program;
+use super::layout::Input;
+use super::lower::lower;
+use super::machine::Code;
+pub(crate) use super::machine::Runner;
+
+const PROGRAMS_KEPT: usize = 16;
+
+/// A program with more constants than this is not kept, so that its memory goes with its search.
+const MAX_KEPT_WORDS: usize = 1 << 16;
+
+/// Keeps the latest programs, since experiments use a few heuristics on many problems. They are
+/// known by their IR, which holds every constant that was folded in: nothing can go stale.
+#[derive(Default)]
+pub(crate) struct Compiler {
+    recent: RefCell<VecDeque<(Program, Arc<Code>)>>,
+}
+
+impl Compiler {
+    pub(crate) fn compile(
+        &self,
+        function: &FnPtr,
+        inputs: &[Input],
+        host: &dyn Host,
+    ) -> Result<Runner, Refusal> {
+        let (program, natives) = lower(function, inputs, host)?;
+        let mut recent = self.recent.borrow_mut();
+        let known = recent.iter().position(|(known, _)| *known == program);
+        let code = match known.and_then(|index| recent.remove(index)) {
+            Some((_, code)) => code,
+            None => Arc::new(Code::new(&program).map_err(|cause| {
+                Refusal::new(format!("this system cannot run new code ({cause})"), Position::NONE)
+            })?),
+        };
+        if program.tables.iter().map(Vec::len).sum::<usize>() <= MAX_KEPT_WORDS {
+            recent.truncate(PROGRAMS_KEPT - 1);
+            recent.push_front((program, Arc::clone(&code)));
+        }
+        Ok(Runner::new(code, natives))
+    }
+}

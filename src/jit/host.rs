@@ -1,0 +1,59 @@
+//! What the compiler asks of the program around it, and how it says no.
+
+use std::rc::Rc;
+
+use rhai::{Dynamic, FnPtr, Module, Position, ScriptFuncDef};
+
+use super::layout::Record;
+
+/// The imported files that a call has entered, whose functions come before the running script's.
+pub(crate) type Libraries = Vec<Rc<Module>>;
+
+/// A user's function, and the libraries in force inside it.
+#[derive(Clone)]
+pub(crate) struct Script {
+    pub(crate) definition: Rc<ScriptFuncDef>,
+    pub(crate) libraries: Libraries,
+}
+
+/// Resolves names exactly as the interpreter would. `None` keeps the function from compiling,
+/// except that a call which reaches no user's function is taken to reach a built-in.
+pub(crate) trait Host {
+    /// The user's function that `module::name(...)` or `name(...)` calls.
+    fn function(
+        &self,
+        within: &Libraries,
+        module: Option<&str>,
+        name: &str,
+        arity: usize,
+    ) -> Option<Script>;
+
+    /// The user's function behind a function value that is given `arity` arguments. Its leading
+    /// parameters take the last of the curried values.
+    fn target(&self, within: &Libraries, function: &FnPtr, arity: usize) -> Option<Script>;
+
+    /// The value of a name that is not a local variable.
+    fn value(&self, within: &Libraries, module: Option<&str>, name: &str) -> Option<Dynamic>;
+
+    /// One of the host's own values, such as a board.
+    fn record(&self, value: &Dynamic) -> Option<Record>;
+}
+
+/// Why a function was not compiled.
+#[derive(Clone, Debug)]
+pub(crate) struct Refusal {
+    /// A clause that can follow "because".
+    pub(crate) reason: String,
+    pub(crate) position: Position,
+}
+
+impl Refusal {
+    pub(super) fn new(reason: impl Into<String>, position: Position) -> Self {
+        Self { reason: reason.into(), position }
+    }
+}
+
+/// Compiled code gave up on one call, at this place. The interpreter will give the error, or in
+/// rare cases a value.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fault(pub(crate) Position);

@@ -1,0 +1,145 @@
+//! Builds functions a block at a time, and can take back what it has built.
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+use rhai::Position;
+
+use super::interval::Interval;
+use super::op::Op;
+use super::program::{Block, BlockId, Exit, Function, Inst, Reg, Word};
+
+/// The most instructions that are run for nothing in order to save a branch.
+const MAX_SPECULATED: usize = 24;
+
+/// What is known of a register.
+#[derive(Clone)]
+pub(super) struct Facts {
+    pub(super) interval: Interval,
+    /// If it was read from a table: the index, and an entry for each value in the index's interval.
+    pub(super) lookup: Option<(Reg, Rc<[i64]>)>,
+}
+
+#[derive(Default)]
+pub(crate) struct Builder {
+    /// The place in the script that is being translated.
+    pub(crate) position: Position,
+    pub(crate) current: BlockId,
+    pub(crate) tables: Vec<Vec<Word>>,
+    table_ids: HashMap<Vec<Word>, usize>,
+    pub(super) blocks: Vec<Block>,
+    pub(super) facts: Vec<Facts>,
+    size: usize,
+}
+
+/// A moment to go back to.
+#[derive(Clone, Copy)]
+pub(crate) struct Mark {
+    current: BlockId,
+    insts: usize,
+    blocks: usize,
+    registers: usize,
+    size: usize,
+}
+
+impl Builder {
+    pub(crate) fn begin_function(&mut self) {
+        (self.blocks, self.facts, self.size) = (Vec::new(), Vec::new(), 0);
+        self.current = self.block(&[Interval::ANY; 2]).0;
+    }
+
+    pub(crate) fn end_function(&mut self) -> Function {
+        Function { blocks: std::mem::take(&mut self.blocks), registers: self.facts.len() }
+    }
+
+    /// The instructions, blocks and parameters in the function so far.
+    pub(crate) fn size(&self) -> usize {
+        self.size
+    }
+
+    pub(crate) fn mark(&self) -> Mark {
+        Mark {
+            current: self.current,
+            insts: self.blocks[self.current].insts.len(),
+            blocks: self.blocks.len(),
+            registers: self.facts.len(),
+            size: self.size,
+        }
+    }
+
+    pub(crate) fn go_back(&mut self, mark: Mark) {
+        (self.current, self.size) = (mark.current, mark.size);
+        self.blocks.truncate(mark.blocks);
+        self.blocks[mark.current].insts.truncate(mark.insts);
+        self.facts.truncate(mark.registers);
+    }
+
+    /// A new block, and its parameters.
+    pub(crate) fn block(&mut self, intervals: &[Interval]) -> (BlockId, Vec<Word>) {
+        let params: Vec<Reg> = intervals.iter().map(|&interval| self.register(interval)).collect();
+        let words = params.iter().map(|&param| self.word(param)).collect();
+        self.size += 1 + params.len();
+        self.blocks.push(Block { params, ..Block::default() });
+        (self.blocks.len() - 1, words)
+    }
+
+    pub(crate) fn push(&mut self, inst: Inst) {
+        self.size += 1;
+        self.blocks[self.current].insts.push(inst);
+    }
+
+    pub(crate) fn exit(&mut self, exit: Exit) {
+        self.blocks[self.current].exit = exit;
+    }
+
+    /// Ends the block with a branch to two new ones: for true, and for false.
+    pub(crate) fn branch(&mut self, condition: Word) -> [BlockId; 2] {
+        let arms = [self.block(&[]).0, self.block(&[]).0];
+        self.exit(Exit::Branch(condition, arms));
+        arms
+    }
+
+    /// Undoes the branch that ends `head`, if both arms can cheaply be run whichever is wanted.
+    pub(crate) fn run_both(&mut self, head: BlockId, arms: [BlockId; 2]) -> bool {
+        let is_harmless = |inst: &Inst| match inst {
+            Inst::Apply { op, .. } => !matches!(op, Op::Copy | Op::Div | Op::Rem | Op::Call(_)),
+            Inst::Lookup { .. } | Inst::Load { fixed: true, .. } => true,
+            _ => false,
+        };
+        let insts = || arms.iter().flat_map(|&arm| &self.blocks[arm].insts);
+        if insts().count() > MAX_SPECULATED || !insts().all(is_harmless) {
+            return false;
+        }
+        for arm in arms {
+            let moved = std::mem::take(&mut self.blocks[arm].insts);
+            self.blocks[head].insts.extend(moved);
+        }
+        self.current = head;
+        true
+    }
+
+    pub(crate) fn table(&mut self, words: Vec<Word>) -> Word {
+        Word::Table(*self.table_ids.entry(words).or_insert_with_key(|words| {
+            self.tables.push(words.clone());
+            self.tables.len() - 1
+        }))
+    }
+
+    pub(crate) fn register(&mut self, interval: Interval) -> Reg {
+        self.facts.push(Facts { interval, lookup: None });
+        self.facts.len() - 1
+    }
+
+    /// A register, or its value if that is known.
+    pub(super) fn word(&self, reg: Reg) -> Word {
+        self.facts[reg].interval.single().map_or(Word::Reg(reg), Word::Const)
+    }
+
+    pub(crate) fn interval(&self, word: Word) -> Interval {
+        match word {
+            Word::Const(n) => Interval::new(n, n),
+            Word::Reg(reg) => self.facts[reg].interval,
+            Word::Table(_) => Interval::ANY,
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Adds operations to a function, doing beforehand whatever can be done.
+//!
+//! Beyond constants, a result that depends on one small number, such as a tile, is worked out for
+//! each of its values and read from a table. The whole body of a loop over the cells often comes
+//! down to one such read.
+
+use std::rc::Rc;
+
+use super::builder::Builder;
+use super::interval::Interval;
+use super::op::Op;
+use super::program::{Inst, Reg, Word};
+
+const MAX_TABULATED: u64 = 128;
+
+/// How far back to look for an instruction that already has the result.
+const REUSE_WINDOW: usize = 32;
+
+impl Builder {
+    pub(crate) fn unary(&mut self, op: Op, a: Word) -> Word {
+        self.apply(op, [a, Word::ZERO, Word::ZERO])
+    }
+
+    pub(crate) fn binary(&mut self, op: Op, a: Word, b: Word) -> Word {
+        match (op, a, b) {
+            (Op::Add | Op::Sub | Op::Or, x, Word::ZERO)
+            | (Op::Add | Op::Or, Word::ZERO, x)
+            | (Op::Mul | Op::Div, x, Word::ONE) => x,
+            _ => self.apply(op, [a, b, Word::ZERO]),
+        }
+    }
+
+    pub(crate) fn not(&mut self, truth: Word) -> Word {
+        self.binary(Op::Eq, truth, Word::ZERO)
+    }
+
+    pub(crate) fn select(&mut self, condition: Word, yes: Word, no: Word) -> Word {
+        match condition {
+            Word::ZERO => no,
+            Word::Const(_) => yes,
+            _ if yes == no => yes,
+            _ => self.apply(Op::Select, [condition, yes, no]),
+        }
+    }
+
+    /// `Add`, `Sub` or `Mul`, with a check for overflow unless there can be none.
+    pub(crate) fn checked(&mut self, op: Op, a: Word, b: Word) -> Word {
+        let (interval, fits) = op.exact_interval(self.interval(a), self.interval(b));
+        if fits {
+            return self.binary(op, a, b);
+        }
+        let to = self.register(interval);
+        self.push(Inst::Checked { to, op, args: [a, b], at: self.position });
+        self.word(to)
+    }
+
+    /// The same word, which a guard or a branch has shown to be within `bounds`.
+    pub(crate) fn narrowed(&mut self, word: Word, bounds: Interval) -> Word {
+        if self.interval(word).is_within(bounds) {
+            return word;
+        }
+        // Without an overlap this code never runs, and any value within the bounds will do.
+        let never = Interval::new(bounds.low, bounds.low);
+        let to = self.register(self.interval(word).overlap(bounds).unwrap_or(never));
+        self.push(Inst::Apply { to, op: Op::Copy, args: [word, Word::ZERO, Word::ZERO] });
+        self.word(to)
+    }
+
+    /// Reads a word that is known to be in `interval`. The index must have been checked.
+    pub(crate) fn load(
+        &mut self,
+        base: Word,
+        index: Word,
+        interval: Interval,
+        fixed: bool,
+    ) -> Word {
+        if let Word::Table(table) = base {
+            let entry = |i: i64| self.tables[table].get(usize::try_from(i).ok()?).copied();
+            if let Some(word) = index.constant().and_then(entry) {
+                return word;
+            }
+            if let Some((source, entries)) = self.tabulate([index], |[i]| entry(i)?.constant()) {
+                return self.lookup(source, entries);
+            }
+        }
+        let same = |inst: &Inst| matches!(*inst, Inst::Load { base: b, index: i, fixed: true, .. } if (b, i) == (base, index));
+        self.reused(same).unwrap_or_else(|| {
+            let to = self.register(interval);
+            self.push(Inst::Load { to, base, index, fixed });
+            self.word(to)
+        })
+    }
+
+    fn apply(&mut self, op: Op, args: [Word; 3]) -> Word {
+        if let [Word::Const(a), Word::Const(b), Word::Const(c)] = args
+            && let Some(result) = op.evaluate([a, b, c])
+        {
+            return Word::Const(result);
+        }
+        let interval = op.interval(args.map(|arg| self.interval(arg)));
+        if let Some(result) = interval.single() {
+            return Word::Const(result);
+        }
+        let is_looked_up =
+            |arg: &Word| matches!(*arg, Word::Reg(r) if self.facts[r].lookup.is_some());
+        if (op.is_slow() || args.iter().any(is_looked_up))
+            && let Some((source, entries)) = self.tabulate(args, |values| op.evaluate(values))
+        {
+            return self.lookup(source, entries);
+        }
+        let same = |inst: &Inst| matches!(*inst, Inst::Apply { op: o, args: a, .. } if (o, a) == (op, args));
+        self.reused(same).unwrap_or_else(|| {
+            let to = self.register(interval);
+            self.push(Inst::Apply { to, op, args });
+            Word::Reg(to)
+        })
+    }
+
+    fn reused(&self, same: impl Fn(&Inst) -> bool) -> Option<Word> {
+        let mut recent = self.blocks[self.current].insts.iter().rev().take(REUSE_WINDOW);
+        recent.find(|inst| same(inst))?.pure_result().map(|reg| self.word(reg))
+    }
+
+    /// The results for each value of the one small register on which all the operands depend.
+    fn tabulate<const N: usize>(
+        &self,
+        args: [Word; N],
+        evaluate: impl Fn([i64; N]) -> Option<i64>,
+    ) -> Option<(Reg, Rc<[i64]>)> {
+        let source_of = |reg: Reg| self.facts[reg].lookup.as_ref().map_or(reg, |lookup| lookup.0);
+        let source = args.iter().find_map(|&arg| match arg {
+            Word::Reg(reg) => Some(source_of(reg)),
+            _ => None,
+        })?;
+        let Interval { low, high } = self.facts[source].interval;
+        if high.abs_diff(low) >= MAX_TABULATED {
+            return None;
+        }
+        let result_at = |n: i64| {
+            let mut values = [0; N];
+            for (value, arg) in values.iter_mut().zip(args) {
+                *value = match arg {
+                    Word::Const(constant) => constant,
+                    Word::Reg(reg) if reg == source => n,
+                    Word::Reg(reg) if source_of(reg) == source => {
+                        self.facts[reg].lookup.as_ref()?.1[(n - low) as usize]
+                    }
+                    _ => return None,
+                };
+            }
+            evaluate(values)
+        };
+        Some((source, (low..=high).map(result_at).collect::<Option<_>>()?))
+    }
+
+    fn lookup(&mut self, index: Reg, entries: Rc<[i64]>) -> Word {
+        let interval = entries.iter().map(|&n| Interval::new(n, n)).reduce(Interval::hull);
+        let to = self.register(interval.unwrap_or(Interval::ANY));
+        self.facts[to].lookup = Some((index, Rc::clone(&entries)));
+        self.push(Inst::Lookup { to, entries, first: self.facts[index].interval.low, index });
+        self.word(to)
+    }
+}

@@ -1,0 +1,211 @@
+//! A program as plain data. It holds no address, so equal functions give equal programs.
+
+use std::rc::Rc;
+
+use rhai::Position;
+
+use super::op::Op;
+use crate::jit::layout::Native;
+
+pub(crate) type Reg = usize;
+pub(crate) type BlockId = usize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Word {
+    Const(i64),
+    Reg(Reg),
+    /// The address of one of the program's tables.
+    Table(usize),
+}
+
+impl Word {
+    pub(crate) const ZERO: Self = Self::Const(0);
+    pub(crate) const ONE: Self = Self::Const(1);
+
+    pub(crate) fn float(x: f64) -> Self {
+        Self::Const(x.to_bits() as i64)
+    }
+
+    pub(crate) fn count(n: usize) -> Self {
+        Self::Const(n as i64)
+    }
+
+    pub(crate) fn constant(self) -> Option<i64> {
+        if let Self::Const(n) = self { Some(n) } else { None }
+    }
+}
+
+/// Every function has two parameters: the address of the machine's fields, and that of the input.
+pub(crate) const MACHINE: Word = Word::Reg(0);
+pub(crate) const INPUT: Word = Word::Reg(1);
+
+/// The indexes of the machine's fields.
+pub(crate) mod field {
+    /// The address of the first free word of the arena, where arrays live until the call ends.
+    pub(crate) const TOP: usize = 0;
+    pub(crate) const END: usize = 1;
+    /// Turns of loops until the next poll.
+    pub(crate) const FUEL: usize = 2;
+    /// The bytes of stack that recursion may still take.
+    pub(crate) const STACK: usize = 3;
+    /// Arguments and results pass through the fields from here on.
+    pub(crate) const MAILBOX: usize = 4;
+    pub(crate) const COUNT: usize = 128;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Service {
+    /// (to, from, words)
+    Copy,
+    /// (address, words)
+    Sort,
+    /// (index of the native, first record, second record, room for results)
+    Native,
+}
+
+/// A native, with the number of words in each of its records and in its room for results.
+pub(crate) struct NativeCall {
+    pub(crate) code: Native,
+    pub(crate) words: usize,
+    pub(crate) room: usize,
+}
+
+/// An instruction with a position may fault there.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Inst {
+    Apply {
+        to: Reg,
+        op: Op,
+        args: [Word; 3],
+    },
+    /// `Add`, `Sub` or `Mul`, which faults on overflow.
+    Checked {
+        to: Reg,
+        op: Op,
+        args: [Word; 2],
+        at: Position,
+    },
+    /// `entries[index - first]`.
+    Lookup {
+        to: Reg,
+        entries: Rc<[i64]>,
+        first: i64,
+        index: Reg,
+    },
+    /// The word at `base + 8 * index`. A fixed one does not change during a call.
+    Load {
+        to: Reg,
+        base: Word,
+        index: Word,
+        fixed: bool,
+    },
+    Store {
+        base: Word,
+        index: Word,
+        value: Word,
+    },
+    Guard {
+        holds: Word,
+        at: Position,
+    },
+    /// Spends fuel, and asks whether to go on when it runs out.
+    Spend {
+        fuel: i64,
+        at: Position,
+    },
+    Service {
+        to: Reg,
+        service: Service,
+        args: [Word; 4],
+    },
+    Call {
+        function: usize,
+        at: Position,
+    },
+}
+
+impl Inst {
+    /// The register of an instruction that does nothing but set it.
+    pub(crate) fn pure_result(&self) -> Option<Reg> {
+        match *self {
+            Self::Apply { to, .. } | Self::Lookup { to, .. } | Self::Load { to, .. } => Some(to),
+            _ => None,
+        }
+    }
+
+    fn operands(&self) -> Vec<Word> {
+        match *self {
+            Self::Apply { args, .. } => args.into(),
+            Self::Checked { args, .. } => args.into(),
+            Self::Service { args, .. } => args.into(),
+            Self::Lookup { index, .. } => vec![Word::Reg(index)],
+            Self::Load { base, index, .. } => vec![base, index],
+            Self::Store { base, index, value } => vec![base, index, value],
+            Self::Guard { holds, .. } => vec![holds],
+            Self::Spend { .. } | Self::Call { .. } => Vec::new(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum Exit {
+    Jump(BlockId, Vec<Word>),
+    Branch(Word, [BlockId; 2]),
+    #[default]
+    Return,
+    Fault(Position),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Block {
+    pub(crate) params: Vec<Reg>,
+    pub(crate) insts: Vec<Inst>,
+    pub(crate) exit: Exit,
+}
+
+/// Starts at its first block.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Function {
+    pub(crate) blocks: Vec<Block>,
+    pub(crate) registers: usize,
+}
+
+impl Function {
+    /// Which registers matter. Folding leaves many that do not, and Cranelift is slow to drop them.
+    pub(crate) fn live_registers(&self) -> Vec<bool> {
+        let mut sources = vec![Vec::new(); self.registers];
+        let mut needed = vec![MACHINE, INPUT];
+        for block in &self.blocks {
+            for inst in &block.insts {
+                inst.pure_result()
+                    .map_or(&mut needed, |to| &mut sources[to])
+                    .extend(inst.operands());
+            }
+            match &block.exit {
+                Exit::Jump(target, args) => {
+                    let params = self.blocks[*target].params.iter();
+                    params.zip(args).for_each(|(&param, &arg)| sources[param].push(arg));
+                }
+                Exit::Branch(condition, _) => needed.push(*condition),
+                Exit::Return | Exit::Fault(_) => {}
+            }
+        }
+        let mut live = vec![false; self.registers];
+        while let Some(word) = needed.pop() {
+            if let Word::Reg(reg) = word {
+                live[reg] = true;
+                needed.append(&mut sources[reg]);
+            }
+        }
+        live
+    }
+}
+
+/// The first function is the entry. It leaves a float in the mailbox.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Program {
+    pub(crate) functions: Vec<Function>,
+    /// A table holds constants, and the addresses of earlier tables.
+    pub(crate) tables: Vec<Vec<Word>>,
+    pub(crate) input_words: usize,
+}

@@ -1,0 +1,131 @@
+//! How a domain describes its states to the compiler.
+//!
+//! Compiled code reads a state from a few 64-bit words, in which a float is held as its bits.
+
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rhai::Dynamic;
+
+const MAX_ARRAY_INPUT: usize = 256;
+
+/// One argument of a compiled function. Those that vary take their words in order.
+#[derive(Clone)]
+pub(crate) enum Input {
+    /// The same in every call, as a goal is.
+    Constant(Dynamic),
+    Int,
+    Float,
+    /// An array of fixed length: a point is `Array(vec![Float, Float])`.
+    Array(Vec<Input>),
+    Record(Rc<Layout>),
+}
+
+impl Input {
+    /// The description of values like this one, if it is a number or a short array of such.
+    pub(crate) fn like(value: &Dynamic) -> Option<Self> {
+        if let Ok(items) = value.as_array_ref() {
+            let items = (items.len() <= MAX_ARRAY_INPUT).then_some(items)?;
+            return items.iter().map(Self::like).collect::<Option<_>>().map(Self::Array);
+        }
+        value.is_int().then_some(Self::Int).or(value.is_float().then_some(Self::Float))
+    }
+
+    /// Adds the words of a value. `None` if it is not like the value that was described.
+    pub(crate) fn write(&self, value: &Dynamic, words: &mut Vec<i64>) -> Option<()> {
+        match self {
+            Self::Int => words.push(value.as_int().ok()?),
+            Self::Float => words.push(value.as_float().ok()?.to_bits() as i64),
+            Self::Array(inputs) => {
+                let items =
+                    value.as_array_ref().ok().filter(|items| items.len() == inputs.len())?;
+                inputs
+                    .iter()
+                    .zip(items.iter())
+                    .try_for_each(|(input, item)| input.write(item, words))?;
+            }
+            Self::Constant(_) | Self::Record(_) => return None,
+        }
+        Some(())
+    }
+}
+
+/// A type of the host's, at one size.
+pub(crate) struct Layout {
+    /// Such as "3x3 board". Two layouts that have words and the same name are the same.
+    pub(crate) name: String,
+    pub(crate) words: usize,
+    pub(crate) accessor: Box<Accessors>,
+}
+
+/// Finds a property or function by name. `"[]"` is indexing, `"for"` is iteration and `"=="` is
+/// equality. It is also given the words of the second argument, if that is a constant record.
+pub(crate) type Accessors = dyn Fn(&str, Option<&[i64]>) -> Option<Accessor>;
+
+pub(crate) struct Record {
+    pub(crate) layout: Rc<Layout>,
+    pub(crate) words: Vec<i64>,
+}
+
+impl Record {
+    /// One whose accessors all give constants, so that it needs no words.
+    pub(crate) fn constant(
+        name: &str,
+        accessor: impl Fn(&str) -> Option<Accessor> + 'static,
+    ) -> Self {
+        let layout = Layout {
+            name: name.to_owned(),
+            words: 0,
+            accessor: Box::new(move |name, _| accessor(name)),
+        };
+        Self { layout: Rc::new(layout), words: Vec::new() }
+    }
+}
+
+/// A table of whole numbers within a record. An index outside it is an error.
+#[derive(Clone)]
+pub(crate) enum Column {
+    /// A word for each entry.
+    Words { first: usize, len: usize, values: RangeInclusive<i64> },
+    /// Each number below `len` once, in four bits each of the first word, lowest first.
+    Nibbles { len: usize },
+    /// Where each number is among such nibbles.
+    NibblePlaces { len: usize },
+}
+
+/// Rust code on the words of one record or two, with room for the records that it makes.
+pub(crate) type Native = Arc<dyn Fn(&[i64], &[i64], &mut [i64]) -> i64 + Send + Sync>;
+
+pub(crate) enum Accessor {
+    /// `x.name`, which is the same for every record of the layout.
+    Constant(Dynamic),
+    /// `x.name`, which is one entry.
+    Entry(Column, usize),
+    /// `x.name(i)`.
+    Lookup(Column),
+    /// `x.name(i)`, whose entry is then looked up in the table.
+    Mapped(Column, Vec<i64>),
+    /// `x.name(row, col)`, with this many columns.
+    Grid(Column, usize),
+    /// `x.name(i)`, from an array that is the same for every record of the layout. An entry that
+    /// is `()` is left to the interpreter.
+    Table(Dynamic),
+    /// `x.name()`: the entries as an array.
+    Items(Column),
+    /// Records are equal if their words are.
+    SameWords,
+    /// `name(x)`: a whole number.
+    Score(Native),
+    /// `name(x, y)`, of two records with one layout: a whole number.
+    Distance(Native),
+    /// `x.name()`: at most so many records of the same layout. The code returns how many.
+    Records(usize, Native),
+}
+
+impl Column {
+    pub(super) fn len(&self) -> usize {
+        let (Self::Words { len, .. } | Self::Nibbles { len } | Self::NibblePlaces { len }) = self;
+        *len
+    }
+}

@@ -1,0 +1,265 @@
+//! Values as words, and arrays of them in memory.
+
+use std::rc::Rc;
+
+use super::flow::if_reached;
+use super::state::{Lowered, Lowering};
+use super::types::Type;
+use super::value::{Array, Value};
+use crate::jit::ir::{Exit, Inst, Interval, MACHINE, Op, Service, Word, field};
+
+/// More items than the arena can hold, and few enough that no size overflows.
+const MAX_ITEMS: i64 = 1 << 30;
+
+/// The room that a new array has at least, so that a few pushes need no copy.
+const LEAST_ROOM: usize = 8;
+
+impl Lowering<'_> {
+    /// The words of a value as one of type `of`, which is its own type or wider.
+    pub(super) fn words(&mut self, value: &Value, of: &Type) -> Lowered<Vec<Word>> {
+        if let (Value::List(items), Type::Array(item, _)) = (value, of)
+            && items.is_empty()
+        {
+            // It is about to be pushed onto.
+            let array = self.allocate_array(item, Word::ZERO, Word::count(LEAST_ROOM))?;
+            return Ok(vec![array.address, array.len, array.room]);
+        }
+        let mut words = Vec::new();
+        self.spell(value, of, Word::ONE, &mut words)?;
+        Ok(words)
+    }
+
+    /// `is_real` is false for the meaningless cases of a union, whose memory must not be read.
+    fn spell(
+        &mut self,
+        value: &Value,
+        of: &Type,
+        is_real: Word,
+        words: &mut Vec<Word>,
+    ) -> Lowered<()> {
+        match (value, of) {
+            (_, Type::Union(kinds)) => {
+                let alone = [(Word::ONE, value.clone())];
+                let cases = if let Value::Union(cases) = value { &cases[..] } else { &alone };
+                for kind in kinds {
+                    match cases.iter().find(|case| case.1.type_in(&self.ir).is_kin(kind)) {
+                        Some((flag, case)) => {
+                            words.push(*flag);
+                            let is_real = self.ir.select(is_real, *flag, Word::ZERO);
+                            self.spell(case, kind, is_real, words)?;
+                        }
+                        None => words.resize(words.len() + 1 + kind.intervals().len(), Word::ZERO),
+                    }
+                }
+            }
+            (
+                Value::Bool(word) | Value::Int(word) | Value::Float(word) | Value::Record(_, word),
+                _,
+            ) => {
+                words.push(*word);
+            }
+            (Value::Range(range), _) => {
+                words.extend([range.from, range.to].into_iter().chain(range.step))
+            }
+            (Value::List(items), Type::List(types)) => {
+                for (item, of) in items.iter().zip(types) {
+                    self.spell(item, of, is_real, words)?;
+                }
+            }
+            (Value::Map(fields), Type::Map(types)) => {
+                for (field, of) in fields.iter().zip(types) {
+                    self.spell(&field.1, &of.1, is_real, words)?;
+                }
+            }
+            (Value::List(_) | Value::Array(_), Type::Array(item, _)) => {
+                let array = self.array_of(value, item, is_real)?;
+                words.extend([array.address, array.len, array.room]);
+            }
+            // An item of an array that is known to be empty: this code never runs.
+            _ => words.resize(words.len() + of.intervals().len(), Word::ZERO),
+        }
+        Ok(())
+    }
+
+    /// A list or an array in memory, with items of a type that also holds `more`.
+    pub(super) fn in_memory(&mut self, value: &Value, more: &Type) -> Lowered<Array> {
+        let Type::Array(item, _) = value.type_in(&self.ir).in_memory() else { return self.fault() };
+        let item = Rc::new(item.join(&more.in_memory()));
+        self.check_weight(&item)?;
+        self.array_of(value, &item, Word::ONE)
+    }
+
+    fn array_of(&mut self, value: &Value, item: &Rc<Type>, is_real: Word) -> Lowered<Array> {
+        let (len, stride) = (value.len(), item.stride());
+        match value {
+            Value::Array(array) if *array.item == Type::NEVER => {
+                Ok(Array { item: Rc::clone(item), room: Word::ZERO, ..*array })
+            }
+            Value::Array(array) if array.item.has_form_of(item) => {
+                Ok(Array { item: Rc::clone(item), ..*array })
+            }
+            Value::List(items) => {
+                let mut words = Vec::new();
+                for (index, value) in items.iter().enumerate() {
+                    self.spell(value, item, is_real, &mut words)?;
+                    words.resize((index + 1) * stride, Word::ZERO);
+                }
+                if !words.iter().any(|word| matches!(word, Word::Reg(_))) {
+                    let address = self.ir.table(words);
+                    return Ok(Array { item: Rc::clone(item), address, len, room: Word::ZERO });
+                }
+                let array =
+                    self.allocate_array(item, len, Word::count(items.len().max(LEAST_ROOM)))?;
+                self.store_words(array.address, Word::ZERO, &words);
+                Ok(array)
+            }
+            _ => {
+                let count = self.ir.select(is_real, len, Word::ZERO);
+                let copy = self.allocate_array(item, len, count)?;
+                self.for_each_index(Word::ZERO, count, &|this, index| {
+                    let value = this.item(value, index)?;
+                    this.store_item(&copy, index, &value)
+                })?;
+                Ok(copy)
+            }
+        }
+    }
+
+    /// A loop that carries no values, for use where the slots are not in order.
+    pub(super) fn for_each_index(
+        &mut self,
+        from: Word,
+        to: Word,
+        visit: &dyn Fn(&mut Self, Word) -> Lowered<()>,
+    ) -> Lowered<()> {
+        let (head, params) = self.ir.block(&[Interval::NATURAL]);
+        self.ir.exit(Exit::Jump(head, vec![from]));
+        self.ir.current = head;
+        let goes_on = self.ir.binary(Op::Lt, params[0], to);
+        let [body, end] = self.ir.branch(goes_on);
+        self.ir.current = body;
+        if if_reached(visit(self, params[0]))?.is_some() {
+            let next = self.ir.binary(Op::Add, params[0], Word::ONE);
+            self.ir.exit(Exit::Jump(head, vec![next]));
+        }
+        self.ir.current = end;
+        Ok(())
+    }
+
+    /// TOP is moved even if it passes END, which tells the runner why the call faulted.
+    pub(super) fn allocate(&mut self, words: Word) -> Lowered<Word> {
+        let [top, end] = [field::TOP, field::END].map(Word::count);
+        let address = self.ir.load(MACHINE, top, Interval::ANY, false);
+        let bytes = self.ir.binary(Op::Mul, words, Word::Const(8));
+        let value = self.ir.binary(Op::Add, address, bytes);
+        self.ir.push(Inst::Store { base: MACHINE, index: top, value });
+        let end = self.ir.load(MACHINE, end, Interval::ANY, true);
+        let fits = self.ir.binary(Op::Le, value, end);
+        self.guard(fits).map(|()| address)
+    }
+
+    fn allocate_array(&mut self, item: &Rc<Type>, len: Word, room: Word) -> Lowered<Array> {
+        let room = self.within(room, Interval::new(0, MAX_ITEMS))?;
+        let words = self.ir.binary(Op::Mul, room, Word::count(item.stride()));
+        Ok(Array { item: Rc::clone(item), address: self.allocate(words)?, len, room })
+    }
+
+    pub(super) fn service(&mut self, service: Service, args: [Word; 4]) -> Word {
+        let to = self.ir.register(Interval::ANY);
+        self.ir.push(Inst::Service { to, service, args });
+        Word::Reg(to)
+    }
+
+    pub(super) fn copied(&mut self, array: &Array, room: Word) -> Lowered<Array> {
+        let copy = self.allocate_array(&array.item, array.len, room)?;
+        let words = self.ir.binary(Op::Mul, array.len, Word::count(array.item.stride()));
+        self.service(Service::Copy, [copy.address, array.address, words, Word::ZERO]);
+        Ok(copy)
+    }
+
+    /// The array with room to write `needed` items, no fewer than it has, of a type that holds `item`.
+    pub(super) fn writable(&mut self, value: &Value, item: &Value, needed: Word) -> Lowered<Array> {
+        let array = self.in_memory(value, &item.type_in(&self.ir))?;
+        let fits = self.ir.binary(Op::Le, needed, array.room);
+        let grow = |this: &mut Self| {
+            let needed = this.within(needed, Interval::new(0, MAX_ITEMS))?;
+            let spare = if needed == array.len { Word::ZERO } else { array.len };
+            let room = this.ir.binary(Op::Add, needed, spare);
+            let room = this.ir.binary(Op::Max, room, Word::count(LEAST_ROOM));
+            this.copied(&array, room).map(Value::Array)
+        };
+        match self.choose(fits, |_| Ok(Value::Array(array.clone())), grow)? {
+            Value::Array(owned) => Ok(Array { len: array.len, ..owned }),
+            _ => self.fault(),
+        }
+    }
+
+    pub(super) fn store_words(&mut self, base: Word, first: Word, words: &[Word]) {
+        for (offset, &value) in words.iter().enumerate() {
+            let index = self.ir.binary(Op::Add, first, Word::count(offset));
+            self.ir.push(Inst::Store { base, index, value });
+        }
+    }
+
+    pub(super) fn load_value(&mut self, base: Word, first: Word, of: &Type) -> Lowered {
+        if *of == Type::NEVER {
+            return self.fault();
+        }
+        let mut words = Vec::new();
+        for (offset, interval) in of.intervals().into_iter().enumerate() {
+            let index = self.ir.binary(Op::Add, first, Word::count(offset));
+            words.push(self.ir.load(base, index, interval, false));
+        }
+        Ok(Value::from_words(of, &mut words.into_iter()).shared())
+    }
+
+    /// The array must be writable at this index, for this value.
+    pub(super) fn store_item(&mut self, array: &Array, index: Word, value: &Value) -> Lowered<()> {
+        let words = self.words(value, &array.item)?;
+        let first = self.ir.binary(Op::Mul, index, Word::count(array.item.stride()));
+        self.store_words(array.address, first, &words);
+        Ok(())
+    }
+
+    /// The item of a list or an array at an index that has been checked. An array among the items
+    /// is always taken as shared, since a copy of the outer one would have it too.
+    pub(super) fn item(&mut self, items: &Value, index: Word) -> Lowered {
+        if let (Value::List(items), Word::Const(index)) = (items, index) {
+            return items.get(index as usize).cloned().map_or_else(|| self.fault(), Ok);
+        }
+        let array = self.in_memory(items, &Type::NEVER)?;
+        let first = self.ir.binary(Op::Mul, index, Word::count(array.item.stride()));
+        self.load_value(array.address, first, &array.item)
+    }
+
+    /// Checks a script's index, which counts from the end if it is negative.
+    pub(super) fn checked_index(&mut self, index: Word, len: Word) -> Lowered<Word> {
+        let is_negative = self.ir.binary(Op::Lt, index, Word::ZERO);
+        let shift = self.ir.select(is_negative, len, Word::ZERO);
+        let index = self.ir.binary(Op::Add, index, shift);
+        let inside = self.ir.binary(Op::Below, index, len);
+        self.guard(inside)?;
+        Ok(self.ir.narrowed(index, Interval::new(0, (self.ir.interval(len).high - 1).max(0))))
+    }
+
+    pub(super) fn with_item(&mut self, items: Value, index: Word, value: Value) -> Lowered {
+        if let (Value::List(items), Word::Const(index)) = (&items, index) {
+            let mut items = items.to_vec();
+            items[index as usize] = value;
+            return Ok(Value::list(items));
+        }
+        let array = self.writable(&items, &value, items.len())?;
+        self.store_item(&array, index, &value)?;
+        Ok(Value::Array(array))
+    }
+
+    pub(super) fn pushed(&mut self, items: Value, value: Value) -> Lowered {
+        if let Value::List(items) = items {
+            return Ok(Value::list(items.iter().cloned().chain([value])));
+        }
+        let len = self.ir.binary(Op::Add, items.len(), Word::ONE);
+        let array = self.writable(&items, &value, len)?;
+        self.store_item(&array, array.len, &value)?;
+        Ok(Value::Array(Array { len: self.ir.narrowed(len, Interval::NATURAL), ..array }))
+    }
+}

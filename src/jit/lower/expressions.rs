@@ -1,0 +1,111 @@
+//! Expressions, other than calls and chains.
+
+use rhai::{Dynamic, Expr, ImmutableString, Namespace};
+
+use super::state::{Lowered, Lowering, address_of};
+use super::types::Fixed;
+use super::value::Value;
+use crate::jit::ir::Word;
+
+/// `lib` in `lib::name`.
+pub(super) fn module_of(namespace: &Namespace) -> Option<String> {
+    (!namespace.is_empty()).then(|| namespace.to_string())
+}
+
+/// The name of a variable that is not qualified by a module.
+pub(super) fn plain_name(expression: &Expr) -> Option<&ImmutableString> {
+    match expression {
+        Expr::Variable(variable, ..) if variable.2.is_empty() => Some(&variable.1),
+        _ => None,
+    }
+}
+
+impl Lowering<'_> {
+    pub(super) fn expression(&mut self, expression: &Expr) -> Lowered {
+        self.at(expression.position())?;
+        match expression {
+            Expr::Unit(_) => Ok(Value::Unit),
+            Expr::BoolConstant(truth, _) => Ok(Value::Bool(Word::Const((*truth).into()))),
+            Expr::IntegerConstant(n, _) => Ok(Value::Int(Word::Const(*n))),
+            Expr::FloatConstant(x, _) => Ok(Value::Float(Word::float(**x))),
+            Expr::StringConstant(text, _) => Ok(Value::Fixed(Fixed::Text(text.clone()))),
+            Expr::DynamicConstant(value, _) => {
+                self.remembered(address_of(expression), |this| this.constant(value))
+            }
+            Expr::Array(items, _) => self.expressions(items).map(Value::list),
+            Expr::Map(map, _) => {
+                let mut fields = Vec::new();
+                for (key, value) in &map.0 {
+                    fields.push((key.name.clone(), self.expression(value)?.shared()));
+                }
+                fields.sort_by(|a, b| a.0.cmp(&b.0));
+                Ok(Value::Map(fields.into()))
+            }
+            Expr::Variable(..) => match plain_name(expression).and_then(|name| self.variable(name))
+            {
+                Some(variable) => Ok(self.read(variable.slot)),
+                None => self.remembered(address_of(expression), |this| {
+                    this.constant(&this.outer(expression)?)
+                }),
+            },
+            Expr::Stmt(block) => self.block(block.statements()),
+            Expr::FnCall(call, position) => self.call(call, *position),
+            Expr::Dot(..) | Expr::Index(..) => self.chain(expression),
+            Expr::And(terms, _) => self.short_circuit(terms, Word::ZERO),
+            Expr::Or(terms, _) => self.short_circuit(terms, Word::ONE),
+            Expr::Coalesce(terms, _) => self.coalesce(terms),
+            Expr::InterpolatedString(..) => self.unsupported("a string with `${...}`"),
+            Expr::CharConstant(..) => self.unsupported("a character"),
+            _ => self.unsupported("`this`"),
+        }
+    }
+
+    pub(super) fn expressions(&mut self, expressions: &[Expr]) -> Lowered<Vec<Value>> {
+        expressions.iter().map(|expression| self.expression(expression)).collect()
+    }
+
+    /// The value of a name that is not a local variable, or of a literal.
+    pub(super) fn outer(&self, expression: &Expr) -> Lowered<Dynamic> {
+        let Expr::Variable(variable, ..) = expression else {
+            return expression
+                .get_literal_value(None)
+                .map_or_else(|| self.unsupported("`curry`"), Ok);
+        };
+        let (module, name) = (module_of(&variable.2), &variable.1);
+        self.host.value(&self.frame.libraries, module.as_deref(), name).map_or_else(
+            || {
+                let prefix = module.map_or(String::new(), |module| module + "::");
+                self.refuse(format!("the value of `{prefix}{name}` is not known beforehand"))
+            },
+            Ok,
+        )
+    }
+
+    /// The first term that is `decisive` ends it.
+    fn short_circuit(&mut self, terms: &[Expr], decisive: Word) -> Lowered {
+        let Some((first, rest)) = terms.split_first() else {
+            return Ok(Value::Bool(self.ir.not(decisive)));
+        };
+        let truth = self.condition(first)?;
+        if rest.is_empty() {
+            return Ok(Value::Bool(truth));
+        }
+        let (go_on, end) = (
+            |this: &mut Self| this.short_circuit(rest, decisive),
+            |_: &mut Self| Ok(Value::Bool(decisive)),
+        );
+        if decisive == Word::ZERO {
+            self.choose(truth, go_on, end)
+        } else {
+            self.choose(truth, end, go_on)
+        }
+    }
+
+    fn coalesce(&mut self, terms: &[Expr]) -> Lowered {
+        let Some((first, rest)) = terms.split_first() else { return Ok(Value::Unit) };
+        let value = self.expression(first)?;
+        self.split(value, &mut |this, value| {
+            if value == Value::Unit { this.coalesce(rest) } else { Ok(value) }
+        })
+    }
+}

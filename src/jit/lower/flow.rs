@@ -1,0 +1,195 @@
+//! Ways through the code that part, and meet again.
+
+use super::state::{Edge, Lowered, Lowering, Stop};
+use super::types::Type;
+use super::value::Value;
+use crate::jit::ir::{Exit, Word};
+
+/// More than any heuristic needs. It ends the analysis of values that nest ever deeper.
+const MAX_TYPE_WEIGHT: usize = 200;
+
+/// Turns a way that never arrives into `None`.
+pub(super) fn if_reached<T>(outcome: Lowered<T>) -> Lowered<Option<T>> {
+    match outcome {
+        Err(Stop::Unreachable) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+impl Lowering<'_> {
+    /// Leaves the current block for a meeting point that has `depth` slots.
+    pub(super) fn edge(&self, depth: usize, result: Value) -> Edge {
+        let values = self.slots[..depth].iter().cloned().chain([result]).collect();
+        Edge { block: self.ir.current, values }
+    }
+
+    /// Runs `way` from the given slots, and keeps its end if it has one.
+    fn follow(
+        &mut self,
+        slots: &[Value],
+        edges: &mut Vec<Edge>,
+        way: impl FnOnce(&mut Self) -> Lowered,
+    ) -> Lowered<()> {
+        self.slots = slots.to_vec();
+        edges.extend(if_reached(way(self))?.map(|result| self.edge(slots.len(), result)));
+        Ok(())
+    }
+
+    /// Continues where the edges meet. Only values that differ become parameters of the new block.
+    pub(super) fn merge(&mut self, mut edges: Vec<Edge>) -> Lowered {
+        let mut values = edges.first().ok_or(Stop::Unreachable)?.values.clone();
+        self.ir.current = edges[0].block;
+        if edges.len() > 1 {
+            let mut varying = Vec::new();
+            for (slot, first) in values.iter().enumerate() {
+                if edges.iter().any(|edge| edge.values[slot] != *first) {
+                    let types = edges.iter().map(|edge| edge.values[slot].type_in(&self.ir));
+                    varying.push((slot, types.fold(Type::NEVER, |all, one| all.join(&one))));
+                }
+            }
+            let block = self.meeting_point(&varying, &mut values)?;
+            for edge in edges.drain(..) {
+                self.ir.current = edge.block;
+                self.jump(block, &varying, &edge.values)?;
+            }
+            self.ir.current = block;
+        }
+        let result = values.pop().ok_or(Stop::Unreachable);
+        self.slots = values;
+        result
+    }
+
+    /// A block with parameters for the `varying` slots, which are set to them.
+    pub(super) fn meeting_point(
+        &mut self,
+        varying: &[(usize, Type)],
+        slots: &mut [Value],
+    ) -> Lowered<usize> {
+        varying.iter().try_for_each(|slot| self.check_weight(&slot.1))?;
+        let intervals: Vec<_> = varying.iter().flat_map(|slot| slot.1.intervals()).collect();
+        let (block, params) = self.ir.block(&intervals);
+        let mut params = params.into_iter();
+        for (slot, of) in varying {
+            slots[*slot] = Value::from_words(of, &mut params);
+        }
+        Ok(block)
+    }
+
+    pub(super) fn check_weight(&self, of: &Type) -> Lowered<()> {
+        if of.weight() > MAX_TYPE_WEIGHT {
+            return self.unsupported("a value that can take too many forms");
+        }
+        Ok(())
+    }
+
+    pub(super) fn jump(
+        &mut self,
+        block: usize,
+        varying: &[(usize, Type)],
+        slots: &[Value],
+    ) -> Lowered<()> {
+        let mut args = Vec::new();
+        for (slot, of) in varying {
+            args.extend(self.words(&slots[*slot], of)?);
+        }
+        self.ir.exit(Exit::Jump(block, args));
+        Ok(())
+    }
+
+    pub(super) fn choose(
+        &mut self,
+        condition: Word,
+        yes: impl FnOnce(&mut Self) -> Lowered,
+        no: impl FnOnce(&mut Self) -> Lowered,
+    ) -> Lowered {
+        if let Word::Const(truth) = condition {
+            return if truth != 0 { yes(self) } else { no(self) };
+        }
+        let (head, slots, mut edges) = (self.ir.current, self.slots.clone(), Vec::new());
+        let arms = self.ir.branch(condition);
+        self.ir.current = arms[0];
+        self.follow(&slots, &mut edges, yes)?;
+        self.ir.current = arms[1];
+        self.follow(&slots, &mut edges, no)?;
+        // Tests of tiles are a coin's toss to the processor, so a short choice is made branch-free.
+        if let [yes, no] = &edges[..]
+            && [yes.block, no.block] == arms
+            && yes.values.iter().zip(&no.values).all(|(a, b)| a == b || scalars(a, b).is_some())
+            && self.ir.run_both(head, arms)
+        {
+            let pairs = yes.values.iter().zip(&no.values);
+            let mut pick = |(a, b): (&Value, &Value)| match scalars(a, b) {
+                Some((make, a, b)) => make(self.ir.select(condition, a, b)),
+                None => a.clone(),
+            };
+            edges = vec![Edge { block: head, values: pairs.map(&mut pick).collect() }];
+        }
+        self.merge(edges)
+    }
+
+    /// Runs `then` for each kind of value that this one can be.
+    pub(super) fn split(
+        &mut self,
+        value: Value,
+        then: &mut dyn FnMut(&mut Self, Value) -> Lowered,
+    ) -> Lowered {
+        let Value::Union(cases) = value else { return then(self, value) };
+        let (slots, mut edges, position) = (self.slots.clone(), Vec::new(), self.ir.position);
+        for (flag, case) in cases.iter() {
+            let [here, next] = self.ir.branch(*flag);
+            (self.ir.current, self.ir.position) = (here, position);
+            self.follow(&slots, &mut edges, |this| then(this, case.clone()))?;
+            self.ir.current = next;
+        }
+        self.ir.exit(Exit::Fault(position));
+        self.merge(edges)
+    }
+
+    /// Runs `then` for each combination of kinds.
+    pub(super) fn split_all(
+        &mut self,
+        values: &[Value],
+        then: &mut dyn FnMut(&mut Self, &[Value]) -> Lowered,
+    ) -> Lowered {
+        let Some(index) = values.iter().position(|value| matches!(value, Value::Union(_))) else {
+            return then(self, values);
+        };
+        self.split(values[index].clone(), &mut |this, case| {
+            this.at(rhai::Position::NONE)?;
+            let mut values = values.to_vec();
+            values[index] = case;
+            this.split_all(&values, then)
+        })
+    }
+
+    /// Anything but a bool is an error where a condition is wanted.
+    pub(super) fn truth(&mut self, value: Value) -> Lowered<Word> {
+        match self.only(value, |case| matches!(case, Value::Bool(_)))? {
+            Value::Bool(word) => Ok(word),
+            _ => self.fault(),
+        }
+    }
+
+    pub(super) fn int(&mut self, value: Value) -> Lowered<Word> {
+        match self.only(value, |case| matches!(case, Value::Int(_)))? {
+            Value::Int(word) => Ok(word),
+            _ => self.fault(),
+        }
+    }
+
+    /// Faults unless a union is the case that is wanted.
+    fn only(&mut self, value: Value, wanted: fn(&Value) -> bool) -> Lowered {
+        self.split(value, &mut |this, case| if wanted(&case) { Ok(case) } else { this.fault() })
+    }
+}
+
+type Scalars = (fn(Word) -> Value, Word, Word);
+
+fn scalars(a: &Value, b: &Value) -> Option<Scalars> {
+    match (a, b) {
+        (Value::Bool(a), Value::Bool(b)) => Some((Value::Bool, *a, *b)),
+        (Value::Int(a), Value::Int(b)) => Some((Value::Int, *a, *b)),
+        (Value::Float(a), Value::Float(b)) => Some((Value::Float, *a, *b)),
+        _ => None,
+    }
+}

@@ -1,0 +1,177 @@
+//! The built-in functions, however they are called: `abs(x)`, `x.abs()` or, for some, `x.len`.
+
+use super::state::{Lowered, Lowering};
+use super::value::{Range, Value};
+use crate::jit::ir::{Interval, Maths, Op, Word};
+
+/// The functions on numbers that are not in `Maths`.
+const ON_NUMBERS: &[&str] = &[
+    "abs",
+    "sign",
+    "min",
+    "max",
+    "sqrt",
+    "to_int",
+    "to_float",
+    "is_odd",
+    "is_even",
+    "is_zero",
+    "is_nan",
+    "is_finite",
+    "is_infinite",
+    "range",
+];
+
+impl Lowering<'_> {
+    pub(super) fn built_in(&mut self, key: usize, name: &str, args: &[Value]) -> Lowered {
+        self.split_all(args, &mut |this, args| match (name, args) {
+            ("PI", []) => Ok(Value::Float(Word::float(std::f64::consts::PI))),
+            ("E", []) => Ok(Value::Float(Word::float(std::f64::consts::E))),
+            ("zero", [_] | [_, _]) => Ok(Value::Int(Word::ZERO)),
+            ("assert", [Value::Bool(holds)] | [Value::Bool(holds), Value::Fixed(_)]) => {
+                this.guard(*holds).map(|()| Value::Unit)
+            }
+            ("contains", [Value::Range(Range { from, to, step: None }), Value::Int(n)]) => {
+                let (above, below) =
+                    (this.ir.binary(Op::Le, *from, *n), this.ir.binary(Op::Lt, *n, *to));
+                Ok(Value::Bool(this.ir.binary(Op::And, above, below)))
+            }
+            ("straight_line", [a, b]) if a.is_array() && b.is_array() => {
+                this.straight_line(key, [a, b])
+            }
+            (_, [items, rest @ ..]) if items.is_array() => this.query(key, name, items, rest),
+            (_, [Value::Record(kind, address), rest @ ..]) => {
+                this.access(kind, *address, name, Some(rest))
+            }
+            _ if ON_NUMBERS.contains(&name) || Maths::named(name, args.len()).is_some() => {
+                this.on_numbers(name, args)
+            }
+            (_, [Value::Unit, ..]) if matches!(name, "len" | "contains" | "index_of") => {
+                this.fault()
+            }
+            _ => this.unsupported(format_args!("`{name}`")),
+        })
+    }
+
+    /// `value.name`, which is not a union.
+    pub(super) fn property(&mut self, value: &Value, name: &str) -> Lowered {
+        match (value, name) {
+            (Value::Map(fields), _) => match fields.iter().find(|field| field.0 == name) {
+                Some(field) => Ok(field.1.clone()),
+                None => self.unsupported(format_args!("the key `{name}`, which the map lacks")),
+            },
+            (Value::Record(kind, address), _) => self.access(kind, *address, name, None),
+            (Value::List(_) | Value::Array(_), "len" | "is_empty")
+            | (Value::Int(_), "is_odd" | "is_even" | "is_zero")
+            | (Value::Float(_), "floor" | "ceiling" | "round" | "int" | "fraction")
+            | (Value::Float(_), "is_zero" | "is_nan" | "is_finite" | "is_infinite") => {
+                self.built_in(0, name, std::slice::from_ref(value))
+            }
+            (Value::Int(_) | Value::Float(_), _) => self.fault(),
+            _ => self.no_rule(&format!(".{name}"), std::slice::from_ref(value)),
+        }
+    }
+
+    fn straight_line(&mut self, key: usize, points: [&Value; 2]) -> Lowered {
+        for point in points {
+            let is_pair = self.ir.binary(Op::Eq, point.len(), Word::count(2));
+            self.guard(is_pair)?;
+        }
+        let mut sides = Vec::new();
+        for axis in [Word::ZERO, Word::ONE] {
+            let (a, b) = (self.item(points[0], axis)?, self.item(points[1], axis)?);
+            let a = self.built_in(key, "to_float", &[a])?;
+            sides.push(self.operate(key, "-", &[a, b])?);
+        }
+        self.built_in(key, "hypot", &sides)
+    }
+
+    fn on_numbers(&mut self, name: &str, args: &[Value]) -> Lowered {
+        let ints = args.iter().map(|arg| if let Value::Int(n) = arg { Some(*n) } else { None });
+        if let Some(ints) = ints.collect::<Option<Vec<_>>>()
+            && let Some(result) = self.on_whole_numbers(name, &ints)?
+        {
+            return Ok(result);
+        }
+        match args.iter().map(|arg| self.real(arg)).collect::<Option<Vec<_>>>() {
+            Some(reals) => self.on_reals(name, &reals, args),
+            None => self.no_rule(name, args),
+        }
+    }
+
+    /// `None` for a function that takes whole numbers as floats.
+    fn on_whole_numbers(&mut self, name: &str, args: &[Word]) -> Lowered<Option<Value>> {
+        Ok(Some(match (name, args) {
+            ("abs", &[n]) => {
+                let n = self.within(n, Interval::new(-i64::MAX, i64::MAX))?;
+                Value::Int(self.ir.unary(Op::Abs, n))
+            }
+            ("sign", &[n]) => {
+                let capped = self.ir.binary(Op::Min, n, Word::ONE);
+                Value::Int(self.ir.binary(Op::Max, capped, Word::Const(-1)))
+            }
+            ("min", &[a, b]) => Value::Int(self.ir.binary(Op::Min, a, b)),
+            ("max", &[a, b]) => Value::Int(self.ir.binary(Op::Max, a, b)),
+            ("to_int", &[n]) => Value::Int(n),
+            ("is_zero", &[n]) => Value::Bool(self.ir.not(n)),
+            ("is_odd" | "is_even", &[n]) => {
+                let is_odd = self.ir.binary(Op::And, n, Word::ONE);
+                Value::Bool(if name == "is_odd" { is_odd } else { self.ir.not(is_odd) })
+            }
+            ("is_nan" | "is_finite" | "is_infinite", _) => return self.fault(),
+            ("range", &[from, to]) => Value::Range(Range { from, to, step: None }),
+            ("range", &[from, to, step]) => {
+                let moves = self.ir.binary(Op::Ne, step, Word::ZERO);
+                self.guard(moves)?;
+                Value::Range(Range { from, to, step: Some(step) })
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    fn on_reals(&mut self, name: &str, reals: &[Word], args: &[Value]) -> Lowered {
+        let (zero, infinity) = (Word::float(0.0), Word::float(f64::INFINITY));
+        Ok(match (name, reals) {
+            ("to_float", &[x]) => Value::Float(x),
+            ("abs", &[x]) => Value::Float(self.ir.unary(Op::FloatAbs, x)),
+            ("sqrt", &[x]) => Value::Float(self.ir.unary(Op::Sqrt, x)),
+            ("min" | "max", &[x, y]) => {
+                let (low, high) = if name == "min" { (x, y) } else { (y, x) };
+                let keeps_first = self.ir.binary(Op::FloatLe, low, high);
+                Value::Float(self.ir.select(keeps_first, x, y))
+            }
+            ("sign", &[x]) => {
+                let is_number = self.ir.binary(Op::FloatEq, x, x);
+                self.guard(is_number)?;
+                let (above, below) =
+                    (self.ir.binary(Op::FloatLt, zero, x), self.ir.binary(Op::FloatLt, x, zero));
+                Value::Int(self.ir.binary(Op::Sub, above, below))
+            }
+            ("to_int", &[x]) => {
+                let size = self.ir.unary(Op::FloatAbs, x);
+                let overflows = self.ir.binary(Op::FloatLt, Word::float(i64::MAX as f64), size);
+                let fits = self.ir.not(overflows);
+                self.guard(fits)?;
+                Value::Int(self.ir.unary(Op::ToInt, x))
+            }
+            ("is_zero", &[x]) => Value::Bool(self.ir.binary(Op::FloatEq, x, zero)),
+            ("is_nan", &[x]) => {
+                let is_number = self.ir.binary(Op::FloatEq, x, x);
+                Value::Bool(self.ir.not(is_number))
+            }
+            ("is_finite" | "is_infinite", &[x]) => {
+                let size = self.ir.unary(Op::FloatAbs, x);
+                let op = if name == "is_finite" { Op::FloatLt } else { Op::FloatEq };
+                Value::Bool(self.ir.binary(op, size, infinity))
+            }
+            ("is_odd" | "is_even", _) => return self.fault(),
+            _ => match Maths::named(name, reals.len()) {
+                Some(function) => {
+                    let second = reals.get(1).copied().unwrap_or(Word::ZERO);
+                    Value::Float(self.ir.binary(Op::Call(function), reals[0], second))
+                }
+                None => return self.no_rule(name, args),
+            },
+        })
+    }
+}

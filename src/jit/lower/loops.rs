@@ -1,0 +1,235 @@
+//! Loops: unrolled where their course is known and they are short, and otherwise translated again
+//! and again until the types at their heads hold for every turn.
+
+use super::flow::if_reached;
+use super::state::{Edge, Exits, Lowered, Lowering, Stop};
+use super::types::Type;
+use super::value::{Range, Value};
+use crate::jit::ir::{Inst, Interval, Op, Word};
+
+const MAX_UNROLLED_TURNS: usize = 128;
+const MAX_UNROLLED_SIZE: usize = 800;
+const MAX_PASSES: usize = 32;
+
+/// A loop's two halves. The body may add ways out of the loop.
+pub(super) struct Loop<'a, 'h> {
+    /// The address of its syntax.
+    pub(super) key: usize,
+    pub(super) test: &'a dyn Fn(&mut Lowering<'h>) -> Lowered<Word>,
+    pub(super) body: &'a dyn Fn(&mut Lowering<'h>, &mut Exits) -> Lowered<()>,
+    /// If the last slot counts the turns: the most that there can be.
+    pub(super) most_turns: Option<i64>,
+}
+
+/// Is given an item and its index.
+type Visit<'a, 'h> = &'a dyn Fn(&mut Lowering<'h>, Value, Word, &mut Exits) -> Lowered<()>;
+
+impl<'h> Lowering<'h> {
+    /// The loop's value is what a way out gives it, or `()` when the test fails.
+    pub(super) fn repeat(&mut self, cycle: &Loop<'_, 'h>) -> Lowered {
+        let (last_slot, restart) = (self.slots.len().saturating_sub(1), self.way_back());
+        if let Some(exits) = self.unroll(cycle)? {
+            return self.merge(exits);
+        }
+        let counter = cycle.most_turns.map(|most| (last_slot, Type::Int(Interval::new(0, most))));
+        let mut varying = Vec::from_iter(counter);
+        for _ in 0..MAX_PASSES {
+            restart(self);
+            if let Some(exits) = self.roll(cycle, &mut varying)? {
+                return self.merge(exits);
+            }
+        }
+        self.unsupported("a variable whose type keeps changing in a loop")
+    }
+
+    /// A function that takes back everything from now on.
+    fn way_back(&self) -> impl Fn(&mut Self) + use<'h> {
+        let (mark, slots, returns) =
+            (self.ir.mark(), self.slots.clone(), self.frame.returns.edges.len());
+        move |this| {
+            this.ir.go_back(mark);
+            this.slots.clone_from(&slots);
+            this.frame.returns.edges.truncate(returns);
+        }
+    }
+
+    fn unroll(&mut self, cycle: &Loop<'_, 'h>) -> Lowered<Option<Vec<Edge>>> {
+        if self.long_loops.contains(&cycle.key) {
+            return Ok(None);
+        }
+        let (start, mut exits) =
+            (self.ir.size(), Exits { depth: self.slots.len(), edges: Vec::new() });
+        for _ in 0..=MAX_UNROLLED_TURNS {
+            match if_reached((cycle.test)(self))? {
+                None => return Ok(Some(exits.edges)),
+                Some(Word::ZERO) => {
+                    exits.edges.push(self.edge(exits.depth, Value::Unit));
+                    return Ok(Some(exits.edges));
+                }
+                Some(Word::Const(_)) => {}
+                Some(_) => return Ok(None),
+            }
+            if if_reached((cycle.body)(self, &mut exits))?.is_none() {
+                return Ok(Some(exits.edges));
+            }
+            if self.ir.size() - start > MAX_UNROLLED_SIZE {
+                break;
+            }
+        }
+        self.long_loops.insert(cycle.key);
+        Ok(None)
+    }
+
+    /// Translates the loop as if only the `varying` slots changed, within their types. If that
+    /// proves false, it widens them and gives `None`.
+    fn roll(
+        &mut self,
+        cycle: &Loop<'_, 'h>,
+        varying: &mut Vec<(usize, Type)>,
+    ) -> Lowered<Option<Vec<Edge>>> {
+        let at = self.ir.position;
+        let paid_ahead = cycle.most_turns.filter(|&most| most <= MAX_UNROLLED_TURNS as i64);
+        if let Some(fuel) = paid_ahead {
+            self.ir.push(Inst::Spend { fuel, at });
+        }
+        let (entry, mut at_head) = (self.slots.clone(), self.slots.clone());
+        let head = self.meeting_point(varying, &mut at_head)?;
+        self.jump(head, varying, &entry)?;
+        (self.ir.current, self.slots) = (head, at_head.clone());
+        if paid_ahead.is_none() {
+            self.ir.push(Inst::Spend { fuel: 1, at });
+        }
+        let mut exits = Exits { depth: entry.len(), edges: Vec::new() };
+        let turn = (cycle.test)(self).and_then(|goes_on| {
+            self.leave_unless(goes_on, Value::Unit, &mut exits)?;
+            (cycle.body)(self, &mut exits)
+        });
+        if if_reached(turn)?.is_none() {
+            return Ok(Some(exits.edges));
+        }
+        let mut is_settled = true;
+        for (slot, value) in
+            self.slots.iter().enumerate().filter(|&(slot, value)| *value != at_head[slot])
+        {
+            let now = value.type_in(&self.ir);
+            match varying.iter_mut().find(|known| known.0 == slot) {
+                Some((_, of)) => {
+                    let wider = of.widen(&now);
+                    is_settled &= std::mem::replace(of, wider.clone()) == wider;
+                }
+                None => {
+                    varying.push((slot, entry[slot].type_in(&self.ir).widen(&now)));
+                    is_settled = false;
+                }
+            }
+        }
+        if is_settled {
+            self.jump(head, varying, &self.slots.clone())?;
+        }
+        Ok(is_settled.then_some(exits.edges))
+    }
+
+    pub(super) fn leave_unless(
+        &mut self,
+        condition: Word,
+        result: Value,
+        exits: &mut Exits,
+    ) -> Lowered<()> {
+        if let Word::Reg(_) = condition {
+            let [stay, leave] = self.ir.branch(condition);
+            exits.edges.push(Edge { block: leave, ..self.edge(exits.depth, result) });
+            self.ir.current = stay;
+        } else if condition == Word::ZERO {
+            exits.edges.push(self.edge(exits.depth, result));
+            return Err(Stop::Unreachable);
+        }
+        Ok(())
+    }
+
+    /// Visits the items of a range, an array or a record. The sequence must be shared, or be left
+    /// alone by the visits.
+    pub(super) fn each(&mut self, key: usize, sequence: &Value, visit: Visit<'_, 'h>) -> Lowered {
+        match sequence {
+            Value::Range(range) => {
+                let (len, bounds) = self.extent(*range)?;
+                self.count_up(key, len, &|this, index, exits| {
+                    let offset = this.ir.binary(Op::Mul, index, range.step.unwrap_or(Word::ONE));
+                    let item = this.ir.binary(Op::Add, range.from, offset);
+                    let item = this.ir.narrowed(item, bounds);
+                    visit(this, Value::Int(item), index, exits)
+                })
+            }
+            Value::List(_) if self.long_loops.contains(&key) => {
+                let array = self.in_memory(sequence, &Type::NEVER)?;
+                self.each(key, &Value::Array(array), visit)
+            }
+            Value::List(_) | Value::Array(_) => {
+                let restart = self.way_back();
+                let result = self.count_up(key, sequence.len(), &|this, index, exits| {
+                    let item = this.item(sequence, index)?;
+                    visit(this, item, index, exits)
+                });
+                // A list that was not unrolled has been put in memory on every turn.
+                if matches!(sequence, Value::List(_)) && self.long_loops.contains(&key) {
+                    restart(self);
+                    return self.each(key, sequence, visit);
+                }
+                result
+            }
+            Value::Record(kind, address) => {
+                let column = self.iterated(kind)?;
+                self.count_up(key, Word::count(column.len()), &|this, index, exits| {
+                    let item = this.entry(&column, *address, index)?;
+                    visit(this, Value::Int(item), index, exits)
+                })
+            }
+            _ => self.no_rule("for", std::slice::from_ref(sequence)),
+        }
+    }
+
+    pub(super) fn count_up(
+        &mut self,
+        key: usize,
+        len: Word,
+        visit: &dyn Fn(&mut Self, Word, &mut Exits) -> Lowered<()>,
+    ) -> Lowered {
+        let most = self.ir.interval(len).high;
+        self.scoped(|this| {
+            let counter = this.slot(Value::Int(Word::ZERO));
+            let test = |this: &mut Self| {
+                let index = this.int(this.slots[counter].clone())?;
+                Ok(this.ir.binary(Op::Lt, index, len))
+            };
+            let body = |this: &mut Self, exits: &mut Exits| {
+                let index = this.int(this.slots[counter].clone())?;
+                let index = this.ir.narrowed(index, Interval::new(0, most - 1));
+                visit(this, index, exits)?;
+                this.slots[counter] = Value::Int(this.ir.binary(Op::Add, index, Word::ONE));
+                Ok(())
+            };
+            this.repeat(&Loop { key, test: &test, body: &body, most_turns: Some(most.max(0)) })
+        })
+    }
+
+    /// How many items a range has, and what they lie within.
+    fn extent(&mut self, Range { from, to, step }: Range) -> Lowered<(Word, Interval)> {
+        let (first, end) = (self.ir.interval(from), self.ir.interval(to));
+        let span = self.ir.checked(Op::Sub, to, from);
+        let Some(step) = step else {
+            let bounds = Interval::new(first.low, end.high.saturating_sub(1).max(first.low));
+            return Ok((self.ir.binary(Op::Max, span, Word::ZERO), bounds));
+        };
+        // Rhai drops the last item if a step from it would overflow.
+        for end in [from, to] {
+            self.ir.checked(Op::Add, end, step);
+        }
+        let is_rising = self.ir.binary(Op::Lt, Word::ZERO, step);
+        let direction = self.ir.select(is_rising, Word::ONE, Word::Const(-1));
+        let [span, stride] = [span, step].map(|word| self.ir.checked(Op::Mul, word, direction));
+        let stride = self.within(stride, Interval::new(1, i64::MAX))?;
+        let slack = self.ir.binary(Op::Sub, stride, Word::ONE);
+        let reach = self.ir.checked(Op::Add, span, slack);
+        let len = self.ir.binary(Op::Div, reach, stride);
+        Ok((self.ir.binary(Op::Max, len, Word::ZERO), first.hull(end)))
+    }
+}

@@ -1,0 +1,182 @@
+//! The accessors of boards and the like, from their domains' descriptions.
+
+use std::rc::Rc;
+
+use super::state::{Lowered, Lowering, address_of};
+use super::types::{Kind, Type};
+use super::value::{Array, Value};
+use crate::jit::ir::{Interval, NativeCall, Op, Service, Word};
+use crate::jit::layout::{Accessor, Column, Native};
+
+/// A longer record is not spelled out word by word.
+const MAX_SPELLED_OUT: usize = 256;
+
+fn below(len: usize) -> Interval {
+    Interval::new(0, len as i64 - 1)
+}
+
+impl Lowering<'_> {
+    /// `record.name(args)`, or without any `args` the property `record.name`.
+    pub(super) fn access(
+        &mut self,
+        kind: &Kind,
+        address: Word,
+        name: &str,
+        args: Option<&[Value]>,
+    ) -> Lowered {
+        // Of the properties, only `len` is also a function.
+        let args = args.filter(|args| !(args.is_empty() && name == "len"));
+        let member = (address_of(&*kind.0), name.to_owned(), args.map(<[Value]>::len));
+        if let Some((_, known)) = self.members.get(&member) {
+            return self.constant_member(known.clone(), args);
+        }
+        let constant = match args {
+            Some([Value::Record(other, Word::Table(table))]) if other == kind => self.ir.tables
+                [*table]
+                .iter()
+                .map(|word| word.constant())
+                .collect::<Option<Vec<_>>>(),
+            _ => None,
+        };
+        let unknown =
+            |this: &mut Self| this.unsupported(format_args!("`{name}` on a {}", kind.0.name));
+        let Some(accessor) = (kind.0.accessor)(name, constant.as_deref()) else {
+            return unknown(self);
+        };
+        Ok(Value::Int(match (accessor, args) {
+            (Accessor::Constant(value), None) | (Accessor::Table(value), Some([_])) => {
+                let size = self.ir.size();
+                let value = self.constant(&value)?;
+                if self.ir.size() == size {
+                    self.members.insert(member, (kind.clone(), value.clone()));
+                }
+                return self.constant_member(value, args);
+            }
+            (Accessor::Entry(column, index), None) => {
+                self.entry(&column, address, Word::count(index))?
+            }
+            (Accessor::Lookup(column), Some([index])) => {
+                let index = self.int(index.clone())?;
+                self.entry(&column, address, index)?
+            }
+            (Accessor::Mapped(column, table), Some([index])) => {
+                let index = self.int(index.clone())?;
+                let entry = self.entry(&column, address, index)?;
+                let entry = self.within(entry, below(table.len()))?;
+                return self
+                    .item(&Value::list(table.into_iter().map(Word::Const).map(Value::Int)), entry);
+            }
+            (Accessor::Grid(column, cols), Some([row, col])) => {
+                let (row, col) = (self.int(row.clone())?, self.int(col.clone())?);
+                let (row, col) =
+                    (self.within(row, below(column.len() / cols))?, self.within(col, below(cols))?);
+                let first = self.ir.binary(Op::Mul, row, Word::count(cols));
+                let index = self.ir.binary(Op::Add, first, col);
+                self.entry(&column, address, index)?
+            }
+            (Accessor::Items(column), Some([])) => return self.items(&column, address),
+            (Accessor::Score(code), Some([])) => self.native(kind, code, [address; 2], 0)?.0,
+            (Accessor::Distance(code), Some([Value::Record(other, second)])) if other == kind => {
+                self.native(kind, code, [address, *second], 0)?.0
+            }
+            (Accessor::Records(most, code), Some([])) => {
+                return self.records(kind, address, most, code);
+            }
+            _ => return unknown(self),
+        }))
+    }
+
+    /// A constant, or its entry at the one argument.
+    fn constant_member(&mut self, value: Value, args: Option<&[Value]>) -> Lowered {
+        let Some([index]) = args else { return Ok(value) };
+        let index = self.int(index.clone())?;
+        let index = self.within(index, Interval::NATURAL)?;
+        let index = self.checked_index(index, value.len())?;
+        let entry = self.item(&value, index)?;
+        self.split(entry, &mut |this, entry| {
+            if entry == Value::Unit { this.fault() } else { Ok(entry) }
+        })
+    }
+
+    pub(super) fn iterated(&mut self, kind: &Kind) -> Lowered<Column> {
+        match (kind.0.accessor)("for", None) {
+            Some(Accessor::Items(column)) => Ok(column),
+            _ => self.unsupported(format_args!("`for` on a {}", kind.0.name)),
+        }
+    }
+
+    /// Checks the index, and also the entry: the safety of later reads does not rest on a domain.
+    pub(super) fn entry(&mut self, column: &Column, address: Word, index: Word) -> Lowered<Word> {
+        let index = self.within(index, below(column.len()))?;
+        let (op, len) = match *column {
+            Column::Words { first, ref values, .. } => {
+                let index = self.ir.binary(Op::Add, index, Word::count(first));
+                let entry = self.ir.load(address, index, Interval::ANY, true);
+                return self.within(entry, Interval::new(*values.start(), *values.end()));
+            }
+            Column::Nibbles { len } => (Op::Nibble, len),
+            Column::NibblePlaces { len } => (Op::FindNibble, len),
+        };
+        let word = self.ir.load(address, Word::ZERO, Interval::ANY, true);
+        let entry = self.ir.binary(op, word, index);
+        // It cannot be larger, so capping it is as good as a check, and costs no branch.
+        Ok(if self.ir.interval(entry).is_within(below(len)) {
+            entry
+        } else {
+            self.ir.binary(Op::Min, entry, Word::count(len - 1))
+        })
+    }
+
+    fn items(&mut self, column: &Column, address: Word) -> Lowered {
+        if column.len() > MAX_SPELLED_OUT {
+            return self.unsupported("`to_array` on so large a value");
+        }
+        let entries =
+            (0..column.len()).map(|index| self.entry(column, address, Word::count(index)));
+        Ok(Value::list(entries.collect::<Lowered<Vec<_>>>()?.into_iter().map(Value::Int)))
+    }
+
+    pub(super) fn records_equal(&mut self, kind: &Kind, a: Word, b: Word) -> Lowered<Word> {
+        if !matches!((kind.0.accessor)("==", None), Some(Accessor::SameWords))
+            || kind.0.words > MAX_SPELLED_OUT
+        {
+            return self.unsupported(format_args!("`==` on a {}", kind.0.name));
+        }
+        Ok((0..kind.0.words).map(Word::count).fold(Word::ONE, |all, index| {
+            let [a, b] = [a, b].map(|address| self.ir.load(address, index, Interval::ANY, true));
+            let same = self.ir.binary(Op::Eq, a, b);
+            self.ir.binary(Op::And, all, same)
+        }))
+    }
+
+    /// The native's result, and the address of the records that it made.
+    fn native(
+        &mut self,
+        kind: &Kind,
+        code: Native,
+        [a, b]: [Word; 2],
+        records: usize,
+    ) -> Lowered<(Word, Word)> {
+        let (words, index) = (kind.0.words, Word::count(self.natives.len()));
+        self.natives.push(NativeCall { code, words, room: records * words });
+        let room =
+            if records == 0 { Word::ZERO } else { self.allocate(Word::count(records * words))? };
+        Ok((self.service(Service::Native, [index, a, b, room]), room))
+    }
+
+    fn records(&mut self, kind: &Kind, address: Word, most: usize, code: Native) -> Lowered {
+        let (count, first) = self.native(kind, code, [address; 2], most)?;
+        let len = self.within(count, below(most + 1))?;
+        let addresses: Vec<Word> = (0..most)
+            .map(|i| self.ir.binary(Op::Add, first, Word::count(8 * i * kind.0.words)))
+            .collect();
+        let address = self.allocate(Word::count(most))?;
+        self.store_words(address, Word::ZERO, &addresses);
+        Ok(Value::Array(Array {
+            item: Rc::new(Type::Record(kind.clone())),
+            address,
+            len,
+            room: len,
+        }))
+    }
+}

@@ -1,0 +1,214 @@
+//! Where a translation stands: its variables, and the code that is waiting to be joined.
+
+use std::rc::Rc;
+
+use foldhash::{HashMap, HashSet};
+use rhai::{ImmutableString, Position};
+
+use super::types::{Closure, Kind, Type};
+use super::value::Value;
+use crate::jit::host::{Host, Libraries, Refusal, Script};
+use crate::jit::ir::{BlockId, Builder, Exit, Inst, Interval, NativeCall, Op, Word};
+
+/// Bounds on the work of one translation, and on what Cranelift is given.
+const MAX_STEPS: usize = 1 << 20;
+const MAX_SIZE: usize = 30_000;
+
+pub(super) enum Stop {
+    /// Control never gets here: the code before it returned, left a loop or faulted.
+    Unreachable,
+    Refused(Box<Refusal>),
+}
+
+pub(super) type Lowered<T = Value> = Result<T, Stop>;
+
+pub(super) struct Variable {
+    pub(super) name: ImmutableString,
+    pub(super) slot: usize,
+    /// The same for all the names under which closures know one variable.
+    pub(super) identity: usize,
+    pub(super) access: Access,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Access {
+    Free,
+    Constant,
+    Captured,
+}
+
+/// An unfinished block on its way to a meeting point, with the slots there and then its result.
+pub(super) struct Edge {
+    pub(super) block: BlockId,
+    pub(super) values: Vec<Value>,
+}
+
+/// The ways out of a function or of a turn of a loop, which began with `depth` slots.
+#[derive(Default)]
+pub(super) struct Exits {
+    pub(super) depth: usize,
+    pub(super) edges: Vec<Edge>,
+}
+
+/// The call that is being inlined.
+#[derive(Default)]
+pub(super) struct Frame {
+    pub(super) first_variable: usize,
+    pub(super) libraries: Libraries,
+    pub(super) returns: Exits,
+    /// Where `break` and `continue` go.
+    pub(super) enclosing_loop: Option<[Exits; 2]>,
+}
+
+/// A function that calls itself, and so is not inlined.
+pub(super) struct Routine {
+    pub(super) script: Script,
+    pub(super) params: Vec<Type>,
+    pub(super) result: Type,
+}
+
+pub(super) struct Lowering<'h> {
+    pub(super) host: &'h dyn Host,
+    pub(super) ir: Builder,
+    pub(super) natives: Vec<NativeCall>,
+    /// The values of all the variables of all the inlined calls.
+    pub(super) slots: Vec<Value>,
+    pub(super) variables: Vec<Variable>,
+    pub(super) frame: Frame,
+    /// The addresses of the definitions that are being inlined.
+    pub(super) inlining: Vec<usize>,
+    pub(super) routines: Vec<Routine>,
+    /// Whether a routine's types have grown, so that everything must be translated again.
+    pub(super) is_stale: bool,
+    /// The variables at the roots of the chains under way. Rhai locks them against closures.
+    pub(super) locked: Vec<usize>,
+    /// The names that the closure about to be made will capture.
+    pub(super) sharing: Vec<ImmutableString>,
+    /// Converted constants, by an address that stands for each.
+    pub(super) constants: HashMap<[usize; 2], Value>,
+    /// The constant members of records, by layout, name and number of arguments.
+    pub(super) members: HashMap<(usize, String, Option<usize>), (Kind, Value)>,
+    /// Keeps the constants' addresses from being reused.
+    pub(super) called: Vec<Rc<Closure>>,
+    /// The addresses of loops that proved too long to unroll.
+    pub(super) long_loops: HashSet<usize>,
+    steps: usize,
+}
+
+pub(super) fn address_of<T>(item: &T) -> usize {
+    std::ptr::from_ref(item).addr()
+}
+
+impl<'h> Lowering<'h> {
+    pub(super) fn new(host: &'h dyn Host) -> Self {
+        Self {
+            host,
+            ir: Builder::default(),
+            natives: Vec::new(),
+            slots: Vec::new(),
+            variables: Vec::new(),
+            frame: Frame::default(),
+            inlining: Vec::new(),
+            routines: Vec::new(),
+            is_stale: false,
+            locked: Vec::new(),
+            sharing: Vec::new(),
+            constants: HashMap::default(),
+            members: HashMap::default(),
+            called: Vec::new(),
+            long_loops: HashSet::default(),
+            steps: 0,
+        }
+    }
+
+    /// Moves on to a place in the script.
+    pub(super) fn at(&mut self, position: Position) -> Lowered<()> {
+        if !position.is_none() {
+            self.ir.position = position;
+        }
+        self.steps += 1;
+        if self.steps > MAX_STEPS || self.ir.size() > MAX_SIZE {
+            return self.refuse("it is too large");
+        }
+        Ok(())
+    }
+
+    pub(super) fn refuse<T>(&self, reason: impl Into<String>) -> Lowered<T> {
+        Err(Stop::Refused(Box::new(Refusal::new(reason, self.ir.position))))
+    }
+
+    pub(super) fn unsupported<T>(&self, construct: impl std::fmt::Display) -> Lowered<T> {
+        self.refuse(format!("it uses {construct}"))
+    }
+
+    /// Leaves the call to the interpreter, if it gets here.
+    pub(super) fn fault<T>(&mut self) -> Lowered<T> {
+        self.ir.exit(Exit::Fault(self.ir.position));
+        Err(Stop::Unreachable)
+    }
+
+    /// Says that no rule covers an operation. On `()` it is an error, which may never be reached.
+    pub(super) fn no_rule<T>(&mut self, operation: &str, args: &[Value]) -> Lowered<T> {
+        if args.iter().any(|arg| matches!(arg, Value::Unit | Value::Bool(_))) {
+            return self.fault();
+        }
+        let args: Vec<String> = args.iter().map(Value::describe).collect();
+        self.unsupported(format_args!("`{operation}` on {}", args.join(" and ")))
+    }
+
+    pub(super) fn guard(&mut self, holds: Word) -> Lowered<()> {
+        match holds {
+            Word::ZERO => return self.fault(),
+            Word::Const(_) => {}
+            _ => self.ir.push(Inst::Guard { holds, at: self.ir.position }),
+        }
+        Ok(())
+    }
+
+    /// The word, after a fault for values outside `bounds`.
+    pub(super) fn within(&mut self, word: Word, bounds: Interval) -> Lowered<Word> {
+        if !self.ir.interval(word).is_within(bounds) {
+            let above = self.ir.binary(Op::Sub, word, Word::Const(bounds.low));
+            let size = bounds.high.wrapping_sub(bounds.low).wrapping_add(1);
+            let inside = self.ir.binary(Op::Below, above, Word::Const(size));
+            self.guard(inside)?;
+        }
+        Ok(self.ir.narrowed(word, bounds))
+    }
+
+    /// Runs `body`, and then forgets the variables and slots that it made.
+    pub(super) fn scoped<T>(&mut self, body: impl FnOnce(&mut Self) -> Lowered<T>) -> Lowered<T> {
+        let (slots, variables) = (self.slots.len(), self.variables.len());
+        let result = body(self);
+        self.slots.truncate(slots);
+        self.variables.truncate(variables);
+        result
+    }
+
+    /// A slot that has no name.
+    pub(super) fn slot(&mut self, value: Value) -> usize {
+        self.slots.push(value);
+        self.slots.len() - 1
+    }
+
+    pub(super) fn declare(&mut self, name: &ImmutableString, value: Value, access: Access) {
+        // Odd, so that it is not the address which identifies a variable captured from outside.
+        self.steps += 1;
+        let (slot, identity) = (self.slot(value), 2 * self.steps + 1);
+        self.variables.push(Variable { name: name.clone(), slot, identity, access });
+    }
+
+    pub(super) fn variable(&self, name: &str) -> Option<&Variable> {
+        self.variables[self.frame.first_variable..].iter().rfind(|variable| variable.name == name)
+    }
+
+    /// A slot's value for someone else to hold.
+    pub(super) fn read(&mut self, slot: usize) -> Value {
+        self.slots[slot] = self.take(slot).shared();
+        self.slots[slot].clone()
+    }
+
+    pub(super) fn take(&mut self, slot: usize) -> Value {
+        std::mem::replace(&mut self.slots[slot], Value::Unit)
+    }
+}

@@ -1,0 +1,193 @@
+//! What values have in common where ways through the code meet.
+
+use std::rc::Rc;
+
+use rhai::{Dynamic, FnPtr, ImmutableString};
+
+use crate::jit::ir::Interval;
+use crate::jit::layout::Layout;
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Type {
+    Unit,
+    Bool,
+    Int(Interval),
+    Float,
+    List(Vec<Type>),
+    /// The items' type, and the length.
+    Array(Rc<Type>, Interval),
+    Map(Vec<(ImmutableString, Type)>),
+    Range {
+        stepped: bool,
+    },
+    Record(Kind),
+    Fixed(Fixed),
+    /// One of several kinds. With none, it is the type of the items of an empty array.
+    Union(Vec<Type>),
+}
+
+/// The type of a record.
+#[derive(Clone)]
+pub(super) struct Kind(pub(super) Rc<Layout>);
+
+impl PartialEq for Kind {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0) || (self.0.words > 0 && self.0.name == other.0.name)
+    }
+}
+
+/// A value that is wholly known beforehand, and so takes no words.
+#[derive(Clone)]
+pub(super) enum Fixed {
+    Text(ImmutableString),
+    Function(Rc<Closure>),
+}
+
+pub(super) struct Closure {
+    pub(super) pointer: FnPtr,
+    /// For a closure that is made inside compiled code: what follows the pointer's curried values.
+    pub(super) captures: Vec<Capture>,
+}
+
+pub(super) enum Capture {
+    /// Closures see a variable itself, not the value that it had. This is its identity.
+    Variable(usize),
+    Constant(Dynamic),
+}
+
+impl Fixed {
+    pub(super) fn function(pointer: FnPtr, captures: Vec<Capture>) -> Self {
+        Self::Function(Rc::new(Closure { pointer, captures }))
+    }
+}
+
+impl PartialEq for Fixed {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Text(a), Self::Text(b)) => a == b,
+            (Self::Function(a), Self::Function(b)) => Rc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+}
+
+impl Type {
+    pub(super) const NEVER: Self = Self::Union(Vec::new());
+
+    pub(super) fn cases(&self) -> &[Self] {
+        if let Self::Union(cases) = self { cases } else { std::slice::from_ref(self) }
+    }
+
+    /// Whether the two are one case of a union.
+    pub(super) fn is_kin(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::List(_) | Self::Array(..), Self::List(_) | Self::Array(..)) => true,
+            (Self::Int(_), Self::Int(_)) => true,
+            (Self::Map(a), Self::Map(b)) => a.iter().map(|f| &f.0).eq(b.iter().map(|f| &f.0)),
+            _ => self == other,
+        }
+    }
+
+    /// A type that holds the values of both.
+    pub(super) fn join(&self, other: &Self) -> Self {
+        self.combine(other, Interval::hull)
+    }
+
+    /// A join that can grow only a few times.
+    pub(super) fn widen(&self, other: &Self) -> Self {
+        self.combine(other, Interval::widened)
+    }
+
+    fn combine(&self, other: &Self, hull: fn(Interval, Interval) -> Interval) -> Self {
+        let mut cases = self.cases().to_vec();
+        for new in other.cases() {
+            match cases.iter_mut().find(|case| case.is_kin(new)) {
+                Some(case) => *case = case.combine_kin(new, hull),
+                None => cases.push(new.clone()),
+            }
+        }
+        if cases.len() == 1 { cases.remove(0) } else { Self::Union(cases) }
+    }
+
+    fn combine_kin(&self, other: &Self, hull: fn(Interval, Interval) -> Interval) -> Self {
+        match (self, other) {
+            (Self::Int(a), Self::Int(b)) => Self::Int(hull(*a, *b)),
+            (Self::List(a), Self::List(b)) if a.len() == b.len() => {
+                Self::List(a.iter().zip(b).map(|(a, b)| a.combine(b, hull)).collect())
+            }
+            (Self::Array(a, a_len), Self::Array(b, b_len)) => {
+                let len = hull(*a_len, *b_len);
+                Self::Array(Rc::new(a.combine(b, hull)), Interval::new(len.low.max(0), len.high))
+            }
+            (Self::List(_) | Self::Array(..), _) => {
+                self.in_memory().combine_kin(&other.in_memory(), hull)
+            }
+            (Self::Map(a), Self::Map(b)) => Self::Map(
+                a.iter().zip(b).map(|(a, b)| (a.0.clone(), a.1.combine(&b.1, hull))).collect(),
+            ),
+            _ => self.clone(),
+        }
+    }
+
+    /// The type as an item of an array has it, with every list an array.
+    pub(super) fn in_memory(&self) -> Self {
+        match self {
+            Self::List(items) => {
+                let item = items.iter().fold(Self::NEVER, |all, item| all.join(&item.in_memory()));
+                Self::Array(Rc::new(item), Interval::new(items.len() as i64, items.len() as i64))
+            }
+            Self::Map(fields) => {
+                Self::Map(fields.iter().map(|(key, of)| (key.clone(), of.in_memory())).collect())
+            }
+            Self::Union(cases) => Self::Union(cases.iter().map(Self::in_memory).collect()),
+            _ => self.clone(),
+        }
+    }
+
+    /// Whether words written for this type may be read as `wider`, which is a join with it.
+    pub(super) fn has_form_of(&self, wider: &Self) -> bool {
+        match (self, wider) {
+            (Self::Array(a, _), Self::Array(b, _)) => **a == Self::NEVER || a.has_form_of(b),
+            (Self::Map(a), Self::Map(b)) => {
+                self.is_kin(wider) && a.iter().zip(b).all(|(a, b)| a.1.has_form_of(&b.1))
+            }
+            (Self::Union(a), Self::Union(b)) => {
+                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.has_form_of(b))
+            }
+            _ => self.is_kin(wider),
+        }
+    }
+
+    /// What is known of each of the words that hold a value of this type.
+    pub(super) fn intervals(&self) -> Vec<Interval> {
+        match self {
+            Self::Unit | Self::Fixed(_) => Vec::new(),
+            Self::Bool => vec![Interval::BOOL],
+            Self::Int(interval) => vec![*interval],
+            Self::Float | Self::Record(_) => vec![Interval::ANY],
+            Self::List(items) => items.iter().flat_map(Self::intervals).collect(),
+            Self::Array(_, len) => vec![Interval::ANY, *len, Interval::NATURAL],
+            Self::Map(fields) => fields.iter().flat_map(|field| field.1.intervals()).collect(),
+            Self::Range { stepped } => vec![Interval::ANY; 2 + usize::from(*stepped)],
+            Self::Union(cases) => cases
+                .iter()
+                .flat_map(|case| [vec![Interval::BOOL], case.intervals()].concat())
+                .collect(),
+        }
+    }
+
+    /// The words that it takes in an array. There is always one, so that memory bounds a length.
+    pub(super) fn stride(&self) -> usize {
+        self.intervals().len().max(1)
+    }
+
+    /// How many types it is made of.
+    pub(super) fn weight(&self) -> usize {
+        1 + match self {
+            Self::List(parts) | Self::Union(parts) => parts.iter().map(Self::weight).sum(),
+            Self::Array(item, _) => item.weight(),
+            Self::Map(fields) => fields.iter().map(|field| field.1.weight()).sum(),
+            _ => 0,
+        }
+    }
+}

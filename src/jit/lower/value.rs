@@ -1,0 +1,168 @@
+//! A script's value while it is being translated: a known form, around words that may vary.
+
+use std::rc::Rc;
+
+use rhai::{FnPtr, ImmutableString};
+
+use super::types::{Capture, Fixed, Kind, Type};
+use crate::jit::ir::{Builder, Word};
+use crate::jit::layout::Layout;
+
+/// A longer list that varies is kept in memory.
+const MAX_LIST_IN_REGISTERS: usize = 4;
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Value {
+    Unit,
+    Bool(Word),
+    Int(Word),
+    Float(Word),
+    /// An array whose length is known, with each item by itself.
+    List(Rc<[Value]>),
+    Array(Array),
+    /// Sorted by key.
+    Map(Rc<[(ImmutableString, Value)]>),
+    Range(Range),
+    /// The address of its words.
+    Record(Kind, Word),
+    Fixed(Fixed),
+    /// Values of different kinds, each with a flag. Exactly one flag is true, and the words of the
+    /// other values mean nothing.
+    Union(Rc<[(Word, Value)]>),
+}
+
+/// An array in memory, which is copied when it is first written after being shared.
+#[derive(Clone, PartialEq)]
+pub(super) struct Array {
+    pub(super) item: Rc<Type>,
+    pub(super) address: Word,
+    pub(super) len: Word,
+    /// How many items may be written in place: 0 unless this is the memory's only owner.
+    pub(super) room: Word,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Range {
+    pub(super) from: Word,
+    /// Excluded.
+    pub(super) to: Word,
+    pub(super) step: Option<Word>,
+}
+
+impl Value {
+    pub(super) fn record(layout: &Rc<Layout>, address: Word) -> Self {
+        Self::Record(Kind(Rc::clone(layout)), address)
+    }
+
+    pub(super) fn list(items: impl IntoIterator<Item = Self>) -> Self {
+        Self::List(items.into_iter().map(Self::shared).collect())
+    }
+
+    pub(super) fn function(pointer: FnPtr, captures: Vec<Capture>) -> Self {
+        Self::Fixed(Fixed::function(pointer, captures))
+    }
+
+    /// The value as one of several holders must have it.
+    pub(super) fn shared(self) -> Self {
+        match self {
+            Self::Array(array) => Self::Array(Array { room: Word::ZERO, ..array }),
+            Self::Union(cases) => Self::Union(
+                cases.iter().map(|(flag, case)| (*flag, case.clone().shared())).collect(),
+            ),
+            other => other,
+        }
+    }
+
+    pub(super) fn is_array(&self) -> bool {
+        matches!(self, Self::List(_) | Self::Array(_))
+    }
+
+    /// The length of a list or an array.
+    pub(super) fn len(&self) -> Word {
+        match self {
+            Self::List(items) => Word::count(items.len()),
+            Self::Array(array) => array.len,
+            _ => Word::ZERO,
+        }
+    }
+
+    /// For messages.
+    pub(super) fn describe(&self) -> String {
+        String::from(match self {
+            Self::Unit => "()",
+            Self::Bool(_) => "a bool",
+            Self::Int(_) => "an integer",
+            Self::Float(_) => "a float",
+            Self::List(_) | Self::Array(_) => "an array",
+            Self::Map(_) => "a map",
+            Self::Range(_) => "a range",
+            Self::Record(kind, _) => return format!("a {}", kind.0.name),
+            Self::Fixed(Fixed::Text(_)) => "a string",
+            Self::Fixed(Fixed::Function(_)) => "a function",
+            Self::Union(_) => "a value of varying type",
+        })
+    }
+
+    pub(super) fn type_in(&self, ir: &Builder) -> Type {
+        match self {
+            Self::Unit => Type::Unit,
+            Self::Bool(_) => Type::Bool,
+            Self::Int(word) => Type::Int(ir.interval(*word)),
+            Self::Float(_) => Type::Float,
+            Self::List(items) => {
+                let list = Type::List(items.iter().map(|item| item.type_in(ir)).collect());
+                if items.len() > MAX_LIST_IN_REGISTERS { list.in_memory() } else { list }
+            }
+            Self::Array(array) => Type::Array(Rc::clone(&array.item), ir.interval(array.len)),
+            Self::Map(fields) => Type::Map(
+                fields.iter().map(|(key, field)| (key.clone(), field.type_in(ir))).collect(),
+            ),
+            Self::Range(range) => Type::Range { stepped: range.step.is_some() },
+            Self::Record(kind, _) => Type::Record(kind.clone()),
+            Self::Fixed(fixed) => Type::Fixed(fixed.clone()),
+            Self::Union(cases) => {
+                Type::Union(cases.iter().map(|case| case.1.type_in(ir)).collect())
+            }
+        }
+    }
+
+    /// The value whose words, in the order of `Type::intervals`, come from `next`.
+    pub(super) fn assemble(of: &Type, next: &mut dyn FnMut() -> Word) -> Self {
+        match of {
+            Type::Unit => Self::Unit,
+            Type::Bool => Self::Bool(next()),
+            Type::Int(_) => Self::Int(next()),
+            Type::Float => Self::Float(next()),
+            Type::List(items) => Self::list(items.iter().map(|item| Self::assemble(item, next))),
+            Type::Array(item, _) => Self::Array(Array {
+                item: Rc::clone(item),
+                address: next(),
+                len: next(),
+                room: next(),
+            }),
+            Type::Map(fields) => Self::Map(
+                fields
+                    .iter()
+                    .map(|(key, of)| (key.clone(), Self::assemble(of, next).shared()))
+                    .collect(),
+            ),
+            Type::Range { stepped } => {
+                Self::Range(Range { from: next(), to: next(), step: stepped.then(next) })
+            }
+            Type::Record(kind) => Self::Record(kind.clone(), next()),
+            Type::Fixed(fixed) => Self::Fixed(fixed.clone()),
+            Type::Union(cases) => {
+                let cases = cases.iter().map(|case| (next(), Self::assemble(case, next)));
+                let possible: Vec<_> = cases.filter(|case| case.0 != Word::ZERO).collect();
+                match &possible[..] {
+                    [(_, only)] => only.clone(),
+                    _ => Self::Union(possible.into()),
+                }
+            }
+        }
+    }
+
+    pub(super) fn from_words(of: &Type, words: &mut impl Iterator<Item = Word>) -> Self {
+        Self::assemble(of, &mut || words.next().expect("there is a word for each interval"))
+    }
+}

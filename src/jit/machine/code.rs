@@ -1,0 +1,92 @@
+//! A program in executable memory, which is freed with it.
+
+#![allow(unsafe_code, reason = "it turns an address into a function, and frees it")]
+
+use std::error::Error;
+use std::sync::Mutex;
+
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::settings::{self, Configurable};
+use cranelift_frontend::FunctionBuilderContext;
+use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_module::{Module, default_libcall_names};
+
+use super::emit::{Linkage, emit, signature};
+use super::services::Machine;
+use crate::jit::ir::{Program, Word};
+
+type Entry = unsafe extern "C" fn(&mut Machine, *const i64) -> i64;
+
+pub(crate) struct Code {
+    pub(super) entry: Entry,
+    pub(super) input_words: usize,
+    _memory: Memory,
+    /// The code holds their addresses.
+    _tables: Vec<Box<[i64]>>,
+}
+
+/// The mutex is never locked: it is there because a module may be sent but not shared.
+struct Memory(Option<Mutex<JITModule>>);
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        if let Some(Ok(module)) = self.0.take().map(Mutex::into_inner) {
+            // SAFETY: the only pointer into the module is in the `Code` that is being dropped.
+            unsafe { module.free_memory() };
+        }
+    }
+}
+
+impl Code {
+    pub(crate) fn new(program: &Program) -> Result<Self, Box<dyn Error>> {
+        let mut memory = Memory(None);
+        let module = memory.0.insert(Mutex::new(new_module()?));
+        let module = module.get_mut().map_err(|poisoned| poisoned.to_string())?;
+        let mut linkage = Linkage { tables: Vec::new(), functions: Vec::new() };
+        for table in &program.tables {
+            let resolve = |word: &Word| match *word {
+                Word::Const(n) => n,
+                Word::Table(earlier) => linkage.tables[earlier].as_ptr() as i64,
+                Word::Reg(_) => unreachable!("a table is constant"),
+            };
+            linkage.tables.push(table.iter().map(resolve).collect());
+        }
+        let signature = signature(module, 2);
+        for function in &program.functions {
+            let id = module.declare_anonymous_function(&signature)?;
+            linkage.functions.push((id, function.registers));
+        }
+        let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
+        for (index, function) in program.functions.iter().enumerate() {
+            context.func.signature = signature.clone();
+            emit(function, &mut context.func, &mut scratch, module, &mut linkage);
+            module.define_function(linkage.functions[index].0, &mut context)?;
+            module.clear_context(&mut context);
+        }
+        module.finalize_definitions()?;
+        let address = module.get_finalized_function(linkage.functions[0].0);
+        // SAFETY: it was compiled with two word parameters, a word result and the C convention.
+        let entry = unsafe { std::mem::transmute::<*const u8, Entry>(address) };
+        Ok(Self {
+            entry,
+            input_words: program.input_words,
+            _memory: memory,
+            _tables: linkage.tables,
+        })
+    }
+}
+
+/// `JITBuilder::new` would panic on a processor that Cranelift does not know.
+fn new_module() -> Result<JITModule, Box<dyn Error>> {
+    let mut flags = settings::builder();
+    flags.set("opt_level", "speed")?;
+    flags.set("enable_verifier", if cfg!(test) { "true" } else { "false" })?;
+    flags.set("use_colocated_libcalls", "false")?;
+    flags.set("enable_probestack", "true")?;
+    flags.set("probestack_strategy", "inline")?;
+    let isa = cranelift_native::builder()?.finish(settings::Flags::new(flags))?;
+    if isa.pointer_type() != I64 {
+        return Err("its addresses are not 64 bits wide".into());
+    }
+    Ok(JITModule::new(JITBuilder::with_isa(isa, default_libcall_names())))
+}

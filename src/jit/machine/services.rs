@@ -1,0 +1,90 @@
+//! The state that compiled code works on, and the Rust functions that it calls.
+
+#![allow(unsafe_code, reason = "compiled code passes raw addresses")]
+
+use std::slice;
+
+use rhai::Position;
+
+use crate::jit::ir::{NativeCall, Service, field};
+
+/// Turns of loops between polls: well under a millisecond.
+pub(super) const FUEL: i64 = 1 << 15;
+
+/// Lives for one call. Compiled code sees only the fields, and writes each before reading it,
+/// except those below the mailbox.
+#[repr(C)]
+pub(super) struct Machine<'a> {
+    pub(super) fields: [std::mem::MaybeUninit<i64>; field::COUNT],
+    pub(super) natives: &'a [NativeCall],
+    pub(super) keep_going: &'a dyn Fn() -> bool,
+}
+
+/// A function returns 0, or a position in this form.
+pub(super) fn fault_status(at: Position) -> i64 {
+    (1 << 32 | (at.line().unwrap_or(0) as i64) << 16) | at.position().unwrap_or(0) as i64
+}
+
+pub(super) fn fault_position(status: i64) -> Position {
+    match (status >> 16) as u16 {
+        0 => Position::NONE,
+        line => Position::new(line, status as u16),
+    }
+}
+
+pub(super) fn address_of(service: Service) -> *const () {
+    match service {
+        Service::Copy => copy as *const (),
+        Service::Sort => sort as *const (),
+        Service::Native => native as *const (),
+    }
+}
+
+/// Returns 1 to go on, and 0 to stop.
+pub(super) extern "C" fn refuel(machine: &mut Machine) -> i64 {
+    machine.fields[field::FUEL].write(FUEL);
+    (machine.keep_going)().into()
+}
+
+unsafe extern "C" fn copy(
+    _: &Machine,
+    to: *mut i64,
+    from: *const i64,
+    words: usize,
+    _: i64,
+) -> i64 {
+    if words > 0 {
+        // SAFETY: `from` is an array of that many words, and `to` was just allocated for them.
+        unsafe { to.copy_from_nonoverlapping(from, words) };
+    }
+    0
+}
+
+unsafe extern "C" fn sort(_: &Machine, items: *mut i64, words: usize, _: i64, _: i64) -> i64 {
+    if words > 0 {
+        // SAFETY: the array was just copied into the arena, so nothing else refers to it.
+        unsafe { slice::from_raw_parts_mut(items, words) }.sort_unstable();
+    }
+    0
+}
+
+unsafe extern "C" fn native(
+    machine: &Machine,
+    index: usize,
+    first: *const i64,
+    second: *const i64,
+    results: *mut i64,
+) -> i64 {
+    let NativeCall { code, words, room } = &machine.natives[index];
+    // SAFETY: both records have the layout from which `words` was taken, and are never written.
+    let [first, second] = [first, second].map(|at| unsafe { slice::from_raw_parts(at, *words) });
+    let results = match room {
+        0 => &mut [],
+        // SAFETY: `room` words were just allocated there, and are initialised before they are lent.
+        _ => unsafe {
+            results.write_bytes(0, *room);
+            slice::from_raw_parts_mut(results, *room)
+        },
+    };
+    code(first, second, results)
+}
