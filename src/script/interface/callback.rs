@@ -8,9 +8,9 @@ use crate::script::runtime::{Fallible, fail, function_label};
 
 #[derive(Clone)]
 pub(crate) struct Callback {
-    function: FnPtr,
+    pub(super) function: FnPtr,
     /// How many arguments it is given.
-    arity: usize,
+    pub(super) arity: usize,
 }
 
 impl Callback {
@@ -43,7 +43,7 @@ impl Callback {
         fail(format!(
             "{role} takes {}, but {} takes ({})",
             forms.join(" or "),
-            Self::title(&function),
+            title(&function),
             given.join(", ")
         ))
     }
@@ -53,12 +53,9 @@ impl Callback {
         !definitions(function, call.context.namespaces(), call.session).overloads.is_empty()
     }
 
-    fn title(function: &FnPtr) -> String {
-        if function.is_anonymous() {
-            "this closure".to_owned()
-        } else {
-            format!("`{}`", function_label(function))
-        }
+    /// For messages.
+    pub(super) fn title(&self) -> String {
+        title(&self.function)
     }
 
     pub(crate) fn label(&self) -> String {
@@ -72,5 +69,13 @@ impl Callback {
         mut args: [Dynamic; N],
     ) -> Fallible<Dynamic> {
         self.function.call_raw(context, None, &mut args[..self.arity]).map(Dynamic::flatten)
+    }
+}
+
+fn title(function: &FnPtr) -> String {
+    if function.is_anonymous() {
+        "this closure".to_owned()
+    } else {
+        format!("`{}`", function_label(function))
     }
 }

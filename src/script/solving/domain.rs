@@ -4,11 +4,12 @@ use std::any::Any;
 
 use rhai::Dynamic;
 
-use super::heuristic::{Heuristic, Special, interpret};
-use crate::script::interface::Call;
+use super::heuristic::{Heuristic, Special, as_estimate, interpret};
+use crate::jit::{Input, Runner};
+use crate::script::interface::{Call, Callback, Numeric};
 use crate::script::runtime::{Fallible, fail};
-use crate::search::path::{self, Estimator, Path, Problem, Zero};
-use crate::search::{Monitor, Searched, Stop};
+use crate::search::path::{self, Estimator, Path, Problem, Sweeper, Zero};
+use crate::search::{Monitor, Searched};
 
 /// Work to be done with whichever heuristic a domain provides.
 pub(crate) trait WithHeuristic<P: Problem> {
@@ -50,6 +51,28 @@ pub(crate) trait Domain: Problem<State: 'static> + Sized {
         _call: &Call,
     ) -> Fallible<Option<W::Output>> {
         Ok(None)
+    }
+
+    /// How compiled code sees a state. The default serves numbers and arrays of them.
+    fn input(&self) -> Option<Input> {
+        Input::like(&self.state_value(&self.start()))
+    }
+
+    /// Lends the words of a state, if it fits the description. Overriding this saves making the
+    /// state's script value.
+    fn with_words<R>(
+        &self,
+        state: &Self::State,
+        input: &Input,
+        read: impl FnOnce(&[i64]) -> R,
+    ) -> Option<R> {
+        let mut words = Vec::new();
+        input.write(&self.state_value(state), &mut words).map(|()| read(&words))
+    }
+
+    /// IDA*'s fast lane for a compiled heuristic, if the domain has one.
+    fn sweeper<'a>(&'a self, _code: &'a Runner) -> Option<Box<dyn Sweeper<Self> + 'a>> {
+        None
     }
 
     /// An optimal path, if the domain has a faster way to one than A* with its standard heuristic.
@@ -116,12 +139,46 @@ pub(super) fn estimator<'a, D: Domain>(
             let parts = parts.iter().map(|part| estimator(domain, part, call));
             parts.collect::<Fallible<_>>().map(Estimator::max_of)
         }
-        Heuristic::Script(callback) => {
-            let goal = domain.goal_value();
-            Ok(Estimator::new(move |state| {
-                interpret(callback, || domain.state_value(state), &goal, call)
-                    .map_err(|e| Stop::Abort(e))
-            }))
+        Heuristic::Script(callback) => Scripted::new(domain, callback, call).map(Estimator::of),
+    }
+}
+
+/// A user's function as a heuristic: compiled where it can be, and else interpreted.
+pub(super) struct Scripted<'a, D> {
+    domain: &'a D,
+    call: &'a Call<'a>,
+    function: Numeric<'a>,
+    goal: Dynamic,
+    /// `None` unless the function is compiled.
+    input: Option<Input>,
+}
+
+impl<'a, D: Domain> Scripted<'a, D> {
+    pub(super) fn new(domain: &'a D, callback: &Callback, call: &'a Call) -> Fallible<Self> {
+        let goal = domain.goal_value();
+        let inputs = domain.input().map(|state| [state, Input::Constant(goal.clone())]);
+        let function = Numeric::new(callback, inputs.as_ref().map(|inputs| &inputs[..]), call)?;
+        let input = function.code().and(inputs).map(|[state, _]| state);
+        Ok(Self { domain, call, function, goal, input })
+    }
+}
+
+impl<D: Domain> path::Heuristic<D> for Scripted<'_, D> {
+    type Value = f64;
+
+    #[inline]
+    fn estimate(&self, state: &D::State) -> Searched<f64> {
+        let Self { domain, call, function, goal, input } = self;
+        let compiled = |input| domain.with_words(state, input, |words| function.run(words))?;
+        match input.as_ref().and_then(compiled).and_then(as_estimate) {
+            Some(estimate) => Ok(estimate),
+            None => function.interpret(|callback| {
+                interpret(callback, || domain.state_value(state), goal, call)
+            }),
         }
+    }
+
+    fn sweeper<'s>(&'s self, domain: &'s D) -> Option<Box<dyn Sweeper<D> + 's>> {
+        domain.sweeper(self.function.code()?)
     }
 }

@@ -115,6 +115,12 @@ impl Heuristic {
     }
 }
 
+/// A function's answer as searches hold it, unless it is no estimate.
+#[inline]
+pub(crate) fn as_estimate(h: f64) -> Option<f64> {
+    (h >= 0.0).then(|| if h >= INF as f64 { f64::INFINITY } else { h.abs() })
+}
+
 /// Calls a user's heuristic and checks its answer. `state` makes the state's script value.
 pub(super) fn interpret(
     callback: &Callback,
@@ -122,9 +128,8 @@ pub(super) fn interpret(
     goal: &Dynamic,
     call: &Call,
 ) -> Fallible<f64> {
-    let checked = |value: Dynamic| match real_of(&value) {
-        Some(h) if h >= INF as f64 => Ok(f64::INFINITY),
-        Some(h) if h >= 0.0 => Ok(h.abs()),
+    let checked = |value: Dynamic| match real_of(&value).and_then(as_estimate) {
+        Some(h) => Ok(h),
         _ if value.is_unit() => fail(
             "a heuristic must return a number >= 0, but this one returned nothing\n\
              end the function with its value, on every way through it",

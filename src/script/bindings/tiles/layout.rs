@@ -1,0 +1,149 @@
+//! Boards as compiled code reads them.
+//!
+//! Up to 16 cells are the nibbles of one word. A larger board has a word for the tile in each
+//! cell, and then one for the cell of each tile.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::domains::tiles::{
+    self, Board, Cells, LinearConflict, Packed, Shape, Slide, SlidingTiles, TileCosts, Wide,
+};
+use crate::jit::{Accessor, Column, Layout, Record, Runner};
+use crate::script::runtime::count;
+use crate::script::solving::as_estimate;
+use crate::search::path::{Heuristic, Incremental};
+
+const NIBBLES: usize = 16;
+
+pub(super) fn record(board: &Board) -> Record {
+    Record { layout: layout(board.shape()), words: words_of(board) }
+}
+
+pub(super) fn layout(shape: Shape) -> Rc<Layout> {
+    let len = shape.len();
+    let words = |first| Column::Words { first, len, values: 0..=len as i64 - 1 };
+    let (size, tiles, places) = match len {
+        ..=NIBBLES => (1, Column::Nibbles { len }, Column::NibblePlaces { len }),
+        _ => (2 * len, words(0), words(len)),
+    };
+    let by_cell = move |line: fn(Shape, usize) -> usize| {
+        (0..len).map(|cell| line(shape, cell) as i64).collect()
+    };
+    let accessor = move |name: &str, goal: Option<&[i64]>| {
+        Some(match name {
+            "len" => Accessor::Constant(count(len)),
+            "rows" => Accessor::Constant(count(shape.rows())),
+            "cols" => Accessor::Constant(count(shape.cols())),
+            "blank" => Accessor::Entry(places.clone(), 0),
+            "[]" => Accessor::Lookup(tiles.clone()),
+            "at" => Accessor::Grid(tiles.clone(), shape.cols()),
+            "cell_of" => Accessor::Lookup(places.clone()),
+            "row_of" => Accessor::Mapped(places.clone(), by_cell(Shape::row)),
+            "col_of" => Accessor::Mapped(places.clone(), by_cell(Shape::col)),
+            "for" | "to_array" => Accessor::Items(tiles.clone()),
+            "==" => Accessor::SameWords,
+            "neighbors" => {
+                Accessor::Records(4, Arc::new(move |words, _, room| neighbors(shape, words, room)))
+            }
+            _ if len <= NIBBLES => return built_in::<Packed>(name, shape, goal),
+            _ => return built_in::<Wide>(name, shape, goal),
+        })
+    };
+    Rc::new(Layout { name: format!("{shape} board"), words: size, accessor: Box::new(accessor) })
+}
+
+#[inline]
+pub(super) fn with_words<C: Cells, R>(
+    cells: &C,
+    shape: Shape,
+    read: impl FnOnce(&[i64]) -> R,
+) -> R {
+    if C::CAPACITY <= NIBBLES || shape.len() <= NIBBLES {
+        return read(&[
+            (0..NIBBLES).fold(0, |word, cell| word | i64::from(cells.tile(cell)) << (4 * cell))
+        ]);
+    }
+    let (len, mut words) = (shape.len(), [0; 2 * Wide::CAPACITY]);
+    for cell in 0..len {
+        words[cell] = cells.tile(cell).into();
+        words[len + usize::from(cells.tile(cell))] = cell as i64;
+    }
+    read(&words[..2 * len])
+}
+
+fn words_of(board: &Board) -> Vec<i64> {
+    with_words(&Wide::pack(board), board.shape(), <[i64]>::to_vec)
+}
+
+#[inline]
+fn board_of(shape: Shape, words: &[i64]) -> Board {
+    match words {
+        [nibbles] => Board::from_fn(shape, |cell| (nibbles >> (4 * cell)) as u8 & 15),
+        _ => Board::from_fn(shape, |cell| words[cell] as u8),
+    }
+}
+
+fn neighbors(shape: Shape, words: &[i64], room: &mut [i64]) -> i64 {
+    let board = board_of(shape, words);
+    let slots = room.chunks_mut(words.len()).zip(board.neighbors());
+    slots.map(|(slot, neighbor)| slot.copy_from_slice(&words_of(&neighbor))).count() as i64
+}
+
+/// A built-in heuristic. For a goal that is known beforehand, its tables are made once.
+fn built_in<C: Cells>(name: &str, shape: Shape, goal: Option<&[i64]>) -> Option<Accessor> {
+    let plain = |measure: fn(&Board, &Board) -> u32| {
+        Accessor::Distance(Arc::new(move |a, b, _| {
+            measure(&board_of(shape, a), &board_of(shape, b)).into()
+        }))
+    };
+    Some(match (name, goal.map(|goal| board_of(shape, goal))) {
+        ("misplaced", Some(goal)) => prepared::<C>(shape, TileCosts::misplaced(&goal)),
+        ("manhattan", Some(goal)) => prepared::<C>(shape, TileCosts::manhattan(&goal)),
+        ("linear_conflict", Some(goal)) => prepared::<C>(shape, LinearConflict::new(&goal)),
+        ("misplaced", None) => plain(tiles::misplaced),
+        ("manhattan", None) => plain(tiles::manhattan),
+        ("linear_conflict", None) => plain(tiles::linear_conflict),
+        _ => return None,
+    })
+}
+
+fn prepared<C: Cells>(
+    shape: Shape,
+    heuristic: impl Heuristic<SlidingTiles<C>, Value = u32> + Send + Sync + 'static,
+) -> Accessor {
+    Accessor::Distance(Arc::new(move |words, _, _| {
+        let estimate = heuristic.estimate(&C::pack(&board_of(shape, words)));
+        estimate.expect("a built-in heuristic cannot fail").into()
+    }))
+}
+
+/// A compiled heuristic, on any thread. Whatever is out of the ordinary (a fault, a long call, a
+/// dead end) is left to the ordered search, which has the interpreter and the clock.
+pub(super) struct Compiled<'a> {
+    pub(super) shape: Shape,
+    pub(super) code: &'a Runner,
+}
+
+impl<C: Cells> Incremental<SlidingTiles<C>> for Compiled<'_> {
+    type Value = f64;
+    /// The function's answer; NaN if there is none.
+    type Memo = f64;
+
+    const IS_SLOW: bool = true;
+
+    #[inline(always)]
+    fn begin(&self, state: &C) -> f64 {
+        with_words(state, self.shape, |words| self.code.call(words, &|| false)).unwrap_or(f64::NAN)
+    }
+
+    #[inline(always)]
+    fn advance(&self, answer: &mut f64, _: Slide, state: &C) {
+        *answer = self.begin(state);
+    }
+
+    #[inline(always)]
+    fn settle(&self, answer: &mut f64) -> Option<f64> {
+        as_estimate(*answer).filter(|estimate| estimate.is_finite())
+    }
+}

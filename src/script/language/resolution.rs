@@ -1,0 +1,112 @@
+//! What names will mean when a function runs, for the compiler, which must know beforehand.
+
+use std::rc::Rc;
+
+use rhai::{Dynamic, FnPtr, Module, NativeCallContext};
+
+use super::functions::{ImportedFunction, imported_function, made_of};
+use super::names::constant;
+use crate::jit::{Host, Libraries, Record, Script};
+use crate::script::runtime::{Imported, Session};
+
+pub(crate) struct Names<'a> {
+    pub(crate) context: &'a NativeCallContext<'a>,
+    pub(crate) session: &'a Session,
+}
+
+impl Names<'_> {
+    /// In the order in which Rhai looks for a function.
+    fn namespaces<'s>(&'s self, within: &'s Libraries) -> impl Iterator<Item = &'s Rc<Module>> {
+        self.context.namespaces().iter().chain(within).rev()
+    }
+
+    fn file(&self, is_it: impl Fn(&Imported) -> bool) -> Option<Rc<Imported>> {
+        self.session.imported.borrow().iter().rfind(|file| is_it(file)).cloned()
+    }
+
+    /// A module that the running script imported. An imported file's own imports and constants
+    /// are sealed inside its functions, so those are never known.
+    fn import(&self, within: &Libraries, name: &str) -> Option<Rc<Module>> {
+        let global = self.context.global_runtime_state();
+        global.get_shared_import(global.find_import(name).filter(|_| within.is_empty())?)
+    }
+}
+
+fn in_file(file: &Imported, within: &Libraries, name: &str, arity: usize) -> Option<Script> {
+    let definition = Rc::clone(file.functions.get_script_fn(name, arity)?);
+    Some(Script { definition, libraries: [&within[..], &[Rc::clone(&file.functions)]].concat() })
+}
+
+impl Host for Names<'_> {
+    fn function(
+        &self,
+        within: &Libraries,
+        module: Option<&str>,
+        name: &str,
+        arity: usize,
+    ) -> Option<Script> {
+        let Some(module) = module else {
+            let definition =
+                self.namespaces(within).find_map(|space| space.get_script_fn(name, arity))?;
+            return Some(Script { definition: Rc::clone(definition), libraries: within.clone() });
+        };
+        let module = self.import(within, module)?;
+        let public = module.get_script_fn(name, arity).filter(|found| found.access.is_public())?;
+        let holds = |file: &Imported| {
+            file.functions.get_script_fn(name, arity).is_some_and(|own| Rc::ptr_eq(own, public))
+        };
+        in_file(&*self.file(holds)?, within, name, arity)
+    }
+
+    fn target(&self, within: &Libraries, function: &FnPtr, arity: usize) -> Option<Script> {
+        let (name, arity) = (function.fn_name(), function.curry().len() + arity);
+        if let Some(imported) = made_of::<ImportedFunction>(function) {
+            // The first two curried values are not arguments.
+            return in_file(&imported.file, within, &imported.name, arity - 2);
+        }
+        self.function(within, None, name, arity).or_else(|| {
+            let holds = |file: &Imported| file.functions.get_script_fn(name, arity).is_some();
+            in_file(&*self.file(holds).filter(|_| function.is_anonymous())?, within, name, arity)
+        })
+    }
+
+    fn value(&self, within: &Libraries, module: Option<&str>, name: &str) -> Option<Dynamic> {
+        if let Some(module) = module {
+            if let Some(imported) = self.import(within, module) {
+                return imported.get_var(name);
+            }
+            let constants = self.context.global_runtime_state().constants.as_ref()?;
+            return constants
+                .borrow()
+                .get(name)
+                .filter(|_| module == "global" && within.is_empty())
+                .cloned();
+        }
+        let defines = |space: &&Rc<Module>| space.iter_script_fn_info().any(|info| info.2 == name);
+        if let Some(home) = self.namespaces(within).find(defines) {
+            let is_home = |file: &Imported| {
+                [Some(&file.functions), file.module.get()]
+                    .into_iter()
+                    .flatten()
+                    .any(|m| Rc::ptr_eq(m, home))
+            };
+            return self
+                .file(is_home)
+                .map(|file| imported_function(name, &file))
+                .or_else(|| FnPtr::new(name).ok())
+                .map(Dynamic::from);
+        }
+        // The interpreter has a note to give if a built-in's name is also a variable's.
+        let is_hidden = || self.session.outer_names.borrow().iter().any(|outer| outer.0 == name);
+        constant(name, self.session).or_else(|| {
+            FnPtr::new(name)
+                .ok()
+                .filter(|_| self.session.catalog.has(name) && !is_hidden())
+                .map(Dynamic::from)
+        })
+    }
+
+    fn record(&self, value: &Dynamic) -> Option<Record> {
+        self.session.catalog.types.of(value).map(|info| (info.record)(value))
+    }
+}

@@ -1,0 +1,104 @@
+//! One check of a heuristic, or comparison of two, from the options of a call to its result.
+
+use rand::{RngExt, SeedableRng};
+
+use super::domain::{Domain, estimator};
+use super::findings::{Check, Dominance, Inconsistency, Overestimate, Shortfall};
+use super::heuristic::Heuristic;
+use crate::script::interface::{Call, Options};
+use crate::script::runtime::Fallible;
+use crate::search::Rng;
+use crate::search::path::audit::{self, Scope, Survey};
+
+const DEFAULT_SAMPLES: u64 = 200;
+
+pub(crate) struct AuditJob<'a> {
+    call: &'a Call<'a>,
+    states: Option<u64>,
+    samples: u64,
+    seed: u64,
+}
+
+type Estimates<const N: usize> = [Vec<f64>; N];
+
+impl<'a> AuditJob<'a> {
+    pub(crate) fn new(call: &'a Call<'a>, options: &Options) -> Fallible<Self> {
+        Ok(Self {
+            call,
+            states: options.count("max_nodes", 0)?,
+            samples: options.count("samples", 0)?.unwrap_or(DEFAULT_SAMPLES),
+            seed: options
+                .get::<i64>("seed")?
+                .map_or_else(|| call.session.rng.borrow_mut().random(), |seed| seed as u64),
+        })
+    }
+
+    pub(super) fn check<D: Domain>(&self, domain: &D, heuristic: &Heuristic) -> Fallible<Check> {
+        let (survey, [estimates]) = self.survey(domain, [heuristic])?;
+        let verdict = survey.judge(&estimates);
+        let state = |index: usize| domain.state_value(&survey.states[index]);
+        Ok(Check {
+            heuristic: heuristic.label(),
+            states: survey.states.len(),
+            is_complete: survey.is_complete,
+            is_exact: survey.is_exact,
+            overestimates: verdict.overestimates,
+            mean_ratio: verdict.mean_ratio,
+            witness: verdict.witness.map(|index| Overestimate {
+                state: state(index),
+                estimate: estimates[index],
+                distance: survey.distances[index],
+            }),
+            inconsistency: verdict.inconsistency.map(|link| {
+                let ends = [link.from as usize, link.to as usize];
+                Inconsistency {
+                    states: ends.map(state),
+                    estimates: ends.map(|end| estimates[end]),
+                    cost: link.cost,
+                }
+            }),
+        })
+    }
+
+    pub(super) fn compare<D: Domain>(
+        &self,
+        domain: &D,
+        heuristics: [&Heuristic; 2],
+    ) -> Fallible<Dominance> {
+        let (survey, [first, second]) = self.survey(domain, heuristics)?;
+        Ok(Dominance {
+            heuristics: heuristics.map(Heuristic::label),
+            states: survey.states.len(),
+            is_complete: survey.is_complete,
+            witness: survey.nearest_excess(&second, &first).map(|index| Shortfall {
+                state: domain.state_value(&survey.states[index]),
+                estimates: [first[index], second[index]],
+            }),
+        })
+    }
+
+    fn survey<D: Domain, const N: usize>(
+        &self,
+        domain: &D,
+        heuristics: [&Heuristic; N],
+    ) -> Fallible<(Survey<D::State>, Estimates<N>)> {
+        let estimators = heuristics.iter().map(|heuristic| estimator(domain, heuristic, self.call));
+        let estimators = estimators.collect::<Fallible<Vec<_>>>()?;
+        let standard = Heuristic::BuiltIn(domain.standard_heuristic());
+        let guide = estimator(domain, &standard, self.call)?;
+        let scope = Scope {
+            states: self.states,
+            samples: self.samples,
+            rng: Rng::seed_from_u64(self.seed),
+        };
+        let (found, _) = self.call.to_the_end(|monitor| {
+            let survey = audit::survey(domain, &guide, scope, monitor)?;
+            let mut all = [const { Vec::new() }; N];
+            for (estimates, estimator) in all.iter_mut().zip(&estimators) {
+                *estimates = survey.estimates::<D>(estimator, monitor)?;
+            }
+            Ok((survey, all))
+        })?;
+        Ok(found)
+    }
+}
