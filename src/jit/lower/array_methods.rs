@@ -21,6 +21,9 @@ pub(super) const MUTATORS: [(&str, usize); 9] = [
 /// A longer array is searched by a loop, and padded in memory.
 const MAX_SPELLED_OUT: i64 = 32;
 
+/// Whether a value is wanted, and the value.
+type Offer = (Word, Value);
+
 impl Lowering<'_> {
     /// The array after one of the `MUTATORS`, and the method's own value.
     pub(super) fn mutated(
@@ -73,7 +76,7 @@ impl Lowering<'_> {
         key: usize,
         start: Value,
         items: &Value,
-        make: &dyn Fn(&mut Self, Value, Word) -> Lowered<(Word, Value)>,
+        make: &dyn Fn(&mut Self, Value, Word) -> Lowered<Offer>,
     ) -> Lowered {
         self.fold(key, start, items, &|this, so_far, item, index| {
             let (is_wanted, value) = make(this, item, index)?;

@@ -12,7 +12,7 @@ use crate::domains::tiles::{
 use crate::jit::{Accessor, Column, Layout, Record, Runner};
 use crate::script::runtime::count;
 use crate::script::solving::as_estimate;
-use crate::search::path::{Heuristic, Incremental};
+use crate::search::path::{Heuristic, Incremental, Regular};
 
 const NIBBLES: usize = 16;
 
@@ -138,7 +138,7 @@ impl<C: Cells> Incremental<SlidingTiles<C>> for Compiled<'_> {
     }
 
     #[inline(always)]
-    fn advance(&self, answer: &mut f64, _: Slide, state: &C) {
+    fn advance(&self, answer: &mut f64, _: <SlidingTiles<C> as Regular>::Key, _: Slide, state: &C) {
         *answer = self.begin(state);
     }
 
