@@ -7,9 +7,13 @@
 //! # Ok::<(), heurpad::Error>(())
 //! ```
 
+#[cfg(feature = "baselines")]
+#[doc(hidden)]
+pub mod baselines;
 mod cli;
 mod domains;
 mod formats;
+mod jit;
 mod report;
 mod script;
 mod search;

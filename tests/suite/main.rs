@@ -1,6 +1,11 @@
 //! Tests of the product from outside, in one program so that it is linked once.
 
+mod checking;
 mod command_line;
+#[cfg(feature = "jit")]
+mod compiled;
+#[cfg(feature = "jit")]
+mod compiled_programs;
 mod docs;
 mod errors;
 mod examples;

@@ -106,7 +106,7 @@ impl Board {
         Self::from_fn(shape, |cell| ((cell + 1) % shape.len()) as u8)
     }
 
-    pub(super) fn from_fn(shape: Shape, tile_at: impl Fn(usize) -> u8) -> Self {
+    pub(crate) fn from_fn(shape: Shape, tile_at: impl Fn(usize) -> u8) -> Self {
         let mut tiles = [0; MAX_CELLS];
         (0..shape.len()).for_each(|cell| tiles[cell] = tile_at(cell));
         Self { shape, tiles }

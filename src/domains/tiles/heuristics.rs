@@ -37,6 +37,12 @@ impl TileCosts {
         Self::from_homes(goal, |cell, home| goal.shape().distance(cell, home))
     }
 
+    /// From costs by tile and then by cell, if they are all small whole numbers.
+    pub(crate) fn from_table(len: usize, costs: &[f64]) -> Option<Self> {
+        let small = |&cost: &f64| (f64::from(cost as u8) == cost).then_some(cost as u32);
+        Some(Self { len, costs: costs.iter().map(small).collect::<Option<_>>()? })
+    }
+
     fn from_homes(goal: &Board, cost: impl Fn(usize, usize) -> u32) -> Self {
         let (len, homes) = (goal.shape().len(), goal.places());
         let entry = |i: usize| if i < len { 0 } else { cost(i % len, homes[i / len].into()) };

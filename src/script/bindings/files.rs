@@ -15,7 +15,7 @@ pub(super) fn register(registry: &mut Registry) {
     registry.syntax(|engine, session| {
         let session = session.clone();
         engine.register_fn("to_json", move |context: rhai::NativeCallContext, map: Map| {
-            to_json(&Call { name: "to_json", context: &context, session: &session }, &map.into())
+            to_json(&Call::new("to_json", &context, &session), &map.into())
         });
     });
 }

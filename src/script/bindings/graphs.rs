@@ -5,10 +5,12 @@ use std::sync::Arc;
 use rhai::{Array, Dynamic};
 use serde_json::Value as Json;
 
+use super::layouts;
 use crate::domains::graph::{
     Graph, GraphBuilder, Hop, Point, Route, StraightLine, Vertex, VertexId,
 };
 use crate::formats::graphs;
+use crate::jit::Record;
 use crate::script::interface::{Call, List, Options, Registry, Text, functions};
 use crate::script::runtime::{
     Fallible, OrFail, Property, Types, Value, did_you_mean, fail, number, property, real_of,
@@ -49,6 +51,14 @@ assert_eq([g.vertices, g.edges], [["b", "a"], [["b", "a", 2]]]);
         let vertices = if self.len() == 1 { "vertex" } else { "vertices" };
         let edges = if self.edge_count() == 1 { "edge" } else { "edges" };
         format!("graph of {} {vertices} and {} {kind}{edges}", self.len(), self.edge_count())
+    }
+
+    fn record(&self) -> Record {
+        let graph = Arc::clone(self);
+        Record::constant(Self::NAME, move |name| match name {
+            "position" => layouts::positions(&graph),
+            _ => graph.constant_property(name),
+        })
     }
 
     fn equals(&self, other: &Self, _: &Types) -> bool {

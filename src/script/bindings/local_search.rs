@@ -16,7 +16,7 @@ functions!(
     /// ```
     /// assert_eq(steepest_descent(puzzle("x13425786"), misplaced).steps, 4);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, sideways, escape, seed)]
+    #[options(max_steps, max_nodes, max_seconds, sideways, escape, seed, compile)]
     fn steepest_descent(
         call: &Call,
         subject: AnyLandscape,
@@ -37,7 +37,7 @@ functions!(
     /// let start = random_queens(8);
     /// assert(first_choice(start, #{ sideways: true }).value <= attack_score(start));
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, sideways, seed)]
+    #[options(max_steps, max_nodes, max_seconds, sideways, seed, compile)]
     fn first_choice(
         call: &Call,
         subject: AnyLandscape,
@@ -53,7 +53,7 @@ functions!(
     /// let run = simulated_annealing(random_queens(8), #{ max_steps: 50000, t0: 4 });
     /// assert_eq(attack_score(run.state), 0);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, t0, schedule, seed)]
+    #[options(max_steps, max_nodes, max_seconds, t0, schedule, seed, compile)]
     fn simulated_annealing(
         call: &Call,
         subject: AnyLandscape,

@@ -1,10 +1,12 @@
 //! The script functions, one file a topic.
 
+mod checking;
 mod files;
 mod games;
 mod general;
 mod graphs;
 mod heuristics;
+mod layouts;
 mod local_search;
 mod path_search;
 mod play;
@@ -27,6 +29,7 @@ const TOPICS: &[(&str, Register)] = &[
     ("Path search", solve::register),
     ("Local search", local_search::register),
     ("Heuristics", heuristics::register),
+    ("Heuristics", checking::register),
     ("Sliding tiles", tiles::register),
     ("Queens", queens::register),
     ("Graphs", graphs::register),

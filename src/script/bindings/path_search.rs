@@ -61,7 +61,7 @@ functions!(
     /// ```
     /// assert(greedy(puzzle("724506831"), manhattan).steps >= 20);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, tie_break)]
+    #[options(max_steps, max_nodes, max_seconds, tie_break, compile)]
     fn greedy(
         call: &Call,
         problem: AnyProblem,
@@ -77,7 +77,7 @@ functions!(
     /// let run = astar(puzzle("724506831"), manhattan);
     /// assert_eq([run.steps, run.expanded], [20, 99]);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, weight, tie_break, reopen)]
+    #[options(max_steps, max_nodes, max_seconds, weight, tie_break, reopen, compile)]
     fn astar(
         call: &Call,
         problem: AnyProblem,
@@ -92,7 +92,7 @@ functions!(
     /// ```
     /// assert_eq(ida_star(puzzle("867254301"), linear_conflict).steps, 31);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, weight, threads)]
+    #[options(max_steps, max_nodes, max_seconds, weight, threads, compile)]
     fn ida_star(
         call: &Call,
         problem: AnyProblem,

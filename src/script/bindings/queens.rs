@@ -3,7 +3,9 @@
 use rhai::{Array, Dynamic};
 use serde_json::Value as Json;
 
+use super::layouts;
 use crate::domains::queens::{Placement, Queens, Repair};
+use crate::jit::Record;
 use crate::script::interface::{Call, List, Options, Registry, functions, index};
 use crate::script::runtime::{Fallible, OrFail, Property, Types, Value, count, fail, property};
 use crate::script::solving::{LocalJob, LocalSubject, Outcome, Run, limits};
@@ -54,6 +56,10 @@ assert_eq(queens([1, 3, 0, 2])[1], 3);
         format!("queens([{}])", rows.join(", "))
     }
 
+    fn record(&self) -> Record {
+        layouts::queens(self)
+    }
+
     fn equals(&self, other: &Self, _: &Types) -> bool {
         self == other
     }
@@ -101,8 +107,7 @@ pub(super) fn repair_queens(call: &Call, subject: &Dynamic, options: &Options) -
     };
     let (ended, monitor) =
         call.monitored(limits(options)?, |monitor| search(&mut repair, rng, monitor))?;
-    let outcome =
-        Outcome::new(call.name, ended.as_ref().err(), Dynamic::from(repair.start), &monitor);
+    let outcome = Outcome::new(call, ended.as_ref().err(), Dynamic::from(repair.start), &monitor);
     let climb = Some((repair.iterations, repair.placement.value()));
     Ok(Outcome { state: Dynamic::from(repair.placement.queens()), climb, ..outcome }.into())
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, NativeCallContext};
 
+use super::callbacks::Callbacks;
 use crate::formats::Parsed;
 use crate::script::runtime::{Fallible, OrFail, Session, Types, fail};
 use crate::search::{Limits, Monitor, Progress, Searched, Stop, Supervisor};
@@ -13,9 +14,18 @@ pub(crate) struct Call<'a> {
     pub(crate) name: &'a str,
     pub(crate) context: &'a NativeCallContext<'a>,
     pub(crate) session: &'a Rc<Session>,
+    pub(crate) callbacks: Callbacks,
 }
 
-impl Call<'_> {
+impl<'a> Call<'a> {
+    pub(crate) fn new(
+        name: &'a str,
+        context: &'a NativeCallContext<'a>,
+        session: &'a Rc<Session>,
+    ) -> Self {
+        Self { name, context, session, callbacks: Callbacks::new(session) }
+    }
+
     pub(crate) fn types(&self) -> &Types {
         &self.session.catalog.types
     }

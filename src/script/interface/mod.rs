@@ -4,6 +4,8 @@ mod arguments;
 mod binding;
 mod call;
 mod callback;
+mod callbacks;
+mod numeric;
 mod options;
 mod registry;
 
@@ -11,5 +13,6 @@ pub(super) use arguments::{Argument, List, Param, Real, Returned, Text, index};
 pub(super) use binding::{Binding, functions};
 pub(super) use call::Call;
 pub(super) use callback::Callback;
+pub(super) use numeric::Numeric;
 pub(super) use options::{OPTIONS, Options};
 pub(super) use registry::Registry;

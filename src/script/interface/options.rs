@@ -44,6 +44,12 @@ pub(crate) const OPTIONS: &[(&str, &str, &str)] = &[
         "`\"linear\"` is t0 * (1 - step / max_steps); `\"geometric\"` falls to t0 / 1000; or a function of the step",
     ),
     ("seed", "drawn from the run's generator", "this search's own random stream"),
+    (
+        "compile",
+        "automatic",
+        "`false`: interpret your functions. `true`: fail if one cannot be compiled",
+    ),
+    ("samples", "200", "how many random walks to check beyond the states nearest the goal"),
     ("goal", "1, 2, ... with the blank last", "the goal of every puzzle"),
     ("depth", "none", "the length of each puzzle's shortest solution"),
     ("per_row", "5", "how many boards stand side by side"),
@@ -71,7 +77,9 @@ impl<'a> Param<'a> for Options<'a> {
 impl<'a> Options<'a> {
     fn checked(map: Map, accepted: &[&str], call: &'a Call<'a>) -> Fallible<Self> {
         let Some(key) = map.keys().find(|key| !accepted.contains(&key.as_str())) else {
-            return Ok(Self { map, call });
+            let options = Self { map, call };
+            call.callbacks.configure(options.get("compile")?, options.amount("max_seconds")?);
+            return Ok(options);
         };
         let problem = if OPTIONS.iter().any(|option| option.0 == key.as_str()) {
             format!("{} would ignore the option `{key}`", call.name)

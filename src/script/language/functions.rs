@@ -33,8 +33,8 @@ pub(crate) fn made_of<R: 'static>(function: &FnPtr) -> Option<Rc<R>> {
 
 /// A function of an imported file, which keeps its meaning wherever it is passed.
 pub(super) struct ImportedFunction {
-    name: String,
-    file: Rc<Imported>,
+    pub(super) name: String,
+    pub(super) file: Rc<Imported>,
 }
 
 pub(super) fn imported_function(name: &str, file: &Rc<Imported>) -> FnPtr {

@@ -6,6 +6,7 @@ mod imports;
 mod lexer;
 mod lints;
 mod names;
+mod resolution;
 mod statements;
 
 pub(super) use compile::{compile, hide_function_names, is_incomplete, visible_name};
@@ -14,4 +15,5 @@ pub(super) use imports::{Importer, call_imported_closure};
 pub(super) use lexer::KEYWORDS;
 pub(crate) use lexer::{Token, TokenKind, tokens};
 pub(super) use names::{CONSTANTS, resolve_name};
+pub(super) use resolution::Names;
 pub(super) use statements::{Statement, statements};

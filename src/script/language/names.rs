@@ -46,7 +46,7 @@ fn user_function(name: &str, context: &EvalContext, session: &Session) -> Option
     }
 }
 
-fn constant(name: &str, session: &Session) -> Option<Dynamic> {
+pub(super) fn constant(name: &str, session: &Session) -> Option<Dynamic> {
     match name {
         "INF" => Some(INF.into()),
         "ARGS" => {

@@ -20,6 +20,7 @@ use super::nesting::NestingGuard;
 use super::sources::{Sources, Spot};
 use super::tables::Tables;
 use crate::formats::{Parsed, files};
+use crate::jit::Compiler;
 use crate::search::Rng;
 
 pub(crate) const MAX_CALL_DEPTH: usize = 10_000;
@@ -54,6 +55,7 @@ pub(crate) struct Session {
     pub(crate) settings: Settings,
     pub(crate) console: Rc<dyn Console>,
     pub(crate) catalog: Catalog,
+    pub(crate) compiler: Compiler,
     pub(crate) rng: RefCell<Rng>,
     pub(crate) sources: RefCell<Sources>,
     pub(crate) script_dir: RefCell<PathBuf>,
@@ -70,7 +72,9 @@ pub(crate) struct Session {
     pub(crate) tables: Tables,
     memory: Budget,
     started: Cell<Instant>,
-    operations: Cell<u32>,
+    operations: Cell<u64>,
+    /// When the callback that is running has outlasted its search.
+    deadline: Cell<Option<Instant>>,
     /// Stays set until the script has ended, because `sort` swallows the error.
     halt: RefCell<Option<Halt>>,
     noted: RefCell<HashSet<String>>,
@@ -96,6 +100,8 @@ impl Session {
             tables: Tables::default(),
             started: Cell::new(Instant::now()),
             operations: Cell::new(0),
+            deadline: Cell::new(None),
+            compiler: Compiler::default(),
             halt: RefCell::default(),
             noted: RefCell::default(),
             native_names: OnceCell::new(),
@@ -130,6 +136,10 @@ impl Session {
     /// For Rust code that may run long, to call now and then.
     pub(crate) fn check(&self) -> Result<(), Halt> {
         self.check_flags()?;
+        if self.deadline.get().is_some_and(|deadline| Instant::now() > deadline) {
+            // It is not kept as the script's halt: the search that set the deadline catches it.
+            return Err(Halt::Interrupted);
+        }
         match self.settings.max_seconds {
             Some(limit) if self.started.get().elapsed().as_secs_f64() > limit => {
                 Err(self.halt(Halt::Seconds(limit)))
@@ -144,6 +154,20 @@ impl Session {
             return Err(self.halt(Halt::Interrupted));
         }
         self.halt.borrow().clone().map_or(Ok(()), Err)
+    }
+
+    /// Runs script code that is stopped, with an error that it cannot catch, at the deadline.
+    pub(crate) fn until<T>(&self, deadline: Option<Instant>, work: impl FnOnce() -> T) -> T {
+        let outer = self.deadline.get();
+        self.deadline.set(outer.into_iter().chain(deadline).min());
+        let result = work();
+        self.deadline.set(outer);
+        result
+    }
+
+    /// How many operations the interpreter has done.
+    pub(crate) fn operations(&self) -> u64 {
+        self.operations.get()
     }
 
     /// Called before each operation of the interpreter.

@@ -7,6 +7,7 @@ use rhai::{Array, Dynamic, FloatWrapper, FnPtr, ImmutableString, Map};
 use serde_json::Value as Json;
 
 use super::fault::{Fallible, fail};
+use crate::jit::{Accessor, Record};
 
 /// Rhai compares wrongly with a real infinity, so scripts get this in its place.
 pub(crate) const INF: i64 = 1_000_000_000_000_000;
@@ -77,6 +78,17 @@ pub(crate) trait Value: Clone + 'static {
         Ok(None)
     }
 
+    /// What compiled code may do with it, once a function has captured it.
+    fn record(&self) -> Record {
+        let value = self.clone();
+        Record::constant(Self::NAME, move |name| value.constant_property(name))
+    }
+
+    fn constant_property(&self, name: &str) -> Option<Accessor> {
+        let property = Self::properties().into_iter().find(|property| property.name == name)?;
+        Some(Accessor::Constant((property.get)(self)))
+    }
+
     /// By default, values are equal if their JSON is.
     fn equals(&self, other: &Self, types: &Types) -> bool {
         matches!((self.to_json(types), other.to_json(types)), (Ok(a), Ok(b)) if a == b)
@@ -118,6 +130,7 @@ pub(crate) struct TypeInfo {
     show: fn(&Dynamic, &Types) -> String,
     brief: fn(&Dynamic, &Types) -> String,
     to_json: fn(&Dynamic, &Types) -> Fallible<Json>,
+    pub(crate) record: fn(&Dynamic) -> Record,
     pub(crate) to_file: fn(&Dynamic, &str) -> Fallible<Option<String>>,
 }
 
@@ -134,6 +147,7 @@ impl TypeInfo {
             show: |value, types| with(value, |value: &T| value.show(types)),
             brief: |value, types| with(value, |value: &T| value.brief(types)),
             to_json: |value, types| with(value, |value: &T| value.to_json(types)),
+            record: |value| with(value, T::record),
             to_file: |value, extension| with(value, |value: &T| value.to_file(extension)),
         }
     }

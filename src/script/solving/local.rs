@@ -7,10 +7,11 @@ use super::domain::{Domain, estimator};
 use super::heuristic::Heuristic;
 use super::path::limits;
 use super::run::{Outcome, Run};
-use crate::script::interface::{Call, Callback, Options};
+use crate::jit::Input;
+use crate::script::interface::{Call, Callback, Numeric, Options};
 use crate::script::runtime::{Fallible, context, count, fail, real_of};
 use crate::search::local::{self, Climber, Landscape, Schedule, Walk};
-use crate::search::{Limits, Rng, Searched, Stop};
+use crate::search::{Limits, Rng, Searched};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum LocalMethod {
@@ -99,7 +100,7 @@ impl<'a> LocalJob<'a> {
             iterations = climber.iterations;
             ended
         })?;
-        let outcome = Outcome::new(self.call.name, ended.as_ref().err(), start, &monitor);
+        let outcome = Outcome::new(self.call, ended.as_ref().err(), start, &monitor);
         Ok(Outcome { climb: Some((iterations, landscape.value())), ..outcome })
     }
 }
@@ -120,14 +121,18 @@ fn schedule<'a>(options: &Options, call: &'a Call<'a>) -> Fallible<Schedule<'a>>
         return fail("a schedule that is a function would ignore the option `t0`");
     }
     let callback = Callback::new(function, "a schedule", &[&["step"]], call)?;
+    let function = Numeric::new(&callback, Some(&[Input::Int]), call)?;
     let temperature = move |step: u64| -> Searched<f64> {
+        if let Some(t) = function.run(&[step as i64]).filter(|t| !t.is_nan()) {
+            return Ok(t);
+        }
         let checked = |value: Dynamic| match real_of(&value).filter(|t| !t.is_nan()) {
             Some(t) => Ok(t),
             None => call.reject("a schedule must return a number", &value),
         };
-        let result = callback.call(call.context, [count(step)]).and_then(checked);
-        result.map_err(|error| {
-            Stop::Abort(context(error, format!("the schedule was given step {step}")))
+        function.interpret(|callback| {
+            let result = callback.call(call.context, [count(step)]).and_then(checked);
+            result.map_err(|error| context(error, format!("the schedule was given step {step}")))
         })
     };
     Ok(Schedule::Custom(Box::new(temperature)))

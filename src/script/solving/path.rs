@@ -1,6 +1,6 @@
 //! One path search, from the options of a call to its result.
 
-use super::domain::{Domain, WithHeuristic, estimator, with_built_in, with_special};
+use super::domain::{Domain, Scripted, WithHeuristic, estimator, with_built_in, with_special};
 use super::heuristic::Heuristic;
 use super::run::{Outcome, Run};
 use crate::script::interface::{Call, Options};
@@ -81,7 +81,7 @@ impl<'a> PathJob<'a> {
         let (found, monitor) =
             self.call.monitored(self.limits, |monitor| self.search(domain, heuristic, monitor))?;
         let start = domain.state_value(&domain.start());
-        let mut outcome = Outcome::new(self.call.name, found.as_ref().err(), start, &monitor);
+        let mut outcome = Outcome::new(self.call, found.as_ref().err(), start, &monitor);
         if let PathMethod::Informed(_) = self.method {
             outcome.heuristic = Some(heuristic.label());
         }
@@ -105,6 +105,12 @@ impl<'a> PathJob<'a> {
                 }
                 Heuristic::Special(special) if self.weight == 1.0 => {
                     with_special(domain, &**special, search, self.call)
+                }
+                Heuristic::Script(callback)
+                    if self.weight == 1.0 && matches!(method, Informed::IdaStar) =>
+                {
+                    Scripted::new(domain, callback, self.call)
+                        .map(|h| possible(domain).and_then(|()| search.deepen(&h)))
                 }
                 _ => estimator(domain, heuristic, self.call)
                     .map(|h| search.with(&h.weighted(self.weight))),
@@ -152,13 +158,16 @@ impl<D: Domain> InformedSearch<'_, '_, D> {
         match method {
             Informed::Greedy => path::greedy(domain, heuristic, job.tie_break, monitor),
             Informed::AStar => path::astar(domain, heuristic, job.tie_break, job.reopen, monitor),
-            Informed::IdaStar => {
-                if job.threads > 1 && heuristic.sweeper(domain).is_none() {
-                    job.call.note("this search runs on one thread: more need sliding tiles, no weight, and a heuristic that is built in or compiled");
-                }
-                path::ida_star(domain, heuristic, job.threads, monitor)
-            }
+            Informed::IdaStar => Self { job, method, domain, monitor }.deepen(heuristic),
         }
+    }
+
+    fn deepen(self, heuristic: &impl path::Heuristic<D>) -> Searched<Path<D>> {
+        let Self { job, domain, monitor, .. } = self;
+        if job.threads > 1 && heuristic.sweeper(domain).is_none() {
+            job.call.note("this search runs on one thread: more need sliding tiles, no weight, and a heuristic that is built in or compiled");
+        }
+        path::ida_star(domain, heuristic, job.threads, monitor)
     }
 }
 

@@ -30,18 +30,14 @@ pub(crate) struct Outcome {
     pub(crate) climb: Option<(u64, f64)>,
     pub(crate) counts: Counts,
     pub(crate) seconds: f64,
+    pub(crate) compiled: bool,
 }
 
 impl Outcome {
     /// A search that went nowhere from `start`.
-    pub(crate) fn new(
-        algorithm: &str,
-        stop: Option<&Stop>,
-        start: Dynamic,
-        monitor: &Monitor,
-    ) -> Self {
+    pub(crate) fn new(call: &Call, stop: Option<&Stop>, start: Dynamic, monitor: &Monitor) -> Self {
         Self {
-            algorithm: algorithm.to_owned(),
+            algorithm: call.name.to_owned(),
             heuristic: None,
             status: stop.map_or(Status::Solved, Stop::status),
             reason: stop.map(Stop::to_string).unwrap_or_default(),
@@ -52,6 +48,7 @@ impl Outcome {
             climb: None,
             counts: monitor.counts,
             seconds: monitor.elapsed().as_secs_f64(),
+            compiled: !call.callbacks.were_interpreted(call.session),
         }
     }
 
@@ -159,6 +156,9 @@ assert_eq([run.status, run.moves], ["solved", ["right", "right"]]);
                 or_unit(run.heuristic.as_deref(), Into::into)
             }),
             property("seconds", "the time taken", |run| run.seconds.into()),
+            property("compiled", "whether the search never entered the interpreter", |run| {
+                run.compiled.into()
+            }),
         ]
     }
 

@@ -2,7 +2,10 @@
 
 use rhai::{Array, Dynamic};
 
+use super::audit::AuditJob;
 use super::domain::Domain;
+use super::findings::{Check, Dominance};
+use super::heuristic::Heuristic;
 use super::local::LocalJob;
 use super::path::PathJob;
 use super::run::{Run, Step};
@@ -19,6 +22,10 @@ pub(crate) trait PathSubject: LocalSubject {
     fn search(&self, job: &PathJob) -> Fallible<Run>;
 
     fn steps_from(&self, state: &Dynamic, call: &Call) -> Fallible<Array>;
+
+    fn check(&self, job: &AuditJob, heuristic: &Heuristic) -> Fallible<Check>;
+
+    fn compare(&self, job: &AuditJob, heuristics: [&Heuristic; 2]) -> Fallible<Dominance>;
 }
 
 impl<D: Domain> LocalSubject for D {
@@ -30,6 +37,14 @@ impl<D: Domain> LocalSubject for D {
 impl<D: Domain> PathSubject for D {
     fn search(&self, job: &PathJob) -> Fallible<Run> {
         job.run(self)
+    }
+
+    fn check(&self, job: &AuditJob, heuristic: &Heuristic) -> Fallible<Check> {
+        job.check(self, heuristic)
+    }
+
+    fn compare(&self, job: &AuditJob, heuristics: [&Heuristic; 2]) -> Fallible<Dominance> {
+        job.compare(self, heuristics)
     }
 
     fn steps_from(&self, state: &Dynamic, call: &Call) -> Fallible<Array> {

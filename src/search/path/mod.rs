@@ -1,5 +1,6 @@
 //! Searches for a path from a start to a goal.
 
+pub(crate) mod audit;
 mod best_first;
 mod breadth_first;
 mod contour;

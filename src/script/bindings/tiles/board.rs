@@ -3,8 +3,10 @@
 use rhai::{Array, Dynamic};
 use serde_json::Value as Json;
 
+use super::layout;
 use crate::domains::tiles::{Board, Shape};
 use crate::formats::boards;
+use crate::jit::Record;
 use crate::script::interface::{Argument, Call, Registry, functions, index};
 use crate::script::runtime::{Fallible, OrFail, Property, Types, Value, count, fail, property};
 
@@ -43,6 +45,10 @@ assert_eq([b[5], b.blank, b.rows, b.cols, b.len], [5, 4, 2, 3, 6]);
 
     fn brief(&self, _: &Types) -> String {
         format!("board({:?})", one_line(self))
+    }
+
+    fn record(&self) -> Record {
+        layout::record(self)
     }
 
     fn equals(&self, other: &Self, _: &Types) -> bool {

@@ -5,15 +5,17 @@ use std::any::Any;
 use rhai::Dynamic;
 
 use super::board::AnyBoard;
-use super::fastest;
 use super::patterns::Patterns;
+use super::per_tile::PerTile;
+use super::{fastest, layout};
 use crate::domains::tiles::{
     Cells, LinearConflict, Packed, Puzzle, Slide, SlidingTiles, TileCosts, Wide,
 };
+use crate::jit::{Input, Runner};
 use crate::script::interface::{Argument, Call};
 use crate::script::runtime::Fallible;
 use crate::script::solving::{Domain, PathSubject, WithHeuristic};
-use crate::search::path::Path;
+use crate::search::path::{Path, Sweeper, sweeper};
 use crate::search::{Monitor, Searched};
 
 /// The problem, in the smallest states that hold its boards.
@@ -47,6 +49,19 @@ impl<C: Cells> Domain for SlidingTiles<C> {
         Dynamic::from(*self.puzzle().goal())
     }
 
+    fn input(&self) -> Option<Input> {
+        Some(Input::Record(layout::layout(self.shape())))
+    }
+
+    #[inline]
+    fn with_words<R>(&self, state: &C, _: &Input, read: impl FnOnce(&[i64]) -> R) -> Option<R> {
+        Some(layout::with_words(state, self.shape(), read))
+    }
+
+    fn sweeper<'a>(&'a self, code: &'a Runner) -> Option<Box<dyn Sweeper<Self> + 'a>> {
+        Some(sweeper(self, layout::Compiled { shape: self.shape(), code }))
+    }
+
     fn standard_heuristic(&self) -> &'static str {
         "manhattan"
     }
@@ -72,6 +87,9 @@ impl<C: Cells> Domain for SlidingTiles<C> {
         work: W,
         call: &Call,
     ) -> Fallible<Option<W::Output>> {
+        if let Some(per_tile) = special.downcast_ref::<PerTile>() {
+            return per_tile.run(self, work, call).map(Some);
+        }
         let Some(patterns) = special.downcast_ref::<Patterns>() else { return Ok(None) };
         let goal = self.puzzle().goal();
         Ok(Some(match patterns.database(goal, call)? {

@@ -3,7 +3,9 @@
 mod board;
 mod domain;
 mod fastest;
+mod layout;
 mod patterns;
+mod per_tile;
 mod puzzle;
 
 use crate::script::interface::Registry;
@@ -14,5 +16,6 @@ pub(super) use domain::subject;
 pub(super) fn register(registry: &mut Registry) {
     board::register(registry);
     puzzle::register(registry);
+    per_tile::register(registry);
     patterns::register(registry);
 }

@@ -93,7 +93,7 @@ impl Special for Patterns {
         state: &Dynamic,
         goal: &Dynamic,
     ) -> Fallible<Dynamic> {
-        let call = &Call { name: "pattern_database", context, session: &self.session };
+        let call = &Call::new("pattern_database", context, &self.session);
         let board = |value: &Dynamic| match AnyBoard::read(value, call)? {
             Some(AnyBoard(board)) => Ok(board),
             None => call.reject("a pattern database takes boards", value),
