@@ -20,6 +20,16 @@ pub(super) fn real(field: &str) -> Option<f64> {
     number.filter(|x| x.is_finite())
 }
 
+/// A finite number, or an error.
+pub(super) fn required(field: &str, line: usize) -> Parsed<f64> {
+    real(field).ok_or_else(|| not_a_number(field, line))
+}
+
+fn not_a_number(field: &str, line: usize) -> InputError {
+    let finite = if field.parse::<f64>().is_ok() { "finite " } else { "" };
+    InputError::at(line, format!("{} is not a {finite}number", quote(field)))
+}
+
 /// How one file uses commas.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Commas {
@@ -42,6 +52,12 @@ impl Commas {
         Self { inside, decimal: with_comma.any(|field| !could_be_thousands(field)) }
     }
 
+    /// For numbers that are already split from their neighbours.
+    pub(super) fn in_fields<'a>(mut fields: impl Iterator<Item = &'a str>) -> Self {
+        let decimal = fields.any(|field| is_comma_number(field) && !could_be_thousands(field));
+        Self { inside: true, decimal }
+    }
+
     /// The fields of a line that should have `wanted` of them. Commas separate them, unless only
     /// reading commas as parts of numbers gives that many.
     pub(super) fn split(self, text: &str, wanted: usize) -> Vec<&str> {
@@ -61,11 +77,11 @@ impl Commas {
             return Err(InputError::at(line, cause));
         }
         let number = real(field).or_else(|| real(&field.replacen(',', ".", 1)));
-        number.ok_or_else(|| InputError::at(line, format!("{} is not a number", quote(field))))
+        number.ok_or_else(|| not_a_number(field, line))
     }
 }
 
-fn is_comma_number(field: &str) -> bool {
+pub(super) fn is_comma_number(field: &str) -> bool {
     field.contains(',') && real(&field.replacen(',', ".", 1)).is_some()
 }
 

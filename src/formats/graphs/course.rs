@@ -5,18 +5,29 @@ use std::fmt::Write;
 use crate::domains::graph::{Graph, GraphBuilder, Vertex, distance};
 use crate::formats::error::{InputError, Parsed, quote};
 use crate::formats::numbers::{self, Commas};
-use crate::formats::text;
+use crate::formats::text::{self, Line};
 
 struct Record<'a> {
     line: usize,
     fields: Vec<&'a str>,
 }
 
-pub(super) fn parse(text: &str, directed: bool) -> Parsed<Graph> {
-    let is_number = |field: &str| numbers::real(field).is_some();
-    let lines = text::lines(text).skip_while(|line| text::is_title(line.text, is_number));
+fn numeric_lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+    let is_title = |line: &Line| text::is_title(line.text, |field| numbers::real(field).is_some());
     // Words such as `Edges:` can be passed over, because the counts vouch for the rest.
-    let lines = lines.filter(|line| line.text.contains(|c: char| c.is_ascii_digit()));
+    let has_digit = |line: &Line| line.text.contains(|c: char| c.is_ascii_digit());
+    text::lines(text).skip_while(is_title).filter(has_digit)
+}
+
+/// Whether two counts stand above a longer line. The rows of an edge list are all as long.
+pub(super) fn has_header(text: &str) -> bool {
+    let mut records = numeric_lines(text).map(|line| text::fields(line.text).collect::<Vec<_>>());
+    records.next().is_some_and(|header| counts(&header).is_some())
+        && records.take(2).any(|record| record.len() > 2 && numbers::whole(record[0]).is_some())
+}
+
+pub(super) fn parse(text: &str, directed: bool) -> Parsed<Graph> {
+    let lines = numeric_lines(text);
     let commas = Commas::of(lines.clone());
     let records =
         lines.map(|line| Record { line: line.number, fields: commas.split(line.text, 3) });

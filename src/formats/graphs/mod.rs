@@ -1,8 +1,14 @@
 //! Graph files.
 
+mod cells;
+mod columns;
 mod course;
+mod dimacs;
 mod dot;
+mod edge_list;
 mod node_link;
+
+use std::path::Path;
 
 use super::error::{InputError, Parsed};
 use super::json;
@@ -11,11 +17,30 @@ use crate::domains::graph::Graph;
 pub(crate) use node_link::to_json;
 
 /// Reads any format, telling them apart by their content. `directed` overrides the file's word.
-pub(crate) fn parse(text: &str, directed: Option<bool>) -> Parsed<Graph> {
-    if text.trim_start().starts_with('{') && text.contains("\"nodes\"") {
+/// `read` gives the text of the coordinates that may lie beside a DIMACS file.
+pub(crate) fn parse(
+    text: &str,
+    directed: Option<bool>,
+    path: &Path,
+    read: impl Fn(&Path) -> Parsed<String>,
+) -> Parsed<Graph> {
+    let as_course = || course::parse(text, directed.unwrap_or(false));
+    if node_link::is_json(text) {
         node_link::from_json(&json::parse(text)?, directed)
+    } else if dot::has_header(text) {
+        dot::parse(text, directed)
+    } else if dimacs::has_header(text) {
+        let mut network = dimacs::Network::parse(text)?;
+        let mut beside = ["co", "CO"].into_iter().map(|ending| path.with_extension(ending));
+        if let Some(beside) = beside.find(|beside| beside.is_file()) {
+            network.place(&read(&beside)?).map_err(|error| error.in_file(&beside))?;
+        }
+        network.build(directed)
+    } else if course::has_header(text) {
+        as_course()
     } else {
-        course::parse(text, directed.unwrap_or(false))
+        // The course's numbers need not be in lines. Its counts vouch for such a file.
+        edge_list::parse(text, directed).or_else(|error| as_course().map_err(|_| error))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::columns::COST;
 use crate::domains::graph::{Graph, GraphBuilder, Point, Vertex};
 use crate::formats::error::{InputError, Parsed, quote};
 use crate::formats::json::number;
@@ -9,6 +10,13 @@ use crate::formats::json::number;
 /// Stored among the graph's attributes, where other readers pass over it.
 const VERSION_KEY: &str = "heurpad_format";
 const VERSION: u64 = 1;
+
+pub(super) fn is_json(text: &str) -> bool {
+    let inside = text.trim_start().strip_prefix('{').map(str::trim_start);
+    let is_keyed =
+        |inside: &str| inside.split('"').nth(2).is_some_and(|s| s.trim_start().starts_with(':'));
+    inside.is_some_and(|inside| inside.starts_with('}') || is_keyed(inside))
+}
 
 pub(crate) fn to_json(graph: &Graph) -> Value {
     let id = |id: u32| match graph.vertex(id) {
@@ -69,8 +77,7 @@ fn add_edge(edge: &Value, builder: &mut GraphBuilder) -> Result<(), String> {
     if let Some(unknown) = [&from, &to].into_iter().find(|end| !builder.has(end)) {
         return Err(format!("there is no vertex {unknown}"));
     }
-    let key =
-        ["weight", "cost", "length", "distance"].into_iter().find(|&key| edge.get(key).is_some());
+    let key = COST.into_iter().find(|&key| edge.get(key).is_some());
     let cost = key.map(|key| real(&edge[key], key)).transpose()?;
     builder.edge(from, to, cost).map_err(|error| error.to_string())
 }

@@ -1,0 +1,76 @@
+//! The eight moves.
+
+/// In the order in which they are tried: that of reading, with y growing downward.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Direction {
+    UpLeft,
+    Up,
+    UpRight,
+    Left,
+    Right,
+    DownLeft,
+    Down,
+    DownRight,
+}
+
+use Direction::{Down, DownLeft, DownRight, Left, Right, Up, UpLeft, UpRight};
+
+/// The square root of 2, rounded up to 36 binary places. Searches count with this, so that sums are
+/// exact and equal paths tie whatever the order of their steps. It ranks paths as the true value
+/// does until they differ by 100,000 diagonal steps.
+pub(super) const DIAGONAL: f64 = {
+    let unit = (1_u64 << 36) as f64;
+    (std::f64::consts::SQRT_2 * unit).ceil() / unit
+};
+
+impl Direction {
+    pub(super) const ALL: [Self; 8] = [UpLeft, Up, UpRight, Left, Right, DownLeft, Down, DownRight];
+
+    #[inline]
+    pub(super) fn offset(self) -> [i16; 2] {
+        [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]][self as usize]
+    }
+
+    /// The direction with the signs of these, which are not both zero.
+    #[inline]
+    pub(super) fn of([dx, dy]: [i16; 2]) -> Self {
+        let place = (dy + 1) * 3 + dx + 1;
+        Self::ALL[(place - i16::from(place > 4)) as usize]
+    }
+
+    #[inline]
+    pub(super) fn opposite(self) -> Self {
+        Self::ALL[7 - self as usize]
+    }
+
+    #[inline]
+    pub(super) fn is_diagonal(self) -> bool {
+        matches!(self, UpLeft | UpRight | DownLeft | DownRight)
+    }
+
+    #[inline]
+    pub(super) fn cost(self) -> f64 {
+        const D: f64 = DIAGONAL;
+        [D, 1.0, D, 1.0, 1.0, D, 1.0, D][self as usize]
+    }
+
+    /// Its bit in a set of directions.
+    #[inline]
+    pub(super) fn bit(self) -> u8 {
+        1 << self as u8
+    }
+
+    #[inline]
+    pub(super) fn each_in(mut set: u8) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            let direction = Self::ALL.get(set.trailing_zeros() as usize).copied();
+            set &= set.wrapping_sub(1);
+            direction
+        })
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        ["up-left", "up", "up-right", "left", "right", "down-left", "down", "down-right"]
+            [self as usize]
+    }
+}

@@ -1,0 +1,47 @@
+//! Distances across a grid with no walls.
+
+use std::f64::consts::SQRT_2;
+
+use super::direction::DIAGONAL;
+use super::map::Cell;
+use crate::search::Searched;
+use crate::search::path::{Heuristic, Problem};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Metric {
+    /// Exact with eight moves.
+    Octile,
+    /// Exact with four moves; too much with eight.
+    Manhattan,
+    StraightLine,
+}
+
+impl Metric {
+    /// The distance between points that are this far apart in x and in y.
+    pub(crate) fn across(self, dx: f64, dy: f64) -> f64 {
+        self.with_diagonal(dx.abs(), dy.abs(), SQRT_2)
+    }
+
+    #[inline]
+    fn with_diagonal(self, dx: f64, dy: f64, diagonal: f64) -> f64 {
+        let (less, more) = if dx < dy { (dx, dy) } else { (dy, dx) };
+        match self {
+            Self::Octile => (more - less) + less * diagonal,
+            Self::Manhattan => dx + dy,
+            Self::StraightLine => dx.hypot(dy),
+        }
+    }
+}
+
+pub(crate) struct ToGoal(pub(crate) Metric, pub(crate) Cell);
+
+impl<P: Problem<State = Cell>> Heuristic<P> for ToGoal {
+    type Value = f64;
+
+    #[inline]
+    fn estimate(&self, cell: &Cell) -> Searched<f64> {
+        let Self(metric, goal) = self;
+        let (dx, dy) = (cell.x.abs_diff(goal.x), cell.y.abs_diff(goal.y));
+        Ok(metric.with_diagonal(dx.into(), dy.into(), DIAGONAL))
+    }
+}

@@ -1,0 +1,125 @@
+//! A grid, and the moves that each cell allows.
+
+use std::sync::OnceLock;
+
+use super::direction::Direction;
+use super::stops::Stops;
+
+/// The most cells in a row or a column.
+pub(crate) const MAX_SIDE: usize = u16::MAX as usize;
+
+/// Column and row, from the top left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C, align(4))]
+pub(crate) struct Cell {
+    pub(crate) x: u16,
+    pub(crate) y: u16,
+}
+
+impl Cell {
+    /// A step off the top or the left wraps round to a cell that no grid has.
+    #[inline]
+    pub(super) fn step(self, direction: Direction) -> Self {
+        self.steps(direction, 1)
+    }
+
+    #[inline]
+    pub(super) fn steps(self, direction: Direction, count: u16) -> Self {
+        let [dx, dy] = direction.offset().map(|d| (d as u16).wrapping_mul(count));
+        Self { x: self.x.wrapping_add(dx), y: self.y.wrapping_add(dy) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Terrain {
+    Land,
+    /// Can be crossed and left, but not entered from land.
+    Water,
+    Wall,
+}
+
+pub(crate) struct Grid {
+    width: usize,
+    terrain: Vec<Terrain>,
+    diagonals: bool,
+    /// By cell: the set of directions in which it can be left.
+    moves: Vec<u8>,
+    stops: OnceLock<Stops>,
+    pub(crate) start: Option<Cell>,
+    pub(crate) goal: Option<Cell>,
+}
+
+impl Grid {
+    /// `terrain` is one or more full rows, and neither side is over `MAX_SIDE`.
+    pub(crate) fn new(width: usize, terrain: Vec<Terrain>, diagonals: bool) -> Self {
+        let moves = moves(width, &terrain, diagonals);
+        Self { width, terrain, diagonals, moves, stops: OnceLock::new(), start: None, goal: None }
+    }
+
+    pub(crate) fn width(&self) -> usize {
+        self.width
+    }
+
+    pub(crate) fn height(&self) -> usize {
+        self.terrain.len() / self.width
+    }
+
+    pub(crate) fn has_diagonals(&self) -> bool {
+        self.diagonals
+    }
+
+    pub(crate) fn cell(&self, x: i64, y: i64) -> Option<Cell> {
+        let on_grid = (0..self.width as i64).contains(&x) && (0..self.height() as i64).contains(&y);
+        on_grid.then_some(Cell { x: x as u16, y: y as u16 })
+    }
+
+    #[inline]
+    pub(crate) fn terrain(&self, cell: Cell) -> Terrain {
+        self.terrain[self.index(cell)]
+    }
+
+    #[inline]
+    pub(crate) fn index(&self, cell: Cell) -> usize {
+        usize::from(cell.y) * self.width + usize::from(cell.x)
+    }
+
+    #[inline]
+    pub(super) fn moves(&self, cell: Cell) -> u8 {
+        self.moves[self.index(cell)]
+    }
+
+    pub(super) fn stops(&self) -> &Stops {
+        let is_land = |index: usize| self.terrain[index] == Terrain::Land;
+        self.stops.get_or_init(|| Stops::new(self.width, self.height(), is_land))
+    }
+}
+
+/// A diagonal move needs the two cells beside it to be passable too.
+fn moves(width: usize, terrain: &[Terrain], diagonals: bool) -> Vec<u8> {
+    let rows: Vec<&[Terrain]> = terrain.chunks(width).collect();
+    let mut moves = vec![0; terrain.len()];
+    for (y, row) in rows.iter().enumerate() {
+        for (x, &here) in row.iter().enumerate().filter(|&(_, &here)| here != Terrain::Wall) {
+            let passable = |dx: i16, dy: i16| {
+                let row = rows.get(y.wrapping_add_signed(dy.into()));
+                let there = row.and_then(|row| row.get(x.wrapping_add_signed(dx.into())));
+                there.is_some_and(|&there| there == Terrain::Land || there == here)
+            };
+            for direction in Direction::ALL {
+                let [dx, dy] = direction.offset();
+                let fits =
+                    !direction.is_diagonal() || (diagonals && passable(dx, 0) && passable(0, dy));
+                moves[y * width + x] |= if fits && passable(dx, dy) { direction.bit() } else { 0 };
+            }
+        }
+    }
+    moves
+}
+
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        (self.width, self.diagonals) == (other.width, other.diagonals)
+            && (self.start, self.goal) == (other.start, other.goal)
+            && self.terrain == other.terrain
+    }
+}

@@ -1,0 +1,69 @@
+//! Moving AI maps: `type octile`, `height H`, `width W`, `map`, then the rows.
+
+use super::rows::Rows;
+use crate::domains::grid::{Grid, Terrain};
+use crate::formats::error::{InputError, Parsed, quote};
+use crate::formats::numbers;
+use crate::formats::text::{self, Line};
+
+/// A line's first word in lower case, and its second.
+fn entry<'a>(line: Line<'a>) -> (String, Option<&'a str>) {
+    let mut fields = text::fields(line.text);
+    (fields.next().unwrap_or_default().trim_end_matches(':').to_lowercase(), fields.next())
+}
+
+pub(super) fn has_header(text: &str) -> bool {
+    let is_size = |(key, value): (String, Option<&str>)| {
+        matches!(key.as_str(), "height" | "width") && value.is_some()
+    };
+    text::lines(text).take(20).map(entry).any(is_size)
+}
+
+pub(super) fn parse(text: &str, diagonals: bool) -> Parsed<Grid> {
+    let (mut width, mut height, mut last_line) = (None, None, None);
+    for line in text::lines(text) {
+        let size = |value: &str| {
+            let cause = || format!("{} is not a number of cells", quote(value));
+            let size = numbers::whole(value).ok_or_else(|| InputError::at(line.number, cause()))?;
+            Ok(Some((size, line.number)))
+        };
+        match entry(line) {
+            (key, Some(value)) if key == "width" => width = size(value)?,
+            (key, Some(value)) if key == "height" => height = size(value)?,
+            (key, None) if key == "map" && width.or(height).is_some() => {
+                last_line = Some(line.number);
+                break;
+            }
+            _ => {}
+        }
+    }
+    let (Some(width), Some(height), Some(last_line)) = (width, height, last_line) else {
+        return Err(InputError::new("a map begins with the lines `height H`, `width W` and `map`"));
+    };
+    let mut rows = Rows::default();
+    for line in text::lines(text).skip_while(|line| line.number <= last_line) {
+        rows.add(line.number, text::fields(line.text).flat_map(str::chars), |mark, _| {
+            terrain(mark)
+        })?;
+    }
+    for ((said, line), found, what) in
+        [(height, rows.height, "rows"), (width, rows.width, "columns")]
+    {
+        if usize::try_from(said) != Ok(found) {
+            let cause = format!("this line announces {said} {what}, but there are {found}");
+            return Err(InputError::at(line, cause));
+        }
+    }
+    rows.into_grid(diagonals)
+}
+
+fn terrain(mark: char) -> Result<Terrain, String> {
+    match mark.to_ascii_uppercase() {
+        '.' | 'G' | 'S' => Ok(Terrain::Land),
+        '@' | 'O' | 'T' => Ok(Terrain::Wall),
+        'W' => Ok(Terrain::Water),
+        _ => Err(format!(
+            "{mark:?} means nothing in a map: . G S are open, @ O T are not, W is water"
+        )),
+    }
+}
