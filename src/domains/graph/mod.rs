@@ -4,6 +4,6 @@ mod builder;
 mod route;
 mod storage;
 
-pub(crate) use builder::GraphBuilder;
+pub(crate) use builder::{GraphBuilder, GraphError};
 pub(crate) use route::{Hop, Route, StraightLine};
 pub(crate) use storage::{Graph, Point, Vertex, VertexId, distance};

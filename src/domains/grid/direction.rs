@@ -24,7 +24,7 @@ pub(super) const DIAGONAL: f64 = {
 };
 
 impl Direction {
-    pub(super) const ALL: [Self; 8] = [UpLeft, Up, UpRight, Left, Right, DownLeft, Down, DownRight];
+    pub(crate) const ALL: [Self; 8] = [UpLeft, Up, UpRight, Left, Right, DownLeft, Down, DownRight];
 
     #[inline]
     pub(super) fn offset(self) -> [i16; 2] {

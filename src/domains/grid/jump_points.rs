@@ -96,8 +96,7 @@ impl<'a> JumpRoute<'a> {
         }
     }
 
-    /// The directions worth leaving in. Water breaks the symmetry of paths, so it is crossed a
-    /// step at a time, and the first cell ashore is like a new start.
+    /// The directions worth leaving in.
     fn headings(&self, cell: Cell, last: Option<Jump>) -> u8 {
         match last.map(|jump| jump.straight) {
             Some((heading, 1..)) => heading.bit() | self.forced(cell, heading),
@@ -127,6 +126,8 @@ impl Problem for JumpRoute<'_> {
         mut visit: impl FnMut(Jump, Cell),
     ) -> Searched<()> {
         use Direction::{Down, DownLeft, DownRight, Left, Right, Up, UpLeft, UpRight};
+        // Water breaks the symmetry of paths, so it is crossed a step at a time, and the first cell
+        // ashore is like a new start.
         if self.grid.terrain(cell) == Terrain::Water {
             let swim = |way, next| visit(Jump { slant: (way, 1), straight: (way, 0) }, next);
             return self.route.successors(&cell, last.map(|jump| jump.slant.0), swim);

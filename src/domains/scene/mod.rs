@@ -17,5 +17,5 @@ mod world;
 
 pub(crate) use error::SceneError;
 pub(crate) use plan::{Plan, Polygon};
-pub(crate) use route::{SceneRoute, StraightLine};
+pub(crate) use route::{Jump, SceneRoute, StraightLine};
 pub(crate) use world::Scene;

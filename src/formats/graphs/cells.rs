@@ -55,6 +55,7 @@ impl Separator {
         let splits =
             |&separator: &Self| widths(separator).filter(|&n| n > 1).count() * 2 > data.len();
         let is_even = |separator: Self| widths(separator).min() == widths(separator).max();
+        let is_spaced = || is_even(Self::Space) && widths(Self::Space).all(|n| n <= 3);
         match ['\t', ';', '|', ','].map(Self::Mark).into_iter().find(splits) {
             Some(Self::Mark(mark))
                 if widths(Self::Mark(mark)).all(|n| n <= 2)
@@ -63,7 +64,7 @@ impl Separator {
                 Self::Space
             }
             Some(mark) => mark,
-            None if splits(&Self::Gap) && is_even(Self::Gap) && !is_even(Self::Space) => Self::Gap,
+            None if splits(&Self::Gap) && is_even(Self::Gap) && !is_spaced() => Self::Gap,
             None => Self::Space,
         }
     }

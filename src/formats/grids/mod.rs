@@ -5,11 +5,11 @@ mod moving_ai;
 mod rows;
 mod scenarios;
 
-use super::error::Parsed;
+use super::error::{InputError, Parsed};
 use crate::domains::grid::Grid;
 
 pub(crate) use maze::draw;
-pub(crate) use scenarios::parse as parse_scenarios;
+pub(crate) use scenarios::{Scenario, parse as parse_scenarios};
 
 /// Reads either format, telling them apart by their content.
 pub(crate) fn parse(text: &str, diagonals: bool) -> Parsed<Grid> {
@@ -17,5 +17,29 @@ pub(crate) fn parse(text: &str, diagonals: bool) -> Parsed<Grid> {
         moving_ai::parse(text, diagonals)
     } else {
         maze::parse(text, diagonals)
+    }
+}
+
+/// Refuses a grid that would not load back the same, given the same `diagonals`.
+pub(crate) fn write(grid: &Grid, extension: &str) -> Parsed<String> {
+    let ends = [grid.start, grid.goal];
+    let maze = draw(grid, ends, &[]) + "\n";
+    match extension {
+        "txt" if maze.contains('~') => {
+            Err(InputError::new("a maze has no water; save this grid as .map"))
+        }
+        "txt" => Ok(maze),
+        "map" if ends != [None; 2] => {
+            Err(InputError::new("a .map file has no start or goal; save this grid as .txt"))
+        }
+        "map" => {
+            let rows = maze.replace('#', "@").replace('~', "W");
+            Ok(format!(
+                "type octile\nheight {}\nwidth {}\nmap\n{rows}",
+                grid.height(),
+                grid.width()
+            ))
+        }
+        _ => Err(InputError::new("a grid is saved as .txt or .map")),
     }
 }

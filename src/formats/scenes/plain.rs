@@ -182,6 +182,7 @@ fn has_stray_commas(text: &str) -> bool {
         matches!(&has_comma[..], [false, inner @ .., false] if !inner.contains(&false));
     has_comma.contains(&true)
         && has_comma.contains(&false)
+        && has_comma.len().is_multiple_of(2)
         && !between_points
         && !text.contains('.')
 }

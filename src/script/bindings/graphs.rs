@@ -1,13 +1,12 @@
 //! Graphs, and routes through them.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use rhai::{Array, Dynamic};
 use serde_json::Value as Json;
 
-use crate::domains::graph::{
-    Graph, GraphBuilder, Hop, Point, Route, StraightLine, Vertex, VertexId,
-};
+use crate::domains::graph::{Graph, GraphBuilder, Hop, Route, StraightLine, Vertex, VertexId};
 use crate::formats::graphs;
 use crate::script::interface::{Call, List, Options, Registry, Text, functions};
 use crate::script::runtime::{
@@ -19,7 +18,6 @@ pub(super) type SharedGraph = Arc<Graph>;
 
 pub(super) fn register(registry: &mut Registry) {
     registry.value::<SharedGraph>();
-    registry.value::<Route>();
     registry.functions(bindings());
 }
 
@@ -61,30 +59,6 @@ assert_eq([g.vertices, g.edges], [["b", "a"], [["b", "a", 2]]]);
 
     fn to_file(&self, extension: &str) -> Fallible<Option<String>> {
         graphs::write(self, extension).map(Some).or_fail()
-    }
-}
-
-impl Value for Route {
-    const NAME: &'static str = "route";
-    const DOC: &'static str = r"The problem of getting from one vertex to another. A move is named for the vertex that it reaches.
-```
-assert_eq(bfs(route(graph([[0, 1], [1, 2]]))).moves, [1, 2]);
-```";
-
-    fn properties() -> Vec<Property<Self>> {
-        vec![
-            property("start", "where it begins", |route| route.state_value(&route.from)),
-            property("goal", "where it ends", |route| route.goal_value()),
-        ]
-    }
-
-    fn show(&self, types: &Types) -> String {
-        let (from, to) = (self.graph.vertex(self.from), self.graph.vertex(self.to));
-        format!("route from {from} to {to} in a {}", self.graph.show(types))
-    }
-
-    fn equals(&self, other: &Self, _: &Types) -> bool {
-        self == other
     }
 }
 
@@ -161,11 +135,15 @@ fn find_vertex(graph: &Graph, value: &Dynamic, call: &Call) -> Fallible<VertexId
     graph.id(&vertex_of(value, call)?).map_or_else(missing, Ok)
 }
 
-pub(super) fn point_of(value: &Dynamic) -> Option<Point> {
-    match &value.as_array_ref().ok()?[..] {
-        [x, y] => Some([real_of(x)?, real_of(y)?]),
-        _ => None,
-    }
+pub(super) fn route(
+    graph: SharedGraph,
+    [from, to]: [Option<&Dynamic>; 2],
+    call: &Call,
+) -> Fallible<Route> {
+    let end = |given: Option<&Dynamic>, default: usize| {
+        given.map_or(Ok(default as VertexId), |vertex| find_vertex(&graph, vertex, call))
+    };
+    Ok(Route { from: end(from, 0)?, to: end(to, graph.len() - 1)?, graph })
 }
 
 fn add_edge(edge: &Dynamic, builder: &mut GraphBuilder, call: &Call) -> Fallible<()> {
@@ -205,7 +183,8 @@ functions!(
         builder.build(options.get("directed")?.unwrap_or(false)).map(Arc::new).or_fail()
     }
 
-    /// Reads a graph in the navigation assignment's format, or as node-link JSON.
+    /// Reads a graph: the navigation assignment's format, an edge list (CSV, TSV or plain text),
+    /// node-link JSON, DOT, or a DIMACS `.gr` file with the `.co` file beside it.
     /// ```
     /// save("3 2\n0 0 0\n1 3 4\n2 3 10\n0 1\n1 2\n", "corners.txt");
     /// assert_eq(astar(route(load_graph("corners.txt"))).cost, 11);
@@ -213,7 +192,9 @@ functions!(
     #[options(directed)]
     fn load_graph(call: &Call, path: Text, options: Options) -> Fallible<SharedGraph> {
         let directed = options.get("directed")?;
-        call.load(&path, |text| graphs::parse(text, directed)).map(Arc::new)
+        let read = |beside: &Path| call.session.read(beside);
+        let parse = |text: &str| graphs::parse(text, directed, Path::new(path.as_str()), read);
+        call.load(&path, parse).map(Arc::new)
     }
 
     /// Where a vertex is, as `[x, y]`; `()` if it has no position.
@@ -223,21 +204,5 @@ functions!(
     fn position(call: &Call, graph: SharedGraph, vertex: &Dynamic) -> Fallible<Dynamic> {
         let at = graph.position(find_vertex(&graph, vertex, call)?);
         Ok(at.map_or(Dynamic::UNIT, |point| point.into_iter().collect()))
-    }
-
-    /// The problem of getting from one vertex to another: by default, from the first to the last.
-    /// ```
-    /// assert_eq(bfs(route(graph([[0, 1], [1, 2]]), 2, 1)).path, [2, 1]);
-    /// ```
-    fn route(
-        call: &Call,
-        graph: SharedGraph,
-        from: Option<&Dynamic>,
-        to: Option<&Dynamic>,
-    ) -> Fallible<Route> {
-        let end = |given: Option<&Dynamic>, default: usize| {
-            given.map_or(Ok(default as VertexId), |vertex| find_vertex(&graph, vertex, call))
-        };
-        Ok(Route { from: end(from, 0)?, to: end(to, graph.len() - 1)?, graph })
     }
 );

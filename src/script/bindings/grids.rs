@@ -1,0 +1,193 @@
+//! Grids, and routes across them.
+
+use std::sync::Arc;
+
+use rhai::{Array, Dynamic, ImmutableString, Map};
+use serde_json::{Value as Json, json};
+
+use super::points::{point_of, point_value};
+use crate::domains::grid::{Cell, Direction, Grid, GridRoute, Metric, Terrain, ToGoal};
+use crate::formats::grids::{self, Scenario};
+use crate::script::interface::{Call, Options, Registry, Text, functions};
+use crate::script::runtime::{Fallible, OrFail, Property, Types, Value, count, fail, property};
+use crate::script::solving::{Domain, Drawing, WithHeuristic};
+
+pub(super) type SharedGrid = Arc<Grid>;
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.value::<SharedGrid>();
+    registry.functions(bindings());
+}
+
+impl Value for SharedGrid {
+    const NAME: &'static str = "grid";
+    const DOC: &'static str = r#"Open cells and walls. A cell is `[x, y]`: its column and its row, from the top left.
+```
+let maze = grid("S#G\n...");
+assert_eq([maze.width, maze.height, maze.goal], [3, 2, [2, 0]]);
+```"#;
+
+    fn properties() -> Vec<Property<Self>> {
+        fn end(cell: Option<Cell>) -> Dynamic {
+            cell.map_or(Dynamic::UNIT, cell_value)
+        }
+        vec![
+            property("width", "the number of columns", |grid| count(grid.width())),
+            property("height", "the number of rows", |grid| count(grid.height())),
+            property("start", "the cell marked `S`, or `()`", |grid| end(grid.start)),
+            property("goal", "the cell marked `G`, or `()`", |grid| end(grid.goal)),
+        ]
+    }
+
+    fn show(&self, _: &Types) -> String {
+        grids::draw(self, [self.start, self.goal], &[])
+    }
+
+    fn brief(&self, _: &Types) -> String {
+        let moves = if self.has_diagonals() { "eight" } else { "four" };
+        format!("grid of {} by {} with {moves} moves", self.width(), self.height())
+    }
+
+    fn equals(&self, other: &Self, _: &Types) -> bool {
+        self == other
+    }
+
+    fn to_json(&self, types: &Types) -> Fallible<Json> {
+        let rows: Json = self.show(types).lines().collect();
+        Ok(json!({ "diagonals": self.has_diagonals(), "rows": rows }))
+    }
+
+    fn to_file(&self, extension: &str) -> Fallible<Option<String>> {
+        grids::write(self, extension).map(Some).or_fail()
+    }
+}
+
+impl Domain for GridRoute {
+    const NAME: &'static str = "grids";
+
+    fn state_value(&self, &state: &Cell) -> Dynamic {
+        cell_value(state)
+    }
+
+    fn state_of(&self, value: &Dynamic, call: &Call) -> Fallible<Cell> {
+        open_cell(&self.grid, value, "cell", call)
+    }
+
+    fn label(&self, direction: Direction, _: &Cell) -> Dynamic {
+        // Paths are long, so their moves share the eight names.
+        thread_local!(static NAMES: [ImmutableString; 8] = Direction::ALL.map(|d| d.name().into()));
+        NAMES.with(|names| names[direction as usize].clone().into())
+    }
+
+    fn goal_value(&self) -> Dynamic {
+        cell_value(self.to)
+    }
+
+    fn standard_heuristic(&self) -> &'static str {
+        if self.grid.has_diagonals() { "octile" } else { "manhattan" }
+    }
+
+    fn with_built_in<W: WithHeuristic<Self>>(
+        &self,
+        name: &str,
+        work: W,
+        call: &Call,
+    ) -> Fallible<Option<W::Output>> {
+        let metric = match name {
+            "octile" => Metric::Octile,
+            "manhattan" => Metric::Manhattan,
+            "straight_line" => Metric::StraightLine,
+            _ => return Ok(None),
+        };
+        if name == "manhattan" && self.grid.has_diagonals() {
+            call.note("manhattan overestimates on a grid with diagonal moves; octile does not");
+        }
+        Ok(Some(work.run(ToGoal(metric, self.to))))
+    }
+
+    fn drawing(&self, path: &[Cell]) -> Option<Drawing> {
+        let (GridRoute { grid, from, to }, path) = (self.clone(), path.to_vec());
+        Some(Box::new(move || grids::draw(&grid, [Some(from), Some(to)], &path)))
+    }
+}
+
+fn cell_value(cell: Cell) -> Dynamic {
+    point_value([cell.x, cell.y].map(i64::from))
+}
+
+fn open_cell(grid: &Grid, value: &Dynamic, what: &str, call: &Call) -> Fallible<Cell> {
+    let Some(at) = point_of(value).filter(|at| at.iter().all(|c| c.fract() == 0.0)) else {
+        return call.reject("a cell is [x, y], in whole numbers", value);
+    };
+    let [x, y] = at.map(|c| c as i64);
+    match grid.cell(x, y) {
+        Some(cell) if grid.terrain(cell) != Terrain::Wall => Ok(cell),
+        Some(_) => fail(format!(
+            "the {what} [{x}, {y}] is a wall\na cell is [column, row], from the top left"
+        )),
+        None => fail(format!(
+            "the {what} [{x}, {y}] is off the grid\nits columns x are 0 to {}, and its rows y are 0 to {}",
+            grid.width() - 1,
+            grid.height() - 1
+        )),
+    }
+}
+
+pub(super) fn route(
+    grid: SharedGrid,
+    [from, to]: [Option<&Dynamic>; 2],
+    call: &Call,
+) -> Fallible<GridRoute> {
+    let end = |given: Option<&Dynamic>, marked: Option<Cell>, what: &str| match (given, marked) {
+        (Some(value), _) => open_cell(&grid, value, what, call),
+        (None, Some(cell)) => Ok(cell),
+        (None, None) => fail(format!(
+            "this grid has no {what} of its own\nmark S and G in it, or give both ends: `route(grid, [x, y], [x, y])`"
+        )),
+    };
+    Ok(GridRoute { from: end(from, grid.start, "start")?, to: end(to, grid.goal, "goal")?, grid })
+}
+
+fn scenario_value(Scenario { start, goal, optimal }: Scenario) -> Dynamic {
+    let entries =
+        [("start", point_value(start)), ("goal", point_value(goal)), ("optimal", optimal.into())];
+    Map::from(entries.map(|(key, value)| (key.into(), value))).into()
+}
+
+functions!(
+    /// A grid from its text, a row a line. `#`, `@`, `%` and `1` are walls; `.`, `0` and a space are
+    /// open; `S` and `G` mark the start and the goal. A diagonal move never cuts a wall's corner.
+    /// ```
+    /// let maze = grid("S#G\n...", #{ diagonals: false });
+    /// assert_eq(bfs(route(maze)).moves, ["down", "right", "right", "up"]);
+    /// ```
+    #[options(diagonals)]
+    fn grid(call: &Call, text: Text, options: Options) -> Fallible<SharedGrid> {
+        call.session.reserve(text.len(), 16)?;
+        let diagonals = options.get("diagonals")?.unwrap_or(true);
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        grids::parse(&text, diagonals).map(Arc::new).or_fail()
+    }
+
+    /// Reads a maze as `grid` takes it, or a Moving AI `.map` file.
+    /// ```
+    /// save("type octile\nheight 2\nwidth 3\nmap\n.T.\n...\n", "tree.map");
+    /// assert_eq(astar(route(load_grid("tree.map"), [0, 0], [2, 0])).cost, 4);
+    /// ```
+    #[options(diagonals)]
+    fn load_grid(call: &Call, path: Text, options: Options) -> Fallible<SharedGrid> {
+        let diagonals = options.get("diagonals")?.unwrap_or(true);
+        call.load(&path, |text| grids::parse(text, diagonals)).map(Arc::new)
+    }
+
+    /// Reads a Moving AI `.scen` file, as an array of `#{ start, goal, optimal }`.
+    /// ```
+    /// save("version 1\n0 tree.map 3 2 0 0 2 0 4\n", "tree.scen");
+    /// assert_eq(load_scenarios("tree.scen"), [#{ start: [0, 0], goal: [2, 0], optimal: 4.0 }]);
+    /// ```
+    fn load_scenarios(call: &Call, path: Text) -> Fallible<Array> {
+        let scenarios = call.load(&path, grids::parse_scenarios)?;
+        call.session.reserve(scenarios.len(), 700)?;
+        Ok(scenarios.into_iter().map(scenario_value).collect())
+    }
+);
