@@ -23,19 +23,38 @@ pub(super) const DIAGONAL: f64 = {
     (std::f64::consts::SQRT_2 * unit).ceil() / unit
 };
 
+const OFFSETS: [[i16; 2]; 8] = [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]];
+
+/// By a first step, then by the set of steps that could be taken in its place: the second steps
+/// that end where one of those does.
+static DETOURS: [[u8; 256]; 8] = {
+    let mut table = [[0; 256]; 8];
+    let mut entry = 0;
+    while entry < 8 * 256 * 8 {
+        let (first, set, second) = (entry / (256 * 8), entry / 8 % 256, entry % 8);
+        let dx = OFFSETS[first][0] + OFFSETS[second][0];
+        let dy = OFFSETS[first][1] + OFFSETS[second][1];
+        if dx.abs() | dy.abs() == 1 && set >> Direction::of([dx, dy]) as usize & 1 == 1 {
+            table[first][set] |= 1 << second;
+        }
+        entry += 1;
+    }
+    table
+};
+
 impl Direction {
     pub(crate) const ALL: [Self; 8] = [UpLeft, Up, UpRight, Left, Right, DownLeft, Down, DownRight];
 
     #[inline]
     pub(super) fn offset(self) -> [i16; 2] {
-        [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]][self as usize]
+        OFFSETS[self as usize]
     }
 
     /// The direction with the signs of these, which are not both zero.
     #[inline]
-    pub(super) fn of([dx, dy]: [i16; 2]) -> Self {
+    pub(super) const fn of([dx, dy]: [i16; 2]) -> Self {
         let place = (dy + 1) * 3 + dx + 1;
-        Self::ALL[(place - i16::from(place > 4)) as usize]
+        Self::ALL[(place - (place > 4) as i16) as usize]
     }
 
     #[inline]
@@ -52,6 +71,12 @@ impl Direction {
     pub(super) fn cost(self) -> f64 {
         const D: f64 = DIAGONAL;
         [D, 1.0, D, 1.0, 1.0, D, 1.0, D][self as usize]
+    }
+
+    /// The steps after this one that lead where one of `instead` leads at once.
+    #[inline]
+    pub(super) fn detours(self, instead: u8) -> u8 {
+        DETOURS[self as usize][usize::from(instead)]
     }
 
     /// Its bit in a set of directions.

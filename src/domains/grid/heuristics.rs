@@ -19,16 +19,15 @@ pub(crate) enum Metric {
 impl Metric {
     /// The distance between points that are this far apart in x and in y.
     pub(crate) fn across(self, dx: f64, dy: f64) -> f64 {
-        self.with_diagonal(dx.abs(), dy.abs(), SQRT_2)
+        self.with_diagonal(dx.abs().min(dy.abs()), dx.abs().max(dy.abs()), SQRT_2)
     }
 
     #[inline]
-    fn with_diagonal(self, dx: f64, dy: f64, diagonal: f64) -> f64 {
-        let (less, more) = if dx < dy { (dx, dy) } else { (dy, dx) };
+    fn with_diagonal(self, less: f64, more: f64, diagonal: f64) -> f64 {
         match self {
             Self::Octile => (more - less) + less * diagonal,
-            Self::Manhattan => dx + dy,
-            Self::StraightLine => dx.hypot(dy),
+            Self::Manhattan => more + less,
+            Self::StraightLine => more.hypot(less),
         }
     }
 }
@@ -41,7 +40,8 @@ impl<P: Problem<State = Cell>> Heuristic<P> for ToGoal {
     #[inline]
     fn estimate(&self, cell: &Cell) -> Searched<f64> {
         let Self(metric, goal) = self;
-        let (dx, dy) = (cell.x.abs_diff(goal.x), cell.y.abs_diff(goal.y));
-        Ok(metric.with_diagonal(dx.into(), dy.into(), DIAGONAL))
+        let apart = |a: u16, b: u16| (i32::from(a) - i32::from(b)).abs();
+        let (dx, dy) = (apart(cell.x, goal.x), apart(cell.y, goal.y));
+        Ok(metric.with_diagonal(dx.min(dy).into(), dx.max(dy).into(), DIAGONAL))
     }
 }

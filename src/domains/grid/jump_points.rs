@@ -56,27 +56,17 @@ impl<'a> JumpRoute<'a> {
         turns([dy, dx]) | turns([-dy, -dx])
     }
 
-    /// Runs straight from the end of a slanting leg, and visits what is worth stopping at.
+    /// Runs straight from the end of a slanting leg, if that leads to a jump point.
     #[inline(always)]
     fn run(&self, from: Cell, slant: Leg, heading: Direction, visit: &mut impl FnMut(Jump, Cell)) {
-        if self.grid.moves(from) & heading.bit() == 0 {
-            return;
-        }
-        let goal = self.route.to;
-        let length = self.stops.run(from.x, from.y, heading);
-        if from.x == goal.x || from.y == goal.y {
-            let to_goal = from.x.abs_diff(goal.x) + from.y.abs_diff(goal.y);
-            if to_goal <= length && from.steps(heading, to_goal) == goal {
-                return visit(Jump { slant, straight: (heading, to_goal) }, goal);
-            }
-        }
-        let end = from.steps(heading, length);
-        if self.forced(end, heading) != 0 {
-            visit(Jump { slant, straight: (heading, length) }, end);
+        if self.stops.leads(self.grid.index(from)) & heading.bit() != 0 {
+            let length = self.stops.run(from.x, from.y, heading);
+            visit(Jump { slant, straight: (heading, length) }, from.steps(heading, length));
         }
     }
 
-    /// Slants as far as the walls allow, with a straight run both ways from every cell.
+    /// Slants as far as the walls allow, with a straight run both ways from every cell. Gives
+    /// the number of steps.
     #[inline(always)]
     fn slant(
         &self,
@@ -84,16 +74,40 @@ impl<'a> JumpRoute<'a> {
         heading: Direction,
         [first, second]: [Direction; 2],
         visit: &mut impl FnMut(Jump, Cell),
-    ) {
+    ) -> u16 {
         let mut steps = 0;
         while self.grid.moves(cell) & heading.bit() != 0 {
             (cell, steps) = (cell.step(heading), steps + 1);
-            if cell == self.route.to {
-                return visit(Jump { slant: (heading, steps), straight: (heading, 0) }, cell);
-            }
             self.run(cell, (heading, steps), first, visit);
             self.run(cell, (heading, steps), second, visit);
         }
+        steps
+    }
+
+    /// The way to the goal if there were no walls. Its slant has a direction even with no steps:
+    /// that of the first step.
+    #[inline]
+    fn to_goal(&self, from: Cell) -> Option<Jump> {
+        let to = self.route.to;
+        let signs = |from: Cell| [to.x.cmp(&from.x) as i16, to.y.cmp(&from.y) as i16];
+        let heading = |signs: [i16; 2]| (signs != [0, 0]).then(|| Direction::of(signs));
+        let ([dx, dy], across, down) = (signs(from), to.x.abs_diff(from.x), to.y.abs_diff(from.y));
+        let slant = if self.grid.has_diagonals() {
+            (heading([dx, dy])?, across.min(down))
+        } else {
+            (heading([0, dy]).or(heading([dx, 0]))?, down)
+        };
+        let bend = from.steps(slant.0, slant.1);
+        let rest = to.x.abs_diff(bend.x) + to.y.abs_diff(bend.y);
+        Some(Jump { slant, straight: (heading(signs(bend)).unwrap_or(slant.0), rest) })
+    }
+
+    /// Whether the straight leg of a jump ends no later than a run would stop.
+    fn is_clear(&self, from: Cell, Jump { slant, straight: (heading, length) }: Jump) -> bool {
+        let bend = from.steps(slant.0, slant.1);
+        length == 0
+            || (self.grid.moves(bend) & heading.bit() != 0
+                && length <= self.stops.run(bend.x, bend.y, heading))
     }
 
     /// The directions worth leaving in.
@@ -132,18 +146,27 @@ impl Problem for JumpRoute<'_> {
             let swim = |way, next| visit(Jump { slant: (way, 1), straight: (way, 0) }, next);
             return self.route.successors(&cell, last.map(|jump| jump.slant.0), swim);
         }
-        let visit = &mut visit;
+        let (visit, to_goal) = (&mut visit, self.to_goal(cell));
         for heading in Direction::each_in(self.headings(cell, last) & self.grid.moves(cell)) {
             // Each arm is compiled for its own directions.
-            match heading {
+            let slanted = match heading {
                 UpLeft => self.slant(cell, UpLeft, [Up, Left], visit),
                 UpRight => self.slant(cell, UpRight, [Up, Right], visit),
                 DownLeft => self.slant(cell, DownLeft, [Left, Down], visit),
                 DownRight => self.slant(cell, DownRight, [Right, Down], visit),
                 Up | Down if !self.grid.has_diagonals() => {
-                    self.slant(cell, heading, [Left, Right], visit);
+                    self.slant(cell, heading, [Left, Right], visit)
                 }
-                Up | Down | Left | Right => self.run(cell, (heading, 0), heading, visit),
+                Up | Down | Left | Right => {
+                    self.run(cell, (heading, 0), heading, visit);
+                    0
+                }
+            };
+            if let Some(jump) = to_goal
+                && (jump.slant.0 == heading) & (jump.slant.1 <= slanted)
+                && self.is_clear(cell, jump)
+            {
+                visit(jump, self.route.to);
             }
         }
         Ok(())

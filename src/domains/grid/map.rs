@@ -64,6 +64,10 @@ impl Grid {
         self.terrain.len() / self.width
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.terrain.len()
+    }
+
     pub(crate) fn has_diagonals(&self) -> bool {
         self.diagonals
     }

@@ -16,6 +16,13 @@ pub(crate) struct GridRoute {
     pub(crate) to: Cell,
 }
 
+impl GridRoute {
+    #[inline]
+    fn onward(&self, cell: Cell, last: Option<Direction>) -> u8 {
+        self.grid.moves(cell) & !last.map_or(0, |last| last.opposite().bit())
+    }
+}
+
 impl Problem for GridRoute {
     type State = Cell;
     type Action = Direction;
@@ -37,11 +44,29 @@ impl Problem for GridRoute {
         last: Option<Direction>,
         mut visit: impl FnMut(Direction, Cell),
     ) -> Searched<()> {
-        let back = last.map_or(0, |direction| direction.opposite().bit());
-        for direction in Direction::each_in(self.grid.moves(cell) & !back) {
-            visit(direction, cell.step(direction));
-        }
+        Direction::each_in(self.onward(cell, last)).for_each(|way| visit(way, cell.step(way)));
         Ok(())
+    }
+
+    #[inline(always)]
+    fn successors_without_detours(
+        &self,
+        &cell: &Cell,
+        last: Option<Direction>,
+        mut visit: impl FnMut(Direction, Cell),
+    ) -> Searched<u64> {
+        let onward = self.onward(cell, last);
+        let detours = last.map_or(0, |last| last.detours(self.grid.moves(cell.step(last.opposite()))));
+        // Written out, each direction's offset and cost are constants, and its branches its own.
+        macro_rules! try_each {
+            ($($way:ident)*) => {$(
+                if onward & !detours & Direction::$way.bit() != 0 {
+                    visit(Direction::$way, cell.step(Direction::$way));
+                }
+            )*};
+        }
+        try_each!(UpLeft Up UpRight Left Right DownLeft Down DownRight);
+        Ok((onward & detours).count_ones().into())
     }
 
     #[inline]
@@ -56,7 +81,7 @@ impl Problem for GridRoute {
     }
 
     fn is_solvable(&self) -> Option<bool> {
-        let mut seen = vec![false; self.grid.width() * self.grid.height()];
+        let mut seen = vec![false; self.grid.len()];
         let mut stack = vec![self.from];
         while let Some(cell) = stack.pop() {
             if cell == self.to {
@@ -69,7 +94,7 @@ impl Problem for GridRoute {
     }
 
     fn numbered_states(&self) -> Option<usize> {
-        Some(self.grid.width() * self.grid.height())
+        Some(self.grid.len())
     }
 
     #[inline]
