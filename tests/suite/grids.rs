@@ -97,7 +97,7 @@ const MAZE: &str = r#"let trip = route(grid("S..#.\n.#...\n...#G"));"#;
 fn every_search_works_on_a_grid() {
     let checks = "
         let own = |c, goal| max(abs(c[0] - goal[0]), abs(c[1] - goal[1]));
-        for run in [ucs(trip), ida_star(trip), astar(trip, straight_line), astar(trip, own), jps(trip, own)] {
+        for run in [ucs(trip), solve(trip), ida_star(trip), astar(trip, straight_line), astar(trip, own), jps(trip, own)] {
             assert_eq(run.cost, 6);
         }
         assert_eq([bfs(trip).steps, iddfs(trip).steps], [6, 6]);

@@ -23,7 +23,8 @@ pub(super) const DIAGONAL: f64 = {
     (std::f64::consts::SQRT_2 * unit).ceil() / unit
 };
 
-const OFFSETS: [[i16; 2]; 8] = [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]];
+const OFFSETS: [[i16; 2]; 8] =
+    [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]];
 
 /// By a first step, then by the set of steps that could be taken in its place: the second steps
 /// that end where one of those does.
@@ -43,7 +44,7 @@ static DETOURS: [[u8; 256]; 8] = {
 };
 
 impl Direction {
-    pub(crate) const ALL: [Self; 8] = [UpLeft, Up, UpRight, Left, Right, DownLeft, Down, DownRight];
+    pub(super) const ALL: [Self; 8] = [UpLeft, Up, UpRight, Left, Right, DownLeft, Down, DownRight];
 
     #[inline]
     pub(super) fn offset(self) -> [i16; 2] {
@@ -70,7 +71,8 @@ impl Direction {
     #[inline]
     pub(super) fn cost(self) -> f64 {
         const D: f64 = DIAGONAL;
-        [D, 1.0, D, 1.0, 1.0, D, 1.0, D][self as usize]
+        const COSTS: &[f64; 8] = &[D, 1.0, D, 1.0, 1.0, D, 1.0, D];
+        COSTS[self as usize]
     }
 
     /// The steps after this one that lead where one of `instead` leads at once.

@@ -56,7 +56,8 @@ impl Problem for GridRoute {
         mut visit: impl FnMut(Direction, Cell),
     ) -> Searched<u64> {
         let onward = self.onward(cell, last);
-        let detours = last.map_or(0, |last| last.detours(self.grid.moves(cell.step(last.opposite()))));
+        let detours =
+            last.map_or(0, |last| last.detours(self.grid.moves(cell.step(last.opposite()))));
         // Written out, each direction's offset and cost are constants, and its branches its own.
         macro_rules! try_each {
             ($($way:ident)*) => {$(

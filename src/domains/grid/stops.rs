@@ -33,7 +33,13 @@ impl Stops {
 
     /// Fills in a cell, and what it means for the one behind. Those ahead must be done.
     #[inline]
-    fn survey(&mut self, x: usize, y: usize, direction: Direction, is_land: impl Fn(usize) -> bool) {
+    fn survey(
+        &mut self,
+        x: usize,
+        y: usize,
+        direction: Direction,
+        is_land: impl Fn(usize) -> bool,
+    ) {
         let (width, height) = (self.width, self.height);
         let land = |dx: i16, dy: i16| {
             let (x, y) = (x.wrapping_add_signed(dx.into()), y.wrapping_add_signed(dy.into()));

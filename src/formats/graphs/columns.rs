@@ -50,19 +50,22 @@ impl Columns {
 
     /// Whether a row is a header by its words alone.
     pub(super) fn are_named_in(row: &[Cow<str>]) -> bool {
-        (find(row, &FROM).is_some() && find(row, &TO).is_some())
+        [&FROM[..], &TO, &COST].iter().filter(|names| find(row, names).is_some()).count() > 1
             || (row.len() > 2 && find(&row[2..], &COST).is_some())
     }
 
     /// `sample` is a row under the header.
     pub(super) fn named(header: &[Cow<str>], sample: &[Cow<str>]) -> Result<Self, String> {
         let (from, to) = find(header, &FROM).zip(find(header, &TO)).unwrap_or((0, 1));
+        if find(header, &COST).is_some_and(|cost| cost == from || cost == to) {
+            return Err("this header needs the columns `from` and `to`".to_owned());
+        }
         let kind = sample.iter().position(|cell| is_directed(cell).is_some());
         let kind = kind.filter(|&column| column != from && column != to);
         let mut others =
             (0..header.len()).filter(|&c| ![Some(from), Some(to), kind].contains(&Some(c)));
         let cost = match (find(header, &COST), others.next(), others.next()) {
-            (Some(cost), ..) if cost != from && cost != to => Some(cost),
+            (Some(cost), ..) => Some(cost),
             (_, only, None) if only.is_none_or(|column| column > from.max(to)) => only,
             _ => {
                 let names: Vec<String> = header.iter().take(12).map(|name| quote(name)).collect();

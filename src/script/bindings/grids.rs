@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
-use rhai::{Array, Dynamic, ImmutableString, Map};
+use rhai::{Array, Dynamic, Map};
 use serde_json::{Value as Json, json};
 
 use super::points::{point_of, point_value};
-use crate::domains::grid::{Cell, Direction, Grid, GridRoute, Metric, Terrain, ToGoal};
+use crate::domains::grid::{Cell, Direction, Grid, GridRoute, JumpRoute, Metric, Terrain, ToGoal};
 use crate::formats::grids::{self, Scenario};
 use crate::script::interface::{Call, Options, Registry, Text, functions};
 use crate::script::runtime::{Fallible, OrFail, Property, Types, Value, count, fail, property};
-use crate::script::solving::{Domain, Drawing, WithHeuristic};
+use crate::script::solving::{Domain, Trail, WithHeuristic};
+use crate::search::path::{Path, TieBreak, astar};
+use crate::search::{Monitor, Searched};
 
 pub(super) type SharedGrid = Arc<Grid>;
 
@@ -74,9 +76,7 @@ impl Domain for GridRoute {
     }
 
     fn label(&self, direction: Direction, _: &Cell) -> Dynamic {
-        // Paths are long, so their moves share the eight names.
-        thread_local!(static NAMES: [ImmutableString; 8] = Direction::ALL.map(|d| d.name().into()));
-        NAMES.with(|names| names[direction as usize].clone().into())
+        direction.name().into()
     }
 
     fn goal_value(&self) -> Dynamic {
@@ -105,9 +105,38 @@ impl Domain for GridRoute {
         Ok(Some(work.run(ToGoal(metric, self.to))))
     }
 
-    fn drawing(&self, path: &[Cell]) -> Option<Drawing> {
-        let (GridRoute { grid, from, to }, path) = (self.clone(), path.to_vec());
-        Some(Box::new(move || grids::draw(&grid, [Some(from), Some(to)], &path)))
+    fn trail(&self, path: &Path<Self>) -> Option<Box<dyn Trail>> {
+        let path = Path { states: path.states.clone(), actions: path.actions.clone() };
+        Some(Box::new(GridTrail { route: self.clone(), path }))
+    }
+
+    fn fastest(&self, _: usize, _: &Call, monitor: &mut Monitor) -> Option<Searched<Path<Self>>> {
+        // A limit on steps would count jumps.
+        monitor.limits.steps.is_none().then(|| {
+            let (jumps, heuristic) = (JumpRoute::new(self), ToGoal(Metric::Octile, self.to));
+            let path = astar(&jumps, &heuristic, TieBreak::default(), true, monitor)?;
+            Ok(jumps.fill_in(&path))
+        })
+    }
+}
+
+struct GridTrail {
+    route: GridRoute,
+    path: Path<GridRoute>,
+}
+
+impl Trail for GridTrail {
+    fn states(&self) -> Array {
+        self.path.states.iter().copied().map(cell_value).collect()
+    }
+
+    fn moves(&self) -> Array {
+        self.path.actions.iter().map(|direction| direction.name().into()).collect()
+    }
+
+    fn draw(&self) -> String {
+        let GridRoute { grid, from, to } = &self.route;
+        grids::draw(grid, [Some(*from), Some(*to)], &self.path.states)
     }
 }
 
