@@ -8,7 +8,8 @@ use petgraph::graph::UnGraph;
 use rand::rngs::Xoshiro256PlusPlus as Rng;
 use rand::{RngExt, SeedableRng};
 
-use crate::common::{Target, best_of, numbers, report, run, timed};
+use crate::clock::best_of;
+use crate::common::{Target, numbers, report, run};
 
 const SIDE: u32 = 1000;
 
@@ -26,7 +27,7 @@ pub(crate) fn compare(scratch: &Path) {
 
     let workbench = &mut Workbench::new();
     let (_, loading) =
-        timed(|| run(workbench, &format!("let trip = route(load_graph({file:?}));")));
+        best_of(1, || run(workbench, &format!("let trip = route(load_graph({file:?}));")));
     let (found, ours) = best_of(3, || numbers(workbench, "ucs(trip).cost")[0]);
     let graph = UnGraph::<(), u32>::from_edges(&edges);
     let (expected, theirs) = best_of(3, || {

@@ -7,7 +7,8 @@ use rand::rngs::Xoshiro256PlusPlus as Rng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use crate::common::{Target, best_of, data_folder, numbers, report, run};
+use crate::clock::best_of;
+use crate::common::{Target, data_folder, numbers, report, run};
 
 /// Written as a careful user would: whole-number costs, cells in 32 bits, and no allocation.
 struct Peer {

@@ -3,6 +3,7 @@
 //!
 //! `cargo bench --bench navigation -- [grids] [scenes] [graphs] [--data FOLDER]`
 
+mod clock;
 #[path = "../common/mod.rs"]
 mod common;
 mod graphs;

@@ -8,7 +8,8 @@ use polyanya::Triangulation;
 use rand::rngs::Xoshiro256PlusPlus as Rng;
 use rand::{RngExt, SeedableRng};
 
-use crate::common::{Target, best_of, numbers, report};
+use crate::clock::best_of;
+use crate::common::{Target, numbers, report};
 
 /// One polygon of three to eight corners in each square of a lattice, and the lattice's side.
 fn scatter(count: usize) -> (Vec<Vec<[f32; 2]>>, f32) {

@@ -67,7 +67,7 @@ impl Problem for GridRoute {
             )*};
         }
         try_each!(UpLeft Up UpRight Left Right DownLeft Down DownRight);
-        Ok((onward & detours).count_ones().into())
+        Ok(onward.count_ones().into())
     }
 
     #[inline]

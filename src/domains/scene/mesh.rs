@@ -29,6 +29,8 @@ pub(super) struct Mesh {
     cover: Vec<i32>,
     /// By edge: the rise of the wall on it, or zero.
     rise: Vec<i32>,
+    /// By corner: how many pieces end there.
+    degree: Vec<u32>,
 }
 
 const BYTES_PER_CORNER: usize = 400;
@@ -45,9 +47,11 @@ impl Mesh {
         let mut triangulation = framed(points, reach);
         let cut = cut_at_corners(&triangulation, sides, monitor)?;
         let mut rise = vec![0; triangulation.num_directed_edges()];
-        let mut unplaced = Vec::new();
+        let (mut unplaced, mut degree) = (Vec::new(), vec![0; points.len()]);
         for (&([from, to], amount), piece) in cut.iter().zip(0..) {
             monitor.pulse()?;
+            degree[from as usize] += 1;
+            degree[to as usize] += 1;
             match triangulation.try_add_constraint(handle(from), handle(to)).first() {
                 Some(wall) => (rise[wall.index()], rise[wall.rev().index()]) = (amount, -amount),
                 None => unplaced.push((from, piece)),
@@ -62,6 +66,7 @@ impl Mesh {
             loose: vec![Vec::new(); triangulation.num_all_faces()],
             cover: Vec::new(),
             rise,
+            degree,
             triangulation,
         };
         let changes = mesh.lay_loose(&unplaced, monitor)?;
@@ -122,6 +127,12 @@ impl Mesh {
     #[inline]
     pub(super) fn is_corner(&self, number: usize) -> bool {
         number + 4 < self.triangulation.num_vertices()
+    }
+
+    /// Whether more than one outline passes through a corner.
+    #[inline]
+    pub(super) fn is_junction(&self, corner: usize) -> bool {
+        self.degree[corner] > 2
     }
 
     #[inline]
@@ -192,7 +203,10 @@ fn cut_at_corners(
         let line = [at(node), at(end)];
         while node != end {
             monitor.pulse()?;
-            let next = walk(depart(node, line), line, |_| true).expect("a side ends at a node");
+            let is_joined = node.out_edges().any(|edge| edge.to() == end);
+            let walked =
+                || walk(depart(node, line), line, |_| true).expect("a side ends at a node");
+            let next = if is_joined { end } else { walked() };
             let (from, to) = (node.index() as u32, next.index() as u32);
             pieces.push(if from < to { ([from, to], 1) } else { ([to, from], -1) });
             node = next;

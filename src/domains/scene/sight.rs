@@ -1,7 +1,8 @@
 //! The corners that a point sees, found by spreading cones of sight from triangle to triangle.
 //!
 //! The cones are open, so they find the nearest corner in each direction. Corners in line behind
-//! that one are found by following the line.
+//! that one are found by following the line. Few lines need that: the cone beside a line meets the
+//! next corner on it, unless obstacles pinch the line from both sides.
 
 use spade::{PositionInTriangulation as Position, Triangulation as _};
 
@@ -40,6 +41,7 @@ fn look<'a>(mesh: &'a Mesh, eye: Point, rim: impl IntoIterator<Item = Edge<'a>>)
         seen: Vec::with_capacity(64),
         cones: Vec::with_capacity(16),
         loose: Vec::new(),
+        aligned: Vec::new(),
     };
     for edge in rim {
         sight.loose.clear();
@@ -47,24 +49,34 @@ fn look<'a>(mesh: &'a Mesh, eye: Point, rim: impl IntoIterator<Item = Edge<'a>>)
         let node = edge.from();
         if mesh.is_corner(node.index()) {
             sight.consider(node, depart(node, [at(node), eye]));
+            sight.aligned.push(node);
         }
         if !mesh.is_solid(edge) {
-            sight.queue(edge.rev(), at(node), at(edge.to()));
+            sight.queue(edge.rev(), node, edge.to());
         }
         while let Some(cone) = sight.cones.pop() {
             sight.spread(cone);
         }
     }
-    sight.seen.sort_unstable();
-    sight.seen
+    let Sight { mut seen, mut aligned, .. } = sight;
+    seen.sort_unstable();
+    aligned.retain(|node| seen.binary_search(&(node.index() as u32)).is_ok());
+    aligned.sort_unstable_by_key(|node| node.index());
+    aligned.dedup();
+    for nearest in aligned {
+        let next = |&corner: &Node<'a>| next_seen(mesh, corner, [eye, at(nearest)]);
+        seen.extend(std::iter::successors(next(&nearest), next).map(|node| node.index() as u32));
+    }
+    seen.sort_unstable();
+    seen
 }
 
-/// The directions strictly between two points, about to enter a triangle.
+/// The directions strictly between two nodes, about to enter a triangle.
 struct Cone<'a> {
     /// Runs from left to right as the eye sees it.
     entry: Edge<'a>,
-    right: Point,
-    left: Point,
+    right: Node<'a>,
+    left: Node<'a>,
     /// How many of the loose pieces were met on the way here.
     met: usize,
 }
@@ -76,11 +88,13 @@ struct Sight<'a> {
     cones: Vec<Cone<'a>>,
     /// The loose pieces in the triangles between the eye and the current cone.
     loose: Vec<u32>,
+    /// Nodes that may have a corner in line behind them.
+    aligned: Vec<Node<'a>>,
 }
 
 impl<'a> Sight<'a> {
     #[inline]
-    fn queue(&mut self, entry: Edge<'a>, right: Point, left: Point) {
+    fn queue(&mut self, entry: Edge<'a>, right: Node<'a>, left: Node<'a>) {
         if !self.mesh.is_wall(entry) && !entry.is_outer_edge() {
             self.cones.push(Cone { entry, right, left, met: self.loose.len() });
         }
@@ -100,13 +114,17 @@ impl<'a> Sight<'a> {
         }
         let (right_exit, left_exit) = (entry.next().rev(), entry.prev().rev());
         let apex = entry.prev().from();
-        if side(self.eye, right, at(apex)) <= 0.0 {
+        let [past_right, past_left] = [right, left].map(|end| side(self.eye, at(end), at(apex)));
+        if past_right == 0.0 || past_left == 0.0 {
+            self.aligned.push(if past_right == 0.0 { right } else { left });
+        }
+        if past_right <= 0.0 {
             self.queue(left_exit, right, left);
-        } else if side(self.eye, left, at(apex)) >= 0.0 {
+        } else if past_left >= 0.0 {
             self.queue(right_exit, right, left);
         } else {
-            self.queue(right_exit, right, at(apex));
-            self.queue(left_exit, at(apex), left);
+            self.queue(right_exit, right, apex);
+            self.queue(left_exit, apex, left);
             if self.mesh.is_corner(apex.index()) {
                 self.consider(apex, Departure::Through(entry.prev()));
             }
@@ -122,8 +140,8 @@ impl<'a> Sight<'a> {
             _ => (to, from),
         };
         cone.entry.vertices().iter().all(|&end| side(right, left, at(end)) <= 0.0)
-            && side(self.eye, right, cone.right) >= 0.0
-            && side(self.eye, left, cone.left) <= 0.0
+            && side(self.eye, right, at(cone.right)) >= 0.0
+            && side(self.eye, left, at(cone.left)) <= 0.0
     }
 
     /// Takes a corner that no wall hides. A line that crosses no outline is free all along if it is
@@ -132,8 +150,8 @@ impl<'a> Sight<'a> {
     fn consider(&mut self, corner: Node<'a>, to_eye: Departure) {
         let line = [self.eye, at(corner)];
         if self.mesh.is_open(to_eye, self.eye) && !self.mesh.any_crosses(&self.loose, line) {
-            let in_line = std::iter::successors(Some(corner), |&c| next_seen(self.mesh, c, line));
-            self.seen.extend(in_line.map(|corner| corner.index() as u32));
+            self.seen.push(corner.index() as u32);
+            self.aligned.extend(self.mesh.is_junction(corner.index()).then_some(corner));
         }
     }
 }
