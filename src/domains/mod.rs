@@ -1,6 +1,8 @@
 //! The problems, landscapes and games that are built in.
 
 pub(crate) mod graph;
+pub(crate) mod grid;
 pub(crate) mod queens;
+pub(crate) mod scene;
 pub(crate) mod tictactoe;
 pub(crate) mod tiles;

@@ -5,9 +5,11 @@ pub(crate) mod boards;
 mod error;
 pub(crate) mod files;
 pub(crate) mod graphs;
+pub(crate) mod grids;
 pub(crate) mod json;
 mod numbers;
 pub(crate) mod pattern_files;
+pub(crate) mod scenes;
 pub(crate) mod text;
 pub(crate) mod tictactoe;
 

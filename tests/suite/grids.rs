@@ -108,6 +108,31 @@ fn every_search_works_on_a_grid() {
     fails("jps(route(graph([[0, 1]])))", "jps needs a route on a grid");
 }
 
+/// A grid's graph has the same order of successors, and none of the grid's short cuts.
+#[test]
+fn the_counts_on_a_grid_are_those_on_its_graph() {
+    let code = r##"
+        for trial in 0..40 {
+            let text = "";
+            for i in 0..144 { text += if i % 143 != 0 && random() < 0.2 { "#" } else { "." }; if i % 12 == 11 { text += "\n"; } }
+            let trip = route(grid(text, #{ diagonals: trial % 2 == 0 }), [0, 0], [11, 11]);
+            let edges = [[144, 0], [144, 143]];
+            let marks = text.split("\n");
+            for i in 0..144 {
+                if marks[i / 12][i % 12] == '#' { continue; }
+                for s in successors(trip, [i % 12, i / 12]) {
+                    edges.push([i, s.state[1] * 12 + s.state[0], ceiling(s.cost * 2.0 ** 36) / 2.0 ** 36]);
+                }
+            }
+            let same = route(graph(edges, #{ directed: true }), 0, 143);
+            let counts = |run| [run.status, run.steps, run.expanded, run.generated, run.reached];
+            assert_eq(counts.call(ucs(trip)), counts.call(ucs(same)));
+            assert_eq(counts.call(greedy(trip, |c| 11 - c[1])), counts.call(greedy(same, |v| 11 - v / 12)));
+        }
+        true"##;
+    assert_eq!(eval(code), "true");
+}
+
 #[test]
 fn a_result_prints_its_path_on_the_grid() {
     assert!(eval(&format!("{MAZE} jps(trip)")).ends_with("\nS**#.\n.#***\n...#G"));

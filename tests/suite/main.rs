@@ -5,7 +5,9 @@ mod docs;
 mod errors;
 mod examples;
 mod games;
+mod graph_files;
 mod graphs;
+mod grids;
 mod inputs;
 mod language;
 mod limits;
@@ -13,5 +15,7 @@ mod patterns;
 mod queens;
 #[cfg(unix)]
 mod repl;
+mod scenes;
+mod scenes_reference;
 mod support;
 mod tiles;

@@ -37,9 +37,10 @@ impl<'a> JumpRoute<'a> {
         let mut path = Path::at_start(self.route);
         for (direction, count) in jumps.actions.iter().flat_map(|jump| [jump.slant, jump.straight])
         {
-            let from = *path.last();
-            path.states.extend((0..count).map(|done| from.steps(direction, done + 1)));
-            path.actions.extend((0..count).map(|_| direction));
+            for _ in 0..count {
+                let (step, cell) = self.route.step(*path.last(), direction);
+                path.push(step, cell);
+            }
         }
         path
     }
@@ -143,8 +144,12 @@ impl Problem for JumpRoute<'_> {
         // Water breaks the symmetry of paths, so it is crossed a step at a time, and the first cell
         // ashore is like a new start.
         if self.grid.terrain(cell) == Terrain::Water {
-            let swim = |way, next| visit(Jump { slant: (way, 1), straight: (way, 0) }, next);
-            return self.route.successors(&cell, last.map(|jump| jump.slant.0), swim);
+            let swim = |way| (Jump { slant: (way, 1), straight: (way, 0) }, cell.step(way));
+            let back = last.map_or(0, |jump| jump.slant.0.opposite().bit());
+            Direction::each_in(self.grid.moves(cell) & !back)
+                .map(swim)
+                .for_each(|(jump, next)| visit(jump, next));
+            return Ok(());
         }
         let (visit, to_goal) = (&mut visit, self.to_goal(cell));
         for heading in Direction::each_in(self.headings(cell, last) & self.grid.moves(cell)) {

@@ -7,8 +7,7 @@ mod map;
 mod route;
 mod stops;
 
-pub(crate) use direction::Direction;
 pub(crate) use heuristics::{Metric, ToGoal};
 pub(crate) use jump_points::JumpRoute;
 pub(crate) use map::{Cell, Grid, MAX_SIDE, Terrain};
-pub(crate) use route::GridRoute;
+pub(crate) use route::{GridRoute, Step};

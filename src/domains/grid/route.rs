@@ -16,16 +16,30 @@ pub(crate) struct GridRoute {
     pub(crate) to: Cell,
 }
 
+/// A step brings along what its next expansion will ask of the grid, which by then has left the
+/// cache.
+#[derive(Clone, Copy)]
+#[repr(align(4))]
+pub(crate) struct Step {
+    pub(crate) way: Direction,
+    /// The moves from the cell that it reaches, but for the one back.
+    onward: u8,
+    /// Those of them that lead where no single step from the cell that it left does.
+    fresh: u8,
+}
+
 impl GridRoute {
-    #[inline]
-    fn onward(&self, cell: Cell, last: Option<Direction>) -> u8 {
-        self.grid.moves(cell) & !last.map_or(0, |last| last.opposite().bit())
+    #[inline(always)]
+    pub(super) fn step(&self, from: Cell, way: Direction) -> (Step, Cell) {
+        let to = from.step(way);
+        let onward = self.grid.moves(to) & !way.opposite().bit();
+        (Step { way, onward, fresh: onward & !way.detours(self.grid.moves(from)) }, to)
     }
 }
 
 impl Problem for GridRoute {
     type State = Cell;
-    type Action = Direction;
+    type Action = Step;
     type Cost = f64;
 
     fn start(&self) -> Cell {
@@ -41,10 +55,13 @@ impl Problem for GridRoute {
     fn successors(
         &self,
         &cell: &Cell,
-        last: Option<Direction>,
-        mut visit: impl FnMut(Direction, Cell),
+        last: Option<Step>,
+        mut visit: impl FnMut(Step, Cell),
     ) -> Searched<()> {
-        Direction::each_in(self.onward(cell, last)).for_each(|way| visit(way, cell.step(way)));
+        let onward = last.map_or_else(|| self.grid.moves(cell), |last| last.onward);
+        for (step, next) in Direction::each_in(onward).map(|way| self.step(cell, way)) {
+            visit(step, next);
+        }
         Ok(())
     }
 
@@ -52,17 +69,17 @@ impl Problem for GridRoute {
     fn successors_without_detours(
         &self,
         &cell: &Cell,
-        last: Option<Direction>,
-        mut visit: impl FnMut(Direction, Cell),
+        last: Option<Step>,
+        mut visit: impl FnMut(Step, Cell),
     ) -> Searched<u64> {
-        let onward = self.onward(cell, last);
-        let detours =
-            last.map_or(0, |last| last.detours(self.grid.moves(cell.step(last.opposite()))));
+        let [onward, fresh] =
+            last.map_or_else(|| [self.grid.moves(cell); 2], |last| [last.onward, last.fresh]);
         // Written out, each direction's offset and cost are constants, and its branches its own.
         macro_rules! try_each {
             ($($way:ident)*) => {$(
-                if onward & !detours & Direction::$way.bit() != 0 {
-                    visit(Direction::$way, cell.step(Direction::$way));
+                if fresh & Direction::$way.bit() != 0 {
+                    let (step, next) = self.step(cell, Direction::$way);
+                    visit(step, next);
                 }
             )*};
         }
@@ -71,13 +88,13 @@ impl Problem for GridRoute {
     }
 
     #[inline]
-    fn cost(&self, direction: Direction) -> f64 {
-        direction.cost()
+    fn cost(&self, step: Step) -> f64 {
+        step.way.cost()
     }
 
     /// With the true root of 2, and the same to the last bit for any order of the steps.
-    fn total_cost(&self, steps: &[Direction]) -> f64 {
-        let diagonal = steps.iter().filter(|step| step.is_diagonal()).count();
+    fn total_cost(&self, steps: &[Step]) -> f64 {
+        let diagonal = steps.iter().filter(|step| step.way.is_diagonal()).count();
         (steps.len() - diagonal) as f64 + diagonal as f64 * SQRT_2
     }
 

@@ -5,12 +5,13 @@
 
 use rhai::{Dynamic, FnPtr};
 
-use super::graphs::point_of;
+use super::points::{point_of, required_point};
 use super::tiles::AnyBoard;
 use crate::domains::graph::distance;
+use crate::domains::grid::Metric;
 use crate::domains::tiles::{self, Board, Puzzle};
 use crate::script::interface::{Argument, Call, List, Registry, Text, functions};
-use crate::script::runtime::{Fallible, OrFail, fail};
+use crate::script::runtime::{Fallible, OrFail, count, fail, number};
 use crate::script::solving::Heuristic;
 
 pub(super) fn register(registry: &mut Registry) {
@@ -24,6 +25,11 @@ fn measure(
 ) -> Fallible<u32> {
     let puzzle = Puzzle::new(board.0, goal.map(|goal| goal.0)).or_fail()?;
     Ok(heuristic(puzzle.start(), puzzle.goal()))
+}
+
+fn across(metric: Metric, from: &Dynamic, to: &Dynamic, call: &Call) -> Fallible<Dynamic> {
+    let ([x, y], [u, v]) = (required_point(from, call)?, required_point(to, call)?);
+    Ok(number(metric.across(x - u, y - v)))
 }
 
 functions!(
@@ -45,12 +51,29 @@ functions!(
     }
 
     /// The rows and columns between each tile and its place, summed. It is the standard heuristic
-    /// for sliding tiles.
+    /// for sliding tiles, and for a grid with four moves, where it takes two cells `[x, y]`.
     /// ```
     /// assert_eq(manhattan(board("780654123"), board("123456780")), 14);
+    /// assert_eq(manhattan([0, 0], [3, 4]), 7);
     /// ```
-    fn manhattan(board: AnyBoard, goal: Option<AnyBoard>) -> Fallible<u32> {
-        measure(board, goal, tiles::manhattan)
+    fn manhattan(call: &Call, state: &Dynamic, goal: Option<&Dynamic>) -> Fallible<Dynamic> {
+        let board = |value: &Dynamic| {
+            let wrong = || call.reject("manhattan takes boards, or two cells [x, y]", value);
+            AnyBoard::read(value, call)?.map_or_else(wrong, Ok)
+        };
+        match goal {
+            Some(goal) if point_of(state).is_some() => across(Metric::Manhattan, state, goal, call),
+            _ => measure(board(state)?, goal.map(board).transpose()?, tiles::manhattan).map(count),
+        }
+    }
+
+    /// The distance between two cells by straight and diagonal steps, with no walls in the way. It
+    /// is the standard heuristic for a grid with eight moves.
+    /// ```
+    /// assert_eq(octile([0, 0], [3, 1]), 2 + sqrt(2));
+    /// ```
+    fn octile(call: &Call, cell: &Dynamic, goal: &Dynamic) -> Fallible<Dynamic> {
+        across(Metric::Octile, cell, goal, call)
     }
 
     /// `manhattan`, plus two moves for each tile that must leave its own row or column to let
@@ -62,8 +85,9 @@ functions!(
         measure(board, goal, tiles::linear_conflict)
     }
 
-    /// The distance as the crow flies. It is the standard heuristic for a graph with positions,
-    /// unless some edge costs less than its length. Called directly, it takes two points `[x, y]`.
+    /// The distance as the crow flies. It is the standard heuristic for a scene, and for a graph with
+    /// positions unless some edge costs less than its length. Called directly, it takes two points
+    /// `[x, y]`.
     /// ```
     /// let g = graph([[0, 1]], #{ positions: [[0, 0, 0], [1, 3, 4]] });
     /// assert_eq(astar(route(g), straight_line).cost, 5);

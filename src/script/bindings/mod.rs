@@ -4,12 +4,16 @@ mod files;
 mod games;
 mod general;
 mod graphs;
+mod grids;
 mod heuristics;
 mod local_search;
 mod path_search;
 mod play;
+mod points;
 mod queens;
 mod random;
+mod routes;
+mod scenes;
 mod solve;
 mod standard;
 mod subjects;
@@ -28,7 +32,10 @@ const TOPICS: &[(&str, Register)] = &[
     ("Heuristics", heuristics::register),
     ("Sliding tiles", tiles::register),
     ("Queens", queens::register),
-    ("Graphs", graphs::register),
+    ("Navigation", routes::register),
+    ("Navigation", graphs::register),
+    ("Navigation", scenes::register),
+    ("Navigation", grids::register),
     ("Games", games::register),
     ("Games", play::register),
     ("Random numbers", random::register),

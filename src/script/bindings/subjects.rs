@@ -3,8 +3,10 @@
 use rhai::Dynamic;
 
 use super::graphs::SharedGraph;
+use super::grids::SharedGrid;
+use super::routes::AnyRoute;
+use super::scenes::SharedScene;
 use super::tiles;
-use crate::domains::graph::Route;
 use crate::domains::queens::Queens;
 use crate::domains::tiles::{Board, Puzzle};
 use crate::script::interface::{Argument, Call};
@@ -21,8 +23,8 @@ impl Argument<'_> for AnyProblem {
     fn read(value: &Dynamic, call: &Call) -> Fallible<Option<Self>> {
         if let Some(puzzle) = value.read_lock::<Puzzle>() {
             Ok(Some(tiles::subject(*puzzle)))
-        } else if let Some(route) = value.read_lock::<Route>() {
-            Ok(Some(Box::new(route.clone())))
+        } else if let Some(route) = value.read_lock::<AnyRoute>() {
+            Ok(Some(route.subject()))
         } else {
             not_a_problem(value, call)
         }
@@ -46,6 +48,8 @@ fn not_a_problem<T>(value: &Dynamic, call: &Call) -> Fallible<T> {
         "make a problem of a board with `puzzle(start)` or `puzzle(start, goal)`"
     } else if value.is::<SharedGraph>() {
         "make a problem of a graph with `route(graph, from, to)`"
+    } else if value.is::<SharedScene>() || value.is::<SharedGrid>() {
+        "make a problem of it with `route(map)` or `route(map, [x, y], [x, y])`"
     } else if value.is::<Queens>() {
         "queens have no path to find: use `simulated_annealing`, `first_choice` or `steepest_descent`"
     } else {

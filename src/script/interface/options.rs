@@ -48,6 +48,7 @@ pub(crate) const OPTIONS: &[(&str, &str, &str)] = &[
     ("depth", "none", "the length of each puzzle's shortest solution"),
     ("per_row", "5", "how many boards stand side by side"),
     ("directed", "false, or what the file says", "whether an edge goes one way only"),
+    ("diagonals", "true", "whether a grid has eight moves, or only four"),
     ("positions", "none", "where the vertices are: `[[vertex, x, y], ...]`"),
 ];
 

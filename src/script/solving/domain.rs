@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use rhai::Dynamic;
+use rhai::{Array, Dynamic};
 
 use super::heuristic::{Heuristic, Special, interpret};
 use crate::script::interface::Call;
@@ -15,6 +15,16 @@ pub(crate) trait WithHeuristic<P: Problem> {
     type Output;
 
     fn run(self, heuristic: impl path::Heuristic<P> + 'static) -> Self::Output;
+}
+
+/// A path that stays in its domain's terms until a script looks at it.
+pub(crate) trait Trail {
+    fn states(&self) -> Array;
+
+    fn moves(&self) -> Array;
+
+    /// A picture in text, to print under the result.
+    fn draw(&self) -> String;
 }
 
 pub(crate) trait Domain: Problem<State: 'static> + Sized {
@@ -50,6 +60,11 @@ pub(crate) trait Domain: Problem<State: 'static> + Sized {
         _call: &Call,
     ) -> Fallible<Option<W::Output>> {
         Ok(None)
+    }
+
+    /// For a domain whose paths take longer to turn into script values than to find.
+    fn trail(&self, _path: &Path<Self>) -> Option<Box<dyn Trail>> {
+        None
     }
 
     /// An optimal path, if the domain has a faster way to one than A* with its standard heuristic.

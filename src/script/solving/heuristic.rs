@@ -10,7 +10,8 @@ use crate::script::language::{made_function, made_of};
 use crate::script::runtime::{Fallible, INF, context, did_you_mean, fail, function_label, real_of};
 
 /// The built-in functions that a search recognises, and runs without the interpreter.
-const BUILT_IN: [&str; 5] = ["zero", "misplaced", "manhattan", "linear_conflict", "straight_line"];
+const BUILT_IN: [&str; 6] =
+    ["zero", "misplaced", "manhattan", "linear_conflict", "straight_line", "octile"];
 
 /// A heuristic that a domain's own function made, and that the domain recognises by its type.
 pub(crate) trait Special: Any {

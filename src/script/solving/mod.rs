@@ -10,7 +10,7 @@ mod path;
 mod run;
 mod subject;
 
-pub(super) use domain::{Domain, WithHeuristic};
+pub(super) use domain::{Domain, Trail, WithHeuristic};
 pub(super) use heuristic::{Heuristic, Special};
 pub(super) use local::{LocalJob, LocalMethod};
 pub(super) use path::{Informed, PathJob, PathMethod, limits};

@@ -5,7 +5,7 @@ use super::heuristic::Heuristic;
 use super::run::{Outcome, Run};
 use crate::script::interface::{Call, Options};
 use crate::script::runtime::Fallible;
-use crate::search::path::{self, Path, TieBreak};
+use crate::search::path::{self, Path, Problem, TieBreak};
 use crate::search::{Limits, Monitor, Searched, Stop};
 
 #[derive(Clone, Copy, Debug)]
@@ -76,10 +76,33 @@ impl<'a> PathJob<'a> {
     }
 
     pub(crate) fn run<D: Domain>(&self, domain: &D) -> Fallible<Run> {
+        self.conclude(domain, |heuristic, monitor| self.search(domain, heuristic, monitor))
+    }
+
+    /// Runs A* on a stand-in with the same states and longer moves, whose path `fill_in` turns into
+    /// one of the domain's own.
+    pub(crate) fn run_by_way_of<D: Domain, P: Problem<State = D::State>>(
+        &self,
+        domain: &D,
+        stand_in: &P,
+        fill_in: impl FnOnce(Path<P>) -> Path<D>,
+    ) -> Fallible<Run> {
+        self.conclude(domain, |heuristic, monitor| {
+            let estimator = estimator(domain, heuristic, self.call).map_err(|e| Stop::Abort(e))?;
+            let heuristic = estimator.weighted(self.weight);
+            path::astar(stand_in, &heuristic, self.tie_break, self.reopen, monitor).map(fill_in)
+        })
+    }
+
+    fn conclude<D: Domain>(
+        &self,
+        domain: &D,
+        search: impl FnOnce(&Heuristic, &mut Monitor) -> Searched<Path<D>>,
+    ) -> Fallible<Run> {
         let standard = Heuristic::BuiltIn(domain.standard_heuristic());
         let heuristic = self.heuristic.as_ref().unwrap_or(&standard);
         let (found, monitor) =
-            self.call.monitored(self.limits, |monitor| self.search(domain, heuristic, monitor))?;
+            self.call.monitored(self.limits, |monitor| search(heuristic, monitor))?;
         let start = domain.state_value(&domain.start());
         let mut outcome = Outcome::new(self.call.name, found.as_ref().err(), start, &monitor);
         if let PathMethod::Informed(_) = self.method {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use rhai::{Array, Dynamic};
 
-use super::domain::Domain;
+use super::domain::{Domain, Trail};
 use crate::report::rounded;
 use crate::script::interface::Call;
 use crate::script::runtime::{Fallible, Property, Types, Value, count, number, property};
@@ -23,6 +23,9 @@ pub(crate) struct Outcome {
     pub(crate) reason: String,
     pub(crate) path: Array,
     pub(crate) moves: Array,
+    /// If there is one, it stands in for `path` and `moves`.
+    pub(crate) trail: Option<Box<dyn Trail>>,
+    pub(crate) steps: usize,
     /// `None` unless a path problem was solved.
     pub(crate) cost: Option<f64>,
     pub(crate) state: Dynamic,
@@ -47,6 +50,8 @@ impl Outcome {
             reason: stop.map(Stop::to_string).unwrap_or_default(),
             path: vec![start.clone()],
             moves: Array::new(),
+            trail: None,
+            steps: 0,
             cost: None,
             state: start,
             climb: None,
@@ -62,10 +67,14 @@ impl Outcome {
         call: &Call,
     ) -> Fallible<Self> {
         call.session.reserve(path.states.len(), BYTES_PER_STEP)?;
-        let steps = path.actions.iter().zip(&path.states[1..]);
+        let trail = domain.trail(path);
+        let states = if trail.is_some() { &[] } else { &path.states[..] };
+        let steps = path.actions.iter().zip(states.iter().skip(1));
         Ok(Self {
-            path: path.states.iter().map(|state| domain.state_value(state)).collect(),
+            path: states.iter().map(|state| domain.state_value(state)).collect(),
             moves: steps.map(|(&action, state)| domain.label(action, state)).collect(),
+            trail,
+            steps: path.actions.len(),
             cost: (self.status == Status::Solved).then(|| path.cost(domain)),
             state: domain.state_value(path.last()),
             ..self
@@ -118,15 +127,15 @@ assert_eq([run.status, run.moves], ["solved", ["right", "right"]]);
             property(
                 "path",
                 "the states from the start on; only the start if a path search failed, or for local search that has no path",
-                |run| run.path.clone().into(),
+                |run| run.trail.as_ref().map_or_else(|| run.path.clone(), |t| t.states()).into(),
             ),
             property("moves", "the labels of the moves between them", |run| {
-                run.moves.clone().into()
+                run.trail.as_ref().map_or_else(|| run.moves.clone(), |t| t.moves()).into()
             }),
             property(
                 "steps",
                 "the number of moves; `()` unless a path problem was solved",
-                |run| or_unit(run.cost, |_| count(run.moves.len())),
+                |run| or_unit(run.cost, |_| count(run.steps)),
             ),
             property("cost", "their total cost; `()` likewise", |run| or_unit(run.cost, number)),
             property("state", "the last state: the solution, or the last attempt", |run| {
@@ -167,7 +176,7 @@ assert_eq([run.status, run.moves], ["solved", ["right", "right"]]);
         text.extend(self.heuristic.as_ref().map(|name| format!(" with {name}")));
         let _ = write!(text, ": {}", self.status.name());
         if let Some(cost) = self.cost {
-            let steps = self.moves.len();
+            let steps = self.steps;
             let _ = write!(text, " in {steps} step{}", if steps == 1 { "" } else { "s" });
             text.extend(
                 (cost != steps as f64).then(|| format!(", at a cost of {}", rounded(cost))),
@@ -186,6 +195,7 @@ assert_eq([run.status, run.moves], ["solved", ["right", "right"]]);
         };
         text.extend(reached.map(|reached| format!(", reached {reached}")));
         text.extend((reopened > 0).then(|| format!(", reopened {reopened}")));
+        text.extend(self.trail.as_ref().map(|trail| format!("\n{}", trail.draw())));
         text
     }
 

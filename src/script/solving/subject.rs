@@ -36,7 +36,7 @@ impl<D: Domain> PathSubject for D {
         let state = self.state_of(state, call)?;
         let mut steps = Array::new();
         let keep = |action: D::Action, next: D::State| {
-            let (label, cost) = (self.label(action, &next), self.cost(action).into());
+            let (label, cost) = (self.label(action, &next), self.total_cost(&[action]));
             steps.push(Dynamic::from(Step { state: self.state_value(&next), label, cost }));
         };
         call.to_the_end(|_| self.successors(&state, None, keep))?;

@@ -51,7 +51,7 @@ fn best_first<P: Problem, H: Heuristic<P>>(
         h if h.is_dead_end() => tree.untried.dead_ends = true,
         h => frontier.push(h, P::Cost::ZERO, ROOT),
     }
-    while let Some((f, id)) = frontier.pop::<H::Value>() {
+    while let Some((f, id)) = frontier.pop::<H::Value>(|id| !tree.is_closed(id)) {
         if P::IS_CHEAP
             && tree.is_large()
             && let Some([near, far]) = frontier.upcoming()
@@ -67,7 +67,7 @@ fn best_first<P: Problem, H: Heuristic<P>>(
             return Ok(tree.path_to(id));
         }
         monitor.bound = Some(f.into());
-        tree.expand(id, &mut children, monitor)?;
+        tree.expand::<true>(id, &mut children, monitor)?;
         let parent_g = tree.node(id).g;
         for (action, state) in children.drain(..) {
             let (place, g) = (tree.find(&state), parent_g + problem.cost(action));

@@ -14,7 +14,7 @@ pub(crate) fn breadth_first<P: Problem>(problem: &P, monitor: &mut Monitor) -> S
         if problem.is_goal(&tree.node(id).state)? {
             return Ok(tree.path_to(id));
         }
-        tree.expand(id, &mut children, monitor)?;
+        tree.expand::<false>(id, &mut children, monitor)?;
         for child in children.drain(..) {
             let place = tree.find(&child.1);
             if place.node.is_none() {

@@ -19,7 +19,7 @@ pub(crate) fn depth_first<P: Problem>(problem: &P, monitor: &mut Monitor) -> Sea
         if problem.is_goal(&tree.node(id).state)? {
             return Ok(tree.path_to(id));
         }
-        tree.expand(id, &mut children, monitor)?;
+        tree.expand::<false>(id, &mut children, monitor)?;
         for child in children.drain(..).rev() {
             let place = tree.find(&child.1);
             let replaces = |old: NodeId| match limit {

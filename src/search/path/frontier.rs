@@ -1,8 +1,6 @@
 //! The priority queue of best-first search.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
+use super::ladder::Ladder;
 use super::tree::NodeId;
 use crate::search::cost::Cost;
 
@@ -16,38 +14,41 @@ pub(crate) enum TieBreak {
     Fifo,
 }
 
-/// Buckets for as long as every f and g is a small whole number, and a heap from then on. Both
+/// Buckets for as long as every f and g is a small whole number, and a ladder from then on. Both
 /// give the same order.
 pub(super) struct Frontier {
     tie_break: TieBreak,
     buckets: Buckets,
-    heap: Option<Heap>,
+    ladder: Option<Ladder>,
 }
 
 const BUCKET_LIMIT: u32 = 1024;
 
 impl Frontier {
     pub(super) fn new(tie_break: TieBreak) -> Self {
-        Self { tie_break, buckets: Buckets::default(), heap: None }
+        Self { tie_break, buckets: Buckets::default(), ladder: None }
     }
 
     #[inline(always)]
     pub(super) fn push<G: Cost>(&mut self, f: impl Cost, g: G, node: NodeId) {
         let g = if self.tie_break == TieBreak::Deepest { g } else { G::ZERO };
-        match (&self.heap, f.whole(), g.whole()) {
-            (None, Some(f), Some(g)) if f.max(g) < BUCKET_LIMIT => {
+        if let Some(ladder) = &mut self.ladder {
+            return ladder.push(f.into(), g.into(), node);
+        }
+        match (f.whole(), g.whole()) {
+            (Some(f), Some(g)) if f.max(g) < BUCKET_LIMIT => {
                 self.buckets.push(f as usize, g as usize, node)
             }
-            _ => self.push_on_heap(f.into(), g.into(), node),
+            _ => self.push_on_ladder(f.into(), g.into(), node),
         }
     }
 
-    /// The next node, and its f.
+    /// The next node, and its f. Nodes that are not `wanted` may be dropped unseen.
     #[inline(always)]
-    pub(super) fn pop<F: Cost>(&mut self) -> Option<(F, NodeId)> {
-        match &mut self.heap {
+    pub(super) fn pop<F: Cost>(&mut self, wanted: impl Fn(NodeId) -> bool) -> Option<(F, NodeId)> {
+        match &mut self.ladder {
             None => self.buckets.pop(self.tie_break).map(|(f, node)| (F::of(f), node)),
-            Some(heap) => heap.pop().map(|(f, node)| (F::of(f), node)),
+            Some(ladder) => ladder.pop(wanted).map(|(f, node)| (F::of(f), node)),
         }
     }
 
@@ -60,11 +61,13 @@ impl Frontier {
         Some([bucket.peek(1, self.tie_break)?, far])
     }
 
-    fn push_on_heap(&mut self, f: f64, g: f64, node: NodeId) {
+    #[cold]
+    fn push_on_ladder(&mut self, f: f64, g: f64, node: NodeId) {
         let oldest_first = self.tie_break == TieBreak::Fifo;
         let buckets = &mut self.buckets;
-        let heap = self.heap.get_or_insert_with(|| std::mem::take(buckets).into_heap(oldest_first));
-        heap.push(f, g, node);
+        let ladder =
+            self.ladder.get_or_insert_with(|| std::mem::take(buckets).into_ladder(oldest_first));
+        ladder.push(f, g, node);
     }
 }
 
@@ -143,48 +146,16 @@ impl Buckets {
         self.by_f[f].by_g.resize_with(g + 1, Bucket::default);
     }
 
-    fn into_heap(self, oldest_first: bool) -> Heap {
-        let mut heap = Heap { entries: BinaryHeap::new(), pushed: 0, oldest_first };
+    fn into_ladder(self, oldest_first: bool) -> Ladder {
+        let mut ladder = Ladder::new(oldest_first);
         for (f, level) in self.by_f.into_iter().enumerate() {
             for (g, bucket) in level.by_g.into_iter().enumerate() {
                 bucket.nodes[bucket.first..]
                     .iter()
-                    .for_each(|&node| heap.push(f as f64, g as f64, node));
+                    .for_each(|&node| ladder.push(f as f64, g as f64, node));
             }
         }
-        heap
-    }
-}
-
-struct Heap {
-    entries: BinaryHeap<Entry>,
-    pushed: u32,
-    oldest_first: bool,
-}
-
-/// The greatest entry leaves first. Floats that are not negative sort as their bits do.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Entry {
-    f: Reverse<u64>,
-    g: u64,
-    turn: u32,
-    node: NodeId,
-}
-
-impl Heap {
-    fn push(&mut self, f: f64, g: f64, node: NodeId) {
-        self.pushed = self.pushed.wrapping_add(1);
-        let turn = if self.oldest_first { !self.pushed } else { self.pushed };
-        self.entries.push(Entry {
-            f: Reverse(f.abs().to_bits()),
-            g: g.abs().to_bits(),
-            turn,
-            node,
-        });
-    }
-
-    fn pop(&mut self) -> Option<(f64, NodeId)> {
-        self.entries.pop().map(|entry| (f64::from_bits(entry.f.0), entry.node))
+        ladder
     }
 }
 
@@ -196,13 +167,13 @@ mod tests {
     use crate::search::Rng;
 
     #[test]
-    fn buckets_and_heap_keep_the_documented_order() {
+    fn buckets_and_ladder_keep_the_documented_order() {
         for tie_break in [TieBreak::Deepest, TieBreak::Lifo, TieBreak::Fifo] {
             let mut rng = Rng::seed_from_u64(1);
             let mut frontier = Frontier::new(tie_break);
             let mut waiting: Vec<(i64, i64, NodeId)> = Vec::new();
             for node in 0..2000 {
-                // Half way, a key too large for the buckets moves everything to the heap.
+                // Half way, a key too large for the buckets moves everything to the ladder.
                 let f = if node == 1000 { 5000 } else { rng.random_range(0..6) };
                 let g = rng.random_range(0..4);
                 frontier.push(f as f64, g as f64, node);
@@ -214,10 +185,10 @@ mod tests {
                         TieBreak::Fifo => (-f, 0, -i64::from(node)),
                     });
                     let expected = waiting.pop().map(|(f, _, node)| (f as f64, node));
-                    assert_eq!(frontier.pop(), expected);
+                    assert_eq!(frontier.pop(|_| true), expected);
                 }
             }
-            assert!(frontier.heap.is_some());
+            assert!(frontier.ladder.is_some());
         }
     }
 }

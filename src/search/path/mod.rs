@@ -7,6 +7,7 @@ mod depth_first;
 mod frontier;
 mod heuristic;
 mod ida_star;
+mod ladder;
 mod problem;
 mod reached;
 mod sweep;

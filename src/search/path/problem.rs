@@ -32,7 +32,29 @@ pub(crate) trait Problem {
         visit: impl FnMut(Self::Action, Self::State),
     ) -> Searched<()>;
 
+    /// As `successors`, but may leave out those that the state before has a step to, at no more
+    /// than the two steps would cost. Gives the number of all successors, visited or not.
+    #[inline(always)]
+    fn successors_without_detours(
+        &self,
+        state: &Self::State,
+        last: Option<Self::Action>,
+        mut visit: impl FnMut(Self::Action, Self::State),
+    ) -> Searched<u64> {
+        let mut count = 0;
+        self.successors(state, last, |action, state| {
+            count += 1;
+            visit(action, state);
+        })?;
+        Ok(count)
+    }
+
     fn cost(&self, action: Self::Action) -> Self::Cost;
+
+    /// The cost of a whole path, as it is reported.
+    fn total_cost(&self, actions: &[Self::Action]) -> f64 {
+        actions.iter().fold(0.0, |sum, &action| sum + self.cost(action).into())
+    }
 
     /// A proof that there is no solution, if one can be had at next to no cost.
     fn disproof(&self) -> Option<&'static str> {
@@ -75,7 +97,7 @@ impl<P: Problem> Path<P> {
     }
 
     pub(crate) fn cost(&self, problem: &P) -> f64 {
-        self.actions.iter().fold(0.0, |sum, &action| sum + problem.cost(action).into())
+        problem.total_cost(&self.actions)
     }
 }
 

@@ -105,9 +105,10 @@ impl<'p, P: Problem> Tree<'p, P> {
     }
 
     /// Closes a node and puts its successors in `children`, with room made for them all. A node at
-    /// the limit on steps gets none.
+    /// the limit on steps gets none. `CHEAPER` allows leaving out, though still counting, those
+    /// that have been reached as cheaply.
     #[inline(always)]
-    pub(super) fn expand(
+    pub(super) fn expand<const CHEAPER: bool>(
         &mut self,
         id: NodeId,
         children: &mut Children<P>,
@@ -123,9 +124,25 @@ impl<'p, P: Problem> Tree<'p, P> {
         let link = &mut self.nodes[id as usize].link;
         monitor.counts.reopened += u64::from(*link & EXPANDED != 0);
         *link |= CLOSED | EXPANDED;
-        let keep = |action, state| children.push((action, state));
-        self.problem.successors(&self.node(id).state, self.action(id), keep)?;
-        monitor.counts.generated += children.len() as u64;
+        let (problem, numbered, nodes) = (self.problem, &self.numbered[..], &self.nodes[..]);
+        let Node { ref state, g, .. } = nodes[id as usize];
+        if CHEAPER && problem.numbered_states().is_some() {
+            monitor.counts.generated += problem.successors_without_detours(
+                state,
+                self.action(id),
+                #[inline(always)]
+                |action, state| {
+                    let old = nodes.get(numbered[problem.number(&state)].wrapping_sub(1) as usize);
+                    if old.is_none_or(|old| g + problem.cost(action) < old.g) {
+                        children.push((action, state));
+                    }
+                },
+            )?;
+        } else {
+            let keep = |action, state| children.push((action, state));
+            problem.successors(state, self.action(id), keep)?;
+            monitor.counts.generated += children.len() as u64;
+        }
         while self.nodes.len() + children.len() > self.room {
             self.grow(monitor)?;
         }
