@@ -5,13 +5,17 @@ mod files;
 mod games;
 mod general;
 mod graphs;
+mod grids;
 mod heuristics;
 mod layouts;
 mod local_search;
 mod path_search;
 mod play;
+mod points;
 mod queens;
 mod random;
+mod routes;
+mod scenes;
 mod solve;
 mod sorting;
 mod standard;
@@ -32,7 +36,10 @@ const TOPICS: &[(&str, Register)] = &[
     ("Heuristics", checking::register),
     ("Sliding tiles", tiles::register),
     ("Queens", queens::register),
-    ("Graphs", graphs::register),
+    ("Navigation", routes::register),
+    ("Navigation", graphs::register),
+    ("Navigation", scenes::register),
+    ("Navigation", grids::register),
     ("Games", games::register),
     ("Games", play::register),
     ("Random numbers", random::register),

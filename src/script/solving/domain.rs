@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use rhai::Dynamic;
+use rhai::{Array, Dynamic};
 
 use super::heuristic::{Heuristic, Special, as_estimate, interpret};
 use crate::jit::{Input, Runner};
@@ -16,6 +16,16 @@ pub(crate) trait WithHeuristic<P: Problem> {
     type Output;
 
     fn run(self, heuristic: impl path::Heuristic<P> + 'static) -> Self::Output;
+}
+
+/// A path that stays in its domain's terms until a script looks at it.
+pub(crate) trait Trail {
+    fn states(&self) -> Array;
+
+    fn moves(&self) -> Array;
+
+    /// A picture in text, to print under the result.
+    fn draw(&self) -> String;
 }
 
 pub(crate) trait Domain: Problem<State: 'static> + Sized {
@@ -72,6 +82,11 @@ pub(crate) trait Domain: Problem<State: 'static> + Sized {
 
     /// IDA*'s fast lane for a compiled heuristic, if the domain has one.
     fn sweeper<'a>(&'a self, _code: &'a Runner) -> Option<Box<dyn Sweeper<Self> + 'a>> {
+        None
+    }
+
+    /// For a domain whose paths take longer to turn into script values than to find.
+    fn trail(&self, _path: &Path<Self>) -> Option<Box<dyn Trail>> {
         None
     }
 

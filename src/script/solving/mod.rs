@@ -13,7 +13,7 @@ mod run;
 mod subject;
 
 pub(super) use audit::AuditJob;
-pub(super) use domain::{Domain, WithHeuristic};
+pub(super) use domain::{Domain, Trail, WithHeuristic};
 pub(super) use findings::{Check, Dominance};
 pub(super) use heuristic::{Heuristic, Special, as_estimate};
 pub(super) use local::{LocalJob, LocalMethod};
