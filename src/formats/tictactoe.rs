@@ -1,14 +1,16 @@
 //! Tic-tac-toe positions as text. A space is a cell, so nothing is trimmed.
 
 use super::error::{InputError, Parsed};
-use crate::domains::tictactoe::{CELLS, Player, Position};
+use crate::domains::mnk::{Player, Position};
+
+const CELLS: usize = 9;
 
 pub(crate) fn parse_position(text: &str, mover: Option<Player>) -> Parsed<Position> {
     let marks: Vec<Option<Player>> = cells(text).into_iter().map(mark).collect::<Parsed<_>>()?;
     let marks: [Option<Player>; CELLS] = marks.try_into().map_err(|marks: Vec<_>| {
         InputError::new(format!("a position has nine cells, but this has {}", marks.len()))
     })?;
-    Position::new(marks, mover).map_err(InputError::new)
+    Position::tictactoe(marks, mover).map_err(InputError::new)
 }
 
 pub(crate) fn parse_mover(text: &str) -> Parsed<Player> {

@@ -1,4 +1,4 @@
-//! The algorithms that keep one state and try to improve it.
+//! The algorithms that keep a state, or a few, and try to improve on them.
 
 use super::subjects::AnyLandscape;
 use crate::script::interface::{Call, Options, Real, Registry, functions};
@@ -16,7 +16,7 @@ functions!(
     /// ```
     /// assert_eq(steepest_descent(puzzle("x13425786"), misplaced).steps, 4);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, sideways, escape, seed)]
+    #[options(max_steps, max_nodes, max_seconds, sideways, escape, restarts, seed)]
     fn steepest_descent(
         call: &Call,
         subject: AnyLandscape,
@@ -37,7 +37,7 @@ functions!(
     /// let start = random_queens(8);
     /// assert(first_choice(start, #{ sideways: true }).value <= attack_score(start));
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, sideways, seed)]
+    #[options(max_steps, max_nodes, max_seconds, sideways, restarts, seed)]
     fn first_choice(
         call: &Call,
         subject: AnyLandscape,
@@ -53,7 +53,7 @@ functions!(
     /// let run = simulated_annealing(random_queens(8), #{ max_steps: 50000, t0: 4 });
     /// assert_eq(attack_score(run.state), 0);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, t0, schedule, seed)]
+    #[options(max_steps, max_nodes, max_seconds, t0, schedule, restarts, seed)]
     fn simulated_annealing(
         call: &Call,
         subject: AnyLandscape,
@@ -61,6 +61,38 @@ functions!(
         options: Options,
     ) -> Fallible<Run> {
         subject.search_locally(&LocalJob::new(call, LocalMethod::Annealing, heuristic, &options)?)
+    }
+
+    /// Local beam search: begins with the subject and random states, `width` in all, and keeps the
+    /// best `width` different states among all their neighbours. If it fails, it gives the best state
+    /// that it met.
+    /// ```
+    /// assert(local_beam(random_queens(8), #{ width: 20 }).solved);
+    /// ```
+    #[options(max_steps, max_nodes, max_seconds, width, restarts, seed)]
+    fn local_beam(
+        call: &Call,
+        subject: AnyLandscape,
+        heuristic: Option<Heuristic>,
+        options: Options,
+    ) -> Fallible<Run> {
+        subject.search_locally(&LocalJob::new(call, LocalMethod::LocalBeam, heuristic, &options)?)
+    }
+
+    /// A genetic algorithm; an iteration is a generation. Each parent is the better of two random
+    /// members, and a child is their crossover, perhaps moved to a random neighbour. The best state
+    /// always survives. Paths cannot be crossed, so on a path problem children only mutate.
+    /// ```
+    /// assert(genetic(random_queens(8), #{ population: 200 }).solved);
+    /// ```
+    #[options(max_steps, max_nodes, max_seconds, population, mutation, restarts, seed)]
+    fn genetic(
+        call: &Call,
+        subject: AnyLandscape,
+        heuristic: Option<Heuristic>,
+        options: Options,
+    ) -> Fallible<Run> {
+        subject.search_locally(&LocalJob::new(call, LocalMethod::Genetic, heuristic, &options)?)
     }
 
     /// True with probability e^(delta_e / t), where `delta_e` is the old score less the new. So it

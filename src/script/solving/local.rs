@@ -1,12 +1,13 @@
 //! One local search, from the options of a call to its result.
 
-use rand::{RngExt, SeedableRng};
+use rand::SeedableRng;
 use rhai::{Dynamic, FnPtr};
 
 use super::domain::{Domain, estimator};
 use super::heuristic::Heuristic;
 use super::path::limits;
 use super::run::{Outcome, Run};
+use super::seeds::{seed_of, with_seed};
 use crate::script::interface::{Call, Callback, Options};
 use crate::script::runtime::{Fallible, context, count, fail, real_of};
 use crate::search::local::{self, Climber, Landscape, Schedule, Walk};
@@ -17,16 +18,22 @@ pub(crate) enum LocalMethod {
     SteepestDescent,
     FirstChoice,
     Annealing,
+    LocalBeam,
+    Genetic,
 }
 
 pub(crate) struct LocalJob<'a> {
     pub(crate) call: &'a Call<'a>,
-    method: LocalMethod,
+    pub(super) method: LocalMethod,
     heuristic: Option<Heuristic>,
     limits: Limits,
     sideways: u64,
     escape: bool,
     schedule: Schedule<'a>,
+    pub(super) restarts: u64,
+    width: usize,
+    population: usize,
+    mutation: f64,
     seed: u64,
 }
 
@@ -42,6 +49,9 @@ impl<'a> LocalJob<'a> {
                 let any = value.as_bool().ok().map(|any| if any { u64::MAX } else { 0 });
                 any.or_else(|| value.as_int().ok()?.try_into().ok())
             })?;
+        let mutation = options.read("mutation", "a number from 0 to 1", |value| {
+            real_of(value).filter(|chance| (0.0..=1.0).contains(chance))
+        })?;
         Ok(Self {
             call,
             method,
@@ -50,10 +60,11 @@ impl<'a> LocalJob<'a> {
             sideways: sideways.unwrap_or(0),
             escape: options.get("escape")?.unwrap_or(false),
             schedule: schedule(options, call)?,
-            seed: match options.get::<i64>("seed")? {
-                Some(seed) => seed as u64,
-                None => call.session.rng.borrow_mut().random(),
-            },
+            restarts: options.count("restarts", 0)?.unwrap_or(0),
+            width: options.count("width", 1)?.map_or(10, |width| width as usize),
+            population: options.count("population", 2)?.map_or(100, |size| size as usize),
+            mutation: mutation.unwrap_or(0.8),
+            seed: seed_of(options, call)?,
         })
     }
 
@@ -65,7 +76,7 @@ impl<'a> LocalJob<'a> {
         let (mut walk, _) = self.call.to_the_end(|_| Walk::new(domain, estimator))?;
         let outcome = self.search(&mut walk, domain.state_value(&domain.start()))?;
         let outcome = Outcome { heuristic: Some(heuristic.label()), ..outcome };
-        Ok(outcome.with_path(domain, &walk.path, self.call)?.into())
+        Ok(outcome.with_path(domain, &walk.path(), self.call)?.into())
     }
 
     /// Searches a landscape that has a score of its own.
@@ -87,20 +98,32 @@ impl<'a> LocalJob<'a> {
         let (ended, monitor) = self.call.monitored(self.limits, |monitor| {
             let mut rng = Rng::seed_from_u64(self.seed);
             let climber = &mut Climber::new(&mut rng, monitor);
-            let ended = match self.method {
-                LocalMethod::SteepestDescent => {
-                    local::steepest_descent(landscape, self.sideways, self.escape, climber)
-                }
-                LocalMethod::FirstChoice => local::first_choice(landscape, self.sideways, climber),
-                LocalMethod::Annealing => {
-                    local::simulated_annealing(landscape, &self.schedule, climber)
-                }
-            };
+            let attempt =
+                |landscape: &mut _, climber: &mut Climber| self.attempt(landscape, climber);
+            let ended = with_seed(self.seed, self.call, || {
+                local::with_restarts(landscape, self.restarts, climber, attempt)
+            });
             iterations = climber.iterations;
             ended
         })?;
         let outcome = Outcome::new(self.call.name, ended.as_ref().err(), start, &monitor);
         Ok(Outcome { climb: Some((iterations, landscape.value())), ..outcome })
+    }
+
+    fn attempt(&self, landscape: &mut impl Landscape, climber: &mut Climber) -> Searched<()> {
+        match self.method {
+            LocalMethod::SteepestDescent => {
+                local::steepest_descent(landscape, self.sideways, self.escape, climber)
+            }
+            LocalMethod::FirstChoice => local::first_choice(landscape, self.sideways, climber),
+            LocalMethod::Annealing => {
+                local::simulated_annealing(landscape, &self.schedule, climber)
+            }
+            LocalMethod::LocalBeam => local::local_beam(landscape, self.width, climber),
+            LocalMethod::Genetic => {
+                local::genetic(landscape, self.population, self.mutation, climber)
+            }
+        }
     }
 }
 

@@ -1,66 +1,91 @@
-//! Alpha-beta: minimax without the branches that cannot matter.
+//! Alpha-beta and its options: which passes are made, and what they prove.
 
-use super::rules::{Game, Player};
+use super::pruning::{Evaluation, Pruner};
+use super::rules::{Game, Verdict};
+use super::score::Score;
+use super::table::{Table, moves_of};
 use crate::search::monitor::Monitor;
-use crate::search::stop::Searched;
+use crate::search::stop::{Searched, Stop};
 
-/// What the players compare. A plain value gives the textbook's algorithm.
-pub(super) trait Score: Copy + PartialOrd {
-    const LOWEST: Self;
-    const HIGHEST: Self;
-
-    /// The score of a game that ends with `value`, `ply` moves below the root.
-    fn at_end(value: f64, ply: u32) -> Self;
+/// The default is the textbook's algorithm.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Lookahead {
+    /// At least 1.
+    pub(crate) depth: Option<u32>,
+    /// Whether to look one move further each pass, until the limit on time or nodes is used up.
+    pub(crate) deepening: bool,
+    pub(crate) table: bool,
+    pub(crate) ordering: bool,
 }
 
-impl Score for f64 {
-    const LOWEST: Self = f64::NEG_INFINITY;
-    const HIGHEST: Self = f64::INFINITY;
-
-    fn at_end(value: f64, _: u32) -> Self {
-        value
+/// Every position visited below the root counts as generated, but for those visited only to find
+/// the soonest win.
+pub(crate) fn alpha_beta<'a, G: Game>(
+    game: &'a G,
+    position: &G::Position,
+    evaluation: Option<&'a Evaluation<'a, G::Position>>,
+    lookahead: Lookahead,
+    monitor: &mut Monitor,
+) -> Searched<Verdict<G::Move>> {
+    let mut pruner = Pruner {
+        game,
+        evaluation,
+        depth: lookahead.depth,
+        timed: false,
+        table: lookahead.table.then(Table::new),
+        history: lookahead.ordering.then(Default::default),
+        learns: true,
+        guesses: 0,
+    };
+    if lookahead.deepening {
+        return deepen(Pruner { timed: true, ..pruner }, position, monitor);
     }
+    let (score, mut verdict) = pass(&mut pruner, position, monitor)?;
+    if score.is_decisive() {
+        // The end is known and owes nothing to the evaluation; what remains is how soon it comes.
+        let counts = monitor.counts;
+        let table = Some(Table::new());
+        pruner = Pruner { evaluation: None, timed: true, table, learns: false, ..pruner };
+        verdict.line = moves_of(&pruner.search(position, score.at_any_time(), 0, monitor)?.1);
+        monitor.counts = counts;
+    }
+    Ok(verdict)
 }
 
-/// Every position visited below the root counts as generated.
-pub(crate) fn alpha_beta<G: Game>(
-    game: &G,
+fn pass<G: Game>(
+    pruner: &mut Pruner<G>,
     position: &G::Position,
     monitor: &mut Monitor,
-) -> Searched<f64> {
-    let (value, _) = search(game, position, (f64::LOWEST, f64::HIGHEST), 0, monitor)?;
-    Ok(value)
+) -> Searched<(Score, Verdict<G::Move>)> {
+    pruner.guesses = 0;
+    monitor.bound = pruner.depth.map(f64::from);
+    let (score, line) = pruner.search(position, Score::WIDEST, 0, monitor)?;
+    let exact = pruner.guesses == 0 || (G::WINS_ARE_EQUAL && score.is_decisive());
+    Ok((score, Verdict { value: score.value, exact, line: moves_of(&line), depth: pruner.depth }))
 }
 
-/// The score of a position and the first move that attains it. Outside the window the score is
-/// only a bound, and the move means nothing.
-pub(super) fn search<G: Game, S: Score>(
-    game: &G,
+/// The verdict of the deepest pass that the limits allow.
+fn deepen<G: Game>(
+    mut pruner: Pruner<G>,
     position: &G::Position,
-    (mut alpha, mut beta): (S, S),
-    ply: u32,
     monitor: &mut Monitor,
-) -> Searched<(S, Option<G::Move>)> {
-    if let Some(value) = game.outcome(position)? {
-        return Ok((S::at_end(value, ply), None));
-    }
-    monitor.expand()?;
-    let maximizing = game.turn(position)? == Player::Max;
-    let mut best = (if maximizing { S::LOWEST } else { S::HIGHEST }, None);
-    for chosen in game.moves(position)? {
-        monitor.counts.generated += 1;
-        let child = game.play(position, &chosen)?;
-        let (score, _) = search(game, &child, (alpha, beta), ply + 1, monitor)?;
-        if maximizing && score > best.0 {
-            best = (score, Some(chosen));
-            alpha = if score > alpha { score } else { alpha };
-        } else if !maximizing && score < best.0 {
-            best = (score, Some(chosen));
-            beta = if score < beta { score } else { beta };
-        }
-        if alpha >= beta {
+) -> Searched<Verdict<G::Move>> {
+    let deepest = pruner.depth.replace(1).unwrap_or(u32::MAX);
+    // A player must move, so the first pass is made however little is allowed.
+    let limits = std::mem::take(&mut monitor.limits);
+    let (_, mut verdict) = pass(&mut pruner, position, monitor)?;
+    monitor.limits = limits;
+    monitor.limits.nodes = limits.nodes.map(|nodes| nodes.max(monitor.counts.expanded));
+    for depth in 2..=deepest {
+        if verdict.exact {
             break;
         }
+        pruner.depth = Some(depth);
+        match pass(&mut pruner, position, monitor) {
+            Ok((_, deeper)) => verdict = deeper,
+            Err(Stop::Limit(_)) => break,
+            Err(stop) => return Err(stop),
+        }
     }
-    Ok(best)
+    Ok(verdict)
 }

@@ -1,11 +1,15 @@
 //! Searches of games for two players who take turns.
 
 mod alpha_beta;
-mod best_play;
+mod mcts;
 mod minimax;
+mod pruning;
 mod rules;
+mod score;
+mod table;
 
-pub(crate) use alpha_beta::alpha_beta;
-pub(crate) use best_play::best_line;
+pub(crate) use alpha_beta::{Lookahead, alpha_beta};
+pub(crate) use mcts::mcts;
 pub(crate) use minimax::minimax;
-pub(crate) use rules::{Game, Player};
+pub(crate) use pruning::Evaluation;
+pub(crate) use rules::{Game, MAX_PLIES, Player, Verdict};

@@ -1,6 +1,17 @@
 //! What a game search needs to know about a game.
 
-use crate::search::stop::Searched;
+use std::hash::Hash;
+
+use crate::search::stop::{Limit, Searched, Stop};
+
+/// A game that lasts longer than this is taken to be endless.
+pub(crate) const MAX_PLIES: u32 = 10_000;
+
+/// Asks leave to make another move, `ply` moves into a game.
+#[inline]
+pub(super) fn check_length(ply: u32) -> Searched<()> {
+    if ply < MAX_PLIES { Ok(()) } else { Err(Stop::Limit(Limit::Steps(MAX_PLIES.into()))) }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Player {
@@ -26,8 +37,11 @@ impl Player {
 }
 
 pub(crate) trait Game {
-    type Position: Clone;
-    type Move: Clone;
+    type Position: Clone + Eq + Hash;
+    type Move: Clone + Eq + Hash;
+
+    /// Whether every outcome is 1, 0 or -1, so that a win that has been found cannot be bettered.
+    const WINS_ARE_EQUAL: bool;
 
     fn turn(&self, position: &Self::Position) -> Searched<Player>;
 
@@ -38,4 +52,17 @@ pub(crate) trait Game {
     fn moves(&self, position: &Self::Position) -> Searched<impl Iterator<Item = Self::Move>>;
 
     fn play(&self, position: &Self::Position, chosen: &Self::Move) -> Searched<Self::Position>;
+}
+
+/// What a search makes of a position.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Verdict<M> {
+    /// From the first player's side.
+    pub(crate) value: f64,
+    /// Whether that is the value of the game, and no estimate.
+    pub(crate) exact: bool,
+    /// The moves that the search expects, as far as it saw.
+    pub(crate) line: Vec<M>,
+    /// How many moves ahead it looked, if it set itself a limit.
+    pub(crate) depth: Option<u32>,
 }

@@ -1,5 +1,7 @@
 //! What a local search needs to know about a domain, and the steps that all such searches share.
 
+use std::hash::Hash;
+
 use crate::search::Rng;
 use crate::search::monitor::Monitor;
 use crate::search::stop::{Limit, Searched, Stop};
@@ -7,6 +9,8 @@ use crate::search::stop::{Limit, Searched, Stop};
 /// A current state, which moves change in place, and a value to minimise.
 pub(crate) trait Landscape {
     type Move;
+    /// A state by itself, for the searches that keep several.
+    type State: Clone + Eq + Hash;
 
     fn value(&self) -> f64;
 
@@ -24,9 +28,54 @@ pub(crate) trait Landscape {
     /// Makes a move, for which `value_after` gave `value`.
     fn apply(&mut self, step: Self::Move, value: f64);
 
+    fn state(&self) -> Self::State;
+
+    /// Makes `state` the current one.
+    fn jump(&mut self, state: &Self::State) -> Searched<()>;
+
+    /// Somewhere to begin afresh: a random state if the domain can make one, else the start.
+    fn random_state(&self, rng: &mut Rng) -> Searched<Self::State>;
+
+    /// A child of two states. Where states cannot be mixed, it is a copy of the first.
+    fn crossover(
+        &self,
+        first: &Self::State,
+        _: &Self::State,
+        _: &mut Rng,
+    ) -> Searched<Self::State> {
+        Ok(first.clone())
+    }
+
     /// A proof that there is no solution, if one can be had at next to no cost.
     fn disproof(&self) -> Option<&'static str> {
         None
+    }
+}
+
+/// A state with its value.
+pub(super) struct Scored<L: Landscape> {
+    pub(super) state: L::State,
+    pub(super) value: f64,
+}
+
+impl<L: Landscape> Scored<L> {
+    pub(super) fn current(landscape: &L) -> Self {
+        Self { state: landscape.state(), value: landscape.value() }
+    }
+
+    /// Becomes the current state, if that is lower.
+    pub(super) fn keep_best(&mut self, landscape: &L) {
+        if landscape.value() < self.value {
+            *self = Self::current(landscape);
+        }
+    }
+
+    /// Goes back to this state if the search `ended` without a solution.
+    pub(super) fn unless_solved(self, ended: Searched<()>, landscape: &mut L) -> Searched<()> {
+        if !matches!(ended, Ok(()) | Err(Stop::Abort(_))) {
+            landscape.jump(&self.state)?;
+        }
+        ended
     }
 }
 
@@ -65,6 +114,28 @@ impl<'a, 'm> Climber<'a, 'm> {
             self.iterations += 1;
         }
         Ok(())
+    }
+
+    /// The current state and `size - 1` random ones. It is cut short at a goal, where the landscape
+    /// is then left.
+    pub(super) fn populate<L: Landscape>(
+        &mut self,
+        landscape: &mut L,
+        size: usize,
+        best: &mut Scored<L>,
+    ) -> Searched<Vec<Scored<L>>> {
+        if let Some(proof) = landscape.disproof() {
+            return Err(Stop::Impossible(proof));
+        }
+        self.monitor.reserve(size.saturating_mul(2 * size_of::<Scored<L>>()))?;
+        let mut members = vec![Scored::current(landscape)];
+        while members.len() < size && !landscape.is_goal()? {
+            self.monitor.pulse()?;
+            landscape.jump(&landscape.random_state(self.rng)?)?;
+            best.keep_best(landscape);
+            members.push(Scored::current(landscape));
+        }
+        Ok(members)
     }
 
     /// A random move, and the value that it leads to.

@@ -1,5 +1,7 @@
 //! A path problem as a landscape, with a heuristic for its height.
 
+use std::hash::{Hash, Hasher};
+
 use rand::RngExt;
 
 use super::landscape::Landscape;
@@ -7,37 +9,76 @@ use crate::search::Rng;
 use crate::search::path::{Estimator, Heuristic, Path, Problem};
 use crate::search::stop::Searched;
 
+/// A state, and which step of the walk reached it. The same state is equal however it was reached.
+#[derive(Clone)]
+pub(crate) struct Footprint<S> {
+    state: S,
+    /// `None` at the start.
+    step: Option<usize>,
+}
+
+impl<S: PartialEq> PartialEq for Footprint<S> {
+    fn eq(&self, other: &Self) -> bool {
+        self.state == other.state
+    }
+}
+
+impl<S: Eq> Eq for Footprint<S> {}
+
+impl<S: Hash> Hash for Footprint<S> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.state.hash(hasher);
+    }
+}
+
 pub(crate) struct Walk<'a, P: Problem> {
     problem: &'a P,
     heuristic: Estimator<'a, P::State>,
     value: f64,
-    pub(crate) path: Path<P>,
+    here: Footprint<P::State>,
+    /// Every step taken, and where from. They form a tree, since a search may jump back.
+    steps: Vec<(Footprint<P::State>, P::Action)>,
 }
 
 impl<'a, P: Problem> Walk<'a, P> {
     pub(crate) fn new(problem: &'a P, heuristic: Estimator<'a, P::State>) -> Searched<Self> {
         let value = Heuristic::<P>::estimate(&heuristic, &problem.start())?;
-        Ok(Self { problem, heuristic, value, path: Path::at_start(problem) })
+        let here = Footprint { state: problem.start(), step: None };
+        Ok(Self { problem, heuristic, value, here, steps: Vec::new() })
+    }
+
+    /// The way from the start to the current state.
+    pub(crate) fn path(&self) -> Path<P> {
+        let mut backwards = Vec::new();
+        let mut here = &self.here;
+        while let Some((from, action)) = here.step.map(|step| &self.steps[step]) {
+            backwards.push((*action, here.state.clone()));
+            here = from;
+        }
+        let mut path = Path::at_start(self.problem);
+        backwards.into_iter().rev().for_each(|(action, state)| path.push(action, state));
+        path
     }
 
     /// A walk may turn back, so the state before this one is a neighbour like any other.
     fn neighbors(&self) -> Searched<Vec<(P::Action, P::State)>> {
         let mut all = Vec::new();
         self.problem
-            .successors(self.path.last(), None, |action, state| all.push((action, state)))?;
+            .successors(&self.here.state, None, |action, state| all.push((action, state)))?;
         Ok(all)
     }
 }
 
 impl<P: Problem> Landscape for Walk<'_, P> {
     type Move = (P::Action, P::State);
+    type State = Footprint<P::State>;
 
     fn value(&self) -> f64 {
         self.value
     }
 
     fn is_goal(&self) -> Searched<bool> {
-        self.problem.is_goal(self.path.last())
+        self.problem.is_goal(&self.here.state)
     }
 
     fn moves(&self, visit: impl FnMut(Self::Move) -> Searched<()>) -> Searched<()> {
@@ -54,8 +95,24 @@ impl<P: Problem> Landscape for Walk<'_, P> {
     }
 
     fn apply(&mut self, (action, state): Self::Move, value: f64) {
-        self.path.push(action, state);
+        let next = Footprint { state, step: Some(self.steps.len()) };
+        self.steps.push((std::mem::replace(&mut self.here, next), action));
         self.value = value;
+    }
+
+    fn state(&self) -> Self::State {
+        self.here.clone()
+    }
+
+    fn jump(&mut self, footprint: &Self::State) -> Searched<()> {
+        self.value = Heuristic::<P>::estimate(&self.heuristic, &footprint.state)?;
+        self.here = footprint.clone();
+        Ok(())
+    }
+
+    /// A solution is a way from the start, so there is nowhere else to begin.
+    fn random_state(&self, _: &mut Rng) -> Searched<Self::State> {
+        Ok(Footprint { state: self.problem.start(), step: None })
     }
 
     fn disproof(&self) -> Option<&'static str> {

@@ -1,0 +1,118 @@
+//! The searches of games.
+
+use std::f64::consts::SQRT_2;
+
+use rhai::{Dynamic, FnPtr};
+
+use crate::script::interface::{Call, Callback, Options, Registry, functions};
+use crate::script::runtime::{Fallible, fail, number};
+use crate::script::solving::{Analysis, GameJob, GameMethod, Position, limits, seed_of};
+use crate::search::Limits;
+use crate::search::game::{Lookahead, Player};
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.value::<Analysis>();
+    registry.functions(bindings());
+}
+
+fn value_with(call: &Call, position: Position, mover: Player) -> Fallible<Dynamic> {
+    let position = match position {
+        Position::Mnk(position) => Position::Mnk(position.with_turn(mover)),
+        _ if position.turn() == mover || position.outcome().is_some() => position,
+        _ => return fail("it is the other player's turn, and in this game that cannot be changed"),
+    };
+    let method = GameMethod::AlphaBeta { evaluation: None, lookahead: Lookahead::default() };
+    Ok(number(GameJob { call, method, limits: Limits::default() }.run(&position)?.value))
+}
+
+functions!(
+    /// Searches the whole game tree.
+    /// ```
+    /// let found = minimax(tictactoe());
+    /// assert_eq([found.value, found.nodes], [0, 549946]);
+    /// ```
+    fn minimax(call: &Call, position: Position) -> Fallible<Analysis> {
+        GameJob { call, method: GameMethod::Minimax, limits: Limits::default() }.run(&position)
+    }
+
+    /// Finds what `minimax` does, without the branches that cannot matter.
+    /// With `depth` it looks only so many moves ahead, and there takes the word of `evaluation`: a
+    /// function from a position to a number, higher being better for the first player (0 if there is
+    /// none). A real win outranks any evaluation. With `max_seconds` or `max_nodes` it looks one move
+    /// deeper each pass, and answers from the last pass that it finished.
+    /// ```
+    /// let found = alpha_beta(tictactoe());
+    /// assert_eq([found.value, found.nodes], [0, 18297]);
+    /// let glance = alpha_beta(tictactoe(), |pos| pos[4], #{ depth: 2, table: true });
+    /// assert_eq([glance.best_move, glance.exact], [4, false]);
+    /// ```
+    #[options(depth, max_nodes, max_seconds, table, ordering)]
+    fn alpha_beta(
+        call: &Call,
+        position: Position,
+        evaluation: Option<FnPtr>,
+        options: Options,
+    ) -> Fallible<Analysis> {
+        let limits = limits(&options)?;
+        let lookahead = Lookahead {
+            depth: options.count("depth", 1)?.map(|depth| depth.try_into().unwrap_or(u32::MAX)),
+            deepening: limits.seconds.is_some() || limits.nodes.is_some(),
+            table: options.get("table")?.unwrap_or(false),
+            ordering: options.get("ordering")?.unwrap_or(false),
+        };
+        let callback = |function| Callback::new(function, "an evaluation", &[&["position"]], call);
+        let evaluation = evaluation.map(callback).transpose()?;
+        if evaluation.is_some() && lookahead.depth.is_none() && !lookahead.deepening {
+            call.note("without `depth` or `max_seconds`, alpha_beta plays every game to its end and never calls the evaluation");
+        }
+        GameJob { call, method: GameMethod::AlphaBeta { evaluation, lookahead }, limits }
+            .run(&position)
+    }
+
+    /// Monte Carlo tree search: plays random games, more of them after the moves that have done
+    /// well, and picks the move that it tried most. `value` is that move's mean outcome. It needs no
+    /// evaluation function.
+    /// ```
+    /// assert_eq(mcts(connect_four("121212"), #{ playouts: 500 }).best_move, 1);
+    /// ```
+    #[options(playouts, exploration, max_seconds, seed)]
+    fn mcts(call: &Call, position: Position, options: Options) -> Fallible<Analysis> {
+        let limits = limits(&options)?;
+        let method = GameMethod::Mcts {
+            playouts: options
+                .count("playouts", 1)?
+                .unwrap_or(limits.seconds.map_or(1000, |_| u64::MAX)),
+            exploration: options.amount("exploration")?.unwrap_or(SQRT_2),
+            seed: seed_of(&options, call)?,
+        };
+        GameJob { call, method, limits }.run(&position)
+    }
+
+    /// The exact value of a position and its best move, by the fastest method. On Connect Four it
+    /// also gives `score`, and keeps what it has learnt for later calls. It is an error to run out of
+    /// `max_seconds`.
+    /// ```
+    /// let found = solve(connect_four("4455"));
+    /// assert_eq([found.value, found.score, found.line.len], [1, 18, 3]);
+    /// ```
+    #[options(max_seconds)]
+    fn solve(call: &Call, position: Position, options: Options) -> Fallible<Analysis> {
+        GameJob { call, method: GameMethod::Solve, limits: limits(&options)? }.run(&position)
+    }
+
+    /// The value of a position with x to move, whoever's turn it is.
+    /// ```
+    /// assert_eq(max_value(tictactoe("xx.oo....")), 1);
+    /// ```
+    fn max_value(call: &Call, position: Position) -> Fallible<Dynamic> {
+        value_with(call, position, Player::Max)
+    }
+
+    /// The value of a position with o to move, whoever's turn it is.
+    /// ```
+    /// assert_eq(min_value(tictactoe("xx.oo....")), -1);
+    /// ```
+    fn min_value(call: &Call, position: Position) -> Fallible<Dynamic> {
+        value_with(call, position, Player::Min)
+    }
+);

@@ -1,0 +1,147 @@
+//! One search of a game, from its settings to its result.
+
+use std::cell::RefCell;
+
+use rand::SeedableRng;
+use rhai::Dynamic;
+
+use super::analysis::Analysis;
+use super::position::{Playable, Position};
+use crate::domains::connect_four::{self, ConnectFour, Solver};
+use crate::domains::mnk::Mnk;
+use crate::script::interface::{Call, Callback};
+use crate::script::runtime::{Fallible, context, fail, real_of};
+use crate::search::game::{self, Evaluation, Lookahead, MAX_PLIES, Verdict};
+use crate::search::{Limit, Limits, Monitor, Rng, Searched, Stop};
+
+pub(crate) enum GameMethod {
+    Minimax,
+    AlphaBeta { evaluation: Option<Callback>, lookahead: Lookahead },
+    Mcts { playouts: u64, exploration: f64, seed: u64 },
+    Solve,
+}
+
+pub(crate) struct GameJob<'a> {
+    pub(crate) call: &'a Call<'a>,
+    pub(crate) method: GameMethod,
+    pub(crate) limits: Limits,
+}
+
+/// Large enough for the empty board, and small enough to stay mostly in a processor's cache.
+const SOLVER_BYTES: usize = 16 << 20;
+
+thread_local! {
+    /// Kept between calls, since the positions of one game share most of their work.
+    static SOLVER: RefCell<Option<Solver>> = const { RefCell::new(None) };
+}
+
+impl GameJob<'_> {
+    pub(crate) fn run(&self, position: &Position) -> Fallible<Analysis> {
+        match position {
+            Position::ConnectFour(position) if matches!(self.method, GameMethod::Solve) => {
+                self.solve_connect_four(*position)
+            }
+            Position::ConnectFour(position) => self.search(&ConnectFour, position),
+            Position::Mnk(position) => self.search(&Mnk, position),
+            Position::Script(position) => {
+                self.search(&position.referee(self.call), &position.state)
+            }
+        }
+    }
+
+    fn search<G: Playable>(&self, game: &G, position: &G::Position) -> Fallible<Analysis> {
+        self.analyse(game, |monitor| match &self.method {
+            GameMethod::Minimax => game::minimax(game, position, monitor),
+            GameMethod::AlphaBeta { evaluation: callback, lookahead } => {
+                let evaluate =
+                    callback.as_ref().map(|callback| evaluation(game, callback, self.call));
+                game::alpha_beta(game, position, evaluate.as_deref(), *lookahead, monitor)
+            }
+            &GameMethod::Mcts { playouts, exploration, seed } => game::mcts(
+                game,
+                position,
+                playouts,
+                exploration,
+                &mut Rng::seed_from_u64(seed),
+                monitor,
+            ),
+            GameMethod::Solve => {
+                let lookahead = Lookahead { table: true, ordering: true, ..Lookahead::default() };
+                game::alpha_beta(game, position, None, lookahead, monitor)
+            }
+        })
+    }
+
+    fn solve_connect_four(&self, position: connect_four::Position) -> Fallible<Analysis> {
+        let mut score = 0;
+        let analysis = self.analyse(&ConnectFour, |monitor| {
+            let line;
+            (score, line) = SOLVER.with_borrow_mut(|kept| match kept {
+                Some(solver) => solver.solve(position, monitor),
+                None if monitor.reserve(2 * SOLVER_BYTES).is_ok() => {
+                    kept.insert(Solver::new(SOLVER_BYTES)).solve(position, monitor)
+                }
+                None => Solver::new(SOLVER_BYTES / 64).solve(position, monitor),
+            })?;
+            let value = (score.signum() * i32::from(position.turn().sign())).into();
+            Ok(Verdict { value, exact: true, line, depth: None })
+        })?;
+        Ok(Analysis { score: Some(score), ..analysis })
+    }
+
+    fn analyse<G: Playable>(
+        &self,
+        game: &G,
+        search: impl FnOnce(&mut Monitor) -> Searched<Verdict<G::Move>>,
+    ) -> Fallible<Analysis> {
+        let (ended, monitor) = self.call.monitored(self.limits, search)?;
+        let Verdict { value, exact, line, depth } = ended.or_else(|stop| match stop {
+            Stop::Limit(Limit::Steps(_)) => endless(),
+            Stop::Limit(Limit::Memory) => {
+                fail(format!("{} neared the memory limit", self.call.name))
+            }
+            stop => fail(format!("{} could not finish. {stop}", self.call.name)),
+        })?;
+        Ok(Analysis {
+            algorithm: self.call.name.to_owned(),
+            value,
+            exact,
+            score: None,
+            line: line.iter().map(|chosen| game.move_value(chosen)).collect(),
+            depth,
+            nodes: monitor.counts.generated + 1,
+            seconds: monitor.elapsed().as_secs_f64(),
+        })
+    }
+}
+
+pub(crate) fn endless<T>() -> Fallible<T> {
+    fail(format!(
+        "the game went on for {MAX_PLIES} moves without an end\n\
+         make `outcome` end every game, or search with alpha_beta and a `depth`"
+    ))
+}
+
+/// A user's evaluation function, ready for a search of `game`. No search calls one but through this.
+fn evaluation<'a, G: Playable>(
+    game: &'a G,
+    callback: &'a Callback,
+    call: &'a Call,
+) -> Box<Evaluation<'a, G::Position>> {
+    Box::new(move |position| {
+        let position = game.position_value(position)?;
+        interpret(callback, &position, call).map_err(|error| Stop::Abort(error))
+    })
+}
+
+fn interpret(callback: &Callback, position: &Position, call: &Call) -> Fallible<f64> {
+    let checked = |value: Dynamic| match real_of(&value).filter(|x| x.is_finite()) {
+        Some(x) => Ok(x),
+        None => call.reject("an evaluation must return a number", &value),
+    };
+    let value = || Dynamic::from(position.clone());
+    callback.call(call.context, [value()]).and_then(checked).map_err(|error| {
+        let (name, position) = (callback.label(), call.types().mention(&value()));
+        context(error, format!("the evaluation `{name}` was given the position {position}"))
+    })
+}

@@ -1,0 +1,23 @@
+//! The `seed` option.
+
+use rand::{RngExt, SeedableRng};
+
+use crate::script::interface::{Call, Options};
+use crate::script::runtime::Fallible;
+use crate::search::Rng;
+
+/// The seed that the options give, or else one from the run's generator.
+pub(crate) fn seed_of(options: &Options, call: &Call) -> Fallible<u64> {
+    let drawn = || call.session.rng.borrow_mut().random();
+    Ok(options.get::<i64>("seed")?.map_or_else(drawn, |seed| seed as u64))
+}
+
+/// Does work in which the user's functions may call `random`, so that the seed decides their
+/// numbers too. The run's own stream goes on afterwards as if nothing had been drawn.
+pub(crate) fn with_seed<T>(seed: u64, call: &Call, work: impl FnOnce() -> T) -> T {
+    // A search's own generator begins from the same seed, and the two must not move in step.
+    let outer = call.session.rng.replace(Rng::seed_from_u64(!seed));
+    let result = work();
+    call.session.rng.replace(outer);
+    result
+}

@@ -1,0 +1,155 @@
+//! Monte Carlo tree search, with UCB1 to select and random moves to play out.
+
+use std::ops::Range;
+
+use rand::seq::{IndexedRandom, SliceRandom};
+
+use super::rules::{Game, Verdict, check_length};
+use crate::search::Rng;
+use crate::search::monitor::Monitor;
+use crate::search::stop::{Limit, Searched, Stop};
+
+/// Makes `playouts` playouts, or as many as time and memory allow, but at least one. Every position
+/// that a playout passes through counts as generated.
+pub(crate) fn mcts<G: Game>(
+    game: &G,
+    position: &G::Position,
+    playouts: u64,
+    exploration: f64,
+    rng: &mut Rng,
+    monitor: &mut Monitor,
+) -> Searched<Verdict<G::Move>> {
+    if let Some(value) = game.outcome(position)? {
+        return Ok(Verdict { value, exact: true, line: Vec::new(), depth: None });
+    }
+    let mut tree = Tree { game, nodes: vec![Node::new(None, 0.0)], exploration, scale: 0.0, rng };
+    let limits = std::mem::take(&mut monitor.limits);
+    tree.iterate(position, monitor)?;
+    monitor.limits = limits;
+    for _ in 1..playouts {
+        match tree.iterate(position, monitor) {
+            Err(Stop::Limit(Limit::Seconds(_) | Limit::Memory)) => break,
+            other => other?,
+        }
+    }
+    let line: Vec<&Node<G::Move>> =
+        std::iter::successors(tree.favourite(&tree.nodes[0]), |node| tree.favourite(node))
+            .collect();
+    Ok(Verdict {
+        value: line[0].total / line[0].visits,
+        exact: false,
+        line: line.iter().filter_map(|node| node.chosen.clone()).collect(),
+        depth: None,
+    })
+}
+
+struct Node<M> {
+    /// The move that leads here; `None` at the root.
+    chosen: Option<M>,
+    /// 1 if the first player made that move, else -1.
+    sign: f64,
+    /// Empty until the node is expanded.
+    children: Range<usize>,
+    visits: f64,
+    /// The sum of the playouts' outcomes.
+    total: f64,
+}
+
+impl<M> Node<M> {
+    fn new(chosen: Option<M>, sign: f64) -> Self {
+        Self { chosen, sign, children: 0..0, visits: 0.0, total: 0.0 }
+    }
+
+    /// The mean outcome, for the player who chose the move.
+    fn mean(&self) -> f64 {
+        self.sign * self.total / self.visits
+    }
+}
+
+struct Tree<'a, G: Game> {
+    game: &'a G,
+    nodes: Vec<Node<G::Move>>,
+    exploration: f64,
+    /// The largest outcome seen, so that exploring does not depend on a game's units.
+    scale: f64,
+    rng: &'a mut Rng,
+}
+
+impl<G: Game> Tree<'_, G> {
+    /// Goes down the tree to a node that has never been visited, plays on at random from there, and
+    /// credits the outcome to the nodes on the way.
+    fn iterate(&mut self, root: &G::Position, monitor: &mut Monitor) -> Searched<()> {
+        let mut position = root.clone();
+        let mut trail = vec![0];
+        let mut moves = Vec::new();
+        let mut ply = 0;
+        let outcome = loop {
+            if let Some(outcome) = self.game.outcome(&position)? {
+                break outcome;
+            }
+            check_length(ply)?;
+            monitor.pulse()?;
+            let last = trail[trail.len() - 1];
+            let chosen = if last == 0 || self.nodes[last].visits > 0.0 {
+                let child = self.select(last, &position, monitor)?;
+                trail.push(child);
+                self.nodes[child].chosen.as_ref()
+            } else {
+                moves.clear();
+                moves.extend(self.game.moves(&position)?);
+                moves.choose(self.rng)
+            };
+            position =
+                self.game.play(&position, chosen.expect("a game that goes on has a move"))?;
+            monitor.counts.generated += 1;
+            ply += 1;
+        };
+        self.scale = self.scale.max(outcome.abs());
+        for id in trail {
+            self.nodes[id].visits += 1.0;
+            self.nodes[id].total += outcome;
+        }
+        Ok(())
+    }
+
+    /// A child that has not been tried, or else the one with the highest upper confidence bound.
+    fn select(&mut self, id: usize, position: &G::Position, monitor: &Monitor) -> Searched<usize> {
+        if self.nodes[id].children.is_empty() {
+            self.expand(id, position, monitor)?;
+        }
+        let parent = &self.nodes[id];
+        // UCB1 is stated for outcomes from 0 to 1; ours span twice the scale.
+        let doubt = self.exploration * 2.0 * self.scale.max(1e-300) * parent.visits.ln().sqrt();
+        let mut best = (f64::NEG_INFINITY, parent.children.start);
+        for child in parent.children.clone() {
+            let node = &self.nodes[child];
+            if node.visits == 0.0 {
+                return Ok(child);
+            }
+            let bound = node.mean() + doubt / node.visits.sqrt();
+            if bound > best.0 {
+                best = (bound, child);
+            }
+        }
+        Ok(best.1)
+    }
+
+    fn expand(&mut self, id: usize, position: &G::Position, monitor: &Monitor) -> Searched<()> {
+        let sign = self.game.turn(position)?.sign().into();
+        let moves: Vec<G::Move> = self.game.moves(position)?.collect();
+        let first = self.nodes.len();
+        if first + moves.len() > self.nodes.capacity() {
+            monitor.reserve(2 * first * size_of::<Node<G::Move>>())?;
+        }
+        self.nodes.extend(moves.into_iter().map(|chosen| Node::new(Some(chosen), sign)));
+        self.nodes[first..].shuffle(self.rng);
+        self.nodes[id].children = first..self.nodes.len();
+        Ok(())
+    }
+
+    /// The most visited child.
+    fn favourite(&self, parent: &Node<G::Move>) -> Option<&Node<G::Move>> {
+        let tried = self.nodes[parent.children.clone()].iter().filter(|node| node.visits > 0.0);
+        tried.max_by(|a, b| a.visits.total_cmp(&b.visits).then(a.mean().total_cmp(&b.mean())))
+    }
+}

@@ -1,0 +1,45 @@
+//! What the players of an alpha-beta search compare.
+
+/// Ordered field by field, so that a real win outranks any evaluation.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(super) struct Score {
+    /// 1 if the first player wins, -1 if the second does, 0 for a draw or an evaluation.
+    winner: i32,
+    pub(super) value: f64,
+    /// How the first player likes the time that it takes: win soon, lose late.
+    haste: i32,
+}
+
+/// Scores at or beyond its ends are only bounds.
+pub(super) type Window = (Score, Score);
+
+impl Score {
+    pub(super) const WIDEST: Window =
+        (Self { winner: -2, value: 0.0, haste: 0 }, Self { winner: 2, value: 0.0, haste: 0 });
+
+    #[inline]
+    pub(super) fn estimate(value: f64) -> Self {
+        Self { winner: 0, value, haste: 0 }
+    }
+
+    /// A game that ends at once.
+    #[inline]
+    pub(super) fn outcome(value: f64) -> Self {
+        Self { winner: i32::from(value > 0.0) - i32::from(value < 0.0), value, haste: 0 }
+    }
+
+    /// The same end, so many moves later.
+    #[inline]
+    pub(super) fn delayed(self, plies: i32) -> Self {
+        Self { haste: self.haste - self.winner * plies, ..self }
+    }
+
+    pub(super) fn is_decisive(self) -> bool {
+        self.winner != 0
+    }
+
+    /// Holds this end, however long it takes, and no other.
+    pub(super) fn at_any_time(self) -> Window {
+        (Self { haste: i32::MIN, ..self }, Self { haste: i32::MAX, ..self })
+    }
+}

@@ -1,0 +1,61 @@
+//! Beam search: breadth-first search that keeps only the most promising states of each level.
+
+use super::heuristic::Heuristic;
+use super::problem::{Path, Problem};
+use super::tree::{ROOT, Tree};
+use crate::search::cost::Cost;
+use crate::search::monitor::Monitor;
+use crate::search::stop::{Searched, Stop};
+
+/// Each level holds the `width` new states of least g + h; among equals the deeper, then the older.
+/// Only states that enter the beam are remembered, and count as reached.
+pub(crate) fn beam<P: Problem, H: Heuristic<P>>(
+    problem: &P,
+    heuristic: &H,
+    width: usize,
+    monitor: &mut Monitor,
+) -> Searched<Path<P>> {
+    let mut tree = Tree::new(problem, monitor)?;
+    let (mut children, mut candidates) = (Vec::new(), Vec::new());
+    let mut level = vec![ROOT];
+    let mut dropped_any = false;
+    while !level.is_empty() {
+        for &id in &level {
+            if problem.is_goal(&tree.node(id).state)? {
+                return Ok(tree.path_to(id));
+            }
+        }
+        for id in level.drain(..) {
+            tree.expand(id, &mut children, monitor)?;
+            for (action, state) in children.drain(..) {
+                if tree.find(&state).node.is_some() {
+                    continue;
+                }
+                let h = heuristic.estimate(&state)?;
+                if h.is_dead_end() {
+                    tree.untried.dead_ends = true;
+                } else {
+                    let g: f64 = (tree.node(id).g + problem.cost(action)).into();
+                    candidates.push((g + h.into(), g, id, (action, state)));
+                }
+            }
+        }
+        candidates.sort_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1)));
+        monitor.bound = candidates.first().map(|best| best.0);
+        tree.make_room(candidates.len().min(width), monitor)?;
+        for (_, _, parent, child) in candidates.drain(..) {
+            let place = tree.find(&child.1);
+            if place.node.is_none() && level.len() < width {
+                level.push(tree.attach(place, parent, child, monitor));
+            } else {
+                dropped_any |= place.node.is_none();
+            }
+        }
+    }
+    match tree.untried.verdict(problem) {
+        Stop::Exhausted | Stop::DeadEnds if dropped_any && problem.is_solvable() != Some(false) => {
+            Err(Stop::BeamTooNarrow)
+        }
+        stop => Err(stop),
+    }
+}
