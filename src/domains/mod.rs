@@ -1,6 +1,7 @@
 //! The problems, landscapes and games that are built in.
 
+pub(crate) mod connect_four;
 pub(crate) mod graph;
+pub(crate) mod mnk;
 pub(crate) mod queens;
-pub(crate) mod tictactoe;
 pub(crate) mod tiles;

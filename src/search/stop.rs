@@ -43,6 +43,8 @@ pub(crate) enum Stop {
     Exhausted,
     /// Every state has been tried but those that the heuristic ruled out.
     DeadEnds,
+    /// Every state has been tried but those that did not fit in the beam.
+    BeamTooNarrow,
     LocalMinimum,
     NoMoves,
     Limit(Limit),
@@ -54,7 +56,9 @@ impl Stop {
     pub(crate) fn status(&self) -> Status {
         match self {
             Self::Impossible(_) | Self::Exhausted => Status::Unsolvable,
-            Self::DeadEnds | Self::LocalMinimum | Self::NoMoves => Status::Stuck,
+            Self::DeadEnds | Self::BeamTooNarrow | Self::LocalMinimum | Self::NoMoves => {
+                Status::Stuck
+            }
             Self::Limit(_) | Self::Abort(_) => Status::Limit,
         }
     }
@@ -66,6 +70,7 @@ impl fmt::Display for Stop {
             Self::Impossible(proof) => proof,
             Self::Exhausted => "No path leads from the start to the goal.",
             Self::DeadEnds => "The heuristic marked every way forward as a dead end.",
+            Self::BeamTooNarrow => "No state in the beam leads on; a greater width may help.",
             Self::LocalMinimum => "No neighbour is better: this is a local minimum.",
             Self::NoMoves => "No move leads on from this state.",
             Self::Limit(limit) => return limit.fmt(f),

@@ -52,6 +52,10 @@ impl Problem for Route {
         self.graph.arc_cost(hop.arc)
     }
 
+    fn reversed(&self) -> Option<Self> {
+        Some(Self { graph: self.graph.reversed(), from: self.to, to: self.from })
+    }
+
     fn is_solvable(&self) -> Option<bool> {
         let mut seen = vec![false; self.graph.len()];
         let mut stack = vec![self.from];

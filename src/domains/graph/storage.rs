@@ -1,6 +1,7 @@
 //! A finished graph.
 
 use std::fmt;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use petgraph::graph::{DiGraph, NodeIndex};
@@ -71,6 +72,16 @@ impl Graph {
         }
         (graph.heads, graph.costs) = arcs.iter().map(|&(_, to, cost)| (to, cost)).unzip();
         graph
+    }
+
+    /// The same vertices, with every edge turned round.
+    pub(super) fn reversed(self: &Arc<Self>) -> Arc<Self> {
+        if !self.directed {
+            return Arc::clone(self);
+        }
+        let mut given = self.given.clone();
+        given.reverse();
+        Arc::new(Self::new(given, true, self.positions.clone()))
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -121,6 +121,7 @@ impl Placement {
 impl Landscape for Placement {
     /// A column, and the new row of its queen.
     type Move = (usize, u32);
+    type State = Queens;
 
     #[inline]
     fn value(&self) -> f64 {
@@ -155,6 +156,25 @@ impl Landscape for Placement {
     fn apply(&mut self, (column, row): Self::Move, _: f64) {
         self.lift(column);
         self.put(column, row);
+    }
+
+    fn state(&self) -> Queens {
+        self.queens()
+    }
+
+    fn jump(&mut self, queens: &Queens) -> Searched<()> {
+        *self = Self::new(queens);
+        Ok(())
+    }
+
+    fn random_state(&self, rng: &mut Rng) -> Searched<Queens> {
+        Ok(Queens::random(self.rows.len(), rng))
+    }
+
+    /// The columns of one up to a random cut, and of the other from there on.
+    fn crossover(&self, left: &Queens, right: &Queens, rng: &mut Rng) -> Searched<Queens> {
+        let cut = rng.random_range(1..self.rows.len().max(2));
+        Ok(Queens(left.0[..cut].iter().chain(&right.0[cut..]).copied().collect()))
     }
 
     fn disproof(&self) -> Option<&'static str> {

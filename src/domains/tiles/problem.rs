@@ -148,6 +148,10 @@ impl<C: Cells> Problem for SlidingTiles<C> {
         1
     }
 
+    fn reversed(&self) -> Option<Self> {
+        Some(Self::new(Puzzle::between(*self.puzzle.goal(), *self.puzzle.start())))
+    }
+
     fn disproof(&self) -> Option<&'static str> {
         (!self.puzzle.is_solvable())
             .then_some("The start and the goal differ in parity, so no moves can join them.")

@@ -1,13 +1,15 @@
 //! The script functions, one file a topic.
 
+mod configured;
 mod files;
 mod games;
 mod general;
 mod graphs;
 mod heuristics;
 mod local_search;
+mod own;
 mod path_search;
-mod play;
+mod path_variants;
 mod queens;
 mod random;
 mod solve;
@@ -24,6 +26,7 @@ type Register = fn(&mut Registry);
 /// In the order of the reference page.
 const TOPICS: &[(&str, Register)] = &[
     ("Path search", path_search::register),
+    ("Path search", path_variants::register),
     ("Path search", solve::register),
     ("Local search", local_search::register),
     ("Heuristics", heuristics::register),
@@ -31,7 +34,8 @@ const TOPICS: &[(&str, Register)] = &[
     ("Queens", queens::register),
     ("Graphs", graphs::register),
     ("Games", games::register),
-    ("Games", play::register),
+    ("Games", configured::register),
+    ("Problems of one's own", own::register),
     ("Random numbers", random::register),
     ("Files", files::register),
     ("General", tables::register),

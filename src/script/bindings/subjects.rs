@@ -9,7 +9,7 @@ use crate::domains::queens::Queens;
 use crate::domains::tiles::{Board, Puzzle};
 use crate::script::interface::{Argument, Call};
 use crate::script::runtime::{Fallible, fail};
-use crate::script::solving::{LocalSubject, PathSubject};
+use crate::script::solving::{LocalSubject, PathSubject, ScriptLandscape, ScriptProblem};
 
 pub(super) type AnyProblem = Box<dyn PathSubject>;
 
@@ -23,6 +23,8 @@ impl Argument<'_> for AnyProblem {
             Ok(Some(tiles::subject(*puzzle)))
         } else if let Some(route) = value.read_lock::<Route>() {
             Ok(Some(Box::new(route.clone())))
+        } else if let Some(problem) = value.read_lock::<ScriptProblem>() {
+            Ok(Some(Box::new(problem.clone())))
         } else {
             not_a_problem(value, call)
         }
@@ -30,11 +32,13 @@ impl Argument<'_> for AnyProblem {
 }
 
 impl Argument<'_> for AnyLandscape {
-    const KIND: &'static str = "queens or problem";
+    const KIND: &'static str = "queens, landscape or problem";
 
     fn read(value: &Dynamic, call: &Call) -> Fallible<Option<Self>> {
         if let Some(queens) = value.read_lock::<Queens>() {
             Ok(Some(Box::new(queens.clone())))
+        } else if let Some(landscape) = value.read_lock::<ScriptLandscape>() {
+            Ok(Some(Box::new(landscape.clone())))
         } else {
             Ok(AnyProblem::read(value, call)?.map(|problem| problem as Self))
         }
@@ -48,8 +52,10 @@ fn not_a_problem<T>(value: &Dynamic, call: &Call) -> Fallible<T> {
         "make a problem of a graph with `route(graph, from, to)`"
     } else if value.is::<Queens>() {
         "queens have no path to find: use `simulated_annealing`, `first_choice` or `steepest_descent`"
+    } else if value.is::<ScriptLandscape>() {
+        "a landscape has no path to find: use a local search, such as `simulated_annealing`"
     } else {
-        "make one with `puzzle(...)` or `route(...)`"
+        "make one with `puzzle(...)`, `route(...)` or `problem(...)`"
     };
     fail(format!("{} needs a problem, not {}\n{advice}", call.name, call.describe(value)))
 }

@@ -43,9 +43,31 @@ pub(crate) const OPTIONS: &[(&str, &str, &str)] = &[
         "\"linear\"",
         "`\"linear\"` is t0 * (1 - step / max_steps); `\"geometric\"` falls to t0 / 1000; or a function of the step",
     ),
+    (
+        "restarts",
+        "0",
+        "how often a local search that fails tries again, with `max_steps` anew: from a random state, or on a path problem from its start",
+    ),
+    ("width", "100; 10 in `local_beam`", "how many states a beam holds"),
+    ("population", "100", "how many states a generation holds"),
+    ("mutation", "0.8", "the chance that a child moves to a random neighbour"),
+    (
+        "table",
+        "false",
+        "remember positions, so that other orders of the same moves are not searched again",
+    ),
+    ("ordering", "false", "try first the moves that have done best so far"),
+    ("playouts", "1000; no limit with `max_seconds`", "how many random games to play"),
+    ("exploration", "the square root of 2", "how much to favour moves that have seldom been tried"),
+    ("games", "10", "how many games each pair plays"),
+    ("opening", "0", "how many random moves begin each game"),
     ("seed", "drawn from the run's generator", "this search's own random stream"),
     ("goal", "1, 2, ... with the blank last", "the goal of every puzzle"),
-    ("depth", "none", "the length of each puzzle's shortest solution"),
+    (
+        "depth",
+        "none",
+        "the length of each puzzle's shortest solution; in a game, how many moves to look ahead",
+    ),
     ("per_row", "5", "how many boards stand side by side"),
     ("directed", "false, or what the file says", "whether an edge goes one way only"),
     ("positions", "none", "where the vertices are: `[[vertex, x, y], ...]`"),
@@ -69,7 +91,7 @@ impl<'a> Param<'a> for Options<'a> {
 }
 
 impl<'a> Options<'a> {
-    fn checked(map: Map, accepted: &[&str], call: &'a Call<'a>) -> Fallible<Self> {
+    pub(crate) fn checked(map: Map, accepted: &[&str], call: &'a Call<'a>) -> Fallible<Self> {
         let Some(key) = map.keys().find(|key| !accepted.contains(&key.as_str())) else {
             return Ok(Self { map, call });
         };

@@ -3,16 +3,27 @@
 //! A call makes one dynamic step, through `Subject`, into its domain. From there one generic
 //! function serves every algorithm, so the source grows as algorithms plus domains.
 
+mod analysis;
+mod both_ways;
 mod domain;
+mod game;
 mod heuristic;
 mod local;
 mod path;
+mod position;
 mod run;
+mod scripted;
+mod seeds;
 mod subject;
 
+pub(super) use analysis::Analysis;
 pub(super) use domain::{Domain, WithHeuristic};
+pub(super) use game::{GameJob, GameMethod, endless};
 pub(super) use heuristic::{Heuristic, Special};
 pub(super) use local::{LocalJob, LocalMethod};
 pub(super) use path::{Informed, PathJob, PathMethod, limits};
+pub(super) use position::Position;
 pub(super) use run::{Outcome, Run, Step};
+pub(super) use scripted::{Key, ScriptLandscape, ScriptPosition, ScriptProblem};
+pub(super) use seeds::{seed_of, with_seed};
 pub(super) use subject::{LocalSubject, PathSubject};

@@ -1,5 +1,6 @@
 //! One path search, from the options of a call to its result.
 
+use super::both_ways::both_ways;
 use super::domain::{Domain, WithHeuristic, estimator, with_built_in, with_special};
 use super::heuristic::Heuristic;
 use super::run::{Outcome, Run};
@@ -14,6 +15,7 @@ pub(crate) enum PathMethod {
     DepthFirst,
     IterativeDeepening,
     UniformCost,
+    Bidirectional,
     Informed(Informed),
     /// Whichever exact method the domain finds best.
     Fastest,
@@ -24,6 +26,8 @@ pub(crate) enum Informed {
     Greedy,
     AStar,
     IdaStar,
+    /// With its width.
+    Beam(usize),
 }
 
 impl From<Informed> for PathMethod {
@@ -41,7 +45,7 @@ pub(crate) fn limits(options: &Options) -> Fallible<Limits> {
 }
 
 pub(crate) struct PathJob<'a> {
-    call: &'a Call<'a>,
+    pub(super) call: &'a Call<'a>,
     method: PathMethod,
     heuristic: Option<Heuristic>,
     limits: Limits,
@@ -124,6 +128,9 @@ impl<'a> PathJob<'a> {
             PathMethod::UniformCost => {
                 informed(Informed::AStar, &Heuristic::BuiltIn("zero"), monitor)
             }
+            PathMethod::Bidirectional => {
+                possible(domain).and_then(|()| both_ways(domain, self.call, monitor))
+            }
             PathMethod::Fastest => {
                 possible(domain)?;
                 let found = domain.fastest(self.threads, self.call, monitor);
@@ -152,6 +159,7 @@ impl<D: Domain> InformedSearch<'_, '_, D> {
         match method {
             Informed::Greedy => path::greedy(domain, heuristic, job.tie_break, monitor),
             Informed::AStar => path::astar(domain, heuristic, job.tie_break, job.reopen, monitor),
+            Informed::Beam(width) => path::beam(domain, heuristic, width, monitor),
             Informed::IdaStar => {
                 if job.threads > 1 && heuristic.sweeper(domain).is_none() {
                     job.call.note("this search runs on one thread: more need sliding tiles, no weight, and a heuristic that is built in or compiled");

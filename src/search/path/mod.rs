@@ -1,6 +1,8 @@
 //! Searches for a path from a start to a goal.
 
+mod beam;
 mod best_first;
+mod bidirectional;
 mod breadth_first;
 mod contour;
 mod depth_first;
@@ -12,7 +14,9 @@ mod reached;
 mod sweep;
 mod tree;
 
+pub(crate) use beam::beam;
 pub(crate) use best_first::{astar, greedy};
+pub(crate) use bidirectional::{Mismatch, bidirectional};
 pub(crate) use breadth_first::breadth_first;
 pub(crate) use depth_first::depth_first;
 pub(crate) use frontier::TieBreak;

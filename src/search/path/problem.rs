@@ -34,6 +34,15 @@ pub(crate) trait Problem {
 
     fn cost(&self, action: Self::Action) -> Self::Cost;
 
+    /// The problem run backwards, if it can be: from the goal to the start, with every move turned
+    /// round at the same cost.
+    fn reversed(&self) -> Option<Self>
+    where
+        Self: Sized,
+    {
+        None
+    }
+
     /// A proof that there is no solution, if one can be had at next to no cost.
     fn disproof(&self) -> Option<&'static str> {
         None

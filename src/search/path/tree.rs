@@ -126,7 +126,13 @@ impl<'p, P: Problem> Tree<'p, P> {
         let keep = |action, state| children.push((action, state));
         self.problem.successors(&self.node(id).state, self.action(id), keep)?;
         monitor.counts.generated += children.len() as u64;
-        while self.nodes.len() + children.len() > self.room {
+        self.make_room(children.len(), monitor)
+    }
+
+    /// Lets so many more nodes be attached.
+    #[inline]
+    pub(super) fn make_room(&mut self, nodes: usize, monitor: &mut Monitor) -> Searched<()> {
+        while self.nodes.len() + nodes > self.room {
             self.grow(monitor)?;
         }
         Ok(())
