@@ -1,11 +1,13 @@
 //! Tests of the product from outside, in one program so that it is linked once.
 
+mod algorithms;
 mod checking;
 mod command_line;
 #[cfg(feature = "jit")]
 mod compiled;
 #[cfg(feature = "jit")]
 mod compiled_programs;
+mod conformance;
 mod docs;
 mod errors;
 mod examples;
@@ -16,11 +18,15 @@ mod grids;
 mod inputs;
 mod language;
 mod limits;
+mod lookahead;
+mod own_rules;
 mod patterns;
 mod queens;
 #[cfg(unix)]
 mod repl;
+mod restated;
 mod scenes;
 mod scenes_reference;
 mod support;
 mod tiles;
+mod together;

@@ -68,6 +68,10 @@ impl Grid {
         self.terrain.len()
     }
 
+    pub(super) fn has_water(&self) -> bool {
+        self.terrain.contains(&Terrain::Water)
+    }
+
     pub(crate) fn has_diagonals(&self) -> bool {
         self.diagonals
     }

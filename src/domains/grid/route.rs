@@ -98,6 +98,15 @@ impl Problem for GridRoute {
         (steps.len() - diagonal) as f64 + diagonal as f64 * SQRT_2
     }
 
+    /// Water can be left but not entered, so a grid that has any is not the same backwards.
+    fn reversed(&self) -> Option<Self> {
+        (!self.grid.has_water()).then(|| Self {
+            grid: Arc::clone(&self.grid),
+            from: self.to,
+            to: self.from,
+        })
+    }
+
     fn is_solvable(&self) -> Option<bool> {
         let mut seen = vec![false; self.grid.len()];
         let mut stack = vec![self.from];

@@ -156,6 +156,16 @@ impl Problem for SceneRoute {
         distance(self.point(jump.from), self.point(jump.to))
     }
 
+    fn reversed(&self) -> Option<Self> {
+        Some(Self {
+            from: self.to,
+            to: self.from,
+            start: self.goal,
+            goal: self.start,
+            ..self.clone()
+        })
+    }
+
     /// Heading for the goal looks at few corners when there is a way.
     fn is_solvable(&self) -> Option<bool> {
         let mut monitor = Monitor::new(Limits::default(), &());

@@ -1,6 +1,7 @@
 //! The script functions, one file a topic.
 
 mod checking;
+mod configured;
 mod files;
 mod games;
 mod general;
@@ -9,8 +10,9 @@ mod grids;
 mod heuristics;
 mod layouts;
 mod local_search;
+mod own;
 mod path_search;
-mod play;
+mod path_variants;
 mod points;
 mod queens;
 mod random;
@@ -30,6 +32,7 @@ type Register = fn(&mut Registry);
 /// In the order of the reference page.
 const TOPICS: &[(&str, Register)] = &[
     ("Path search", path_search::register),
+    ("Path search", path_variants::register),
     ("Path search", solve::register),
     ("Local search", local_search::register),
     ("Heuristics", heuristics::register),
@@ -41,7 +44,8 @@ const TOPICS: &[(&str, Register)] = &[
     ("Navigation", scenes::register),
     ("Navigation", grids::register),
     ("Games", games::register),
-    ("Games", play::register),
+    ("Games", configured::register),
+    ("Problems of one's own", own::register),
     ("Random numbers", random::register),
     ("Files", files::register),
     ("General", tables::register),
