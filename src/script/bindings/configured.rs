@@ -51,7 +51,12 @@ impl Configured {
         if only.options.is_empty() {
             return fail(format!("{name} takes no options"));
         }
-        Options::checked(self.options.clone(), only.options, &Call { name, ..*call }).map(drop)
+        Options::checked(
+            self.options.clone(),
+            only.options,
+            &Call::new(name, call.context, call.session),
+        )
+        .map(drop)
     }
 }
 

@@ -13,7 +13,7 @@ use crate::search::path::audit::{self, Scope, Survey};
 const DEFAULT_SAMPLES: u64 = 200;
 
 pub(crate) struct AuditJob<'a> {
-    call: &'a Call<'a>,
+    pub(super) call: &'a Call<'a>,
     states: Option<u64>,
     samples: u64,
     seed: u64,

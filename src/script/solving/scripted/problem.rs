@@ -13,7 +13,10 @@ use super::key::Key;
 use crate::domains::tiles::{self, Board};
 use crate::script::interface::Call;
 use crate::script::runtime::{Fallible, fail};
+use crate::script::solving::audit::AuditJob;
 use crate::script::solving::domain::{Domain, WithHeuristic};
+use crate::script::solving::findings::{Check, Dominance};
+use crate::script::solving::heuristic::Heuristic;
 use crate::script::solving::local::LocalJob;
 use crate::script::solving::path::PathJob;
 use crate::script::solving::run::{Run, Step};
@@ -96,6 +99,14 @@ impl PathSubject for ScriptProblem {
 
     fn steps_from(&self, state: &Dynamic, call: &Call) -> Fallible<Array> {
         self.during(call).steps_from(state, call)
+    }
+
+    fn check(&self, job: &AuditJob, heuristic: &Heuristic) -> Fallible<Check> {
+        self.during(job.call).check(job, heuristic)
+    }
+
+    fn compare(&self, job: &AuditJob, heuristics: [&Heuristic; 2]) -> Fallible<Dominance> {
+        self.during(job.call).compare(job, heuristics)
     }
 }
 
