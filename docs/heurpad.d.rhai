@@ -11,58 +11,73 @@ const ARGS: ?;
 const SCRIPT_DIR: ?;
 
 /// Breadth-first search: finds the path with the fewest moves, whatever they cost.
-fn bfs(problem: ?) -> result;
+fn bfs(problem: problem) -> result;
 
 /// Breadth-first search: finds the path with the fewest moves, whatever they cost.
-fn bfs(problem: ?, options: Map) -> result;
+fn bfs(problem: problem, options: Map) -> result;
 
 /// Depth-first search: follows the first move as far as it goes, and never returns to a state. Its path may be very long.
-fn dfs(problem: ?) -> result;
+fn dfs(problem: problem) -> result;
 
 /// Depth-first search: follows the first move as far as it goes, and never returns to a state. Its path may be very long.
-fn dfs(problem: ?, options: Map) -> result;
+fn dfs(problem: problem, options: Map) -> result;
 
 /// Uniform cost search, or Dijkstra's algorithm: finds the cheapest path.
-fn ucs(problem: ?) -> result;
+fn ucs(problem: problem) -> result;
 
 /// Uniform cost search, or Dijkstra's algorithm: finds the cheapest path.
-fn ucs(problem: ?, options: Map) -> result;
+fn ucs(problem: problem, options: Map) -> result;
 
 /// Iterative deepening: finds the path with the fewest moves, in almost no memory.
-fn iddfs(problem: ?) -> result;
+fn iddfs(problem: problem) -> result;
 
 /// Iterative deepening: finds the path with the fewest moves, in almost no memory.
-fn iddfs(problem: ?, options: Map) -> result;
+fn iddfs(problem: problem, options: Map) -> result;
 
 /// Greedy best-first search: expands the state that looks nearest to the goal. It is quick, and its path is seldom the cheapest.
-fn greedy(problem: ?) -> result;
+fn greedy(problem: problem) -> result;
 
 /// Greedy best-first search: expands the state that looks nearest to the goal. It is quick, and its path is seldom the cheapest.
-fn greedy(problem: ?, heuristic: FnPtr) -> result;
+fn greedy(problem: problem, heuristic: FnPtr) -> result;
 
 /// Greedy best-first search: expands the state that looks nearest to the goal. It is quick, and its path is seldom the cheapest.
-fn greedy(problem: ?, heuristic: FnPtr, options: Map) -> result;
+fn greedy(problem: problem, heuristic: FnPtr, options: Map) -> result;
 
 /// A* search: finds the cheapest path if the heuristic never overestimates. Without a heuristic it uses the domain's standard one.
-fn astar(problem: ?) -> result;
+fn astar(problem: problem) -> result;
 
 /// A* search: finds the cheapest path if the heuristic never overestimates. Without a heuristic it uses the domain's standard one.
-fn astar(problem: ?, heuristic: FnPtr) -> result;
+fn astar(problem: problem, heuristic: FnPtr) -> result;
 
 /// A* search: finds the cheapest path if the heuristic never overestimates. Without a heuristic it uses the domain's standard one.
-fn astar(problem: ?, heuristic: FnPtr, options: Map) -> result;
+fn astar(problem: problem, heuristic: FnPtr, options: Map) -> result;
 
 /// Iterative deepening A*: finds a path as cheap as that of `astar`, in almost no memory. It suits problems with few different costs, such as the 15-puzzle.
-fn ida_star(problem: ?) -> result;
+fn ida_star(problem: problem) -> result;
 
 /// Iterative deepening A*: finds a path as cheap as that of `astar`, in almost no memory. It suits problems with few different costs, such as the 15-puzzle.
-fn ida_star(problem: ?, heuristic: FnPtr) -> result;
+fn ida_star(problem: problem, heuristic: FnPtr) -> result;
 
 /// Iterative deepening A*: finds a path as cheap as that of `astar`, in almost no memory. It suits problems with few different costs, such as the 15-puzzle.
-fn ida_star(problem: ?, heuristic: FnPtr, options: Map) -> result;
+fn ida_star(problem: problem, heuristic: FnPtr, options: Map) -> result;
 
 /// The steps that lead from a state of a problem, or from a vertex of a graph, in the order in which searches try them.
 fn successors(problem: ?, state: ?) -> Array;
+
+/// Uniform cost search from the start and from the goal at once: finds the cheapest path, and each side need go only half way. A problem of one's own needs a `goal` and `predecessors`.
+fn bidirectional(problem: problem) -> result;
+
+/// Uniform cost search from the start and from the goal at once: finds the cheapest path, and each side need go only half way. A problem of one's own needs a `goal` and `predecessors`.
+fn bidirectional(problem: problem, options: Map) -> result;
+
+/// Beam search: goes level by level, and keeps only the `width` states of least g + h in each. It needs little memory, but may miss the cheapest path, or be stuck where there is one.
+fn beam(problem: problem) -> result;
+
+/// Beam search: goes level by level, and keeps only the `width` states of least g + h in each. It needs little memory, but may miss the cheapest path, or be stuck where there is one.
+fn beam(problem: problem, heuristic: FnPtr) -> result;
+
+/// Beam search: goes level by level, and keeps only the `width` states of least g + h in each. It needs little memory, but may miss the cheapest path, or be stuck where there is one.
+fn beam(problem: problem, heuristic: FnPtr, options: Map) -> result;
 
 /// Finds an optimal solution by the fastest exact method. For a puzzle that is IDA* on all cores, with pattern tables chosen by the puzzle's size and difficulty and by what is cached. So the answer repeats from run to run, but the counts may not, and they are not printed.
 fn solve(subject: ?) -> result;
@@ -97,6 +112,24 @@ fn simulated_annealing(subject: ?, heuristic: FnPtr) -> result;
 /// Tries one random neighbour an iteration, and moves there if `accept_next` agrees at the schedule's temperature.
 fn simulated_annealing(subject: ?, heuristic: FnPtr, options: Map) -> result;
 
+/// Local beam search: begins with the subject and random states, `width` in all, and keeps the best `width` different states among all their neighbours. If it fails, it gives the best state that it met.
+fn local_beam(subject: ?) -> result;
+
+/// Local beam search: begins with the subject and random states, `width` in all, and keeps the best `width` different states among all their neighbours. If it fails, it gives the best state that it met.
+fn local_beam(subject: ?, heuristic: FnPtr) -> result;
+
+/// Local beam search: begins with the subject and random states, `width` in all, and keeps the best `width` different states among all their neighbours. If it fails, it gives the best state that it met.
+fn local_beam(subject: ?, heuristic: FnPtr, options: Map) -> result;
+
+/// A genetic algorithm; an iteration is a generation. Each parent is the better of two random members, and a child is their crossover, perhaps moved to a random neighbour. The best state always survives. Paths cannot be crossed, so on a path problem children only mutate.
+fn genetic(subject: ?) -> result;
+
+/// A genetic algorithm; an iteration is a generation. Each parent is the better of two random members, and a child is their crossover, perhaps moved to a random neighbour. The best state always survives. Paths cannot be crossed, so on a path problem children only mutate.
+fn genetic(subject: ?, heuristic: FnPtr) -> result;
+
+/// A genetic algorithm; an iteration is a generation. Each parent is the better of two random members, and a child is their crossover, perhaps moved to a random neighbour. The best state always survives. Paths cannot be crossed, so on a path problem children only mutate.
+fn genetic(subject: ?, heuristic: FnPtr, options: Map) -> result;
+
 /// True with probability e^(delta_e / t), where `delta_e` is the old score less the new. So it is always true for a move that is no worse, and never for a worse one once `t` <= 0.
 fn accept_next(delta_e: ?, t: ?) -> bool;
 
@@ -112,11 +145,14 @@ fn misplaced(board: ?) -> int;
 /// The number of tiles that are out of place. The blank is not a tile.
 fn misplaced(board: ?, goal: ?) -> int;
 
-/// The rows and columns between each tile and its place, summed. It is the standard heuristic for sliding tiles.
-fn manhattan(board: ?) -> int;
+/// The rows and columns between each tile and its place, summed. It is the standard heuristic for sliding tiles, and for a grid with four moves, where it takes two cells `[x, y]`.
+fn manhattan(state: ?) -> ?;
 
-/// The rows and columns between each tile and its place, summed. It is the standard heuristic for sliding tiles.
-fn manhattan(board: ?, goal: ?) -> int;
+/// The rows and columns between each tile and its place, summed. It is the standard heuristic for sliding tiles, and for a grid with four moves, where it takes two cells `[x, y]`.
+fn manhattan(state: ?, goal: ?) -> ?;
+
+/// The distance between two cells by straight and diagonal steps, with no walls in the way. It is the standard heuristic for a grid with eight moves.
+fn octile(cell: ?, goal: ?) -> ?;
 
 /// `manhattan`, plus two moves for each tile that must leave its own row or column to let others pass.
 fn linear_conflict(board: ?) -> int;
@@ -124,7 +160,7 @@ fn linear_conflict(board: ?) -> int;
 /// `manhattan`, plus two moves for each tile that must leave its own row or column to let others pass.
 fn linear_conflict(board: ?, goal: ?) -> int;
 
-/// The distance as the crow flies. It is the standard heuristic for a graph with positions, unless some edge costs less than its length. Called directly, it takes two points `[x, y]`.
+/// The distance as the crow flies. It is the standard heuristic for a scene, and for a graph with positions unless some edge costs less than its length. Called directly, it takes two points `[x, y]`.
 fn straight_line(point: ?, goal: ?) -> float;
 
 /// A heuristic that gives the largest of several estimates. It is admissible if they all are, which their sum is not.
@@ -132,6 +168,18 @@ fn max_of(heuristics: Array) -> FnPtr;
 
 /// The same heuristic under another name, for results and reports.
 fn named(label: String, heuristic: FnPtr) -> FnPtr;
+
+/// Tests whether a heuristic is admissible and consistent, and shows the counterexample nearest the goal. On the 8-puzzle or a graph it tries every state that can reach the goal, so the answer is a proof. In a space of more than `max_nodes` states (250,000) it tries that many nearest the goal, and samples beyond them.
+fn check_heuristic(problem: problem, heuristic: FnPtr) -> check;
+
+/// Tests whether a heuristic is admissible and consistent, and shows the counterexample nearest the goal. On the 8-puzzle or a graph it tries every state that can reach the goal, so the answer is a proof. In a space of more than `max_nodes` states (250,000) it tries that many nearest the goal, and samples beyond them.
+fn check_heuristic(problem: problem, heuristic: FnPtr, options: Map) -> check;
+
+/// Tests whether the first heuristic is never below the second, on the states that `check_heuristic` tries.
+fn dominates(problem: problem, first: FnPtr, second: FnPtr) -> dominance;
+
+/// Tests whether the first heuristic is never below the second, on the states that `check_heuristic` tries.
+fn dominates(problem: problem, first: FnPtr, second: FnPtr, options: Map) -> dominance;
 
 /// A board of 2x2 to 10x10 cells, from text, from an array of rows, or from a flat array that fills a square. Rows end at `/` or a line's end. The blank is `x`, `0`, `_`, `.`, `-` or `b`.
 fn board(tiles: ?) -> board;
@@ -181,6 +229,9 @@ fn report(runs: ?) -> String;
 /// The first assignment's report on one result or an array of them, as a string.
 fn report(runs: ?, options: Map) -> String;
 
+/// A heuristic for sliding tiles that adds up a cost for each tile, the blank left out. The function takes `(tile, cell, goal)`. It is called once for each tile and cell before a search, which then runs as fast as with `manhattan` if the costs are small whole numbers.
+fn per_tile(cost: FnPtr) -> FnPtr;
+
 /// The strongest kind of heuristic for sliding tiles: the sum of exact distances for groups of tiles, read from tables. Give the groups, or name a partition: `"5-5-5"`, `"6-6-3"` or `"7-8"` for 4x4, `"6-6-6-6"` for 5x5. A tile in no group counts by its Manhattan distance. It works for any goal and up to 25 cells. The tables are built at first use, and large ones are kept on disk.
 fn pattern_database(partition: ?) -> FnPtr;
 
@@ -205,29 +256,62 @@ fn min_conflicts(queens: ?, options: Map) -> result;
 /// The row of each column's queen.
 fn to_array(queens: queens) -> Array;
 
+/// The problem of getting from one place to another in a graph, a scene or a grid. By default it goes from a graph's first vertex to its last, or between the ends that a scene or a grid has marked.
+fn route(map: ?) -> route;
+
+/// The problem of getting from one place to another in a graph, a scene or a grid. By default it goes from a graph's first vertex to its last, or between the ends that a scene or a grid has marked.
+fn route(map: ?, from: ?) -> route;
+
+/// The problem of getting from one place to another in a graph, a scene or a grid. By default it goes from a graph's first vertex to its last, or between the ends that a scene or a grid has marked.
+fn route(map: ?, from: ?, to: ?) -> route;
+
+/// The graph of every pair of points that see each other in a scene. Vertex 0 is the route's start, the corners follow, and the goal is last. Saved as `.txt`, it is an exercise in the course's format.
+fn visibility_graph(route: route) -> graph;
+
+/// Jump point search: A* on a grid, passing over the cells where no cheapest path needs to turn. It finds the same cost many times faster, and gives the path cell by cell. Its counts are of jump points.
+fn jps(route: route) -> result;
+
+/// Jump point search: A* on a grid, passing over the cells where no cheapest path needs to turn. It finds the same cost many times faster, and gives the path cell by cell. Its counts are of jump points.
+fn jps(route: route, heuristic: FnPtr) -> result;
+
+/// Jump point search: A* on a grid, passing over the cells where no cheapest path needs to turn. It finds the same cost many times faster, and gives the path cell by cell. Its counts are of jump points.
+fn jps(route: route, heuristic: FnPtr, options: Map) -> result;
+
 /// A graph from its edges, each `[from, to]` or `[from, to, cost]`. A missing cost is the distance between the ends if there are positions, and else 1.
 fn graph(edges: Array) -> graph;
 
 /// A graph from its edges, each `[from, to]` or `[from, to, cost]`. A missing cost is the distance between the ends if there are positions, and else 1.
 fn graph(edges: Array, options: Map) -> graph;
 
-/// Reads a graph in the navigation assignment's format, or as node-link JSON.
+/// Reads a graph: the navigation assignment's format, an edge list (CSV, TSV or plain text), node-link JSON, DOT, or a DIMACS `.gr` file with the `.co` file beside it.
 fn load_graph(path: String) -> graph;
 
-/// Reads a graph in the navigation assignment's format, or as node-link JSON.
+/// Reads a graph: the navigation assignment's format, an edge list (CSV, TSV or plain text), node-link JSON, DOT, or a DIMACS `.gr` file with the `.co` file beside it.
 fn load_graph(path: String, options: Map) -> graph;
 
 /// Where a vertex is, as `[x, y]`; `()` if it has no position.
 fn position(graph: graph, vertex: ?) -> ?;
 
-/// The problem of getting from one vertex to another: by default, from the first to the last.
-fn route(graph: graph) -> route;
+/// A scene from its obstacles. Each is an array of corners in either winding, convex or not; or, if it has holes, an array of such rings with its outline first. They may touch and overlap.
+fn scene(obstacles: Array) -> scene;
 
-/// The problem of getting from one vertex to another: by default, from the first to the last.
-fn route(graph: graph, from: ?) -> route;
+/// Reads a scene from JSON, GeoJSON, WKT or plain text, with its start and goal if it has them.
+fn load_scene(path: String) -> scene;
 
-/// The problem of getting from one vertex to another: by default, from the first to the last.
-fn route(graph: graph, from: ?, to: ?) -> route;
+/// A grid from its text, a row a line. `#`, `@`, `%` and `1` are walls; `.`, `0` and a space are open; `S` and `G` mark the start and the goal. A diagonal move never cuts a wall's corner.
+fn grid(text: String) -> grid;
+
+/// A grid from its text, a row a line. `#`, `@`, `%` and `1` are walls; `.`, `0` and a space are open; `S` and `G` mark the start and the goal. A diagonal move never cuts a wall's corner.
+fn grid(text: String, options: Map) -> grid;
+
+/// Reads a maze as `grid` takes it, or a Moving AI `.map` file.
+fn load_grid(path: String) -> grid;
+
+/// Reads a maze as `grid` takes it, or a Moving AI `.map` file.
+fn load_grid(path: String, options: Map) -> grid;
+
+/// Reads a Moving AI `.scen` file, as an array of `#{ start, goal, optimal }`.
+fn load_scenarios(path: String) -> Array;
 
 /// A tic-tac-toe position: the empty board, or nine cells of `x`, `o`, and `.` or space. The marks tell who is to move, x having begun. If `mover`, `"x"` or `"o"`, is given, any counts of marks are accepted.
 fn tictactoe() -> position;
@@ -238,8 +322,20 @@ fn tictactoe(text: String) -> position;
 /// A tic-tac-toe position: the empty board, or nine cells of `x`, `o`, and `.` or space. The marks tell who is to move, x having begun. If `mover`, `"x"` or `"o"`, is given, any counts of marks are accepted.
 fn tictactoe(text: String, mover: String) -> position;
 
+/// An empty board of `m` rows and `n` columns, at most 19 each, on which `k` marks in a row win. A move is the number of a cell.
+fn mnk(m: int, n: int, k: int) -> position;
+
+/// Connect Four: the empty board, or the position after some moves. A move is a column, from 1 to 7. As in every game, cells, and the rows and columns of `at`, count from 0 at the top left.
+fn connect_four() -> position;
+
+/// Connect Four: the empty board, or the position after some moves. A move is a column, from 1 to 7. As in every game, cells, and the rows and columns of `at`, count from 0 at the top left.
+fn connect_four(moves: String) -> position;
+
 /// The position after a move. The position itself is unchanged.
-fn play(position: position, chosen: int) -> position;
+fn play(position: position, chosen: ?) -> position;
+
+/// The mark in a row and a column, both counted from 0 at the top left: 1, -1 or 0.
+fn at(position: position, row: int, col: int) -> int;
 
 /// 1 if the first player has won, -1 if the second has, and else 0.
 fn winner(position: position) -> int;
@@ -247,8 +343,26 @@ fn winner(position: position) -> int;
 /// Searches the whole game tree.
 fn minimax(position: position) -> analysis;
 
-/// Finds what `minimax` does, without the branches that cannot matter.
+/// Finds what `minimax` does, without the branches that cannot matter. With `depth` it looks only so many moves ahead, and there takes the word of `evaluation`: a function from a position to a number, higher being better for the first player (0 if there is none). A real win outranks any evaluation. With `max_seconds` or `max_nodes` it looks one move deeper each pass, and answers from the last pass that it finished.
 fn alpha_beta(position: position) -> analysis;
+
+/// Finds what `minimax` does, without the branches that cannot matter. With `depth` it looks only so many moves ahead, and there takes the word of `evaluation`: a function from a position to a number, higher being better for the first player (0 if there is none). A real win outranks any evaluation. With `max_seconds` or `max_nodes` it looks one move deeper each pass, and answers from the last pass that it finished.
+fn alpha_beta(position: position, evaluation: FnPtr) -> analysis;
+
+/// Finds what `minimax` does, without the branches that cannot matter. With `depth` it looks only so many moves ahead, and there takes the word of `evaluation`: a function from a position to a number, higher being better for the first player (0 if there is none). A real win outranks any evaluation. With `max_seconds` or `max_nodes` it looks one move deeper each pass, and answers from the last pass that it finished.
+fn alpha_beta(position: position, evaluation: FnPtr, options: Map) -> analysis;
+
+/// Monte Carlo tree search: plays random games, more of them after the moves that have done well, and picks the move that it tried most. `value` is that move's mean outcome. It needs no evaluation function.
+fn mcts(position: position) -> analysis;
+
+/// Monte Carlo tree search: plays random games, more of them after the moves that have done well, and picks the move that it tried most. `value` is that move's mean outcome. It needs no evaluation function.
+fn mcts(position: position, options: Map) -> analysis;
+
+/// The exact value of a position and its best move, by the fastest method. On Connect Four it also gives `score`, and keeps what it has learnt for later calls. It is an error to run out of `max_seconds`.
+fn solve(position: position) -> analysis;
+
+/// The exact value of a position and its best move, by the fastest method. On Connect Four it also gives `score`, and keeps what it has learnt for later calls. It is an error to run out of `max_seconds`.
+fn solve(position: position, options: Map) -> analysis;
 
 /// The value of a position with x to move, whoever's turn it is.
 fn max_value(position: position) -> ?;
@@ -256,11 +370,44 @@ fn max_value(position: position) -> ?;
 /// The value of a position with o to move, whoever's turn it is.
 fn min_value(position: position) -> ?;
 
-/// You play the side to move, at the prompt. The opponent plays perfectly, unless it is given: an algorithm, or a function from a position to a move.
+/// Plays `games` games between each pair of players, each side moving first in turn, and gives a table of wins, draws, losses and points (1 for a win, a half for a draw). A player is an algorithm, one that is `configured`, or a function from a position to a move. Players who use no chance play the same two games over and over. With `opening`, each two games begin with the same few random moves, and the sides are swapped for the second.
+fn tournament(position: position, players: Array) -> table;
+
+/// Plays `games` games between each pair of players, each side moving first in turn, and gives a table of wins, draws, losses and points (1 for a win, a half for a draw). A player is an algorithm, one that is `configured`, or a function from a position to a move. Players who use no chance play the same two games over and over. With `opening`, each two games begin with the same few random moves, and the sides are swapped for the second.
+fn tournament(position: position, players: Array, options: Map) -> table;
+
+/// You play the side to move, at the prompt, in any game. The opponent is an algorithm, or a function from a position to a move. Without one it plays perfectly where it can see to the end in a second, and else by `mcts`.
 fn play_against(position: position) -> ();
 
-/// You play the side to move, at the prompt. The opponent plays perfectly, unless it is given: an algorithm, or a function from a position to a move.
+/// You play the side to move, at the prompt, in any game. The opponent is an algorithm, or a function from a position to a move. Without one it plays perfectly where it can see to the end in a second, and else by `mcts`.
 fn play_against(position: position, opponent: FnPtr) -> ();
+
+/// An algorithm under a name of its own, with its heuristic or evaluation function and its options. The result is a function of the subject alone, such as a player for `tournament`.
+fn configured(label: String, algorithm: FnPtr) -> FnPtr;
+
+/// An algorithm under a name of its own, with its heuristic or evaluation function and its options. The result is a function of the subject alone, such as a player for `tournament`.
+fn configured(label: String, algorithm: FnPtr, heuristic: ?) -> FnPtr;
+
+/// An algorithm under a name of its own, with its heuristic or evaluation function and its options. The result is a function of the subject alone, such as a player for `tournament`.
+fn configured(label: String, algorithm: FnPtr, heuristic: ?, options: ?) -> FnPtr;
+
+/// A path problem, from a map. `start` is a state: any mix of numbers, strings, characters, bools, arrays, maps, boards and queens. `goal` is another, or else `is_goal` is a function from a state to a bool. `successors` is a function from a state to an array of states, or of `step`s. For `bidirectional`, `predecessors` does the same for the steps that lead to a state.
+fn problem(definition: ?) -> problem;
+
+/// A move to `state`, for a problem's `successors`. It costs 1 unless a cost is given. Without a label, a result's `moves` shows the state.
+fn step(state: ?) -> step;
+
+/// A move to `state`, for a problem's `successors`. It costs 1 unless a cost is given. Without a label, a result's `moves` shows the state.
+fn step(state: ?, label: ?) -> step;
+
+/// A move to `state`, for a problem's `successors`. It costs 1 unless a cost is given. Without a label, a result's `moves` shows the state.
+fn step(state: ?, label: ?, cost: ?) -> step;
+
+/// States with a value to minimise, for local search, from a map. `start` is a state, as in a `problem`. `value` is a function from a state to a number. `neighbors` gives an array of the states next to one, or else `random_neighbor` gives one of them. A goal has the value 0, unless there is a function `is_goal`. For `restarts` and `genetic`, add `random_state`, a function of no arguments; for `genetic` also `crossover`, from two states to their child.
+fn landscape(definition: ?) -> landscape;
+
+/// The first position of a game for two players, from a map. `start` is a state, as in a `problem`, and the rest are functions of a state. `turn` gives 1 for the first player, or -1. `moves` gives an array. `play` also takes a move, and gives the next state. `outcome` gives `()` while the game goes on, and then a number, above 0 if the first player has won.
+fn game(definition: ?) -> position;
 
 /// Starts the generator again. A run begins with the seed 0, or that of `--seed`.
 fn seed(n: int) -> ();
@@ -361,6 +508,9 @@ fn get heuristic(value: result) -> ?;
 /// the time taken
 fn get seconds(value: result) -> ?;
 
+/// whether the search never entered the interpreter
+fn get compiled(value: result) -> ?;
+
 /// where it leads
 fn get state(value: step) -> ?;
 
@@ -369,6 +519,33 @@ fn get label(value: step) -> ?;
 
 /// what it costs
 fn get cost(value: step) -> ?;
+
+/// whether no estimate is above the true distance
+fn get admissible(value: check) -> ?;
+
+/// whether no move lowers the estimate by more than its cost
+fn get consistent(value: check) -> ?;
+
+/// how many states were checked
+fn get states(value: check) -> ?;
+
+/// on how many the estimate is too high
+fn get overestimates(value: check) -> ?;
+
+/// the mean of estimate / distance; `()` if no distance above 0 is known
+fn get mean_ratio(value: check) -> ?;
+
+/// `()`, or the overestimate nearest the goal: `#{ state, estimate, distance }`
+fn get witness(value: check) -> ?;
+
+/// `()`, or such a move nearest the goal: `#{ from, to, cost, drop }`
+fn get inconsistency(value: check) -> ?;
+
+/// `true` if it is proved, `false` if it is refuted, and else `()`
+fn get holds(value: dominance) -> ?;
+
+/// `()`, or the counterexample nearest the goal, with both estimates: `#{ state, first, second }`
+fn get witness(value: dominance) -> ?;
 
 /// the number of cells
 fn get len(value: board) -> ?;
@@ -394,35 +571,77 @@ fn get solvable(value: puzzle) -> ?;
 /// the number of queens
 fn get len(value: queens) -> ?;
 
-/// an array of them, in order
-fn get vertices(value: graph) -> ?;
-
-/// an array of `[from, to, cost]`
-fn get edges(value: graph) -> ?;
-
 /// where it begins
 fn get start(value: route) -> ?;
 
 /// where it ends
 fn get goal(value: route) -> ?;
 
+/// an array of them, in order
+fn get vertices(value: graph) -> ?;
+
+/// an array of `[from, to, cost]`
+fn get edges(value: graph) -> ?;
+
+/// an array of them, as `scene` takes them
+fn get obstacles(value: scene) -> ?;
+
+/// the file's start, or `()`
+fn get start(value: scene) -> ?;
+
+/// the file's goal, or `()`
+fn get goal(value: scene) -> ?;
+
+/// the number of columns
+fn get width(value: grid) -> ?;
+
+/// the number of rows
+fn get height(value: grid) -> ?;
+
+/// the cell marked `S`, or `()`
+fn get start(value: grid) -> ?;
+
+/// the cell marked `G`, or `()`
+fn get goal(value: grid) -> ?;
+
 /// 1 if the first player, who maximises, is to move; else -1
 fn get turn(value: position) -> ?;
 
-/// the legal moves, ascending
+/// the legal moves, in the order in which searches try them
 fn get moves(value: position) -> ?;
 
 /// whether the game has ended
 fn get over(value: position) -> ?;
 
-/// the outcome of best play, from the first player's side
+/// the board's rows; `()` in a game written in script
+fn get rows(value: position) -> ?;
+
+/// its columns
+fn get cols(value: position) -> ?;
+
+/// its cells
+fn get len(value: position) -> ?;
+
+/// the state of a game written in script; else `()`
+fn get state(value: position) -> ?;
+
+/// the outcome of best play, or an estimate of it, from the first player's side
 fn get value(value: analysis) -> ?;
+
+/// whether the value is proved; false if it rests on an evaluation, a depth limit or playouts
+fn get exact(value: analysis) -> ?;
 
 /// among the moves of that value, the one that wins soonest or loses latest; `()` if the game is over
 fn get best_move(value: analysis) -> ?;
 
-/// the moves of best play, to the end
+/// the moves of best play, as far as the search saw
 fn get line(value: analysis) -> ?;
+
+/// `solve` on Connect Four: 0 for a draw, else 22 less the stones that the winner plays in all, negative if the mover loses
+fn get score(value: analysis) -> ?;
+
+/// how many moves ahead it looked; `()` if there was no limit
+fn get depth(value: analysis) -> ?;
 
 /// the positions visited to find the value, the root included
 fn get nodes(value: analysis) -> ?;
@@ -432,6 +651,15 @@ fn get algorithm(value: analysis) -> ?;
 
 /// the time taken
 fn get seconds(value: analysis) -> ?;
+
+/// the first state
+fn get start(value: problem) -> ?;
+
+/// the state to reach; `()` if there is only a goal test
+fn get goal(value: problem) -> ?;
+
+/// the first state
+fn get start(value: landscape) -> ?;
 
 /// the number of rows
 fn get len(value: table) -> ?;

@@ -146,7 +146,7 @@ functions!(
     /// assert_eq(jps(trip).cost, astar(trip).cost);
     /// assert(jps(trip).expanded < astar(trip).expanded);
     /// ```
-    #[options(max_nodes, max_seconds, weight, tie_break, reopen)]
+    #[options(max_nodes, max_seconds, weight, tie_break, reopen, compile)]
     fn jps(
         call: &Call,
         route: AnyRoute,
