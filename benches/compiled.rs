@@ -75,7 +75,7 @@ fn sweep() -> usize {
 
 fn main() {
     let workbench = &mut Workbench::new();
-    let hw1 = include_str!("../scripts/hw1.rhai").split("if ARGS.len").next().unwrap_or_default();
+    let hw1 = include_str!("../scripts/hw1.rhai").split("let files").next().unwrap_or_default();
     run(workbench, &format!("{hw1}{HEURISTICS}"));
     let start: Vec<i64> =
         numbers(workbench, "hard.start.to_array()").iter().map(|&tile| tile as i64).collect();

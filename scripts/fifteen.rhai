@@ -9,19 +9,9 @@ let puzzles = random_puzzles(4, 4, 5);
 let heuristics = [manhattan, linear_conflict, pattern_database("5-5-5"), pattern_database("6-6-3")];
 let shortest = puzzles.map(|p| solve(p).steps);
 
-let rows = [];
-for h in heuristics {
-    let guessed = 0;
-    let generated = 0;
-    for (p, i) in puzzles {
-        let run = ida_star(p, h);
-        assert_eq(run.steps, shortest[i]);
-        guessed += h.call(p.start, p.goal);
-        generated += run.generated;
-    }
-    rows.push([h.name, guessed.to_float() / puzzles.len, generated / puzzles.len]);
-}
+let runs = compare(puzzles, ida_star, heuristics);
+for run in runs { assert_eq(run.steps, shortest[run.instance]); }
 
 print(`${puzzles.len} random puzzles, with shortest solutions of ${shortest} moves`);
 print("");
-print(table(["heuristic", "mean first guess", "mean nodes generated"], rows));
+print(summarize(runs, "heuristic"));

@@ -43,20 +43,22 @@ fn must_leave(homes) {
     homes.len - longest
 }
 
-if ARGS.len > 1 { throw "give one input file at most"; }
+// hw1_report.rhai imports this script, and an argument in JSON is its own.
+let files = ARGS.filter(|arg| !arg.ends_with(".json"));
+if files.len > 1 { throw "give one input file at most"; }
 // Notepad may save in.txt as in.txt.txt; loading in.txt then says so.
-let bundled = ARGS.is_empty() && !file_exists("in.txt") && !file_exists("in.txt.txt");
-let file = if bundled { `${SCRIPT_DIR}/../data/in.txt` } else { ARGS.get(0) ?? "in.txt" };
-let p = load_puzzle(file);
+let bundled = files.is_empty() && !file_exists("in.txt") && !file_exists("in.txt.txt");
+let file = if bundled { `${SCRIPT_DIR}/../data/in.txt` } else { files.get(0) ?? "in.txt" };
+export let p = load_puzzle(file);
 
-let heuristics = [
+export let heuristics = [
     named("CountingTilesOutOfPlace", misplaced),
     named("DistanceOfTilesOutOfPlace", manhattan),
     named("DistanceAndLinearConflicts", distance_and_conflicts),
 ];
 let climbs = heuristics.map(|h| steepest_descent(p, h, #{ max_steps: 100, escape: true }));
 let searches = heuristics.map(|h| astar(p, h, #{ max_steps: 100 }));
-let runs = climbs + searches;
+export let runs = climbs + searches;
 
 // Each heuristic is admissible, so A* must find equally short paths with all of them.
 for run in searches { assert_eq(run.steps, searches[0].steps); }

@@ -19,6 +19,7 @@ fn place(map, text) {
     map.vertices.find(|vertex| `${vertex}` == text) ?? text
 }
 
+if ARGS.len !in [0, 1, 3] { throw "give a file, and then both ends or neither"; }
 let map = load_map(ARGS.get(0) ?? `${SCRIPT_DIR}/../data/corners.txt`);
 let trip = if ARGS.len < 2 { route(map) } else { route(map, place(map, ARGS[1]), place(map, ARGS[2])) };
 

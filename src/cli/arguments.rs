@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, Command, value_parser};
 
+use crate::script::Shard;
+
 pub(super) enum Task {
     /// The REPL on a terminal; otherwise standard input is one script.
     Prompt,
@@ -23,6 +25,7 @@ pub(super) struct Arguments {
     pub(super) max_seconds: Option<f64>,
     pub(super) max_memory: Option<usize>,
     pub(super) threads: Option<usize>,
+    pub(super) shard: Option<Shard>,
     /// `None` leaves it to the terminal.
     color: Option<bool>,
 }
@@ -80,6 +83,11 @@ fn command() -> Command {
                 .value_parser(value_parser!(u16).range(1..=1024)),
         )
         .arg(
+            option("shard", "I/N", "Do share I of N of the script's experiment, then stop")
+                .value_parser(shard)
+                .conflicts_with_all(["init", "interactive"]),
+        )
+        .arg(
             option("color", "WHEN", "Use colour; auto honours NO_COLOR")
                 .value_parser(["auto", "always", "never"])
                 .default_value("auto"),
@@ -104,11 +112,21 @@ impl Arguments {
                 .error(ErrorKind::ArgumentConflict, "give either -e CODE or a FILE, not both")
                 .exit();
         }
+        let (seed, shard) =
+            (matches.remove_one("seed").unwrap_or(Some(0)), matches.remove_one("shard"));
+        if shard.is_some() && seed.is_none() {
+            let message = "all shards need the same seed: give --seed a number";
+            command().error(ErrorKind::ArgumentConflict, message).exit();
+        }
+        if shard.is_some() && matches!(task, Task::Prompt) && std::io::stdin().is_terminal() {
+            command().error(ErrorKind::MissingRequiredArgument, "--shard needs a script").exit();
+        }
         Self {
             task,
+            shard,
             script_args,
             interactive: matches.get_flag("interactive"),
-            seed: matches.remove_one("seed").unwrap_or(Some(0)),
+            seed,
             max_seconds: matches.remove_one("max-seconds"),
             max_memory: matches.remove_one("max-memory"),
             threads: matches.remove_one::<u16>("threads").map(usize::from),
@@ -144,6 +162,14 @@ fn seed(text: &str) -> Result<Option<u64>, &'static str> {
             .map(|n| Some(n as u64))
             .or(Err("a seed is a whole number, or `random`")),
     }
+}
+
+fn shard(text: &str) -> Result<Shard, &'static str> {
+    let numbers = text.split_once('/').and_then(|(i, n)| i.parse().ok().zip(n.parse().ok()));
+    let shard = numbers.map(|(index, count)| Shard { index, count });
+    shard
+        .filter(|shard| (1..=shard.count).contains(&shard.index))
+        .ok_or("give I/N with I from 1 to N, such as 2/8")
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {

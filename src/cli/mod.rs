@@ -5,6 +5,7 @@ mod editor;
 mod history;
 mod init;
 mod program;
+mod progress;
 mod repl;
 mod terminal;
 

@@ -46,6 +46,7 @@ fn run(arguments: &Arguments, terminal: &Rc<Terminal>) -> anyhow::Result<ExitCod
         max_seconds: arguments.max_seconds,
         max_memory: arguments.max_memory,
         threads: arguments.threads,
+        shard: arguments.shard,
         interrupt: catch_interrupts(has_prompt),
     };
     let mut workbench = Workbench::with_console(settings.clone(), terminal.clone());
@@ -65,6 +66,11 @@ fn run(arguments: &Arguments, terminal: &Rc<Terminal>) -> anyhow::Result<ExitCod
     if result.is_ok() && (arguments.interactive || matches!(arguments.task, Task::Prompt)) {
         result = workbench.run_stream("<stdin>", io::stdin());
     }
+    if let Some(shard) = arguments.shard.filter(|_| result.is_ok()) {
+        result = Err(Error::bare(format!(
+            "--shard {shard} had nothing to share: the script never called `compare`"
+        )));
+    }
     // The system frees a script's values at once; dropping them one by one can take seconds.
     std::mem::forget(workbench);
     Ok(result.map_or_else(|error| report(&error, terminal), |()| ExitCode::SUCCESS))
@@ -75,7 +81,7 @@ fn report(error: &Error, terminal: &Terminal) -> ExitCode {
     match error.kind {
         ErrorKind::Failed => ExitCode::FAILURE,
         ErrorKind::Interrupted => ExitCode::from(INTERRUPTED),
-        ErrorKind::OutputClosed => ExitCode::SUCCESS,
+        ErrorKind::Finished => ExitCode::SUCCESS,
     }
 }
 

@@ -77,7 +77,7 @@ impl Repl {
             match self.respond(entry.trim()) {
                 Ok(ControlFlow::Continue(())) => {}
                 Ok(ControlFlow::Break(())) => break,
-                Err(error) if error.kind == ErrorKind::OutputClosed => break,
+                Err(error) if error.kind == ErrorKind::Finished => break,
                 Err(error) if error.kind == ErrorKind::Interrupted => {
                     terminal.remark("\rInterrupted. Your variables are kept.")
                 }

@@ -4,9 +4,10 @@ use std::cell::{Cell, RefCell};
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
-use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::script::{Console, Error, ErrorKind, Progress};
+use super::progress;
+use crate::script::{Console, Error, ErrorKind, Progress, RunsDone};
 
 const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
@@ -17,6 +18,8 @@ pub(super) struct Terminal {
     bar: RefCell<Option<ProgressBar>>,
     /// How far into the search the bar is next drawn.
     next_draw: Cell<Duration>,
+    /// While there is one, its progress stands in for that of its searches.
+    experiment: Cell<Option<RunsDone>>,
 }
 
 impl Terminal {
@@ -26,11 +29,12 @@ impl Terminal {
             shows_progress: io::stderr().is_terminal(),
             bar: RefCell::default(),
             next_draw: PROGRESS_DELAY.into(),
+            experiment: Cell::new(None),
         }
     }
 
     pub(super) fn report(&self, error: &Error) {
-        if error.kind != ErrorKind::OutputClosed {
+        if error.kind != ErrorKind::Finished {
             self.remark(error.text(self.color));
         }
     }
@@ -47,6 +51,17 @@ impl Terminal {
     /// There is no one to tell if standard error cannot be written.
     pub(super) fn remark(&self, text: &str) {
         let _ = self.without_bar(|| writeln!(io::stderr(), "{text}"));
+    }
+
+    /// Draws the line of progress, if that is due.
+    fn show(&self, elapsed: Duration, line: impl FnOnce() -> String) {
+        if self.shows_progress && elapsed >= self.next_draw.get() {
+            self.next_draw.set(elapsed + PROGRESS_INTERVAL);
+            let style = || ProgressStyle::with_template("{msg}").expect("the template is valid");
+            let mut bar = self.bar.borrow_mut();
+            bar.get_or_insert_with(|| ProgressBar::no_length().with_style(style()))
+                .set_message(line());
+        }
     }
 
     fn without_bar<T>(&self, write: impl FnOnce() -> T) -> T {
@@ -69,31 +84,27 @@ impl Console for Terminal {
         ));
     }
 
-    fn progress(&self, task: &str, Progress { nodes, elapsed, bound, share_done }: Progress) {
-        if !self.shows_progress || elapsed < self.next_draw.get() {
-            return;
+    fn progress(&self, task: &str, progress: Progress) {
+        match self.experiment.get() {
+            Some(runs) => self.runs_done(Some(runs)),
+            None => self.show(progress.elapsed, || progress::of_search(task, progress)),
         }
-        self.next_draw.set(elapsed + PROGRESS_INTERVAL);
-        let rate = HumanCount((nodes as f64 / elapsed.as_secs_f64()) as u64);
-        let bound = bound
-            .map(|bound| format!(", bound {}", (bound * 100.0).round() / 100.0))
-            .unwrap_or_default();
-        let style = || ProgressStyle::with_template("{msg}").expect("the template is valid");
-        let mut bar = self.bar.borrow_mut();
-        let bar = bar.get_or_insert_with(|| ProgressBar::no_length().with_style(style()));
-        bar.set_message(match share_done {
-            Some(share) => {
-                let filled = "#".repeat((share.min(1.0) * 30.0) as usize);
-                format!("{task}: building a table [{filled:-<30}] {:.0}%", share * 100.0)
-            }
-            None => format!("{task}: {} nodes, {rate} a second{bound}", HumanCount(nodes)),
-        });
     }
 
     fn end_progress(&self) {
-        self.next_draw.set(PROGRESS_DELAY);
-        if let Some(bar) = self.bar.take() {
-            bar.finish_and_clear();
+        if self.experiment.get().is_none() {
+            self.next_draw.set(PROGRESS_DELAY);
+            if let Some(bar) = self.bar.take() {
+                bar.finish_and_clear();
+            }
+        }
+    }
+
+    fn runs_done(&self, runs: Option<RunsDone>) {
+        self.experiment.set(runs);
+        match runs {
+            Some(runs) => self.show(runs.since.elapsed(), || progress::of_experiment(runs)),
+            None => self.end_progress(),
         }
     }
 

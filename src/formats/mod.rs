@@ -6,10 +6,12 @@ mod error;
 pub(crate) mod files;
 pub(crate) mod graphs;
 pub(crate) mod grids;
+pub(crate) mod journal;
 pub(crate) mod json;
 mod numbers;
 pub(crate) mod pattern_files;
 pub(crate) mod scenes;
+pub(crate) mod tables;
 pub(crate) mod text;
 pub(crate) mod tictactoe;
 

@@ -14,6 +14,24 @@ pub(crate) enum Cell {
 }
 
 impl Cell {
+    /// Whole if it can be.
+    pub(crate) fn of_number(x: f64) -> Self {
+        if x.fract() == 0.0 && x.abs() < 9e18 { Self::Whole(x as i64) } else { Self::Real(x) }
+    }
+
+    pub(crate) fn number(&self) -> Option<f64> {
+        match *self {
+            Self::Whole(n) => Some(n as f64),
+            Self::Real(x) => Some(x),
+            _ => None,
+        }
+    }
+
+    /// For a cell of the column `status`.
+    pub(super) fn is_solved(&self) -> bool {
+        matches!(self, Self::Text(status) if status == "solved")
+    }
+
     /// Text such as `77%` lines up as numbers do.
     fn is_numeric(&self) -> bool {
         match self {
@@ -44,11 +62,78 @@ pub(crate) fn rounded(x: f64) -> String {
     format!("{x:.6}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
+/// Four significant digits, or else the whole part.
+pub(super) fn roughly(x: f64) -> String {
+    rounded(if x.abs() < 1e3 { format!("{x:.3e}").parse().unwrap_or(x) } else { x.round() })
+}
+
 /// Every row is as long as the headers.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Table {
     pub(crate) headers: Vec<String>,
     pub(crate) rows: Vec<Vec<Cell>>,
+    pub(crate) view: View,
+}
+
+/// How a table is shown to a person. A program gets every column and every digit.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct View {
+    /// The headers of the columns to leave out.
+    pub(crate) unprinted: Vec<String>,
+    /// Whether four digits are enough.
+    pub(crate) rough: bool,
+    /// What must be said under it.
+    pub(crate) note: Option<String>,
+}
+
+/// A column as it is shown.
+pub(super) struct Column {
+    pub(super) header: String,
+    pub(super) cells: Vec<String>,
+    pub(super) is_numeric: bool,
+}
+
+impl Column {
+    pub(super) fn widest_cell(&self) -> usize {
+        let lines = self.cells.iter().flat_map(|cell| cell.lines());
+        lines.map(|line| line.chars().count()).max().unwrap_or(0)
+    }
+
+    pub(super) fn width(&self) -> usize {
+        self.widest_cell().max(self.header.chars().count())
+    }
+}
+
+impl Table {
+    pub(crate) fn new(headers: Vec<String>, rows: Vec<Vec<Cell>>) -> Self {
+        Self { headers, rows, view: View::default() }
+    }
+
+    pub(crate) fn column(&self, header: &str) -> Option<usize> {
+        self.headers.iter().position(|known| known == header)
+    }
+
+    /// Their headers. In a table without rows there are none.
+    pub(crate) fn empty_columns(&self) -> Vec<String> {
+        let is_empty = |&column: &usize| {
+            !self.rows.is_empty() && self.rows.iter().all(|row| row[column] == Cell::Empty)
+        };
+        (0..self.headers.len()).filter(is_empty).map(|c| self.headers[c].clone()).collect()
+    }
+
+    pub(super) fn printed(&self) -> Vec<Column> {
+        let text = |cell: &Cell| match *cell {
+            Cell::Real(x) if self.view.rough => roughly(x),
+            _ => cell.to_string(),
+        };
+        let column = |(at, header): (usize, &String)| Column {
+            header: header.clone(),
+            cells: self.rows.iter().map(|row| text(&row[at])).collect(),
+            is_numeric: self.rows.iter().all(|row| row[at].is_numeric()),
+        };
+        let all = self.headers.iter().enumerate();
+        all.filter(|(_, header)| !self.view.unprinted.contains(header)).map(column).collect()
+    }
 }
 
 const PLAIN: TableStyle = TableStyle::new()
@@ -56,17 +141,27 @@ const PLAIN: TableStyle = TableStyle::new()
     .header_separator(LineStyle::none().fill('-').junction(' '))
     .content_lines(ContentLineStyle::none().junction(' '));
 
+/// In a wider table, a long header such as `mean_steps` takes two lines.
+const FOLD_FROM: usize = 100;
+
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let columns = self.printed();
+        let is_wide = columns.iter().map(|column| column.width() + 2).sum::<usize>() > FOLD_FROM;
+        let header = |column: &Column| match is_wide && column.width() > column.widest_cell() {
+            true => column.header.replacen('_', "_\n", 1),
+            false => column.header.clone(),
+        };
         let mut table = comfy_table::Table::new();
-        table.load_style(PLAIN).set_header(&self.headers);
-        table.add_rows(self.rows.iter().map(|row| row.iter().map(Cell::to_string)));
-        for (index, column) in table.column_iter_mut().enumerate() {
-            column.set_padding((u16::from(index > 0), 0));
-            if self.rows.iter().all(|row| row[index].is_numeric()) {
-                column.set_cell_alignment(CellAlignment::Right);
+        table.load_style(PLAIN).set_header(columns.iter().map(header));
+        table.add_rows((0..self.rows.len()).map(|row| columns.iter().map(move |c| &c.cells[row])));
+        for (index, (shown, column)) in table.column_iter_mut().zip(&columns).enumerate() {
+            shown.set_padding((u16::from(index > 0), 0));
+            if column.is_numeric {
+                shown.set_cell_alignment(CellAlignment::Right);
             }
         }
-        f.write_str(&table.trim_fmt())
+        f.write_str(&table.trim_fmt())?;
+        self.view.note.as_ref().map_or(Ok(()), |note| write!(f, "\n\n{note}"))
     }
 }

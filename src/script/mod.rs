@@ -27,7 +27,7 @@ pub use diagnostics::Error;
 pub(crate) use diagnostics::ErrorKind;
 pub(crate) use language::{Token, TokenKind, tokens};
 pub use runtime::Allocator;
-pub(crate) use runtime::{Console, Settings, home};
+pub(crate) use runtime::{Console, RunsDone, Settings, Shard, home};
 pub use workbench::Workbench;
 
 pub(crate) use crate::search::Progress;

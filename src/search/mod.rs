@@ -8,6 +8,7 @@ mod monitor;
 mod parallel;
 pub(crate) mod path;
 mod stop;
+pub(crate) mod trace;
 
 pub(crate) use hardware::{large_zeroed, prefetch};
 pub(crate) use monitor::{Counts, Limits, Monitor, Progress, Supervisor};

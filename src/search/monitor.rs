@@ -1,8 +1,11 @@
 //! Counts the work of one search, and stops it at its limits.
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use super::stop::{Limit, Searched, Stop};
+use super::trace::{Event, Observer};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Limits {
@@ -56,6 +59,7 @@ pub(crate) struct Monitor<'a> {
     /// The f value or depth at which the search is working.
     pub(crate) bound: Option<f64>,
     pub(crate) share_done: Option<f64>,
+    pub(crate) observer: Option<Rc<RefCell<dyn Observer>>>,
     /// Nodes that show as progress, but are not yet in the counts.
     pub(super) uncounted: u64,
     supervisor: &'a dyn Supervisor,
@@ -77,6 +81,7 @@ impl<'a> Monitor<'a> {
             limits,
             bound: None,
             share_done: None,
+            observer: None,
             uncounted: 0,
             supervisor,
             started: Instant::now(),
@@ -106,6 +111,17 @@ impl<'a> Monitor<'a> {
     pub(crate) fn pulse(&mut self) -> Searched<()> {
         self.until_poll -= 1;
         if self.until_poll == 0 { self.poll() } else { Ok(()) }
+    }
+
+    /// A hot loop asks this before it makes an event.
+    #[inline(always)]
+    pub(crate) fn is_watched(&self) -> bool {
+        self.observer.is_some()
+    }
+
+    #[cold]
+    pub(crate) fn tell(&mut self, event: Event) {
+        self.observer.take_if(|observer| !observer.borrow_mut().see(event, self.bound));
     }
 
     /// Asks leave to allocate.

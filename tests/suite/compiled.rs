@@ -30,7 +30,7 @@ fn twelve_styles_compile() {
 #[test]
 fn hw1s_own_heuristic_compiles_on_every_size_of_board() {
     let source = std::fs::read_to_string(in_repository("scripts/hw1.rhai")).unwrap();
-    let functions = source.split("if ARGS.len").next().unwrap();
+    let functions = source.split("let files").next().unwrap();
     same(&format!(
         "{functions} for size in [[2, 2], [3, 3], [4, 4], [3, 6]] {{
             same(random_puzzles(size[0], size[1], 1)[0], distance_and_conflicts);

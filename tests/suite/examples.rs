@@ -63,7 +63,7 @@ fn hw1_does_not_pass_over_a_misnamed_input() {
 #[test]
 fn hw1s_own_heuristic_is_linear_conflict() {
     let source = std::fs::read_to_string(script("hw1.rhai")).unwrap();
-    let functions = source.split("if ARGS.len").next().unwrap();
+    let functions = source.split("let files").next().unwrap();
     let check = "let puzzles = random_puzzles(3, 3, 500) + random_puzzles(3, 5, 100) + [puzzle(\"780654123\")];
         puzzles.all(|p| distance_and_conflicts(p.start, p.goal) == linear_conflict(p.start, p.goal))";
     assert_eq!(crate::support::eval(&format!("{functions}{check}")), "true");

@@ -4,7 +4,7 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::placement::{Placement, Queens};
-use crate::search::local::Landscape;
+use crate::search::local::{Landscape, announce};
 use crate::search::{Limit, Monitor, Rng, Searched, Stop};
 
 pub(crate) struct Repair {
@@ -78,6 +78,7 @@ impl Repair {
         if let Some(proof) = self.placement.disproof() {
             return Err(Stop::Impossible(proof));
         }
+        announce(&self.placement, self.iterations == 0, monitor);
         if self.placement.attacks == 0 {
             return Ok(None);
         }

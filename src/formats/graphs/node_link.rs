@@ -77,9 +77,25 @@ fn add_edge(edge: &Value, builder: &mut GraphBuilder) -> Result<(), String> {
     if let Some(unknown) = [&from, &to].into_iter().find(|end| !builder.has(end)) {
         return Err(format!("there is no vertex {unknown}"));
     }
-    let key = COST.into_iter().find(|&key| edge.get(key).is_some());
-    let cost = key.map(|key| real(&edge[key], key)).transpose()?;
+    let cost = cost(edge)?;
     builder.edge(from, to, cost).map_err(|error| error.to_string())
+}
+
+/// A number under another name may well be the cost, so it is not passed over in silence.
+fn cost(edge: &Value) -> Result<Option<f64>, String> {
+    let fields = || edge.as_object().into_iter().flatten();
+    let named = |name: &str| fields().find(|(key, _)| key.eq_ignore_ascii_case(name));
+    if let Some((key, value)) = COST.into_iter().find_map(named) {
+        return real(value, key).map(Some);
+    }
+    let is_known = |key: &str| ["source", "target", "key", "id", "index"].contains(&key);
+    match fields().find(|(key, value)| value.is_number() && !is_known(key)) {
+        Some((key, _)) => Err(format!(
+            "it has a number {}, but no cost\nname the cost \"weight\"; for equal costs, make it 1",
+            quote(key)
+        )),
+        None => Ok(None),
+    }
 }
 
 fn vertex(item: &Value, key: &str) -> Result<Vertex, String> {

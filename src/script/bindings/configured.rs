@@ -13,13 +13,19 @@ pub(super) fn register(registry: &mut Registry) {
 }
 
 #[derive(Clone)]
-struct Configured {
-    algorithm: FnPtr,
-    heuristic: Option<FnPtr>,
-    options: Map,
+pub(super) struct Configured {
+    pub(super) algorithm: FnPtr,
+    pub(super) heuristic: Option<FnPtr>,
+    pub(super) options: Map,
 }
 
 impl Configured {
+    /// Any function, with the settings that it has been given so far.
+    pub(super) fn of(algorithm: FnPtr) -> Self {
+        let given = made_of::<Self>(&algorithm).map(Rc::unwrap_or_clone);
+        given.unwrap_or(Self { algorithm, heuristic: None, options: Map::new() })
+    }
+
     /// With a heuristic, options, or both in that order, in place of its own.
     fn with<'a>(&self, settings: impl Iterator<Item = &'a Dynamic>) -> Fallible<Self> {
         let mut settings = settings.map(Dynamic::flatten_clone).filter(|s| !s.is_unit()).peekable();
@@ -62,7 +68,7 @@ impl Configured {
 
 functions!(
     /// An algorithm under a name of its own, with its heuristic or evaluation function and its
-    /// options. The result is a function of the subject alone, such as a player for `tournament`.
+    /// options. The result is a function of the subject alone, for `compare` or `tournament`.
     /// ```
     /// let hasty = configured("hasty", astar, manhattan, #{ weight: 3 });
     /// assert(hasty.call(puzzle("724506831")).solved);
@@ -74,9 +80,8 @@ functions!(
         heuristic: Option<&Dynamic>,
         options: Option<&Dynamic>,
     ) -> Fallible<FnPtr> {
-        let plain = Configured { algorithm, heuristic: None, options: Map::new() };
-        let base = made_of::<Configured>(&plain.algorithm).unwrap_or_else(|| Rc::new(plain));
-        let configured = base.with([heuristic, options].into_iter().flatten())?;
+        let configured =
+            Configured::of(algorithm).with([heuristic, options].into_iter().flatten())?;
         configured.check(call)?;
         Ok(made_function(&label, Rc::new(configured), |context, configured, args| {
             let [subject, settings @ ..] = args else {

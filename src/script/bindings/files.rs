@@ -5,6 +5,7 @@ use std::path::Path;
 use rhai::{Dynamic, Map};
 use serde_json::Value as Json;
 
+use super::pictures::export;
 use crate::formats::{files, json};
 use crate::script::interface::{Call, Registry, Text, functions};
 use crate::script::runtime::{Fallible, OrFail, check_nesting, fail};
@@ -46,6 +47,10 @@ fn file_text(value: &Dynamic, extension: &str, call: &Call) -> Fallible<String> 
         return Ok(text);
     }
     match extension {
+        "docx" | "xlsx" | "pdf" | "png" if value.is_string() => {
+            call.note(&format!("a string is written as it is, so this is no real .{extension} file; see `help(document)`"));
+            Ok(value.to_string())
+        }
         _ if value.is_string() => Ok(value.to_string()),
         "json" => Ok(json::layout(&json_of(value, call)?)),
         "txt" if info.is_some() => Ok(call.types().show(value) + "\n"),
@@ -85,8 +90,9 @@ functions!(
     }
 
     /// Writes a file, all at once or not at all. A string is written as it is. For other values the
-    /// extension picks the format: `.json` for any, `.txt` for boards, puzzles, tables and the like,
-    /// and `.dot` for graphs.
+    /// extension picks the format: `.json` for any data, `.txt` for boards, puzzles and the like, `.dot` for
+    /// graphs, `.txt .csv .tsv .md` for tables, `.svg .png` for pictures and whatever `draw` takes,
+    /// `.docx .html .md` for documents, and `.html` for a traced run.
     /// ```
     /// let p = puzzle("724506831");
     /// save(p, "saved.txt");
@@ -94,7 +100,11 @@ functions!(
     /// ```
     fn save(call: &Call, value: &Dynamic, path: Text) -> Fallible<()> {
         let path = Path::new(path.as_str());
-        files::write(path, file_text(value, &files::extension(path), call)?.as_bytes()).or_fail()
+        match export(value, path, call)? {
+            Some(all) => all.iter().try_for_each(|(path, bytes)| files::write(path, bytes)),
+            None => files::write(path, file_text(value, &files::extension(path), call)?.as_bytes()),
+        }
+        .or_fail()
     }
 
     /// A value as JSON text. Results leave out their time, so that the text repeats.

@@ -136,7 +136,7 @@ fn vertex_of(value: &Dynamic, call: &Call) -> Fallible<Vertex> {
     }
 }
 
-fn find_vertex(graph: &Graph, value: &Dynamic, call: &Call) -> Fallible<VertexId> {
+pub(super) fn find_vertex(graph: &Graph, value: &Dynamic, call: &Call) -> Fallible<VertexId> {
     let missing = || {
         let known = graph.vertices().filter(|_| value.is_string()).map(Vertex::to_string);
         let advice = did_you_mean(&value.to_string(), known);

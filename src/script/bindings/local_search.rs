@@ -16,7 +16,7 @@ functions!(
     /// ```
     /// assert_eq(steepest_descent(puzzle("x13425786"), misplaced).steps, 4);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, sideways, escape, restarts, seed, compile)]
+    #[options(max_steps, max_nodes, max_seconds, sideways, escape, restarts, seed, compile, trace)]
     fn steepest_descent(
         call: &Call,
         subject: AnyLandscape,
@@ -37,7 +37,7 @@ functions!(
     /// let start = random_queens(8);
     /// assert(first_choice(start, #{ sideways: true }).value <= attack_score(start));
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, sideways, restarts, seed, compile)]
+    #[options(max_steps, max_nodes, max_seconds, sideways, restarts, seed, compile, trace)]
     fn first_choice(
         call: &Call,
         subject: AnyLandscape,
@@ -53,7 +53,7 @@ functions!(
     /// let run = simulated_annealing(random_queens(8), #{ max_steps: 50000, t0: 4 });
     /// assert_eq(attack_score(run.state), 0);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, t0, schedule, restarts, seed, compile)]
+    #[options(max_steps, max_nodes, max_seconds, t0, schedule, restarts, seed, compile, trace)]
     fn simulated_annealing(
         call: &Call,
         subject: AnyLandscape,
@@ -69,7 +69,7 @@ functions!(
     /// ```
     /// assert(local_beam(random_queens(8), #{ width: 20 }).solved);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, width, restarts, seed, compile)]
+    #[options(max_steps, max_nodes, max_seconds, width, restarts, seed, compile, trace)]
     fn local_beam(
         call: &Call,
         subject: AnyLandscape,
@@ -85,7 +85,17 @@ functions!(
     /// ```
     /// assert(genetic(random_queens(8), #{ population: 200 }).solved);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, population, mutation, restarts, seed, compile)]
+    #[options(
+        max_steps,
+        max_nodes,
+        max_seconds,
+        population,
+        mutation,
+        restarts,
+        seed,
+        compile,
+        trace
+    )]
     fn genetic(
         call: &Call,
         subject: AnyLandscape,

@@ -1,7 +1,9 @@
 //! The script functions, one file a topic.
 
+mod cells;
 mod checking;
 mod configured;
+mod experiments;
 mod files;
 mod games;
 mod general;
@@ -13,6 +15,7 @@ mod local_search;
 mod own;
 mod path_search;
 mod path_variants;
+mod pictures;
 mod points;
 mod queens;
 mod random;
@@ -44,11 +47,13 @@ const TOPICS: &[(&str, Register)] = &[
     ("Navigation", scenes::register),
     ("Navigation", grids::register),
     ("Games", games::register),
-    ("Games", configured::register),
     ("Problems of one's own", own::register),
+    ("Experiments", experiments::register),
+    ("Experiments", configured::register),
+    ("Tables", tables::register),
+    ("Pictures and documents", pictures::register),
     ("Random numbers", random::register),
     ("Files", files::register),
-    ("General", tables::register),
     ("General", general::register),
     ("General", sorting::register),
     ("General", standard::register),

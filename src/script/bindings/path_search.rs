@@ -21,7 +21,7 @@ functions!(
     /// let g = graph([["s", "g", 5], ["s", "a", 1], ["a", "g", 1]]);
     /// assert_eq(bfs(route(g, "s", "g")).path, ["s", "g"]);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds)]
+    #[options(max_steps, max_nodes, max_seconds, trace)]
     fn bfs(call: &Call, problem: AnyProblem, options: Options) -> Fallible<Run> {
         problem.search(&PathJob::new(call, PathMethod::BreadthFirst, None, &options)?)
     }
@@ -32,7 +32,7 @@ functions!(
     /// let g = graph([[0, 1], [1, 2], [2, 3], [0, 3]]);
     /// assert_eq(dfs(route(g)).path, [0, 1, 2, 3]);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds)]
+    #[options(max_steps, max_nodes, max_seconds, trace)]
     fn dfs(call: &Call, problem: AnyProblem, options: Options) -> Fallible<Run> {
         problem.search(&PathJob::new(call, PathMethod::DepthFirst, None, &options)?)
     }
@@ -42,7 +42,7 @@ functions!(
     /// let g = graph([["s", "g", 5], ["s", "a", 1], ["a", "g", 1]]);
     /// assert_eq(ucs(route(g, "s", "g")).cost, 2);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, tie_break)]
+    #[options(max_steps, max_nodes, max_seconds, tie_break, trace)]
     fn ucs(call: &Call, problem: AnyProblem, options: Options) -> Fallible<Run> {
         problem.search(&PathJob::new(call, PathMethod::UniformCost, None, &options)?)
     }
@@ -51,7 +51,7 @@ functions!(
     /// ```
     /// assert_eq(iddfs(puzzle("x13425786")).steps, 4);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds)]
+    #[options(max_steps, max_nodes, max_seconds, trace)]
     fn iddfs(call: &Call, problem: AnyProblem, options: Options) -> Fallible<Run> {
         problem.search(&PathJob::new(call, PathMethod::IterativeDeepening, None, &options)?)
     }
@@ -61,7 +61,7 @@ functions!(
     /// ```
     /// assert(greedy(puzzle("724506831"), manhattan).steps >= 20);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, tie_break, compile)]
+    #[options(max_steps, max_nodes, max_seconds, tie_break, compile, trace)]
     fn greedy(
         call: &Call,
         problem: AnyProblem,
@@ -77,7 +77,7 @@ functions!(
     /// let run = astar(puzzle("724506831"), manhattan);
     /// assert_eq([run.steps, run.expanded], [20, 99]);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, weight, tie_break, reopen, compile)]
+    #[options(max_steps, max_nodes, max_seconds, weight, tie_break, reopen, compile, trace)]
     fn astar(
         call: &Call,
         problem: AnyProblem,
@@ -92,7 +92,7 @@ functions!(
     /// ```
     /// assert_eq(ida_star(puzzle("867254301"), linear_conflict).steps, 31);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, weight, threads, compile)]
+    #[options(max_steps, max_nodes, max_seconds, weight, threads, compile, trace)]
     fn ida_star(
         call: &Call,
         problem: AnyProblem,

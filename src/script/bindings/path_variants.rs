@@ -16,7 +16,7 @@ functions!(
     /// let p = puzzle("724506831");
     /// assert(bidirectional(p).steps == 20 && bidirectional(p).expanded < bfs(p).expanded / 10);
     /// ```
-    #[options(max_nodes, max_seconds)]
+    #[options(max_nodes, max_seconds, trace)]
     fn bidirectional(call: &Call, problem: AnyProblem, options: Options) -> Fallible<Run> {
         problem.search(&PathJob::new(call, PathMethod::Bidirectional, None, &options)?)
     }
@@ -26,7 +26,7 @@ functions!(
     /// ```
     /// assert(beam(random_puzzles(4, 4, 1)[0], linear_conflict, #{ width: 1000 }).solved);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, weight, width, compile)]
+    #[options(max_steps, max_nodes, max_seconds, weight, width, compile, trace)]
     fn beam(
         call: &Call,
         problem: AnyProblem,

@@ -1,5 +1,6 @@
 //! N queens.
 
+use rand::SeedableRng;
 use rhai::{Array, Dynamic};
 use serde_json::Value as Json;
 
@@ -8,7 +9,7 @@ use crate::domains::queens::{Placement, Queens, Repair};
 use crate::jit::Record;
 use crate::script::interface::{Call, List, Options, Registry, functions, index};
 use crate::script::runtime::{Fallible, OrFail, Property, Types, Value, count, fail, property};
-use crate::script::solving::{LocalJob, LocalSubject, Outcome, Run, limits};
+use crate::script::solving::{Climb, LocalJob, LocalSubject, Outcome, Run, limits, seed_of};
 use crate::search::local::Landscape;
 use crate::search::{Monitor, Rng, Searched};
 
@@ -86,7 +87,7 @@ impl IntoIterator for Queens {
 impl LocalSubject for Queens {
     fn search_locally(&self, job: &LocalJob) -> Fallible<Run> {
         job.call.session.reserve(self.rows().len(), Placement::BYTES_PER_QUEEN)?;
-        job.improve(Placement::new(self), |placement| Dynamic::from(placement.queens()))
+        job.improve(Placement::new(self), |queens| Dynamic::from(queens.clone()))
     }
 }
 
@@ -98,18 +99,26 @@ pub(super) fn repair_queens(call: &Call, subject: &Dynamic, options: &Options) -
         _ => return call.reject("min_conflicts takes queens, or a number of them", subject),
     };
     call.session.reserve(n, Placement::BYTES_PER_QUEEN)?;
-    let rng = &mut options.generator()?;
+    let (seed, trace) = (seed_of(options, call)?, options.get("trace")?.unwrap_or(false));
+    let rng = &mut Rng::seed_from_u64(seed);
     let (mut repair, search): (Repair, Repairer) = match given {
         Some(queens) => (Repair::of(queens), Repair::by_moves),
         None => {
             (call.to_the_end(|monitor| Repair::from_scratch(n, rng, monitor))?.0, Repair::by_swaps)
         }
     };
-    let (ended, monitor) =
-        call.monitored(limits(options)?, |monitor| search(&mut repair, rng, monitor))?;
-    let outcome = Outcome::new(call, ended.as_ref().err(), Dynamic::from(repair.start), &monitor);
-    let climb = Some((repair.iterations, repair.placement.value()));
-    Ok(Outcome { state: Dynamic::from(repair.placement.queens()), climb, ..outcome }.into())
+    let (start, mut record) = (Dynamic::from(repair.start.clone()), None);
+    let (ended, monitor) = call.monitored(limits(options)?, |monitor| {
+        record = trace.then(|| Climb::watch(&start, call, monitor));
+        search(&mut repair, rng, monitor)
+    })?;
+    let outcome = Outcome::new(call, ended.as_ref().err(), start, &monitor);
+    let (last, value) = (repair.placement.queens(), repair.placement.value());
+    let trace = record.map(|r| r.finish(value, last.clone(), |q| Dynamic::from(q.clone()), call));
+    let climb = Some((repair.iterations, value));
+    Ok(Outcome { state: Dynamic::from(last), climb, ..outcome }
+        .with_trace(trace, Some(seed), call)
+        .into())
 }
 
 type Repairer = fn(&mut Repair, &mut Rng, &mut Monitor) -> Searched<()>;
@@ -162,7 +171,7 @@ functions!(
     /// assert(min_conflicts(random_queens(50)).solved);
     /// assert_eq(attack_score(min_conflicts(100_000).state), 0);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, seed)]
+    #[options(max_steps, max_nodes, max_seconds, seed, trace)]
     fn min_conflicts(call: &Call, queens: &Dynamic, options: Options) -> Fallible<Run> {
         repair_queens(call, queens, &options)
     }

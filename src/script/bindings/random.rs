@@ -22,6 +22,7 @@ functions!(
     /// ```
     fn seed(call: &Call, n: i64) -> () {
         call.session.rng.replace(Rng::seed_from_u64(n as u64));
+        call.session.stream.set(n);
     }
 
     /// A float from 0 up to, but not including, 1.

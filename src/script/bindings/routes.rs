@@ -36,7 +36,7 @@ impl AnyRoute {
         }
     }
 
-    fn ends(&self) -> (Dynamic, Dynamic) {
+    pub(super) fn ends(&self) -> (Dynamic, Dynamic) {
         fn of(route: &impl Domain) -> (Dynamic, Dynamic) {
             (route.state_value(&route.start()), route.goal_value())
         }
@@ -146,7 +146,7 @@ functions!(
     /// assert_eq(jps(trip).cost, astar(trip).cost);
     /// assert(jps(trip).expanded < astar(trip).expanded);
     /// ```
-    #[options(max_nodes, max_seconds, weight, tie_break, reopen, compile)]
+    #[options(max_nodes, max_seconds, weight, tie_break, reopen, compile, trace)]
     fn jps(
         call: &Call,
         route: AnyRoute,

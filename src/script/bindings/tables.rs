@@ -1,30 +1,64 @@
 //! Tables.
 
+use std::path::Path;
 use std::rc::Rc;
 
-use rhai::Dynamic;
+use rhai::{Array, Dynamic, Map};
 use serde_json::{Value as Json, json};
 
-use crate::report::{Cell, Table};
-use crate::script::interface::{Call, List, Registry, functions};
-use crate::script::runtime::{Fallible, Property, Types, Value, count, fail, property};
+use super::cells::{cell_json, cell_value, json_cell, value_cell};
+use crate::formats::tables::{self, Sheet};
+use crate::formats::{files, json};
+use crate::report::{RUN_COLUMNS, Table, View, markdown_table, table_of_runs};
+use crate::script::interface::{Call, List, Registry, Text, functions, index};
+use crate::script::runtime::{
+    Fallible, Property, Types, Value, count, did_you_mean, fail, property,
+};
 
-type SharedTable = Rc<Table>;
+pub(super) type SharedTable = Rc<Table>;
 
 pub(super) fn register(registry: &mut Registry) {
     registry.value::<SharedTable>();
     registry.functions(bindings());
+    registry.syntax(|engine, _| {
+        engine.register_indexer_get(|table: &mut SharedTable, row: i64| -> Fallible<Dynamic> {
+            Ok(row_value(table, index("row", row, table.rows.len())?))
+        });
+        let mut module = rhai::Module::new();
+        module.set_iter(std::any::TypeId::of::<SharedTable>(), |table| {
+            Box::new(rows_of(table.cast()))
+        });
+        engine.register_global_module(module.into());
+    });
+}
+
+fn rows_of(table: SharedTable) -> impl Iterator<Item = Dynamic> {
+    (0..table.rows.len()).map(move |row| row_value(&table, row))
+}
+
+fn row_value(table: &Table, row: usize) -> Dynamic {
+    // Of two columns with one header, the first counts, as it does for `column`.
+    let cells = table.headers.iter().zip(&table.rows[row]).rev();
+    cells.map(|(header, cell)| (header.into(), cell_value(cell))).collect::<Map>().into()
 }
 
 impl Value for SharedTable {
     const NAME: &'static str = "table";
-    const DOC: &'static str = r#"Rows under headers. It prints in aligned columns, with floats to six decimals.
+    const DOC: &'static str = r#"Rows under headers. `t[i]` is a row, as a map, and `for row in t` visits them all. A table prints in
+aligned columns, with floats to six decimals. That of an experiment prints without its times and its empty
+columns, and `==` and `to_json` leave the times out too.
 ```
-assert_eq(table(["n"], [[1], [2]]).len, 2);
+let t = table(["n"], [[1], [2]]);
+assert_eq([t.len, t[1].n], [2, 2]);
 ```"#;
 
     fn properties() -> Vec<Property<Self>> {
-        vec![property("len", "the number of rows", |table| count(table.rows.len()))]
+        vec![
+            property("len", "the number of rows", |table| count(table.rows.len())),
+            property("headers", "the names of all its columns, printed or not", |table| {
+                table.headers.iter().cloned().map(Dynamic::from).collect()
+            }),
+        ]
     }
 
     fn show(&self, _: &Types) -> String {
@@ -36,49 +70,116 @@ assert_eq(table(["n"], [[1], [2]]).len, 2);
     }
 
     fn to_json(&self, _: &Types) -> Fallible<Json> {
-        let cell = |cell: &Cell| match cell {
-            Cell::Empty => Json::Null,
-            Cell::Bool(value) => json!(value),
-            Cell::Whole(value) => json!(value),
-            Cell::Real(value) => json!(value),
-            Cell::Text(text) => json!(text),
-        };
-        let rows: Json =
-            self.rows.iter().map(|row| row.iter().map(cell).collect::<Json>()).collect();
-        Ok(json!({ "heurpad_format": 1, "headers": self.headers, "rows": rows }))
+        let is_time =
+            |header: &String| header.ends_with("seconds") && self.view.unprinted.contains(header);
+        Ok(tables::write_json(Sheet { view: Json::Null, ..sheet(self, |header| !is_time(header)) }))
+    }
+
+    fn to_file(&self, extension: &str) -> Fallible<Option<String>> {
+        let whole = || sheet(self, |_| true);
+        Ok(Some(match extension {
+            "txt" => format!("{self}\n"),
+            "json" => json::layout(&tables::write_json(whole())),
+            "csv" => tables::write_delimited(&whole(), b','),
+            "tsv" => tables::write_delimited(&whole(), b'\t'),
+            "md" => markdown_table(self),
+            _ => {
+                return fail(
+                    "a table is saved as .txt, .csv, .tsv, .md or .json\nfor Word or a web page, save `document([table])`",
+                );
+            }
+        }))
     }
 }
 
-fn cell(value: &Dynamic, types: &Types) -> Cell {
-    let plain = value.as_int().map(Cell::Whole).or(value.as_float().map(Cell::Real));
-    match plain.or(value.as_bool().map(Cell::Bool)) {
-        Ok(cell) => cell,
-        _ if value.is_unit() => Cell::Empty,
-        _ => Cell::Text(types.show(value)),
+fn sheet(table: &Table, keep: impl Fn(&String) -> bool) -> Sheet {
+    let kept: Vec<usize> = (0..table.headers.len()).filter(|&c| keep(&table.headers[c])).collect();
+    let View { unprinted, rough, note } = &table.view;
+    let view = json!({ "unprinted": unprinted, "rough": rough, "note": note });
+    Sheet {
+        headers: kept.iter().map(|&column| table.headers[column].clone()).collect(),
+        rows: table
+            .rows
+            .iter()
+            .map(|row| kept.iter().map(|&c| cell_json(&row[c])).collect())
+            .collect(),
+        view: if table.view == View::default() { Json::Null } else { view },
     }
+}
+
+fn of_sheet(Sheet { headers, rows, view }: Sheet) -> Table {
+    let rows = rows.iter().map(|row| row.iter().map(json_cell).collect()).collect();
+    if headers == RUN_COLUMNS {
+        return table_of_runs(rows);
+    }
+    let view = View {
+        unprinted: serde_json::from_value(view["unprinted"].clone()).unwrap_or_default(),
+        rough: view["rough"] == true,
+        note: view["note"].as_str().map(str::to_owned),
+    };
+    Table { headers, rows, view }
+}
+
+/// The column that a script names.
+pub(super) fn column_of(table: &Table, name: &Dynamic, call: &Call) -> Fallible<usize> {
+    if !name.is_string() && !name.is_char() {
+        return call.reject("a column is named by a string", name);
+    }
+    let name = name.to_string();
+    let missing = || {
+        let (advice, all) = (did_you_mean(&name, &table.headers), table.headers.join(", "));
+        fail(format!("the table has no column `{name}`{advice}\nits columns are {all}"))
+    };
+    table.column(&name).map_or_else(missing, Ok)
 }
 
 functions!(
-    /// A table from an array of headers and an array of rows. `()` makes an empty cell.
+    /// A table from an array of headers and an array of rows. `()` makes an empty cell. A row may
+    /// also be a map, such as a row of another table, of which the headers pick their part.
     /// ```
     /// let t = table(["method", "steps"], [["bfs", 20], ["dfs", ()]]);
     /// assert_eq(t.to_string(), "method  steps\n------ ------\nbfs        20\ndfs");
+    /// assert_eq(table(["steps"], [t[0]]), table(["steps"], [[20]]));
     /// ```
     fn table(call: &Call, headers: List, rows: List) -> Fallible<SharedTable> {
-        let row = |(row, n): (&Dynamic, usize)| match row.as_array_ref() {
-            Ok(cells) if cells.len() == headers.len() => {
-                Ok(cells.iter().map(|c| cell(c, call.types())).collect())
-            }
-            Ok(cells) => fail(format!(
+        let headers: Vec<String> = headers.iter().map(|header| call.types().show(header)).collect();
+        let cell = |value: &Dynamic| value_cell(value, call.types());
+        let row = |(row, n): (&Dynamic, usize)| match (row.as_array_ref(), row.as_map_ref()) {
+            (Ok(cells), _) if cells.len() == headers.len() => Ok(cells.iter().map(cell).collect()),
+            (Ok(cells), _) => fail(format!(
                 "row {n} has {} cells, but there are {} headers",
                 cells.len(),
                 headers.len()
             )),
-            Err(_) => call.reject("a row must be an array", row),
+            (_, Ok(map)) => {
+                let missing =
+                    |key| fail(format!("row {n} has no `{key}`{}", did_you_mean(key, map.keys())));
+                let pick = |key| map.get(key).map_or_else(|| missing(key), |found| Ok(cell(found)));
+                headers.iter().map(String::as_str).map(pick).collect()
+            }
+            _ => call.reject("a row must be an array or a map", row),
         };
-        Ok(Rc::new(Table {
-            headers: headers.iter().map(|header| call.types().show(header)).collect(),
-            rows: rows.iter().zip(1..).map(row).collect::<Fallible<_>>()?,
-        }))
+        let rows = rows.iter().zip(1..).map(row).collect::<Fallible<_>>()?;
+        Ok(Rc::new(Table::new(headers, rows)))
+    }
+
+    /// The cells under a header, as an array.
+    /// ```
+    /// assert_eq(table(["n", "square"], [[2, 4], [3, 9]]).column("square"), [4, 9]);
+    /// ```
+    fn column(call: &Call, table: SharedTable, name: &Dynamic) -> Fallible<Array> {
+        let column = column_of(&table, name, call)?;
+        Ok(table.rows.iter().map(|row| cell_value(&row[column])).collect())
+    }
+
+    /// Reads a table from CSV, TSV or JSON, or the runs that a journal holds so far.
+    /// ```
+    /// let t = compare(puzzle("724506831"), [bfs, astar]);
+    /// save(t, "runs.csv");
+    /// assert_eq(load_table("runs.csv"), t);
+    /// ```
+    fn load_table(call: &Call, path: Text) -> Fallible<SharedTable> {
+        let extension = files::extension(Path::new(path.as_str()));
+        call.load(&path, |text| tables::parse(text, &extension)).map(of_sheet).map(Rc::new)
     }
 );

@@ -11,8 +11,8 @@ use crate::script::runtime::Spot;
 pub(crate) enum ErrorKind {
     Failed,
     Interrupted,
-    /// Whoever read the output has gone, which is no one's fault.
-    OutputClosed,
+    /// There is no more to do, by no one's fault: the output's reader has gone, or a shard is done.
+    Finished,
 }
 
 /// Why a script did not run to its end. It prints as the message that the `heurpad` program shows:

@@ -59,7 +59,7 @@ pub(crate) fn diagnose(fault: Option<&Fault>, halt: Option<Halt>, known: &Known)
     }
     let kind = match halt {
         Some(Halt::Interrupted) => ErrorKind::Interrupted,
-        Some(Halt::OutputClosed) => ErrorKind::OutputClosed,
+        Some(Halt::OutputClosed | Halt::ShareDone) => ErrorKind::Finished,
         _ => ErrorKind::Failed,
     };
     diagnosis.message = halt.as_ref().map_or(diagnosis.message, describe_halt);
@@ -70,6 +70,7 @@ fn describe_halt(halt: &Halt) -> String {
     match halt {
         Halt::Interrupted => "interrupted".to_owned(),
         Halt::OutputClosed => "the output was closed".to_owned(),
+        Halt::ShareDone => "the shard is done".to_owned(),
         Halt::OutputFailed(cause) => format!("cannot write the output: {cause}"),
         Halt::Seconds(limit) => format!("the script ran longer than --max-seconds {limit}"),
         Halt::Memory(limit) => format!(

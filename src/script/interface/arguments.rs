@@ -208,3 +208,8 @@ pub(crate) fn index(what: &str, value: i64, len: usize) -> Fallible<usize> {
         _ => fail(format!("there is no {what} {value}: the {what}s are 0 to {}", len as i64 - 1)),
     }
 }
+
+/// The items of an array, or else the one value.
+pub(crate) fn one_or_many(value: &Dynamic) -> Array {
+    value.flatten_clone().into_array().unwrap_or_else(|_| vec![value.flatten_clone()])
+}

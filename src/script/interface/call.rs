@@ -15,6 +15,8 @@ pub(crate) struct Call<'a> {
     pub(crate) context: &'a NativeCallContext<'a>,
     pub(crate) session: &'a Rc<Session>,
     pub(crate) callbacks: Callbacks,
+    /// Empty if no script made the call.
+    pub(super) args: &'a [&'a mut Dynamic],
 }
 
 impl<'a> Call<'a> {
@@ -23,7 +25,7 @@ impl<'a> Call<'a> {
         context: &'a NativeCallContext<'a>,
         session: &'a Rc<Session>,
     ) -> Self {
-        Self { name, context, session, callbacks: Callbacks::new(session) }
+        Self { name, context, session, callbacks: Callbacks::new(session), args: &[] }
     }
 
     pub(crate) fn types(&self) -> &Types {

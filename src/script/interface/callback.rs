@@ -58,6 +58,14 @@ impl Callback {
         title(&self.function)
     }
 
+    pub(crate) fn function(&self) -> &FnPtr {
+        &self.function
+    }
+
+    pub(crate) fn arity(&self) -> usize {
+        self.arity
+    }
+
     pub(crate) fn label(&self) -> String {
         function_label(&self.function)
     }

@@ -1,24 +1,42 @@
 //! A callback that returns a number: compiled if it can be, and otherwise interpreted.
 
 use std::cell::Cell;
+use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use rhai::{EvalAltResult, Position};
+use rhai::{EvalAltResult, FnPtr, Position};
 
 use super::call::Call;
 use super::callback::Callback;
 use crate::jit::{Fault, Input, Refusal, Runner};
-use crate::script::language::Names;
-use crate::script::runtime::Fallible;
+use crate::script::language::{Names, made_function, made_of};
+use crate::script::runtime::{Fallible, fail};
 use crate::search::{Limit, Searched, Stop};
 
 /// How long the interpreter may take before the user is told why it is running.
 const PATIENCE: Duration = Duration::from_secs(1);
 
+/// A function's machine code alone, which may go to another thread.
+#[derive(Clone)]
+pub(crate) struct Compiled {
+    label: String,
+    code: Arc<Runner>,
+}
+
+impl Compiled {
+    /// It serves only for the inputs that it was compiled for, and fails where the code faults.
+    pub(crate) fn function(&self) -> FnPtr {
+        made_function(&self.label, Rc::new(self.clone()), |_, _, _| {
+            fail("the interpreter is on another thread")
+        })
+    }
+}
+
 pub(crate) struct Numeric<'a> {
     callback: Callback,
     call: &'a Call<'a>,
-    code: Result<Runner, Option<Refusal>>,
+    code: Result<Arc<Runner>, Option<Refusal>>,
     last_fault: Cell<Position>,
     interpreting: Cell<Duration>,
 }
@@ -31,16 +49,22 @@ impl<'a> Numeric<'a> {
         inputs: Option<&[Input]>,
         call: &'a Call<'a>,
     ) -> Fallible<Self> {
-        let code = match (call.callbacks.compile.get(), inputs) {
-            (Some(false), _) => Err(None),
-            (_, None) => {
+        let ready = made_of::<Compiled>(&callback.function);
+        let code = match (ready, call.callbacks.compile.get(), inputs) {
+            (Some(ready), ..) => Ok(Arc::clone(&ready.code)),
+            (_, Some(false), _) => Err(None),
+            (.., None) => {
                 let reason = "these states are not numbers, arrays of numbers or boards".to_owned();
                 Err(Some(Refusal { reason, position: Position::NONE }))
             }
-            (_, Some(inputs)) => {
+            (.., Some(inputs)) => {
                 let names = Names { context: call.context, session: call.session };
                 let inputs = &inputs[..callback.arity];
-                call.session.compiler.compile(&callback.function, inputs, &names).map_err(Some)
+                call.session
+                    .compiler
+                    .compile(&callback.function, inputs, &names)
+                    .map(Arc::new)
+                    .map_err(Some)
             }
         };
         if let (Some(true), Err(Some(refusal))) = (call.callbacks.compile.get(), &code) {
@@ -57,7 +81,12 @@ impl<'a> Numeric<'a> {
 
     /// The compiled code alone, which other threads may call.
     pub(crate) fn code(&self) -> Option<&Runner> {
-        self.code.as_ref().ok()
+        self.code.as_deref().ok()
+    }
+
+    pub(crate) fn compiled(&self) -> Option<Compiled> {
+        let code = Arc::clone(self.code.as_ref().ok()?);
+        Some(Compiled { label: self.callback.label(), code })
     }
 
     /// The compiled code's answer. If there is none, or it is not acceptable, use `interpret`.

@@ -2,13 +2,11 @@
 
 use std::any::TypeId;
 
-use rand::{RngExt, SeedableRng};
 use rhai::{Dynamic, Map};
 
 use super::arguments::{Argument, Arguments, Param};
 use super::call::Call;
 use crate::script::runtime::{Fallible, Parameter, did_you_mean, fail, real_of};
-use crate::search::Rng;
 
 /// Every option's name, default and meaning.
 pub(crate) const OPTIONS: &[(&str, &str, &str)] = &[
@@ -32,8 +30,8 @@ pub(crate) const OPTIONS: &[(&str, &str, &str)] = &[
     ("reopen", "true", "expand a state again when a cheaper path reaches it"),
     (
         "threads",
-        "1; all for `solve`",
-        "the threads for IDA* on sliding tiles, up to `--threads`; the path and the counts stay the same",
+        "1; all for `solve` and `compare`",
+        "the threads for IDA* on sliding tiles or for an experiment, up to `--threads`; the paths and the counts stay the same",
     ),
     ("sideways", "0", "the most equal moves in a row; `true` for any number"),
     ("escape", "false", "at a local minimum, take a random move and go on"),
@@ -66,6 +64,23 @@ pub(crate) const OPTIONS: &[(&str, &str, &str)] = &[
         "compile",
         "automatic",
         "`false`: interpret your functions. `true`: fail if one cannot be compiled",
+    ),
+    (
+        "trace",
+        "false",
+        "record the search, up to 50,000 steps, for `result.trace`, for pictures, and to be saved as a `.html` page",
+    ),
+    ("x", "the first column", "the column along the bottom of a plot"),
+    ("y", "the second column", "the column to plot, or an array of them"),
+    ("by", "none", "a column, or an array of them, whose values each get a series of their own"),
+    ("kind", "`\"line\"`; `\"bar\"` if x is text", "`\"line\"`, `\"bar\"` or `\"scatter\"`"),
+    ("log_y", "false", "whether the y axis is logarithmic"),
+    ("title", "none", "the words above a plot"),
+    ("trials", "1", "how often each method runs on each subject"),
+    (
+        "journal",
+        "none",
+        "a file to which each finished run is added, so that running again does only the rest",
     ),
     ("samples", "200", "how many random walks to check beyond the states nearest the goal"),
     ("goal", "1, 2, ... with the blank last", "the goal of every puzzle"),
@@ -112,6 +127,13 @@ impl<'a> Options<'a> {
         fail(format!("{problem}\nits options are {}", accepted.join(", ")))
     }
 
+    /// Those that are set, but for these.
+    pub(crate) fn except(&self, keys: &[&str]) -> Map {
+        let mut rest = self.map.clone();
+        rest.retain(|key, value| !keys.contains(&key.as_str()) && !value.is_unit());
+        rest
+    }
+
     pub(crate) fn raw(&self, key: &str) -> Option<&Dynamic> {
         self.map.get(key).filter(|value| !value.is_unit())
     }
@@ -139,12 +161,6 @@ impl<'a> Options<'a> {
             let float = value.as_float().ok().filter(|x| x.fract() == 0.0).map(|x| x as i64);
             u64::try_from(value.as_int().ok().or(float)?).ok().filter(|&n| n >= least)
         })
-    }
-
-    /// A search's own random stream: from the option `seed`, or else drawn from the run's.
-    pub(crate) fn generator(&self) -> Fallible<Rng> {
-        let drawn = || self.call.session.rng.borrow_mut().random();
-        Ok(Rng::seed_from_u64(self.get::<i64>("seed")?.map_or_else(drawn, |seed| seed as u64)))
     }
 
     pub(crate) fn amount(&self, key: &str) -> Fallible<Option<f64>> {

@@ -55,7 +55,7 @@ impl Registry {
                 Rc::new(move |context: Option<NativeCallContext>, args: &mut [&mut Dynamic]| {
                     let context =
                         context.expect("the function is registered as needing its context");
-                    let call = Call::new(name, &context, &session);
+                    let call = Call { args, ..Call::new(name, &context, &session) };
                     run(&mut Arguments { call: &call, options, rest: args })
                 });
             // A pure method borrows its first argument, where a plain function would copy it.

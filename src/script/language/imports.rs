@@ -65,8 +65,11 @@ impl Importer {
         let in_file =
             |error| EvalAltResult::ErrorInModule(source.name.clone(), error, Position::NONE);
         let ast = compile(engine, &self.session, &source).map_err(in_file)?;
-        let file =
-            Rc::new(Imported { functions: Rc::clone(ast.shared_lib()), module: OnceCell::new() });
+        let file = Rc::new(Imported {
+            source: Rc::clone(&source),
+            functions: Rc::clone(ast.shared_lib()),
+            module: OnceCell::new(),
+        });
         self.session.imported.borrow_mut().push(Rc::clone(&file));
         let mut module = Module::eval_ast_as_new(Scope::new(), &ast, engine).map_err(in_file)?;
         file.module.get_or_init(|| Rc::new(module.clone()));

@@ -1,6 +1,7 @@
 //! How text becomes code, and what names mean.
 
 mod compile;
+mod extent;
 mod functions;
 mod imports;
 mod lexer;
@@ -10,6 +11,7 @@ mod resolution;
 mod statements;
 
 pub(super) use compile::{compile, hide_function_names, is_incomplete, visible_name};
+pub(super) use extent::code_of;
 pub(super) use functions::{Definitions, definitions, made_function, made_of};
 pub(super) use imports::{Importer, call_imported_closure};
 pub(super) use lexer::KEYWORDS;

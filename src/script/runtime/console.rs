@@ -2,8 +2,20 @@
 
 use std::cell::RefCell;
 use std::io;
+use std::time::Instant;
 
 use crate::search::Progress;
+
+/// How far an experiment has come.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RunsDone {
+    /// Those that a journal held.
+    pub(crate) earlier: usize,
+    /// Those done since `since`.
+    pub(crate) now: usize,
+    pub(crate) since: Instant,
+    pub(crate) all: usize,
+}
 
 pub(crate) trait Console {
     /// One result, to which the console adds a newline.
@@ -16,6 +28,9 @@ pub(crate) trait Console {
     fn progress(&self, _task: &str, _progress: Progress) {}
 
     fn end_progress(&self) {}
+
+    /// Called often while an experiment runs, and with `None` at its end.
+    fn runs_done(&self, _runs: Option<RunsDone>) {}
 
     /// A line from the person; `None` if there is no one, or they gave up.
     fn ask(&self, _prompt: &str) -> Option<String> {

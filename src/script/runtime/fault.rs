@@ -39,6 +39,8 @@ pub(crate) fn context(error: Box<EvalAltResult>, remark: String) -> Box<EvalAltR
 pub(crate) enum Halt {
     Interrupted,
     OutputClosed,
+    /// This shard has done its share of an experiment.
+    ShareDone,
     OutputFailed(String),
     Seconds(f64),
     /// The limit, in bytes.

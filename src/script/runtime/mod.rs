@@ -8,20 +8,21 @@ pub(crate) mod home;
 mod memory;
 mod nesting;
 mod session;
+mod settings;
 mod sources;
 mod tables;
 mod values;
 
 pub use allocator::Allocator;
 pub(super) use catalog::{Catalog, Description, Parameter};
-pub(crate) use console::Console;
 pub(super) use console::Recorder;
+pub(crate) use console::{Console, RunsDone};
 pub(super) use fault::{CONTEXT, Fallible, Halt, OrFail, context, did_you_mean, fail};
 pub(super) use nesting::{MAX_NESTING, check_nesting, rough_size};
-pub(crate) use session::Settings;
-pub(super) use session::{Imported, MAX_CALL_DEPTH, MAX_EXPRESSION_DEPTH, Session};
+pub(super) use session::{Assembler, Imported, MAX_CALL_DEPTH, MAX_EXPRESSION_DEPTH, Session};
+pub(crate) use settings::{Settings, Shard};
 pub(super) use sources::{Source, Spot};
 pub(super) use values::{
-    INF, Property, TypeInfo, Types, Value, count, function_label, number, plain_type_name,
-    property, real_of,
+    INF, Property, TypeInfo, Types, Value, count, distinct, function_label, number,
+    plain_type_name, property, real_of,
 };

@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashSet};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
+use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use rand::SeedableRng;
@@ -17,7 +17,8 @@ use super::console::Console;
 use super::fault::{Fallible, Halt};
 use super::memory::Budget;
 use super::nesting::NestingGuard;
-use super::sources::{Sources, Spot};
+use super::settings::Settings;
+use super::sources::{Source, Sources, Spot};
 use super::tables::Tables;
 use crate::formats::{Parsed, files};
 use crate::jit::Compiler;
@@ -30,21 +31,12 @@ pub(crate) const MAX_EXPRESSION_DEPTH: usize = 500;
 /// look, and for the deepest value.
 const STACK_RESERVE: usize = 4 << 20;
 
-/// What the command line says about a whole run.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Settings {
-    pub(crate) seed: u64,
-    pub(crate) args: Vec<String>,
-    pub(crate) max_seconds: Option<f64>,
-    pub(crate) max_memory: Option<usize>,
-    /// `None` for all cores.
-    pub(crate) threads: Option<usize>,
-    /// Set from outside to stop what is running.
-    pub(crate) interrupt: Arc<AtomicBool>,
-}
+/// Makes an engine with every function in it, and its session.
+pub(crate) type Assembler = fn(Settings, Rc<dyn Console>) -> (Engine, Rc<Session>);
 
 /// A file that a script imported.
 pub(crate) struct Imported {
+    pub(crate) source: Rc<Source>,
     /// All its functions, the private ones too.
     pub(crate) functions: Rc<Module>,
     /// Its public functions with their constants and imports, once the file has run.
@@ -56,7 +48,11 @@ pub(crate) struct Session {
     pub(crate) console: Rc<dyn Console>,
     pub(crate) catalog: Catalog,
     pub(crate) compiler: Compiler,
+    /// For other threads, which cannot share this one's engine.
+    pub(crate) assemble: Assembler,
     pub(crate) rng: RefCell<Rng>,
+    /// The seed from which `rng` last began.
+    pub(crate) stream: Cell<i64>,
     pub(crate) sources: RefCell<Sources>,
     pub(crate) script_dir: RefCell<PathBuf>,
     pub(crate) imported: RefCell<Vec<Rc<Imported>>>,
@@ -82,8 +78,15 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub(crate) fn new(settings: Settings, console: Rc<dyn Console>, catalog: Catalog) -> Self {
+    pub(crate) fn new(
+        settings: Settings,
+        console: Rc<dyn Console>,
+        catalog: Catalog,
+        assemble: Assembler,
+    ) -> Self {
         Self {
+            assemble,
+            stream: Cell::new(settings.seed as i64),
             rng: RefCell::new(Rng::seed_from_u64(settings.seed)),
             memory: Budget::new(settings.max_memory),
             settings,
@@ -197,6 +200,10 @@ impl Session {
         static CORES: LazyLock<usize> =
             LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
         self.settings.threads.unwrap_or(*CORES)
+    }
+
+    pub(crate) fn memory_limit(&self) -> usize {
+        self.memory.limit
     }
 
     pub(crate) fn has_room(&self, bytes: usize) -> bool {

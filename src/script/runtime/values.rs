@@ -39,6 +39,16 @@ pub(crate) fn function_label(function: &FnPtr) -> String {
     }
 }
 
+/// Labels that occur more than once get their place in the list, from 1.
+pub(crate) fn distinct(labels: Vec<String>) -> Vec<String> {
+    let unique =
+        |(label, place): (&String, usize)| match labels.iter().filter(|&l| l == label).count() {
+            1 => label.clone(),
+            _ => format!("{label} {place}"),
+        };
+    labels.iter().zip(1..).map(unique).collect()
+}
+
 /// Rhai's name for a type, in a user's words.
 pub(crate) fn plain_type_name(name: &str) -> &str {
     match name.trim().trim_start_matches("&mut ").trim_start_matches('&') {

@@ -1,11 +1,15 @@
 //! The result of the search of a game, as scripts see it.
 
 use std::fmt::Write;
+use std::rc::Rc;
 
 use rhai::{Array, Dynamic};
 
+use super::position::Position;
 use crate::report::rounded;
+use crate::script::interface::Origin;
 use crate::script::runtime::{Property, Types, Value, count, number, property};
+use crate::search::trace::Visit;
 
 #[derive(Clone)]
 pub(crate) struct Analysis {
@@ -14,11 +18,17 @@ pub(crate) struct Analysis {
     pub(crate) exact: bool,
     /// Only from the solver of Connect Four.
     pub(super) score: Option<i32>,
-    pub(super) line: Array,
+    pub(crate) line: Array,
     pub(super) depth: Option<u32>,
-    pub(super) nodes: u64,
+    pub(crate) nodes: u64,
     pub(super) seconds: f64,
+    pub(crate) origin: Origin,
+    /// With the option `trace`: the top of the tree, each position before those below it.
+    pub(crate) tree: Option<Rc<[Visited]>>,
 }
+
+/// A position that a search visited, and the move that led to it.
+pub(crate) type Visited = Visit<Position, Dynamic>;
 
 impl Analysis {
     pub(crate) fn best_move(&self) -> Dynamic {

@@ -1,12 +1,10 @@
 //! What a path problem needs in order to meet scripts.
 
-use std::any::Any;
-
 use rhai::{Array, Dynamic};
 
-use super::heuristic::{Heuristic, Special, as_estimate, interpret};
+use super::heuristic::{Heuristic, Prepared, Special, as_estimate, interpret};
 use crate::jit::{Input, Runner};
-use crate::script::interface::{Call, Callback, Numeric};
+use crate::script::interface::{Call, Callback, Compiled, Numeric};
 use crate::script::runtime::{Fallible, fail};
 use crate::search::path::{self, Estimator, Path, Problem, Sweeper, Zero};
 use crate::search::{Monitor, Searched};
@@ -28,7 +26,7 @@ pub(crate) trait Trail {
     fn draw(&self) -> String;
 }
 
-pub(crate) trait Domain: Problem<State: 'static> + Sized {
+pub(crate) trait Domain: Problem + Sized {
     /// For messages: "sliding tiles".
     const NAME: &'static str;
 
@@ -54,13 +52,12 @@ pub(crate) trait Domain: Problem<State: 'static> + Sized {
     ) -> Fallible<Option<W::Output>>;
 
     /// Likewise with a `Special` heuristic.
-    fn with_special<W: WithHeuristic<Self>>(
+    fn with_prepared<W: WithHeuristic<Self>>(
         &self,
-        _special: &dyn Any,
+        _prepared: &Prepared,
         _work: W,
-        _call: &Call,
-    ) -> Fallible<Option<W::Output>> {
-        Ok(None)
+    ) -> Option<W::Output> {
+        None
     }
 
     /// How compiled code sees a state. The default serves numbers and arrays of them.
@@ -107,7 +104,17 @@ pub(super) fn with_special<D: Domain, W: WithHeuristic<D>>(
     work: W,
     call: &Call,
 ) -> Fallible<W::Output> {
-    domain.with_special(special, work, call)?.map_or_else(|| unsuited(domain, &special.label()), Ok)
+    let output = domain.with_prepared(&prepare(domain, special, call)?, work);
+    output.map_or_else(|| unsuited(domain, &special.label()), Ok)
+}
+
+pub(super) fn prepare<D: Domain>(
+    domain: &D,
+    special: &dyn Special,
+    call: &Call,
+) -> Fallible<Prepared> {
+    let prepared = special.prepare(&domain.goal_value(), call)?;
+    prepared.map_or_else(|| unsuited(domain, &special.label()), Ok)
 }
 
 fn unsuited<D: Domain, T>(domain: &D, name: &str) -> Fallible<T> {
@@ -138,7 +145,7 @@ pub(super) fn estimator<'a, D: Domain>(
 ) -> Fallible<Estimator<'a, D::State>> {
     struct Erase;
 
-    impl<P: Problem<State: 'static>> WithHeuristic<P> for Erase {
+    impl<P: Problem> WithHeuristic<P> for Erase {
         type Output = Estimator<'static, P::State>;
 
         fn run(self, heuristic: impl path::Heuristic<P> + 'static) -> Self::Output {
@@ -175,6 +182,10 @@ impl<'a, D: Domain> Scripted<'a, D> {
         let function = Numeric::new(callback, inputs.as_ref().map(|inputs| &inputs[..]), call)?;
         let input = function.code().and(inputs).map(|[state, _]| state);
         Ok(Self { domain, call, function, goal, input })
+    }
+
+    pub(super) fn compiled(&self) -> Option<Compiled> {
+        self.function.compiled()
     }
 }
 

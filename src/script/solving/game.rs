@@ -7,11 +7,13 @@ use rand::SeedableRng;
 use super::analysis::Analysis;
 use super::evaluation::evaluation;
 use super::position::{Playable, Position};
+use super::trace::watched;
 use crate::domains::connect_four::{self, ConnectFour, Solver};
 use crate::domains::mnk::Mnk;
-use crate::script::interface::{Call, Callback};
+use crate::script::interface::{Call, Callback, Origin};
 use crate::script::runtime::{Fallible, fail};
 use crate::search::game::{self, Lookahead, MAX_PLIES, Verdict};
+use crate::search::trace::{TreeRecorder, Visit};
 use crate::search::{Limit, Limits, Monitor, Rng, Searched, Stop};
 
 pub(crate) enum GameMethod {
@@ -25,6 +27,7 @@ pub(crate) struct GameJob<'a> {
     pub(crate) call: &'a Call<'a>,
     pub(crate) method: GameMethod,
     pub(crate) limits: Limits,
+    pub(crate) trace: bool,
 }
 
 /// Large enough for the empty board, and small enough to stay mostly in a processor's cache.
@@ -94,7 +97,12 @@ impl GameJob<'_> {
         game: &G,
         search: impl FnOnce(&mut Monitor) -> Searched<Verdict<G::Move>>,
     ) -> Fallible<Analysis> {
-        let (ended, monitor) = self.call.monitored(self.limits, search)?;
+        let mut recorder = None;
+        let (ended, monitor) = self.call.monitored(self.limits, |monitor| {
+            recorder =
+                self.trace.then(|| watched(TreeRecorder::<G::Position, G::Move>::new(), monitor));
+            search(monitor)
+        })?;
         let Verdict { value, exact, line, depth } = ended.or_else(|stop| match stop {
             Stop::Limit(Limit::Steps(_)) => endless(),
             Stop::Limit(Limit::Memory) => {
@@ -102,7 +110,19 @@ impl GameJob<'_> {
             }
             stop => fail(format!("{} could not finish. {stop}", self.call.name)),
         })?;
+        let origin = Origin::of(self.call, None);
+        let visited = |Visit { position, by, depth, value, truth, is_searched }| {
+            let (position, by) =
+                (game.position_value(&position)?, by.map(|by| game.move_value(&by)));
+            Ok(Visit { position, by, depth, value, truth, is_searched })
+        };
+        let tree = recorder.map(|recorder| {
+            let visits = std::mem::take(&mut recorder.borrow_mut().finished);
+            self.call.to_the_end(|_| visits.into_iter().map(visited).collect()).map(|done| done.0)
+        });
         Ok(Analysis {
+            origin,
+            tree: tree.transpose()?,
             algorithm: self.call.name.to_owned(),
             value,
             exact,

@@ -2,6 +2,7 @@
 
 use std::any::{Any, TypeId};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rhai::{Dynamic, FnPtr, NativeCallContext};
 
@@ -13,9 +14,20 @@ use crate::script::runtime::{Fallible, INF, context, did_you_mean, fail, functio
 const BUILT_IN: [&str; 6] =
     ["zero", "misplaced", "manhattan", "linear_conflict", "straight_line", "octile"];
 
-/// A heuristic that a domain's own function made, and that the domain recognises by its type.
-pub(crate) trait Special: Any {
+/// A special heuristic's tables for one goal, which its domain recognises by their type.
+pub(crate) type Prepared = Arc<dyn Any + Send + Sync>;
+
+/// A heuristic that a domain's own function made.
+pub(crate) trait Special {
     fn label(&self) -> String;
+
+    /// `None` for a goal of another domain.
+    fn prepare(&self, goal: &Dynamic, call: &Call) -> Fallible<Option<Prepared>>;
+
+    /// The user's function that it is made of.
+    fn function(&self) -> Option<&FnPtr> {
+        None
+    }
 
     /// Serves a direct call; `goal` may be `()`.
     fn evaluate(

@@ -8,8 +8,9 @@ use super::heuristic::Heuristic;
 use super::path::limits;
 use super::run::{Outcome, Run};
 use super::seeds::{seed_of, with_seed};
+use super::trace::Climb;
 use crate::jit::Input;
-use crate::script::interface::{Call, Callback, Numeric, Options};
+use crate::script::interface::{Call, Callback, Compiled, Numeric, Options};
 use crate::script::runtime::{Fallible, context, count, fail, real_of};
 use crate::search::local::{self, Climber, Landscape, Schedule, Walk};
 use crate::search::{Limits, Rng, Searched};
@@ -36,6 +37,7 @@ pub(crate) struct LocalJob<'a> {
     population: usize,
     mutation: f64,
     seed: u64,
+    trace: bool,
 }
 
 impl<'a> LocalJob<'a> {
@@ -66,6 +68,7 @@ impl<'a> LocalJob<'a> {
             population: options.count("population", 2)?.map_or(100, |size| size as usize),
             mutation: mutation.unwrap_or(0.8),
             seed: seed_of(options, call)?,
+            trace: options.get("trace")?.unwrap_or(false),
         })
     }
 
@@ -75,7 +78,7 @@ impl<'a> LocalJob<'a> {
         let heuristic = self.heuristic.as_ref().unwrap_or(&standard);
         let estimator = estimator(domain, heuristic, self.call)?;
         let (mut walk, _) = self.call.to_the_end(|_| Walk::new(domain, estimator))?;
-        let outcome = self.search(&mut walk, domain.state_value(&domain.start()))?;
+        let outcome = self.search(&mut walk, |here| domain.state_value(&here.state))?;
         let outcome = Outcome { heuristic: Some(heuristic.label()), ..outcome };
         Ok(outcome.with_path(domain, &walk.path(), self.call)?.into())
     }
@@ -84,19 +87,24 @@ impl<'a> LocalJob<'a> {
     pub(crate) fn improve<L: Landscape>(
         &self,
         mut landscape: L,
-        state_value: impl Fn(&L) -> Dynamic,
+        state_value: impl Fn(&L::State) -> Dynamic,
     ) -> Fallible<Run> {
         if self.heuristic.is_some() {
             return fail("this search has a score of its own to lower, so it takes no heuristic");
         }
-        let start = state_value(&landscape);
-        let outcome = self.search(&mut landscape, start)?;
-        Ok(Outcome { state: state_value(&landscape), ..outcome }.into())
+        let outcome = self.search(&mut landscape, &state_value)?;
+        Ok(Outcome { state: state_value(&landscape.state()), ..outcome }.into())
     }
 
-    fn search(&self, landscape: &mut impl Landscape, start: Dynamic) -> Fallible<Outcome> {
-        let mut iterations = 0;
-        let (ended, monitor) = self.call.monitored(self.limits, |monitor| {
+    fn search<L: Landscape>(
+        &self,
+        landscape: &mut L,
+        state_value: impl Fn(&L::State) -> Dynamic,
+    ) -> Fallible<Outcome> {
+        let (call, start) = (self.call, state_value(&landscape.state()));
+        let (mut iterations, mut record) = (0, None);
+        let (ended, monitor) = call.monitored(self.limits, |monitor| {
+            record = self.trace.then(|| Climb::watch(&start, call, monitor));
             let mut rng = Rng::seed_from_u64(self.seed);
             let climber = &mut Climber::new(&mut rng, monitor);
             let attempt =
@@ -107,8 +115,14 @@ impl<'a> LocalJob<'a> {
             iterations = climber.iterations;
             ended
         })?;
-        let outcome = Outcome::new(self.call, ended.as_ref().err(), start, &monitor);
-        Ok(Outcome { climb: Some((iterations, landscape.value())), ..outcome })
+        let (outcome, value) =
+            (Outcome::new(call, ended.as_ref().err(), start, &monitor), landscape.value());
+        let trace = record.map(|record| record.finish(value, landscape.state(), state_value, call));
+        Ok(Outcome { climb: Some((iterations, value)), ..outcome }.with_trace(
+            trace,
+            Some(self.seed),
+            call,
+        ))
     }
 
     fn attempt(&self, landscape: &mut impl Landscape, climber: &mut Climber) -> Searched<()> {
@@ -143,8 +157,7 @@ fn schedule<'a>(options: &Options, call: &'a Call<'a>) -> Fallible<Schedule<'a>>
     if t0.is_some() {
         return fail("a schedule that is a function would ignore the option `t0`");
     }
-    let callback = Callback::new(function, "a schedule", &[&["step"]], call)?;
-    let function = Numeric::new(&callback, Some(&[Input::Int]), call)?;
+    let function = numeric_schedule(function, call)?;
     let temperature = move |step: u64| -> Searched<f64> {
         if let Some(t) = function.run(&[step as i64]).filter(|t| !t.is_nan()) {
             return Ok(t);
@@ -159,4 +172,14 @@ fn schedule<'a>(options: &Options, call: &'a Call<'a>) -> Fallible<Schedule<'a>>
         })
     };
     Ok(Schedule::Custom(Box::new(temperature)))
+}
+
+fn numeric_schedule<'a>(function: FnPtr, call: &'a Call<'a>) -> Fallible<Numeric<'a>> {
+    let callback = Callback::new(function, "a schedule", &[&["step"]], call)?;
+    Numeric::new(&callback, Some(&[Input::Int]), call)
+}
+
+/// `None` if it needs the interpreter.
+pub(crate) fn compile_schedule(function: FnPtr, call: &Call) -> Fallible<Option<Compiled>> {
+    Ok(numeric_schedule(function, call)?.compiled())
 }

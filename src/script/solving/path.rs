@@ -4,9 +4,11 @@ use super::both_ways::both_ways;
 use super::domain::{Domain, Scripted, WithHeuristic, estimator, with_built_in, with_special};
 use super::heuristic::Heuristic;
 use super::run::{Outcome, Run};
-use crate::script::interface::{Call, Options};
+use super::trace::{Order, Story, Trace, cap_for, watched};
+use crate::script::interface::{Call, Options, Origin};
 use crate::script::runtime::Fallible;
 use crate::search::path::{self, Path, Problem, TieBreak};
+use crate::search::trace::PathRecorder;
 use crate::search::{Limits, Monitor, Searched, Stop};
 
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +30,19 @@ pub(crate) enum Informed {
     IdaStar,
     /// With its width.
     Beam(usize),
+}
+
+impl PathMethod {
+    fn order(self) -> Order {
+        match self {
+            Self::BreadthFirst | Self::Informed(Informed::Beam(_)) => Order::Oldest,
+            Self::DepthFirst => Order::Newest,
+            Self::IterativeDeepening | Self::Informed(Informed::IdaStar) => Order::Path,
+            Self::UniformCost | Self::Bidirectional => Order::ByG,
+            Self::Informed(Informed::Greedy) => Order::ByH,
+            Self::Informed(Informed::AStar) | Self::Fastest => Order::ByF,
+        }
+    }
 }
 
 impl From<Informed> for PathMethod {
@@ -53,6 +68,7 @@ pub(crate) struct PathJob<'a> {
     tie_break: TieBreak,
     reopen: bool,
     threads: usize,
+    trace: bool,
 }
 
 impl<'a> PathJob<'a> {
@@ -76,6 +92,7 @@ impl<'a> PathJob<'a> {
             weight: options.amount("weight")?.unwrap_or(1.0),
             tie_break: options.choice("tie_break", &orders)?.unwrap_or_default(),
             reopen: options.get("reopen")?.unwrap_or(true),
+            trace: options.get("trace")?.unwrap_or(false),
         })
     }
 
@@ -105,10 +122,25 @@ impl<'a> PathJob<'a> {
     ) -> Fallible<Run> {
         let standard = Heuristic::BuiltIn(domain.standard_heuristic());
         let heuristic = self.heuristic.as_ref().unwrap_or(&standard);
-        let (found, monitor) =
-            self.call.monitored(self.limits, |monitor| search(heuristic, monitor))?;
-        let start = domain.state_value(&domain.start());
-        let mut outcome = Outcome::new(self.call, found.as_ref().err(), start, &monitor);
+        let (call, start) = (self.call, domain.state_value(&domain.start()));
+        let mut recorder = None;
+        let (found, monitor) = call.monitored(self.limits, |monitor| {
+            recorder =
+                self.trace.then(|| watched(PathRecorder::new(cap_for(&start, call)), monitor));
+            search(heuristic, monitor)
+        })?;
+        let trace = recorder.map(|recorder| {
+            let (log, states) = recorder.borrow_mut().finish(found.as_ref().ok().map(Path::last));
+            let states = states.iter().map(|state| domain.state_value(state)).collect();
+            let weight = matches!(self.method, PathMethod::Informed(_)).then_some(self.weight);
+            Trace::new(states, Story::Path { log, order: self.method.order(), weight }, call)
+        });
+        let mut outcome =
+            Outcome::new(call, found.as_ref().err(), start, &monitor).with_trace(trace, None, call);
+        if let Heuristic::Special(_) = heuristic.unnamed() {
+            // A result must not keep large tables alive.
+            outcome.origin = Origin::subject_of(call);
+        }
         if let PathMethod::Informed(_) = self.method {
             outcome.heuristic = Some(heuristic.label());
         }

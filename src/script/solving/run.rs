@@ -7,8 +7,9 @@ use std::rc::Rc;
 use rhai::{Array, Dynamic};
 
 use super::domain::{Domain, Trail};
+use super::trace::Trace;
 use crate::report::rounded;
-use crate::script::interface::Call;
+use crate::script::interface::{Call, Origin};
 use crate::script::runtime::{Fallible, Property, Types, Value, count, number, property};
 use crate::search::path::Path;
 use crate::search::{Counts, Monitor, Status, Stop};
@@ -34,6 +35,8 @@ pub(crate) struct Outcome {
     pub(crate) counts: Counts,
     pub(crate) seconds: f64,
     pub(crate) compiled: bool,
+    pub(crate) origin: Origin,
+    pub(crate) trace: Option<Trace>,
 }
 
 impl Outcome {
@@ -54,7 +57,40 @@ impl Outcome {
             counts: monitor.counts,
             seconds: monitor.elapsed().as_secs_f64(),
             compiled: !call.callbacks.were_interpreted(call.session),
+            origin: Origin::subject_of(call),
+            trace: None,
         }
+    }
+
+    /// `seed` is that of a search that uses chance.
+    pub(crate) fn with_trace(self, trace: Option<Trace>, seed: Option<u64>, call: &Call) -> Self {
+        if let Some(shortfall) = trace.as_ref().and_then(Trace::shortfall) {
+            call.note(&shortfall);
+        }
+        Self { trace, origin: Origin::of(call, seed), ..self }
+    }
+
+    pub(crate) fn states(&self) -> Array {
+        self.trail.as_ref().map_or_else(|| self.path.clone(), |trail| trail.states())
+    }
+
+    /// Those of its moves.
+    pub(crate) fn labels(&self) -> Array {
+        self.trail.as_ref().map_or_else(|| self.moves.clone(), |trail| trail.moves())
+    }
+
+    /// The status, with the length of the solution or the reason that there is none.
+    pub(crate) fn ending(&self) -> String {
+        let mut text = self.status.name().to_owned();
+        if let Some(cost) = self.cost {
+            let steps = self.steps;
+            let _ = write!(text, " in {steps} step{}", if steps == 1 { "" } else { "s" });
+            text.extend(
+                (cost != steps as f64).then(|| format!(", at a cost of {}", rounded(cost))),
+            );
+        }
+        text.extend((!self.reason.is_empty()).then(|| format!(". {}", self.reason)));
+        text
     }
 
     pub(super) fn with_path<D: Domain>(
@@ -124,11 +160,9 @@ assert_eq([run.status, run.moves], ["solved", ["right", "right"]]);
             property(
                 "path",
                 "the states from the start on; only the start if a path search failed, or for local search that has no path",
-                |run| run.trail.as_ref().map_or_else(|| run.path.clone(), |t| t.states()).into(),
+                |run| run.states().into(),
             ),
-            property("moves", "the labels of the moves between them", |run| {
-                run.trail.as_ref().map_or_else(|| run.moves.clone(), |t| t.moves()).into()
-            }),
+            property("moves", "the labels of the moves between them", |run| run.labels().into()),
             property(
                 "steps",
                 "the number of moves; `()` unless a path problem was solved",
@@ -168,21 +202,18 @@ assert_eq([run.status, run.moves], ["solved", ["right", "right"]]);
             property("compiled", "whether the search never entered the interpreter", |run| {
                 run.compiled.into()
             }),
+            property(
+                "trace",
+                "with the option `trace`, a table of the expansions (`step`, `state`, `g`, `h`, `f`) or iterations (`iteration`, `state`, `value`, `temperature`); else `()`",
+                |run| or_unit(run.trace.as_ref(), |trace| Dynamic::from(Rc::new(trace.table()))),
+            ),
         ]
     }
 
     fn show(&self, _: &Types) -> String {
         let mut text = self.algorithm.clone();
         text.extend(self.heuristic.as_ref().map(|name| format!(" with {name}")));
-        let _ = write!(text, ": {}", self.status.name());
-        if let Some(cost) = self.cost {
-            let steps = self.steps;
-            let _ = write!(text, " in {steps} step{}", if steps == 1 { "" } else { "s" });
-            text.extend(
-                (cost != steps as f64).then(|| format!(", at a cost of {}", rounded(cost))),
-            );
-        }
-        text.extend((!self.reason.is_empty()).then(|| format!(". {}", self.reason)));
+        let _ = write!(text, ": {}", self.ending());
         if self.algorithm == "solve" {
             return text;
         }
@@ -199,10 +230,10 @@ assert_eq([run.status, run.moves], ["solved", ["right", "right"]]);
         text
     }
 
-    /// The counts of `solve` depend on what is cached, so they are left out with the time.
+    /// The counts of `solve` depend on what is cached, so they are left out with the time and the trace.
     fn varies(&self, property: &str) -> bool {
         let is_count = ["expanded", "generated", "reached", "reopened"].contains(&property);
-        property == "seconds" || (is_count && self.algorithm == "solve")
+        matches!(property, "seconds" | "trace") || (is_count && self.algorithm == "solve")
     }
 
     fn brief(&self, types: &Types) -> String {

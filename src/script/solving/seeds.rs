@@ -17,7 +17,9 @@ pub(crate) fn seed_of(options: &Options, call: &Call) -> Fallible<u64> {
 pub(crate) fn with_seed<T>(seed: u64, call: &Call, work: impl FnOnce() -> T) -> T {
     // A search's own generator begins from the same seed, and the two must not move in step.
     let outer = call.session.rng.replace(Rng::seed_from_u64(!seed));
+    let stream = call.session.stream.get();
     let result = work();
+    call.session.stream.set(stream);
     call.session.rng.replace(outer);
     result
 }

@@ -2,12 +2,14 @@
 
 use rhai::{Array, Dynamic};
 
+use super::answers::follow;
 use super::audit::AuditJob;
 use super::domain::Domain;
 use super::findings::{Check, Dominance};
 use super::heuristic::Heuristic;
 use super::local::LocalJob;
 use super::path::PathJob;
+use super::portable::Portable;
 use super::run::{Run, Step};
 use crate::script::interface::Call;
 use crate::script::runtime::Fallible;
@@ -26,6 +28,12 @@ pub(crate) trait PathSubject: LocalSubject {
     fn check(&self, job: &AuditJob, heuristic: &Heuristic) -> Fallible<Check>;
 
     fn compare(&self, job: &AuditJob, heuristics: [&Heuristic; 2]) -> Fallible<Dominance>;
+
+    /// The cost of an answer, or why it is no solution.
+    fn follow(&self, answer: &[Dynamic], call: &Call) -> Fallible<Result<f64, String>>;
+
+    /// `None` if a search with this heuristic needs the interpreter.
+    fn portable(&self, heuristic: &Heuristic, call: &Call) -> Fallible<Option<Portable>>;
 }
 
 impl<D: Domain> LocalSubject for D {
@@ -45,6 +53,14 @@ impl<D: Domain> PathSubject for D {
 
     fn compare(&self, job: &AuditJob, heuristics: [&Heuristic; 2]) -> Fallible<Dominance> {
         job.compare(self, heuristics)
+    }
+
+    fn follow(&self, answer: &[Dynamic], call: &Call) -> Fallible<Result<f64, String>> {
+        follow(self, answer, call)
+    }
+
+    fn portable(&self, heuristic: &Heuristic, call: &Call) -> Fallible<Option<Portable>> {
+        Portable::new(self, heuristic, call)
     }
 
     fn steps_from(&self, state: &Dynamic, call: &Call) -> Fallible<Array> {

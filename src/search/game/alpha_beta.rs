@@ -44,6 +44,7 @@ pub(crate) fn alpha_beta<'a, G: Game>(
     if score.is_decisive() {
         // The end is known and owes nothing to the evaluation; what remains is how soon it comes.
         let counts = monitor.counts;
+        monitor.observer = None;
         let table = Some(Table::new());
         pruner = Pruner { evaluation: None, timed: true, table, learns: false, ..pruner };
         verdict.line = moves_of(&pruner.search(position, score.at_any_time(), 0, monitor)?.1);
@@ -59,7 +60,7 @@ fn pass<G: Game>(
 ) -> Searched<(Score, Verdict<G::Move>)> {
     pruner.guesses = 0;
     monitor.bound = pruner.depth.map(f64::from);
-    let (score, line) = pruner.search(position, Score::WIDEST, 0, monitor)?;
+    let (score, line) = pruner.watched_search(position, None, Score::WIDEST, 0, monitor)?;
     let exact = pruner.guesses == 0 || (G::WINS_ARE_EQUAL && score.is_decisive());
     Ok((score, Verdict { value: score.value, exact, line: moves_of(&line), depth: pruner.depth }))
 }

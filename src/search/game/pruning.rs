@@ -1,6 +1,6 @@
 //! One pass of alpha-beta: minimax without the branches that cannot matter.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::rc::Rc;
 
 use foldhash::HashMap;
@@ -10,6 +10,7 @@ use super::score::{Score, Window};
 use super::table::{Bound, Entry, Line, Link, Table};
 use crate::search::monitor::Monitor;
 use crate::search::stop::Searched;
+use crate::search::trace::Event;
 
 /// A guess at the value of an unfinished game, from the first player's side.
 pub(crate) type Evaluation<'a, P> = dyn Fn(&P) -> Searched<f64> + 'a;
@@ -103,6 +104,29 @@ impl<G: Game> Pruner<'_, G> {
         Ok((score, line))
     }
 
+    /// As `search`, and tells an observer.
+    #[cold]
+    pub(super) fn watched_search(
+        &mut self,
+        position: &G::Position,
+        by: Option<&G::Move>,
+        window: Window,
+        ply: u32,
+        monitor: &mut Monitor,
+    ) -> Searched<Found<G>> {
+        monitor.tell(Event::Enter { position, by: by.map(|chosen| chosen as _) });
+        let (score, line) = self.search(position, window, ply, monitor)?;
+        let is_leaf = self.depth == Some(ply)
+            || (monitor.is_watched() && self.game.outcome(position)?.is_some());
+        let truth = match (score <= window.0, score >= window.1) {
+            (true, _) if !is_leaf => Ordering::Less,
+            (_, true) if !is_leaf => Ordering::Greater,
+            _ => Ordering::Equal,
+        };
+        monitor.tell(Event::Leave { value: score.value, truth });
+        Ok((score, line))
+    }
+
     /// The best score, the first move that attains it, and the line after that move.
     #[inline]
     fn best_of(
@@ -118,7 +142,12 @@ impl<G: Game> Pruner<'_, G> {
         for chosen in moves {
             monitor.counts.generated += 1;
             let child = self.game.play(position, &chosen)?;
-            let (score, line) = self.search(&child, (alpha, beta), ply + 1, monitor)?;
+            let (score, line) = match monitor.is_watched() {
+                true => {
+                    self.watched_search(&child, Some(&chosen), (alpha, beta), ply + 1, monitor)?
+                }
+                false => self.search(&child, (alpha, beta), ply + 1, monitor)?,
+            };
             let prefers = |old: Score| if turn == Player::Max { score > old } else { score < old };
             if best.as_ref().is_none_or(|best| prefers(best.0)) {
                 best = Some((score, chosen, line));

@@ -37,8 +37,8 @@ impl Player {
 }
 
 pub(crate) trait Game {
-    type Position: Clone + Eq + Hash;
-    type Move: Clone + Eq + Hash;
+    type Position: Clone + Eq + Hash + 'static;
+    type Move: Clone + Eq + Hash + 'static;
 
     /// Whether every outcome is 1, 0 or -1, so that a win that has been found cannot be bettered.
     const WINS_ARE_EQUAL: bool;

@@ -5,6 +5,7 @@ use rand::RngExt;
 use super::landscape::{Climber, Landscape};
 use crate::search::Rng;
 use crate::search::stop::Searched;
+use crate::search::trace::Event;
 
 /// The temperature at each step. It is computed from the step, since subtracting a fixed amount
 /// each time drifts below zero.
@@ -41,6 +42,9 @@ pub(crate) fn simulated_annealing<L: Landscape>(
 ) -> Searched<()> {
     climber.climb(landscape, |climber, landscape| {
         let t = schedule.temperature(climber.iterations, climber.max_iterations)?;
+        if climber.monitor.is_watched() {
+            climber.monitor.tell(Event::Temperature(t));
+        }
         let (step, value) = climber.try_random(landscape)?;
         if value.is_finite() && accept_next(landscape.value() - value, t, climber.rng) {
             landscape.apply(step, value);

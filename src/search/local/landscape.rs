@@ -5,12 +5,13 @@ use std::hash::Hash;
 use crate::search::Rng;
 use crate::search::monitor::Monitor;
 use crate::search::stop::{Limit, Searched, Stop};
+use crate::search::trace::Event;
 
 /// A current state, which moves change in place, and a value to minimise.
 pub(crate) trait Landscape {
     type Move;
     /// A state by itself, for the searches that keep several.
-    type State: Clone + Eq + Hash;
+    type State: Clone + Eq + Hash + 'static;
 
     fn value(&self) -> f64;
 
@@ -79,6 +80,15 @@ impl<L: Landscape> Scored<L> {
     }
 }
 
+/// Tells an observer where a search is.
+#[inline(always)]
+pub(crate) fn announce(landscape: &impl Landscape, is_first: bool, monitor: &mut Monitor) {
+    if monitor.is_watched() {
+        let value = landscape.value();
+        monitor.tell(Event::Climb { state: &|| Box::new(landscape.state()), value, is_first });
+    }
+}
+
 const DEFAULT_ITERATIONS: u64 = 5000;
 
 /// The bookkeeping of one local search.
@@ -105,6 +115,7 @@ impl<'a, 'm> Climber<'a, 'm> {
         if let Some(proof) = landscape.disproof() {
             return Err(Stop::Impossible(proof));
         }
+        announce(landscape, true, self.monitor);
         while !landscape.is_goal()? {
             if self.iterations == self.max_iterations {
                 return Err(Stop::Limit(Limit::Iterations(self.iterations)));
@@ -112,6 +123,7 @@ impl<'a, 'm> Climber<'a, 'm> {
             self.monitor.expand()?;
             iterate(self, landscape)?;
             self.iterations += 1;
+            announce(landscape, false, self.monitor);
         }
         Ok(())
     }

@@ -11,7 +11,7 @@ mod walk;
 pub(crate) use annealing::{Schedule, accept_next, simulated_annealing};
 pub(crate) use genetic::genetic;
 pub(crate) use hill_climbing::{first_choice, steepest_descent};
-pub(crate) use landscape::{Climber, Landscape};
+pub(crate) use landscape::{Climber, Landscape, announce};
 pub(crate) use local_beam::local_beam;
 pub(crate) use restarts::with_restarts;
 pub(crate) use walk::Walk;

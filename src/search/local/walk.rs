@@ -12,7 +12,7 @@ use crate::search::stop::Searched;
 /// A state, and which step of the walk reached it. The same state is equal however it was reached.
 #[derive(Clone)]
 pub(crate) struct Footprint<S> {
-    state: S,
+    pub(crate) state: S,
     /// `None` at the start.
     step: Option<usize>,
 }

@@ -19,6 +19,9 @@ pub(crate) fn beam<P: Problem, H: Heuristic<P>>(
     let (mut children, mut candidates) = (Vec::new(), Vec::new());
     let mut level = vec![ROOT];
     let mut dropped_any = false;
+    if monitor.is_watched() {
+        tree.announce(ROOT, heuristic.estimate(&problem.start())?.into(), monitor);
+    }
     while !level.is_empty() {
         for &id in &level {
             if problem.is_goal(&tree.node(id).state)? {
@@ -43,10 +46,12 @@ pub(crate) fn beam<P: Problem, H: Heuristic<P>>(
         candidates.sort_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1)));
         monitor.bound = candidates.first().map(|best| best.0);
         tree.make_room(candidates.len().min(width), monitor)?;
-        for (_, _, parent, child) in candidates.drain(..) {
+        for (f, g, parent, child) in candidates.drain(..) {
             let place = tree.find(&child.1);
             if place.node.is_none() && level.len() < width {
-                level.push(tree.attach(place, parent, child, monitor));
+                let child = tree.attach(place, parent, child, monitor);
+                tree.announce(child, f - g, monitor);
+                level.push(child);
             } else {
                 dropped_any |= place.node.is_none();
             }

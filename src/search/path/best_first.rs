@@ -49,7 +49,10 @@ fn best_first<P: Problem, H: Heuristic<P>>(
 
     match heuristic.estimate(&problem.start())? {
         h if h.is_dead_end() => tree.untried.dead_ends = true,
-        h => frontier.push(h, P::Cost::ZERO, ROOT),
+        h => {
+            frontier.push(h, P::Cost::ZERO, ROOT);
+            tree.announce(ROOT, h.into(), monitor);
+        }
     }
     while let Some((f, id)) = frontier.pop::<H::Value>(|id| !tree.is_closed(id)) {
         if P::IS_CHEAP
@@ -85,6 +88,7 @@ fn best_first<P: Problem, H: Heuristic<P>>(
             if h.is_dead_end() {
                 tree.untried.dead_ends = true;
             } else {
+                tree.announce(child, h.into(), monitor);
                 frontier.push(h + counted(g), g, child);
             }
         }

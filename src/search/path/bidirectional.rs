@@ -6,6 +6,7 @@ use super::tree::{Children, NodeId, ROOT, Tree};
 use crate::search::cost::Cost;
 use crate::search::monitor::Monitor;
 use crate::search::stop::{Searched, Stop};
+use crate::search::trace::Event;
 
 /// A step that the backward problem has and the forward one lacks, or has at another cost.
 pub(crate) struct Mismatch<S> {
@@ -21,6 +22,9 @@ pub(crate) fn bidirectional<P: Problem>(
     monitor: &mut Monitor,
 ) -> Searched<Result<Path<P>, Mismatch<P::State>>> {
     let (mut ahead, mut behind) = (Side::new(forward, monitor)?, Side::new(backward, monitor)?);
+    ahead.tree.announce(ROOT, 0.0, monitor);
+    monitor.tell(Event::Turn { is_backward: true });
+    behind.tree.announce(ROOT, 0.0, monitor);
     let is_there = forward.start() == backward.start();
     monitor.counts.reached = Some(if is_there { 1 } else { 2 });
     // The cost of the cheapest path so far, and the state at which its halves join.
@@ -30,11 +34,12 @@ pub(crate) fn bidirectional<P: Problem>(
         && best.as_ref().is_none_or(|best| g + h < best.0)
     {
         monitor.bound = Some(g + h);
-        if ahead.tree.len() <= behind.tree.len() {
-            ahead.advance(&behind.tree, &mut best, monitor)?;
-        } else {
-            behind.advance(&ahead.tree, &mut best, monitor)?;
+        let is_backward = ahead.tree.len() > behind.tree.len();
+        if monitor.is_watched() {
+            monitor.tell(Event::Turn { is_backward });
         }
+        let (side, other) = if is_backward { (&mut behind, &ahead) } else { (&mut ahead, &behind) };
+        side.advance(&other.tree, &mut best, monitor)?;
     }
     let (_, middle) = best.ok_or(Stop::Exhausted)?;
     join(forward, ahead.path_to(&middle), backward, behind.path_to(&middle))
@@ -79,7 +84,9 @@ impl<'p, P: Problem> Side<'p, P> {
                 let twice = u64::from(place.node.is_none());
                 monitor.counts.reached = monitor.counts.reached.map(|n| n - twice);
             }
-            frontier.push(g.into(), 0.0, tree.attach(place, id, (action, state), monitor));
+            let child = tree.attach(place, id, (action, state), monitor);
+            tree.announce(child, 0.0, monitor);
+            frontier.push(g.into(), 0.0, child);
         }
         *next = std::iter::from_fn(|| frontier.pop(|_| true)).find(|&(_, id)| !tree.is_closed(id));
         Ok(())

@@ -10,6 +10,7 @@ pub(crate) fn breadth_first<P: Problem>(problem: &P, monitor: &mut Monitor) -> S
     let mut children = Vec::new();
     // The tree keeps its nodes in the order of their making, so it is its own queue.
     let mut id = ROOT;
+    tree.announce(id, 0.0, monitor);
     while (id as usize) < tree.len() {
         if problem.is_goal(&tree.node(id).state)? {
             return Ok(tree.path_to(id));
@@ -18,7 +19,8 @@ pub(crate) fn breadth_first<P: Problem>(problem: &P, monitor: &mut Monitor) -> S
         for child in children.drain(..) {
             let place = tree.find(&child.1);
             if place.node.is_none() {
-                tree.attach(place, id, child, monitor);
+                let child = tree.attach(place, id, child, monitor);
+                tree.announce(child, 0.0, monitor);
             }
         }
         id += 1;

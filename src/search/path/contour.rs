@@ -8,6 +8,7 @@ use super::sweep::{Root, Tally};
 use crate::search::cost::Cost;
 use crate::search::monitor::{Limits, Monitor};
 use crate::search::stop::Searched;
+use crate::search::trace::Event;
 
 /// A state on the current path.
 struct Frame<P: Problem, V> {
@@ -79,13 +80,19 @@ impl<'a, P: Problem, H: Heuristic<P>> Contour<'a, P, H> {
         self.waiting.clear();
         self.on_path.clear();
         let state = self.problem.start();
-        let mut next = Some(Frame { state, action: None, g: H::Value::ZERO, h, first_waiting: 0 });
+        let mut next: Option<Frame<P, H::Value>> =
+            Some(Frame { state, action: None, g: H::Value::ZERO, h, first_waiting: 0 });
+        monitor.tell(Event::Pass);
         while let Some(frame) = next {
+            let depth = self.frames.len();
+            if monitor.is_watched() {
+                let (g, h) = (frame.g.into(), frame.h.into());
+                monitor.tell(Event::Descend { depth, state: &frame.state, g, h });
+            }
             if self.problem.is_goal(&frame.state)? {
                 self.frames.push(frame);
                 return Ok(Some(self.path()));
             }
-            let depth = self.frames.len();
             if max_steps == Some(depth as u64) {
                 self.untried.beyond_steps = max_steps;
             } else if let Some(action) = frame.action
@@ -103,6 +110,9 @@ impl<'a, P: Problem, H: Heuristic<P>> Contour<'a, P, H> {
                 }
             } else {
                 monitor.expand()?;
+                if monitor.is_watched() {
+                    monitor.tell(Event::Expand(depth));
+                }
                 self.expand(frame)?;
             }
             next = self.next_within(bound, monitor)?;

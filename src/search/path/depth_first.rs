@@ -11,6 +11,7 @@ pub(crate) fn depth_first<P: Problem>(problem: &P, monitor: &mut Monitor) -> Sea
     let mut tree = Tree::new(problem, monitor)?;
     let mut children = Vec::new();
     let mut stack = vec![ROOT];
+    tree.announce(ROOT, 0.0, monitor);
     let limit = monitor.limits.steps;
     while let Some(id) = stack.pop() {
         if tree.is_closed(id) {
@@ -27,7 +28,9 @@ pub(crate) fn depth_first<P: Problem>(problem: &P, monitor: &mut Monitor) -> Sea
                 Some(_) => tree.depth(id) + 1 < tree.depth(old),
             };
             if place.node.is_none_or(replaces) {
-                stack.push(tree.attach(place, id, child, monitor));
+                let child = tree.attach(place, id, child, monitor);
+                tree.announce(child, 0.0, monitor);
+                stack.push(child);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Estimates of the cost from a state to the goal.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::problem::Problem;
 use super::sweep::{Incremental, Regular, Sweeper};
@@ -32,7 +32,7 @@ pub(crate) trait Heuristic<P: Problem> {
     }
 }
 
-impl<P: Problem, H: Heuristic<P>> Heuristic<P> for Rc<H> {
+impl<P: Problem, H: Heuristic<P>> Heuristic<P> for Arc<H> {
     type Value = H::Value;
 
     #[inline]

@@ -32,8 +32,9 @@ pub(crate) fn ida_star<P: Problem, H: Heuristic<P>>(
         monitor.bound = Some(bound.into());
         let (before, max_steps) = (monitor.counts.generated, monitor.limits.steps);
         let mut skips = None;
-        // A sweep knows no limit on steps, and counts depth in 16 bits.
+        // A sweep tells no observer, knows no limit on steps, and counts depth in 16 bits.
         if last_size >= SWEEP_FROM
+            && !monitor.is_watched()
             && bound.into() < max_steps.unwrap_or(u64::MAX).min(60_000) as f64
         {
             let sweeper = sweeper.get_or_insert_with(|| heuristic.sweeper(problem));

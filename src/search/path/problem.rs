@@ -6,7 +6,7 @@ use crate::search::cost::Cost;
 use crate::search::stop::{Limit, Searched, Stop};
 
 pub(crate) trait Problem {
-    type State: Clone + Eq + Hash;
+    type State: Clone + Eq + Hash + 'static;
     /// One step. It holds enough to tell its cost and the state that it left.
     type Action: Copy;
     type Cost: Cost;

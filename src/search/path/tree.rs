@@ -6,6 +6,7 @@ use crate::search::cost::Cost;
 use crate::search::hardware::{prefer_huge_pages, prefetch};
 use crate::search::monitor::Monitor;
 use crate::search::stop::{Limit, Searched, Stop};
+use crate::search::trace::Event;
 
 pub(super) type NodeId = u32;
 
@@ -118,9 +119,13 @@ impl<'p, P: Problem> Tree<'p, P> {
         if self.depths.is_some() && monitor.limits.steps == Some(self.depth(id).into()) {
             self.nodes[id as usize].link |= CLOSED;
             self.untried.beyond_steps = monitor.limits.steps;
+            monitor.tell(Event::Discard(id as usize));
             return Ok(());
         }
         monitor.expand()?;
+        if monitor.is_watched() {
+            monitor.tell(Event::Expand(id as usize));
+        }
         let link = &mut self.nodes[id as usize].link;
         monitor.counts.reopened += u64::from(*link & EXPANDED != 0);
         *link |= CLOSED | EXPANDED;
@@ -205,6 +210,22 @@ impl<'p, P: Problem> Tree<'p, P> {
         }
         self.index(place, id);
         id
+    }
+
+    /// Tells an observer that a node has joined the frontier.
+    #[inline(always)]
+    pub(super) fn announce(&self, id: NodeId, h: f64, monitor: &mut Monitor) {
+        if monitor.is_watched() {
+            self.describe(id, h, monitor);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn describe(&self, id: NodeId, h: f64, monitor: &mut Monitor) {
+        let Node { state, g, link } = self.node(id);
+        let parent = (id != ROOT).then_some((link & !(CLOSED | EXPANDED)) as usize);
+        monitor.tell(Event::Reach { id: id as usize, parent, state, g: (*g).into(), h });
     }
 
     /// Whether the tree has outgrown the cache, so that loading ahead pays.

@@ -98,13 +98,13 @@ fn own_move(position: &Position, call: &Call) -> Fallible<Dynamic> {
     let limits = Limits { seconds: Some(1.0), ..Limits::default() };
     let lookahead = Lookahead { deepening: true, table: true, ..Lookahead::default() };
     let method = GameMethod::AlphaBeta { evaluation: None, lookahead };
-    let looked = GameJob { call, method, limits }.run(position)?;
+    let looked = GameJob { call, method, limits, trace: false }.run(position)?;
     if looked.exact || looked.value != 0.0 {
         return Ok(looked.best_move());
     }
     let seed = call.session.rng.borrow_mut().random();
     let method = GameMethod::Mcts { playouts: u64::MAX, exploration: SQRT_2, seed };
-    Ok(GameJob { call, method, limits }.run(position)?.best_move())
+    Ok(GameJob { call, method, limits, trace: false }.run(position)?.best_move())
 }
 
 functions!(

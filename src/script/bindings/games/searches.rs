@@ -15,6 +15,15 @@ pub(super) fn register(registry: &mut Registry) {
     registry.functions(bindings());
 }
 
+fn job<'a>(call: &'a Call<'a>, method: GameMethod, options: &Options) -> Fallible<GameJob<'a>> {
+    Ok(GameJob {
+        call,
+        method,
+        limits: limits(options)?,
+        trace: options.get("trace")?.unwrap_or(false),
+    })
+}
+
 fn value_with(call: &Call, position: Position, mover: Player) -> Fallible<Dynamic> {
     let position = match position {
         Position::Mnk(position) => Position::Mnk(position.with_turn(mover)),
@@ -22,7 +31,9 @@ fn value_with(call: &Call, position: Position, mover: Player) -> Fallible<Dynami
         _ => return fail("it is the other player's turn, and in this game that cannot be changed"),
     };
     let method = GameMethod::AlphaBeta { evaluation: None, lookahead: Lookahead::default() };
-    Ok(number(GameJob { call, method, limits: Limits::default() }.run(&position)?.value))
+    Ok(number(
+        GameJob { call, method, limits: Limits::default(), trace: false }.run(&position)?.value,
+    ))
 }
 
 functions!(
@@ -31,8 +42,9 @@ functions!(
     /// let found = minimax(tictactoe());
     /// assert_eq([found.value, found.nodes], [0, 549946]);
     /// ```
-    fn minimax(call: &Call, position: Position) -> Fallible<Analysis> {
-        GameJob { call, method: GameMethod::Minimax, limits: Limits::default() }.run(&position)
+    #[options(trace)]
+    fn minimax(call: &Call, position: Position, options: Options) -> Fallible<Analysis> {
+        job(call, GameMethod::Minimax, &options)?.run(&position)
     }
 
     /// Finds what `minimax` does, without the branches that cannot matter.
@@ -46,7 +58,7 @@ functions!(
     /// let glance = alpha_beta(tictactoe(), |pos| pos[4], #{ depth: 2, table: true });
     /// assert_eq([glance.best_move, glance.exact], [4, false]);
     /// ```
-    #[options(depth, max_nodes, max_seconds, table, ordering, compile)]
+    #[options(depth, max_nodes, max_seconds, table, ordering, compile, trace)]
     fn alpha_beta(
         call: &Call,
         position: Position,
@@ -65,8 +77,7 @@ functions!(
         if evaluation.is_some() && lookahead.depth.is_none() && !lookahead.deepening {
             call.note("without `depth` or `max_seconds`, alpha_beta plays every game to its end and never calls the evaluation");
         }
-        GameJob { call, method: GameMethod::AlphaBeta { evaluation, lookahead }, limits }
-            .run(&position)
+        job(call, GameMethod::AlphaBeta { evaluation, lookahead }, &options)?.run(&position)
     }
 
     /// Monte Carlo tree search: plays random games, more of them after the moves that have done
@@ -85,7 +96,7 @@ functions!(
             exploration: options.amount("exploration")?.unwrap_or(SQRT_2),
             seed: seed_of(&options, call)?,
         };
-        GameJob { call, method, limits }.run(&position)
+        job(call, method, &options)?.run(&position)
     }
 
     /// The exact value of a position and its best move, by the fastest method. On Connect Four it
@@ -97,7 +108,7 @@ functions!(
     /// ```
     #[options(max_seconds)]
     fn solve(call: &Call, position: Position, options: Options) -> Fallible<Analysis> {
-        GameJob { call, method: GameMethod::Solve, limits: limits(&options)? }.run(&position)
+        job(call, GameMethod::Solve, &options)?.run(&position)
     }
 
     /// The value of a position with x to move, whoever's turn it is.

@@ -11,7 +11,7 @@ use rhai::{Dynamic, FnPtr};
 use super::player::Contestant;
 use crate::report::{Cell, Table};
 use crate::script::interface::{Call, List, Options, Registry, functions};
-use crate::script::runtime::{Fallible, fail, number};
+use crate::script::runtime::{Fallible, distinct, fail};
 use crate::script::solving::{Key, Position, endless, seed_of, with_seed};
 use crate::search::Rng;
 use crate::search::game::MAX_PLIES;
@@ -40,7 +40,7 @@ impl Record {
         let Self { wins, draws, losses } = self;
         let points = wins as f64 + draws as f64 / 2.0;
         let counts = [wins + draws + losses, wins, draws, losses].map(Cell::Whole);
-        let points = number(points).as_int().map_or(Cell::Real(points), Cell::Whole);
+        let points = Cell::of_number(points);
         [Cell::Text(name.to_owned())].into_iter().chain(counts).chain([points]).collect()
     }
 }
@@ -57,12 +57,8 @@ fn contestants(players: &[Dynamic], call: &Call) -> Fallible<Vec<Contestant>> {
     if all.len() < 2 {
         return fail(format!("a tournament needs at least two players, not {}", all.len()));
     }
-    let names: Vec<String> = all.iter().map(|player| player.name.clone()).collect();
-    for (player, place) in all.iter_mut().zip(1..) {
-        if names.iter().filter(|&name| *name == player.name).count() > 1 {
-            player.name = format!("{} {place}", player.name);
-        }
-    }
+    let names = distinct(all.iter().map(|player| player.name.clone()).collect());
+    all.iter_mut().zip(names).for_each(|(player, name)| player.name = name);
     Ok(all)
 }
 
@@ -145,15 +141,8 @@ functions!(
                 ));
             }
         }
-        Ok(Rc::new(Table {
-            headers: ["player", "games", "wins", "draws", "losses", "points"]
-                .map(String::from)
-                .into(),
-            rows: players
-                .iter()
-                .zip(records)
-                .map(|(player, record)| record.row(&player.name))
-                .collect(),
-        }))
+        let headers = ["player", "games", "wins", "draws", "losses", "points"].map(String::from);
+        let rows = players.iter().zip(records).map(|(player, record)| record.row(&player.name));
+        Ok(Rc::new(Table::new(headers.into(), rows.collect())))
     }
 );

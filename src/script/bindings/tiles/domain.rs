@@ -1,12 +1,12 @@
 //! A puzzle as the subject of a search.
 
-use std::any::Any;
+use std::sync::Arc;
 
 use rhai::Dynamic;
 
 use super::board::AnyBoard;
-use super::patterns::Patterns;
-use super::per_tile::PerTile;
+use super::patterns::Database;
+use super::per_tile::Costs;
 use super::{fastest, layout};
 use crate::domains::tiles::{
     Cells, LinearConflict, Packed, Puzzle, Slide, SlidingTiles, TileCosts, Wide,
@@ -14,7 +14,7 @@ use crate::domains::tiles::{
 use crate::jit::{Input, Runner};
 use crate::script::interface::{Argument, Call};
 use crate::script::runtime::Fallible;
-use crate::script::solving::{Domain, PathSubject, WithHeuristic};
+use crate::script::solving::{Domain, PathSubject, Prepared, WithHeuristic};
 use crate::search::path::{Path, Sweeper, sweeper};
 use crate::search::{Monitor, Searched};
 
@@ -81,21 +81,18 @@ impl<C: Cells> Domain for SlidingTiles<C> {
         })
     }
 
-    fn with_special<W: WithHeuristic<Self>>(
+    fn with_prepared<W: WithHeuristic<Self>>(
         &self,
-        special: &dyn Any,
+        prepared: &Prepared,
         work: W,
-        call: &Call,
-    ) -> Fallible<Option<W::Output>> {
-        if let Some(per_tile) = special.downcast_ref::<PerTile>() {
-            return per_tile.run(self, work, call).map(Some);
+    ) -> Option<W::Output> {
+        if let Some(costs) = prepared.downcast_ref::<Costs>() {
+            return Some(costs.run(self, work));
         }
-        let Some(patterns) = special.downcast_ref::<Patterns>() else { return Ok(None) };
-        let goal = self.puzzle().goal();
-        Ok(Some(match patterns.database(goal, call)? {
-            Some(database) => work.run(database),
-            None => work.run(TileCosts::manhattan(goal)),
-        }))
+        Some(match prepared.downcast_ref::<Database>()? {
+            Some(database) => work.run(Arc::clone(database)),
+            None => work.run(TileCosts::manhattan(self.puzzle().goal())),
+        })
     }
 
     fn fastest(

@@ -4,7 +4,7 @@
 //! next one's tables would take to build, and the whole takes at most a few times what the best
 //! choice would have. IDA* finds the same path with any of them.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::patterns::{fits, load};
 use crate::domains::tiles::{
@@ -33,7 +33,7 @@ pub(super) fn solve<C: Cells>(
     ladder.retain(|patterns| call.session.has_room(tables.bytes_needed(patterns) as usize));
     // There is no use in a weaker heuristic than one that costs nothing to have.
     let ready = ladder.iter().rposition(|patterns| tables.missing_entries(patterns) == 0.0);
-    let mut database: Option<Rc<PatternDatabase>> = None;
+    let mut database: Option<Arc<PatternDatabase>> = None;
     for next in &ladder[ready.unwrap_or(0)..] {
         if !tables.are_loaded(next) {
             let stored = next.iter().map(|pattern| pattern.entries()).sum::<f64>()
@@ -48,7 +48,7 @@ pub(super) fn solve<C: Cells>(
             }
         }
         if fits(next, call.session) {
-            database = Some(Rc::new(load(goal, next, call, monitor)?));
+            database = Some(Arc::new(load(goal, next, call, monitor)?));
         }
     }
     match database {

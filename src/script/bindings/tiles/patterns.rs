@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rhai::{Dynamic, FnPtr, NativeCallContext};
 
@@ -9,31 +10,29 @@ use super::board::AnyBoard;
 use crate::domains::tiles::{Board, Cells, Partition, Pattern, PatternDatabase, Puzzle, Wide};
 use crate::script::interface::{Argument, Call, Registry, functions};
 use crate::script::runtime::{Fallible, OrFail, Session, count, fail};
-use crate::script::solving::{Heuristic, Special};
+use crate::script::solving::{Heuristic, Prepared, Special};
 use crate::search::{Monitor, Searched};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.functions(bindings());
 }
 
+/// `None` if no pattern has two tiles, which leaves the Manhattan distance.
+pub(super) type Database = Option<Arc<PatternDatabase>>;
+
 /// A partition, which becomes a database when it meets a goal.
-pub(super) struct Patterns {
+struct Patterns {
     partition: Partition,
     session: Rc<Session>,
-    latest: RefCell<Option<(Board, Rc<PatternDatabase>)>>,
+    latest: RefCell<Option<(Board, Arc<PatternDatabase>)>>,
 }
 
 impl Patterns {
-    /// `None` if no pattern has two tiles, which leaves the Manhattan distance.
-    pub(super) fn database(
-        &self,
-        goal: &Board,
-        call: &Call,
-    ) -> Fallible<Option<Rc<PatternDatabase>>> {
+    fn database(&self, goal: &Board, call: &Call) -> Fallible<Database> {
         if let Some((_, database)) =
             self.latest.borrow().as_ref().filter(|latest| latest.0 == *goal)
         {
-            return Ok(Some(Rc::clone(database)));
+            return Ok(Some(Arc::clone(database)));
         }
         let patterns = self.partition.patterns(goal).or_fail()?;
         if patterns.is_empty() {
@@ -47,8 +46,8 @@ impl Patterns {
                 size(call.session.tables.bytes_needed(&patterns))
             ));
         }
-        let database = Rc::new(call.to_the_end(|monitor| load(goal, &patterns, call, monitor))?.0);
-        self.latest.replace(Some((*goal, Rc::clone(&database))));
+        let database = Arc::new(call.to_the_end(|monitor| load(goal, &patterns, call, monitor))?.0);
+        self.latest.replace(Some((*goal, Arc::clone(&database))));
         Ok(Some(database))
     }
 }
@@ -85,6 +84,11 @@ pub(super) fn load(
 impl Special for Patterns {
     fn label(&self) -> String {
         format!("pattern_database({})", self.partition)
+    }
+
+    fn prepare(&self, goal: &Dynamic, call: &Call) -> Fallible<Option<Prepared>> {
+        let Some(goal) = goal.read_lock::<Board>() else { return Ok(None) };
+        Ok(Some(Arc::new(self.database(&goal, call)?)))
     }
 
     fn evaluate(

@@ -1,43 +1,45 @@
 //! A heuristic that is a sum over the tiles, of a function that is called before the search.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rhai::{Dynamic, FnPtr, NativeCallContext};
 
 use crate::domains::tiles::{Board, Cells, Puzzle, SlidingTiles, TileCosts};
 use crate::script::interface::{Call, Callback, Registry, functions};
 use crate::script::runtime::{Fallible, INF, OrFail, context, count, fail, number, real_of};
-use crate::script::solving::{Heuristic, Special, WithHeuristic};
+use crate::script::solving::{Heuristic, Prepared, Special, WithHeuristic};
 use crate::search::path::Estimator;
 
 pub(super) fn register(registry: &mut Registry) {
     registry.functions(bindings());
 }
 
-pub(super) struct PerTile(Callback);
+/// By tile, then by cell.
+pub(super) struct Costs(Arc<[f64]>);
 
-impl PerTile {
+impl Costs {
     pub(super) fn run<C: Cells, W: WithHeuristic<SlidingTiles<C>>>(
         &self,
         problem: &SlidingTiles<C>,
         work: W,
-        call: &Call,
-    ) -> Fallible<W::Output> {
-        let (len, goal) = (problem.shape().len(), Dynamic::from(*problem.puzzle().goal()));
-        let entries = (0..len * len).map(|i| self.cost([i / len, i % len], &goal, call.context));
-        let costs =
-            call.callbacks.beforehand(call.session, || entries.collect::<Fallible<Vec<f64>>>())?;
+    ) -> W::Output {
+        let (len, costs) = (problem.shape().len(), Arc::clone(&self.0));
         if let Some(table) = TileCosts::from_table(len, &costs) {
-            return Ok(work.run(table));
+            return work.run(table);
         }
         // Updating a sum of floats would let rounding build up along a path, so it is made afresh.
-        Ok(work.run(Estimator::new(move |state: &C| {
+        work.run(Estimator::new(move |state: &C| {
             let sum: f64 =
                 (0..len).map(|cell| costs[usize::from(state.tile(cell)) * len + cell]).sum();
             Ok(if sum < INF as f64 { sum } else { f64::INFINITY })
-        })))
+        }))
     }
+}
 
+struct PerTile(Callback);
+
+impl PerTile {
     /// The blank is not a tile, and costs nothing.
     fn cost(
         &self,
@@ -64,6 +66,19 @@ impl PerTile {
 impl Special for PerTile {
     fn label(&self) -> String {
         "per_tile".to_owned()
+    }
+
+    fn prepare(&self, goal: &Dynamic, call: &Call) -> Fallible<Option<Prepared>> {
+        let Some(len) = goal.read_lock::<Board>().map(|goal| goal.shape().len()) else {
+            return Ok(None);
+        };
+        let entries = (0..len * len).map(|i| self.cost([i / len, i % len], goal, call.context));
+        let costs = call.callbacks.beforehand(call.session, || entries.collect::<Fallible<_>>())?;
+        Ok(Some(Arc::new(Costs(costs))))
+    }
+
+    fn function(&self) -> Option<&FnPtr> {
+        Some(self.0.function())
     }
 
     fn evaluate(

@@ -7,7 +7,7 @@ use super::board::{AnyBoard, one_line};
 use crate::domains::tiles::{Board, Puzzle, Shape, boards_at_depth, random_solvable};
 use crate::formats::assignment::{self, Block};
 use crate::formats::boards;
-use crate::script::interface::{Call, Options, Registry, Text, functions};
+use crate::script::interface::{Call, Options, Registry, Text, functions, one_or_many};
 use crate::script::runtime::{Fallible, OrFail, Property, Types, Value, fail, property};
 use crate::script::solving::Run;
 use crate::search::{Limits, Status, Stop};
@@ -166,7 +166,7 @@ functions!(
     /// ```
     #[options(per_row)]
     fn report(call: &Call, runs: &Dynamic, options: Options) -> Fallible<String> {
-        let items = runs.clone().into_array().unwrap_or_else(|_| vec![runs.clone()]);
+        let items = one_or_many(runs);
         let run = |item: &Dynamic| match item.clone().try_cast::<Run>() {
             Some(run) => Ok(run),
             None => call.reject("report takes the result of a search, or an array of them", item),

@@ -27,6 +27,8 @@ const FIELDS: &[Field] = &[
 
 /// It has `neighbors` or `random_neighbor`, or both.
 struct Rules {
+    /// The map that the user gave.
+    given: Dynamic,
     start: Key,
     value: Rule,
     neighbors: Option<Rule>,
@@ -40,11 +42,12 @@ struct Rules {
 pub(crate) struct ScriptLandscape(Rc<Rules>);
 
 impl ScriptLandscape {
-    pub(crate) fn new(definition: &Dynamic, call: &Call) -> Fallible<Self> {
-        let definition = Definition::new(definition, FIELDS, call)?;
+    pub(crate) fn new(given: &Dynamic, call: &Call) -> Fallible<Self> {
+        let definition = Definition::new(given, FIELDS, call)?;
         let (start, value) = (definition.start()?, definition.required_rule("value")?);
         definition.require(&["neighbors", "random_neighbor"])?;
         Ok(Self(Rc::new(Rules {
+            given: given.flatten_clone(),
             start,
             value,
             neighbors: definition.rule("neighbors")?,
@@ -57,6 +60,10 @@ impl ScriptLandscape {
 
     pub(crate) fn start(&self) -> Dynamic {
         self.0.start.value()
+    }
+
+    pub(crate) fn definition(&self) -> &Dynamic {
+        &self.0.given
     }
 
     pub(crate) fn is(&self, other: &Self) -> bool {
@@ -88,7 +95,7 @@ impl LocalSubject for ScriptLandscape {
         let (rules, call) = (&*self.0, job.call);
         let mut running = Running { rules, call, state: rules.start.clone(), value: 0.0 };
         call.to_the_end(|_| running.jump(&rules.start))?;
-        job.improve(running, |running| running.state.value())
+        job.improve(running, Key::value)
     }
 }
 

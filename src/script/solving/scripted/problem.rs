@@ -19,6 +19,7 @@ use crate::script::solving::findings::{Check, Dominance};
 use crate::script::solving::heuristic::Heuristic;
 use crate::script::solving::local::LocalJob;
 use crate::script::solving::path::PathJob;
+use crate::script::solving::portable::Portable;
 use crate::script::solving::run::{Run, Step};
 use crate::script::solving::subject::{LocalSubject, PathSubject};
 use crate::search::path::{Estimator, Problem};
@@ -38,6 +39,8 @@ enum Goal<State, Test> {
 }
 
 struct Rules {
+    /// The map that the user gave.
+    given: Dynamic,
     start: Key,
     goal: Goal<Key, Rule>,
     successors: Rule,
@@ -48,8 +51,8 @@ struct Rules {
 pub(crate) struct ScriptProblem(Rc<Rules>);
 
 impl ScriptProblem {
-    pub(crate) fn new(definition: &Dynamic, call: &Call) -> Fallible<Self> {
-        let definition = Definition::new(definition, FIELDS, call)?;
+    pub(crate) fn new(given: &Dynamic, call: &Call) -> Fallible<Self> {
+        let definition = Definition::new(given, FIELDS, call)?;
         let start = definition.start()?;
         definition.require(&["goal", "is_goal"])?;
         let goal = match (definition.state("goal")?, definition.rule("is_goal")?) {
@@ -59,7 +62,13 @@ impl ScriptProblem {
         };
         let successors = definition.required_rule("successors")?;
         let predecessors = definition.rule("predecessors")?;
-        Ok(Self(Rc::new(Rules { start, goal, successors, predecessors })))
+        Ok(Self(Rc::new(Rules {
+            given: given.flatten_clone(),
+            start,
+            goal,
+            successors,
+            predecessors,
+        })))
     }
 
     pub(crate) fn start(&self) -> Dynamic {
@@ -69,6 +78,10 @@ impl ScriptProblem {
     /// `()` if there is only a goal test.
     pub(crate) fn goal(&self) -> Dynamic {
         if let Goal::State(goal) = &self.0.goal { goal.value() } else { Dynamic::UNIT }
+    }
+
+    pub(crate) fn definition(&self) -> &Dynamic {
+        &self.0.given
     }
 
     pub(crate) fn is(&self, other: &Self) -> bool {
@@ -107,6 +120,14 @@ impl PathSubject for ScriptProblem {
 
     fn compare(&self, job: &AuditJob, heuristics: [&Heuristic; 2]) -> Fallible<Dominance> {
         self.during(job.call).compare(job, heuristics)
+    }
+
+    fn follow(&self, answer: &[Dynamic], call: &Call) -> Fallible<Result<f64, String>> {
+        self.during(call).follow(answer, call)
+    }
+
+    fn portable(&self, _: &Heuristic, _: &Call) -> Fallible<Option<Portable>> {
+        Ok(None)
     }
 }
 

@@ -1,0 +1,36 @@
+//! Tables in files. A cell is a plain JSON value: null, a bool, a number or a string.
+
+mod delimited;
+mod saved;
+
+use serde_json::Value as Json;
+
+use super::error::Parsed;
+use super::journal;
+
+pub(crate) use delimited::write as write_delimited;
+pub(crate) use saved::write as write_json;
+
+/// Every row is as long as the headers.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Sheet {
+    pub(crate) headers: Vec<String>,
+    pub(crate) rows: Vec<Vec<Json>>,
+    /// How the table prints; null if the file does not say.
+    pub(crate) view: Json,
+}
+
+/// Tells the format from the text. The extension says only whether spaces may separate cells.
+pub(crate) fn parse(text: &str, extension: &str) -> Parsed<Sheet> {
+    let start = text.trim_start();
+    if journal::is_journal(start) {
+        let mut records = journal::parse(start.as_bytes())?.unwrap_or_default().rows;
+        records.sort_by_key(|record| record.run);
+        records.dedup_by_key(|record| record.run);
+        saved::of_objects(records.into_iter().map(|record| record.fields.into()).collect())
+    } else if extension == "json" || (start.starts_with(['{', '[']) && extension != "csv") {
+        saved::parse(text)
+    } else {
+        delimited::parse(text, extension != "csv")
+    }
+}

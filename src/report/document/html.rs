@@ -1,0 +1,94 @@
+//! A document as one HTML page.
+
+use super::blocks::{Block, Span, plain};
+use super::model::Document;
+use crate::report::escape::xml;
+
+const STYLE: &str = "\
+body { max-width: 48rem; margin: 2rem auto; padding: 0 1rem; font: 16px/1.5 system-ui, sans-serif; color: #1f2933; }
+h1, h2, h3 { line-height: 1.2; }
+code, pre { font: 0.88em/1.35 ui-monospace, Menlo, Consolas, monospace; }
+pre { background: #f3f5f7; padding: 0.7em 1em; overflow-x: auto; }
+li > p { margin: 0.25em 0; }
+blockquote { margin-left: 0; padding-left: 1em; border-left: 3px solid #aab3bd; }
+.table { overflow-x: auto; margin: 1em 0; }
+table { border-collapse: collapse; font-size: 0.92em; font-variant-numeric: tabular-nums; }
+th, td { padding: 0.25em 0.7em; border-bottom: 1px solid #d5dae0; text-align: left; vertical-align: top; }
+th { background: #eef1f4; }
+.right { text-align: right; }
+figure { margin: 1em 0; text-align: center; }
+svg { max-width: 100%; height: auto; }
+";
+
+impl Document {
+    pub(crate) fn to_html(&self) -> String {
+        let blocks = self.blocks();
+        let heading = |block: &Block| {
+            if let Block::Heading(_, line) = block { Some(plain(line)) } else { None }
+        };
+        let title = blocks.iter().find_map(heading).unwrap_or_else(|| "Report".to_owned());
+        format!(
+            "<!doctype html>\n<html>\n<head>\n<meta charset=\"utf-8\">\n\
+             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+             <title>{}</title>\n<link rel=\"icon\" href=\"data:,\">\n<style>\n{STYLE}</style>\n</head>\n\
+             <body>\n{}</body>\n</html>\n",
+            xml(&title),
+            of_blocks(&blocks)
+        )
+    }
+}
+
+fn of_blocks(blocks: &[Block]) -> String {
+    blocks.iter().map(of_block).collect()
+}
+
+fn of_block(block: &Block) -> String {
+    match block {
+        Block::Heading(level, line) => format!("<h{level}>{}</h{level}>\n", of_line(line)),
+        Block::Paragraph(line) => format!("<p>{}</p>\n", of_line(line)),
+        Block::Verbatim(text) => format!("<pre>\n{}</pre>\n", xml(text)),
+        Block::Quote(inner) => format!("<blockquote>\n{}</blockquote>\n", of_blocks(inner)),
+        Block::List(first, items) => {
+            let items: String =
+                items.iter().map(|item| format!("<li>{}</li>\n", of_blocks(item))).collect();
+            match first {
+                Some(first) => format!("<ol start=\"{first}\">\n{items}</ol>\n"),
+                None => format!("<ul>\n{items}</ul>\n"),
+            }
+        }
+        Block::Table(rows, sides) => {
+            let mut html = "<div class=\"table\"><table>\n".to_owned();
+            for (n, cells) in rows.iter().enumerate() {
+                let tag = if n == 0 { "th" } else { "td" };
+                html.push_str("<tr>");
+                for (cell, &is_right) in cells.iter().zip(sides) {
+                    let class = if is_right { " class=\"right\"" } else { "" };
+                    html.push_str(&format!("<{tag}{class}>{}</{tag}>", of_line(cell)));
+                }
+                html.push_str("</tr>\n");
+            }
+            html + "</table></div>\n"
+        }
+        Block::Picture(picture) => format!("<figure>\n{}</figure>\n", picture.to_svg()),
+        Block::Rule => "<hr>\n".to_owned(),
+    }
+}
+
+fn of_line(line: &[Span]) -> String {
+    let mut html = String::new();
+    for span in line {
+        let mut text = xml(&span.text).replace('\n', "<br>");
+        for (is_on, tag) in
+            [(span.is_code, "code"), (span.is_italic, "em"), (span.is_bold, "strong")]
+        {
+            if is_on {
+                text = format!("<{tag}>{text}</{tag}>");
+            }
+        }
+        html.push_str(&match &span.link {
+            Some(target) => format!("<a href=\"{}\">{text}</a>", xml(target)),
+            None => text,
+        });
+    }
+    html
+}

@@ -1,0 +1,115 @@
+//! A picture as SVG.
+
+use std::fmt::Write;
+
+use super::canvas::{Anchor, Color, Mark, Picture, Point, Shape, Stroke, Text, color};
+use crate::report::escape::xml;
+
+impl Picture {
+    pub(crate) fn to_svg(&self) -> String {
+        self.svg_around(&self.svg_content())
+    }
+
+    /// Its marks alone.
+    pub(in crate::report) fn svg_content(&self) -> String {
+        let mut svg = String::new();
+        write_marks(&self.marks, &mut svg);
+        svg
+    }
+
+    pub(in crate::report) fn svg_around(&self, content: &str) -> String {
+        let [width, height] = self.size.map(f64::ceil);
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" width=\"{width}\" height=\"{height}\" \
+             viewBox=\"0 0 {width} {height}\" font-family=\"DejaVu Sans, Verdana, sans-serif\" \
+             stroke-linecap=\"round\" stroke-linejoin=\"round\">\n<title>{}</title>\n\
+             <rect width=\"{width}\" height=\"{height}\" fill=\"{}\"/>\n{content}</svg>\n",
+            xml(&self.title),
+            hex(color::PAPER)
+        )
+    }
+}
+
+fn hex(color: Color) -> String {
+    format!("#{color:06x}")
+}
+
+/// A hundredth of a pixel is close enough.
+fn short(x: f64) -> f64 {
+    (x * 100.0).round() / 100.0 + 0.0
+}
+
+fn pair([x, y]: Point) -> String {
+    format!("{} {}", short(x), short(y))
+}
+
+fn write_marks(marks: &[Mark], svg: &mut String) {
+    for mark in marks {
+        match mark {
+            Mark::Shapes { shapes, fill, stroke } => write_shapes(shapes, *fill, *stroke, svg),
+            Mark::Text(text) => write_text(text, svg),
+            Mark::Group(offset, inner) => {
+                let _ = writeln!(svg, "<g transform=\"translate({})\">", pair(*offset));
+                write_marks(inner, svg);
+                svg.push_str("</g>\n");
+            }
+        }
+    }
+}
+
+fn outline(shape: &Shape) -> String {
+    let through = |points: &[Point]| {
+        format!("M{}", points.iter().copied().map(pair).collect::<Vec<_>>().join(" "))
+    };
+    match *shape {
+        Shape::Rect(at, [w, h]) => {
+            format!("M{}h{}v{}h{}z", pair(at), short(w), short(h), short(-w))
+        }
+        Shape::Circle([x, y], r) => {
+            let (r, half) = (short(r), format!("a{} 0 1 0 ", pair([r, r])));
+            format!("M{}{half}{} 0{half}{} 0z", pair([x - r, y]), 2.0 * r, -2.0 * r)
+        }
+        Shape::Line(ref points) if points.len() < 2 => String::new(),
+        Shape::Line(ref points) => through(points),
+        Shape::Polygon(ref rings) => rings.iter().map(|ring| through(ring) + "z").collect(),
+    }
+}
+
+/// Some readers of XML refuse a very long attribute.
+const SHAPES_PER_PATH: usize = 2000;
+
+fn write_shapes(shapes: &[Shape], fill: Option<Color>, stroke: Option<Stroke>, svg: &mut String) {
+    let mut paint = format!("fill=\"{}\"", fill.map_or("none".to_owned(), hex));
+    paint.extend(shapes.iter().any(Shape::has_holes).then_some(" fill-rule=\"evenodd\""));
+    if let Some(Stroke { color, width, is_dashed }) = stroke {
+        let _ = write!(paint, " stroke=\"{}\" stroke-width=\"{}\"", hex(color), short(width));
+        let [dash, gap] = Stroke::DASHES;
+        paint.extend(is_dashed.then(|| format!(" stroke-dasharray=\"{dash} {gap}\"")));
+    }
+    for part in shapes.chunks(SHAPES_PER_PATH) {
+        let _ =
+            writeln!(svg, "<path {paint} d=\"{}\"/>", part.iter().map(outline).collect::<String>());
+    }
+}
+
+fn write_text(text: &Text, svg: &mut String) {
+    let anchor = match text.anchor {
+        Anchor::Start => "start",
+        Anchor::Middle => "middle",
+        Anchor::End => "end",
+    };
+    let (x, y, size) = (short(text.at[0]), short(text.baseline()), short(text.size));
+    let mut place = format!("x=\"{x}\" y=\"{y}\" font-size=\"{size}\" text-anchor=\"{anchor}\"");
+    let turn = || format!(" transform=\"rotate({} {})\"", text.turn, pair(text.at));
+    place.extend((text.turn != 0.0).then(turn));
+    // Word and some other readers do not know `paint-order`, so a halo is text of its own.
+    let (paper, width) = (hex(color::PAPER), Text::HALO_WIDTH);
+    let halo = format!(
+        "fill=\"{paper}\" stroke=\"{paper}\" stroke-width=\"{width}\" aria-hidden=\"true\""
+    );
+    for paint in
+        text.has_halo.then_some(halo).into_iter().chain([format!("fill=\"{}\"", hex(text.color))])
+    {
+        let _ = writeln!(svg, "<text {place} {paint}>{}</text>", xml(&text.words));
+    }
+}

@@ -1,0 +1,168 @@
+//! From the columns of a table to the series of a chart.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use super::chart::{Chart, Kind, Series};
+use crate::report::table::{Cell, Table};
+
+/// Twice round the colours.
+const MAX_SERIES: usize = 16;
+
+pub(crate) struct Columns {
+    pub(crate) x: usize,
+    pub(crate) y: Vec<usize>,
+    pub(crate) by: Vec<usize>,
+}
+
+#[derive(Debug)]
+pub(crate) enum PlotError {
+    NotANumber { column: String, cell: String },
+    NothingToPlot,
+    TooManySeries,
+}
+
+impl fmt::Display for PlotError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotANumber { column, cell } => {
+                write!(f, "the column `{column}` holds {cell:?}, which is not a number\nchoose another as `y`")
+            }
+            Self::NothingToPlot => f.write_str("there is nothing to plot: no row has both an x and a y, above 0 if the scale is logarithmic"),
+            Self::TooManySeries => write!(f, "more than {MAX_SERIES} series could not be told apart\nchoose a column with fewer values as `by`"),
+        }
+    }
+}
+
+impl std::error::Error for PlotError {}
+
+/// Numbers names in the order of their first appearance.
+#[derive(Default)]
+struct Names {
+    all: Vec<String>,
+    numbers: HashMap<String, usize>,
+}
+
+impl Names {
+    fn number(&mut self, name: String) -> usize {
+        *self.numbers.entry(name).or_insert_with_key(|name| {
+            self.all.push(name.clone());
+            self.all.len() - 1
+        })
+    }
+}
+
+struct Sample {
+    point: [f64; 2],
+    is_failure: bool,
+}
+
+/// A line or a bar shows the mean of the rows that share an x. Of runs, that is the solved ones.
+/// Whatever is left out, a footnote says so.
+pub(crate) fn chart_of(
+    table: &Table,
+    columns: &Columns,
+    kind: Option<Kind>,
+    is_log: bool,
+) -> Result<Chart, PlotError> {
+    let x_cells = || table.rows.iter().map(|row| &row[columns.x]);
+    let is_text = x_cells().any(|cell| *cell != Cell::Empty && cell.number().is_none());
+    let kind = kind.unwrap_or(if is_text { Kind::Bar } else { Kind::Line });
+    let mut names = Names::default();
+    if kind == Kind::Bar && !is_text {
+        let mut numbers: Vec<&Cell> = x_cells().filter(|cell| cell.number().is_some()).collect();
+        numbers.sort_by(|a, b| {
+            a.number().partial_cmp(&b.number()).unwrap_or(std::cmp::Ordering::Equal)
+        });
+        for cell in numbers {
+            names.number(cell.to_string());
+        }
+    }
+    let x_of = |cell: &Cell| match cell {
+        Cell::Empty if is_text => Some(names.number("(none)".to_owned()) as f64),
+        Cell::Empty => None,
+        _ if is_text || kind == Kind::Bar => Some(names.number(cell.to_string()) as f64),
+        _ => cell.number(),
+    };
+    let (mut series, empty) = samples(table, columns, x_of)?;
+
+    let shares_x = |pair: &[Sample]| pair[0].point[0] == pair[1].point[0];
+    let is_mean =
+        kind != Kind::Scatter && series.iter().any(|(_, all)| all.windows(2).any(shares_x));
+    let mut left_out = [(empty, "without a value"), (0, "not solved"), (0, "not above 0")];
+    let mut finish = |(name, mut samples): (String, Vec<Sample>)| {
+        left_out[1].0 += samples.extract_if(.., |sample| is_mean && sample.is_failure).count();
+        let groups = samples.chunk_by(|a, b| is_mean && a.point[0] == b.point[0]);
+        let mean = |group: &[Sample]| {
+            [group[0].point[0], group.iter().map(|s| s.point[1]).sum::<f64>() / group.len() as f64]
+        };
+        let mut points: Vec<[f64; 2]> = groups.map(mean).collect();
+        left_out[2].0 += points.extract_if(.., |point| is_log && point[1] <= 0.0).count();
+        Series { name, points }
+    };
+    let series: Vec<Series> = series.drain(..).map(&mut finish).collect();
+    if series.iter().all(|series| series.points.is_empty()) {
+        return Err(PlotError::NothingToPlot);
+    }
+    let reasons = left_out.iter().filter(|reason| reason.0 > 0);
+    let reasons: Vec<String> = reasons.map(|(count, why)| format!("{count} {why}")).collect();
+    let y_names: Vec<&str> = columns.y.iter().map(|&y| table.headers[y].as_str()).collect();
+    let y_label = format!("{}{}", if is_mean { "mean " } else { "" }, y_names.join(", "));
+    Ok(Chart {
+        title: None,
+        height: 300.0,
+        kind,
+        labels: [table.headers[columns.x].clone(), y_label],
+        names: names.all,
+        series,
+        is_log,
+        footnote: (!reasons.is_empty()).then(|| format!("Left out: {}.", reasons.join("; "))),
+    })
+}
+
+type Samples = Vec<(String, Vec<Sample>)>;
+
+/// Each series in the order of x, and how many values were missing.
+fn samples(
+    table: &Table,
+    columns: &Columns,
+    mut x_of: impl FnMut(&Cell) -> Option<f64>,
+) -> Result<(Samples, usize), PlotError> {
+    let (mut names, mut series, mut empty) = (Names::default(), Vec::new(), 0);
+    let status = table.column("status").filter(|c| *c != columns.x && !columns.by.contains(c));
+    for row in &table.rows {
+        let x = x_of(&row[columns.x]);
+        for &column in &columns.y {
+            let header = &table.headers[column];
+            if row[column] != Cell::Empty && row[column].number().is_none() {
+                return Err(PlotError::NotANumber {
+                    column: header.clone(),
+                    cell: row[column].to_string(),
+                });
+            }
+            let Some((x, y)) = x.zip(row[column].number()) else {
+                empty += 1;
+                continue;
+            };
+            let parts =
+                columns.by.iter().filter(|&&by| row[by] != Cell::Empty).map(|&by| match &row[by] {
+                    Cell::Text(text) => text.clone(),
+                    other => format!("{} {other}", table.headers[by]),
+                });
+            let parts: Vec<String> =
+                parts.chain((columns.y.len() > 1).then(|| header.clone())).collect();
+            let is_nameless = parts.is_empty() && !columns.by.is_empty();
+            let at = names.number(if is_nameless { "(none)".to_owned() } else { parts.join(", ") });
+            if at == MAX_SERIES {
+                return Err(PlotError::TooManySeries);
+            }
+            series.resize_with(names.all.len(), Vec::new);
+            // A last score is a result whether or not it is a solution's.
+            let is_failure =
+                header != "value" && status.is_some_and(|status| !row[status].is_solved());
+            series[at].push(Sample { point: [x, y], is_failure });
+        }
+    }
+    series.iter_mut().for_each(|all| all.sort_by(|a, b| a.point[0].total_cmp(&b.point[0])));
+    Ok((names.all.into_iter().zip(series).collect(), empty))
+}

@@ -1,0 +1,141 @@
+//! What a table of runs comes to, group by group.
+
+use std::collections::HashMap;
+
+use super::table::{Cell, Table, View};
+
+/// Measured over the solved runs alone.
+const WORK: [&str; 6] = ["steps", "cost", "iterations", "expanded", "generated", "seconds"];
+
+const NOTE: &str = "Means and medians are of solved runs only, unless named otherwise.\n\
+                    rate_low to rate_high is the 95% Wilson interval of the rate of success.";
+
+type Row<'a> = &'a [Cell];
+
+/// A row for each group of runs that agree in the columns `by`. `status` is the column that says
+/// whether a run was solved.
+pub(crate) fn summarize(runs: &Table, by: &[usize], status: usize) -> Table {
+    let is_work = |name: &&str| runs.column(name).is_none_or(|column| !by.contains(&column));
+    let work: Vec<&str> = WORK.into_iter().filter(is_work).collect();
+    let mut headers: Vec<String> = by.iter().map(|&column| runs.headers[column].clone()).collect();
+    headers.extend(["runs", "solved", "rate", "rate_low", "rate_high"].map(String::from));
+    for name in work.iter().chain(&["value_unsolved"]) {
+        headers.extend([format!("mean_{name}"), format!("median_{name}")]);
+    }
+    headers.push("branching".to_owned());
+
+    let summary = |group: Vec<Row>| {
+        let mut cells: Vec<Cell> = by.iter().map(|&column| group[0][column].clone()).collect();
+        let count = group.len();
+        let (solved, unsolved): (Vec<Row>, Vec<Row>) =
+            group.into_iter().partition(|row| row[status].is_solved());
+        cells.extend([count, solved.len()].map(|n| Cell::Whole(n as i64)));
+        cells.extend(wilson(solved.len(), count).map(Cell::Real));
+        for (name, rows) in work.iter().map(|name| (*name, &solved)).chain([("value", &unsolved)]) {
+            let values = rows.iter().filter_map(|row| number(runs, row, name));
+            cells.extend(mean_and_median(values.collect()));
+        }
+        let factors = solved.iter().filter_map(|row| branching_of(runs, row));
+        let [branching, _] = mean_and_median(factors.collect());
+        cells.push(branching);
+        cells
+    };
+    let mut table = Table::new(headers, groups(runs, by).into_iter().map(summary).collect());
+    let mut unprinted = table.empty_columns();
+    unprinted.extend(redundant(runs).flat_map(|n| [format!("mean_{n}"), format!("median_{n}")]));
+    table.view = View { unprinted, rough: true, note: Some(NOTE.to_owned()) };
+    table
+}
+
+/// The measures whose printing would add nothing, or keep output from repeating.
+fn redundant(runs: &Table) -> impl Iterator<Item = &'static str> {
+    let twins = [("cost", "steps"), ("expanded", "iterations"), ("generated", "iterations")];
+    let are_alike = |&(name, twin): &(&str, &str)| {
+        runs.rows.iter().all(|row| number(runs, row, name) == number(runs, row, twin))
+    };
+    twins.into_iter().filter(are_alike).map(|(name, _)| name).chain(["seconds"])
+}
+
+fn number(runs: &Table, row: Row, name: &str) -> Option<f64> {
+    row[runs.column(name)?].number()
+}
+
+/// In the order of the columns: numbers ascend, and other values come as they first appear.
+fn groups<'a>(runs: &'a Table, by: &[usize]) -> Vec<Vec<Row<'a>>> {
+    let mut ranks: HashMap<(usize, String), usize> = HashMap::new();
+    let mut key = |row: Row, column: usize| match row[column].number() {
+        Some(x) => [0.0, x],
+        None => {
+            let next = ranks.len();
+            [1.0, *ranks.entry((column, row[column].to_string())).or_insert(next) as f64]
+        }
+    };
+    let keyed = runs.rows.iter().map(|row| (by.iter().flat_map(|&c| key(row, c)).collect(), row));
+    let mut keyed: Vec<(Vec<f64>, &Vec<Cell>)> = keyed.collect();
+    keyed.sort_by(|a, b| {
+        let mut orders = a.0.iter().zip(&b.0).map(|(x, y)| x.total_cmp(y));
+        orders.find(|order| order.is_ne()).unwrap_or(std::cmp::Ordering::Equal)
+    });
+    let runs_of = |group: &[(_, &'a Vec<Cell>)]| group.iter().map(|run| &run.1[..]).collect();
+    keyed.chunk_by(|a, b| a.0 == b.0).map(runs_of).collect()
+}
+
+fn mean_and_median(mut values: Vec<f64>) -> [Cell; 2] {
+    let n = values.len();
+    if n == 0 {
+        return [Cell::Empty, Cell::Empty];
+    }
+    values.sort_by(f64::total_cmp);
+    [values.iter().sum::<f64>() / n as f64, values[(n - 1) / 2].midpoint(values[n / 2])]
+        .map(Cell::Real)
+}
+
+/// The rate of success, and the ends of its 95% interval.
+fn wilson(successes: usize, trials: usize) -> [f64; 3] {
+    const Z: f64 = 1.959_963_984_540_054;
+    let (k, n) = (successes as f64, trials as f64);
+    let middle = (k + Z * Z / 2.0) / (n + Z * Z);
+    let half = Z * (k * (n - k) / n + Z * Z / 4.0).sqrt() / (n + Z * Z);
+    let low = if successes == 0 { 0.0 } else { middle - half };
+    [k / n, low, if successes == trials { 1.0 } else { middle + half }]
+}
+
+/// Only a path search that made a move has one.
+fn branching_of(runs: &Table, row: Row) -> Option<f64> {
+    let [steps, generated, iterations] =
+        ["steps", "generated", "iterations"].map(|name| number(runs, row, name));
+    Some(branching(generated?, steps.filter(|&d| d >= 1.0 && iterations.is_none())?))
+}
+
+/// The effective branching factor: the b for which `nodes` = b + b^2 + ... + b^`depth`.
+fn branching(nodes: f64, depth: f64) -> f64 {
+    let size = |b: f64| if b == 1.0 { depth } else { b * (depth * b.ln()).exp_m1() / (b - 1.0) };
+    let (mut low, mut high): (f64, f64) = (0.0, nodes.powf(depth.recip()).max(1.0));
+    for _ in 0..64 {
+        let middle = low.midpoint(high);
+        *if size(middle) < nodes { &mut low } else { &mut high } = middle;
+    }
+    high
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wilson_intervals_are_the_published_ones() {
+        let rounded = |k, n| wilson(k, n).map(|x| (x * 1e4).round() / 1e4);
+        // Newcombe (1998), table 1.
+        assert_eq!(rounded(81, 263), [0.308, 0.2553, 0.3662]);
+        assert_eq!(rounded(0, 20), [0.0, 0.0, 0.1611]);
+        assert_eq!(rounded(29, 29), [1.0, 0.883, 1.0]);
+    }
+
+    #[test]
+    fn the_branching_factor_solves_its_equation() {
+        assert!((branching(14.0, 3.0) - 2.0).abs() < 1e-12);
+        assert!((branching(7.0, 7.0) - 1.0).abs() < 1e-12);
+        assert!((branching(9.0, 1.0) - 9.0).abs() < 1e-12);
+        assert!((branching(52.0, 5.0) - 1.92).abs() < 0.005);
+    }
+}

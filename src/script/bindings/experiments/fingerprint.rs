@@ -1,0 +1,192 @@
+//! A digest of values and of all the code that they can reach, to tell one experiment from another.
+//!
+//! Journals keep these, so what goes in may never change. That is why code counts by its tokens, and
+//! not by Rhai's syntax tree; and so comments, layout and other functions can be edited freely.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rhai::{Array, Dynamic, FnPtr, Map, ScriptFuncDef};
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::jit::Host;
+use crate::script::bindings::configured::Configured;
+use crate::script::bindings::routes::AnyRoute;
+use crate::script::interface::{Call, Callback};
+use crate::script::language::{Names, Token, code_of, definitions, made_of, tokens};
+use crate::script::runtime::{Fallible, Source, Value, function_label};
+use crate::script::solving::{Heuristic, ScriptLandscape, ScriptProblem};
+
+pub(super) fn fingerprint(values: &[Dynamic], call: &Call) -> Fallible<String> {
+    let mut digest = Digest {
+        call,
+        hasher: Xxh3::new(),
+        functions: HashSet::new(),
+        maps: HashMap::new(),
+        open: Vec::new(),
+    };
+    values.iter().try_for_each(|value| digest.value(value))?;
+    Ok(format!("{:016x}", digest.hasher.digest()))
+}
+
+struct Digest<'a> {
+    call: &'a Call<'a>,
+    hasher: Xxh3,
+    /// Those whose mentions have been followed: a function may call itself.
+    functions: HashSet<*const ()>,
+    /// The digest of each graph, scene and grid, which thousands of routes may share.
+    maps: HashMap<*const (), u64>,
+    /// The captured variables that are being read: a closure may hold itself.
+    open: Vec<*const Dynamic>,
+}
+
+impl Digest<'_> {
+    fn word(&mut self, word: &str) {
+        self.hasher.update(&(word.len() as u64).to_le_bytes());
+        self.hasher.update(word.as_bytes());
+    }
+
+    fn value(&mut self, value: &Dynamic) -> Fallible<()> {
+        self.call.session.check()?;
+        self.call.session.check_stack()?;
+        let Some(value) = value.read_lock::<Dynamic>() else { return Ok(()) };
+        if self.open.contains(&&raw const *value) {
+            return Ok(());
+        }
+        self.open.push(&raw const *value);
+        self.word(self.call.types().name_of(&value));
+        self.contents(&value)?;
+        self.open.pop();
+        Ok(())
+    }
+
+    fn contents(&mut self, value: &Dynamic) -> Fallible<()> {
+        let types = self.call.types();
+        if let Some(items) = value.read_lock::<Array>() {
+            self.word(&items.len().to_string());
+            items.iter().try_for_each(|item| self.value(item))
+        } else if let Some(map) = value.read_lock::<Map>() {
+            self.word(&map.len().to_string());
+            map.iter().try_for_each(|(key, item)| {
+                self.word(key);
+                self.value(item)
+            })
+        } else if let Some(function) = value.read_lock::<FnPtr>() {
+            self.function(&function)
+        } else if let Some(problem) = value.read_lock::<ScriptProblem>() {
+            self.value(problem.definition())
+        } else if let Some(landscape) = value.read_lock::<ScriptLandscape>() {
+            self.value(landscape.definition())
+        } else {
+            if let Some(route) = value.read_lock::<AnyRoute>() {
+                match &*route {
+                    AnyRoute::Graph(route) => self.map(&route.graph)?,
+                    AnyRoute::Scene(route) => self.map(&route.scene)?,
+                    AnyRoute::Grid(route) => self.map(&route.grid)?,
+                }
+            }
+            let json = types.to_json(value);
+            self.word(&json.map_or_else(|_| types.show(value), |json| json.to_string()));
+            Ok(())
+        }
+    }
+
+    fn map<T>(&mut self, map: &Arc<T>) -> Fallible<()>
+    where
+        Arc<T>: Value,
+    {
+        let address = Arc::as_ptr(map).cast();
+        if !self.maps.contains_key(&address) {
+            let json = map.to_json(self.call.types())?.to_string();
+            self.maps.insert(address, xxhash_rust::xxh3::xxh3_64(json.as_bytes()));
+        }
+        self.hasher.update(&self.maps[&address].to_le_bytes());
+        Ok(())
+    }
+
+    fn function(&mut self, function: &FnPtr) -> Fallible<()> {
+        if let Some(heuristic) = made_of::<Heuristic>(function) {
+            return self.heuristic(&heuristic);
+        }
+        if let Some(configured) = made_of::<Configured>(function) {
+            let Configured { algorithm, heuristic, options } = Configured::clone(&configured);
+            let heuristic = heuristic.map(Dynamic::from).unwrap_or_default();
+            return self.value(&vec![algorithm.into(), heuristic, options.into()].into());
+        }
+        self.word(&function_label(function));
+        let found = definitions(function, self.call.context.namespaces(), self.call.session);
+        found.overloads.iter().try_for_each(|definition| self.definition(definition))?;
+        found.bound.iter().try_for_each(|value| self.value(value))
+    }
+
+    fn heuristic(&mut self, heuristic: &Heuristic) -> Fallible<()> {
+        self.word(&heuristic.label());
+        match heuristic {
+            Heuristic::BuiltIn(_) => Ok(()),
+            Heuristic::Special(special) => special.function().map_or(Ok(()), |f| self.function(f)),
+            Heuristic::Script(callback) => self.function(callback.function()),
+            Heuristic::MaxOf(parts) => parts.iter().try_for_each(|part| self.heuristic(part)),
+            Heuristic::Named(_, inner) => self.heuristic(inner),
+        }
+    }
+
+    fn definition(&mut self, definition: &Rc<ScriptFuncDef>) -> Fallible<()> {
+        let spot = self.call.session.locate(definition.body.start_position());
+        let Some(spot) = spot else {
+            // Without its text, there is only the tree to go by.
+            self.word(&format!("{:?}", definition.body));
+            return Ok(());
+        };
+        let code = code_of(definition, &spot);
+        code.iter().for_each(|token| self.word(token.text));
+        if !self.functions.insert(Rc::as_ptr(definition).cast()) {
+            return Ok(());
+        }
+        if self.call.session.imported.borrow().iter().any(|file| file.source == spot.source) {
+            self.file(&spot.source);
+            return Ok(());
+        }
+        self.mentioned(&code)
+    }
+
+    /// The functions and constants that some code names. Words in its strings count too, since a
+    /// string may hold code, or the name for `Fn`.
+    fn mentioned(&mut self, code: &[Token]) -> Fallible<()> {
+        let text: Vec<&str> = code.iter().map(|token| token.text).collect();
+        let text = text.join(" ").replace(" : : ", "::");
+        let names = Names { context: self.call.context, session: self.call.session };
+        for word in text.split(|c: char| !c.is_alphanumeric() && !"_:".contains(c)) {
+            let (module, name) = word.split_once("::").map_or((None, word), |(m, n)| (Some(m), n));
+            let value = names.value(&Vec::new(), module, name.trim_matches(':'));
+            let is_ours = |value: &Dynamic| match value.read_lock::<FnPtr>() {
+                Some(function) => Callback::is_scripted(&function, self.call),
+                None => name == "ARGS",
+            };
+            match value {
+                Some(value) if module.is_some() || is_ours(&value) => self.value(&value)?,
+                None if module.is_some_and(|module| module != "global") => self.all_files(),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// An imported file's constants and imports are sealed inside its functions, so all of it counts.
+    fn file(&mut self, source: &Source) {
+        let code = tokens(&source.text).filter(Token::is_code);
+        code.clone().for_each(|token| self.word(token.text));
+        if code.clone().any(|token| token.text == "import") {
+            self.all_files();
+        }
+    }
+
+    fn all_files(&mut self) {
+        let files = self.call.session.imported.borrow();
+        let words = |text: &str| -> Vec<String> {
+            tokens(text).filter(Token::is_code).map(|token| token.text.to_owned()).collect()
+        };
+        let texts: BTreeSet<Vec<String>> = files.iter().map(|f| words(&f.source.text)).collect();
+        texts.iter().flatten().for_each(|word| self.word(word));
+    }
+}

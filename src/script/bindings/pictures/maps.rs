@@ -1,0 +1,91 @@
+//! Graphs, scenes and grids as maps, and where their states are.
+
+use rhai::Dynamic;
+
+use crate::domains::grid::{Grid, Terrain};
+use crate::report::Point;
+use crate::report::drawings::{Ground, Map, Network, Search};
+use crate::script::bindings::graphs::{SharedGraph, find_vertex};
+use crate::script::bindings::grids::SharedGrid;
+use crate::script::bindings::points::point_of;
+use crate::script::bindings::routes::AnyRoute;
+use crate::script::bindings::scenes::SharedScene;
+use crate::script::interface::Call;
+use crate::script::runtime::Fallible;
+
+pub(super) struct Setting {
+    pub(super) map: Map,
+    /// Its start and its goal, and nothing else yet.
+    pub(super) search: Search,
+    /// For a graph, whose states are not points.
+    vertices: Option<(SharedGraph, Vec<Point>)>,
+}
+
+impl Setting {
+    /// `None` unless the value is a graph, a scene, a grid or a route.
+    pub(super) fn of(value: &Dynamic, call: &Call) -> Fallible<Option<Self>> {
+        let Some(route) = value.read_lock::<AnyRoute>() else {
+            let scene = value
+                .read_lock::<SharedScene>()
+                .map(|scene| Self::of_scene(&scene, [scene.plan().start, scene.plan().goal]));
+            let grid = value.read_lock::<SharedGrid>().map(|grid| Self::of_grid(&grid, call));
+            let graph = value.read_lock::<SharedGraph>().map(|graph| Self::of_graph(&graph, call));
+            return scene.map(Ok).or(grid).or(graph).transpose();
+        };
+        let mut setting = match &*route {
+            AnyRoute::Graph(route) => Self::of_graph(&route.graph, call)?,
+            AnyRoute::Scene(route) => {
+                Self::of_scene(&route.scene, [Some(route.from), Some(route.to)])
+            }
+            AnyRoute::Grid(route) => Self::of_grid(&route.grid, call)?,
+        };
+        let (start, goal) = route.ends();
+        [setting.search.start, setting.search.goal] =
+            [start, goal].map(|end| Some(setting.place(&end, call)));
+        Ok(Some(setting))
+    }
+
+    fn of_graph(graph: &SharedGraph, call: &Call) -> Fallible<Self> {
+        call.session.reserve(graph.len() + graph.edge_count(), BYTES_PER_SHAPE)?;
+        let names = graph.vertices().map(ToString::to_string).collect();
+        let edges =
+            graph.edges().map(|(from, to, cost)| (from as usize, to as usize, cost)).collect();
+        let network = Network::new(names, graph.all_positions().ok(), edges, graph.is_directed());
+        let map = network.map();
+        Ok(Self { map, search: Search::default(), vertices: Some((graph.clone(), network.places)) })
+    }
+
+    fn of_scene(scene: &SharedScene, [start, goal]: [Option<Point>; 2]) -> Self {
+        let ends: Vec<Point> = start.into_iter().chain(goal).collect();
+        let map = Map::of_scene(&scene.plan().polygons, &ends);
+        Self { map, search: Search { start, goal, ..Search::default() }, vertices: None }
+    }
+
+    fn of_grid(grid: &Grid, call: &Call) -> Fallible<Self> {
+        let (width, len) = (grid.width() as i64, grid.width() * grid.height());
+        call.session.reserve(len, BYTES_PER_SHAPE / 8)?;
+        let ground =
+            |at: i64| match grid.cell(at % width, at / width).map(|cell| grid.terrain(cell)) {
+                Some(Terrain::Land) => Ground::Open,
+                Some(Terrain::Water) => Ground::Water,
+                _ => Ground::Wall,
+            };
+        let map = Map::of_grid(grid.width(), &(0..len as i64).map(ground).collect::<Vec<_>>());
+        let [start, goal] =
+            [grid.start, grid.goal].map(|end| end.map(|c| [c.x, c.y].map(f64::from)));
+        Ok(Self { map, search: Search { start, goal, ..Search::default() }, vertices: None })
+    }
+
+    /// Where a state of this map is, in the map's own coordinates.
+    pub(super) fn place(&self, state: &Dynamic, call: &Call) -> Point {
+        let place = match &self.vertices {
+            Some((graph, places)) => {
+                find_vertex(graph, state, call).ok().map(|id| places[id as usize])
+            }
+            None => point_of(state),
+        };
+        place.expect("it is a state of this map")
+    }
+}
+
+const BYTES_PER_SHAPE: usize = 300;

@@ -1,0 +1,21 @@
+//! Pictures, pages and documents.
+
+mod charts;
+mod course;
+mod documents;
+mod drawing;
+mod export;
+mod maps;
+mod traces;
+mod trees;
+
+use crate::script::interface::Registry;
+
+pub(super) use export::export;
+
+pub(super) fn register(registry: &mut Registry) {
+    drawing::register(registry);
+    charts::register(registry);
+    course::register(registry);
+    documents::register(registry);
+}

@@ -1,0 +1,32 @@
+//! What the command line says about a whole run.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Settings {
+    pub(crate) seed: u64,
+    pub(crate) args: Vec<String>,
+    pub(crate) max_seconds: Option<f64>,
+    pub(crate) max_memory: Option<usize>,
+    /// `None` for all cores.
+    pub(crate) threads: Option<usize>,
+    pub(crate) shard: Option<Shard>,
+    /// Set from outside to stop what is running.
+    pub(crate) interrupt: Arc<AtomicBool>,
+}
+
+/// One of several processes that share an experiment.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shard {
+    /// From 1 to `count`.
+    pub(crate) index: usize,
+    pub(crate) count: usize,
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}

@@ -1,0 +1,60 @@
+//! The moments of a search. States are of the search's own type, which its observer knows.
+
+use std::any::Any;
+use std::cmp::Ordering;
+
+pub(crate) enum Event<'a> {
+    /// A node joins the frontier, in place of any other for its state.
+    Reach {
+        id: usize,
+        parent: Option<usize>,
+        state: &'a dyn Any,
+        g: f64,
+        h: f64,
+    },
+    /// A search without a frontier steps to a state, `depth` moves from the start.
+    Descend {
+        depth: usize,
+        state: &'a dyn Any,
+        g: f64,
+        h: f64,
+    },
+    /// By its id, or its depth.
+    Expand(usize),
+    /// A node leaves the frontier at the limit on steps.
+    Discard(usize),
+    /// The search begins again from the start, with a new bound.
+    Pass,
+    /// What follows is in the half of the search that runs backwards, or forwards.
+    Turn {
+        is_backward: bool,
+    },
+
+    /// Where a local search is, before its first iteration and after each.
+    Climb {
+        state: &'a dyn Fn() -> Box<dyn Any>,
+        value: f64,
+        is_first: bool,
+    },
+    Temperature(f64),
+
+    /// A game search makes a move, or with `None` begins at the root.
+    Enter {
+        position: &'a dyn Any,
+        by: Option<&'a dyn Any>,
+    },
+    /// It takes the move back. `truth` says on which side of `value` the true value may lie.
+    Leave {
+        value: f64,
+        truth: Ordering,
+    },
+}
+
+pub(crate) trait Observer {
+    /// `bound` is the monitor's. On `false` the observer has had enough.
+    fn see(&mut self, event: Event, bound: Option<f64>) -> bool;
+}
+
+pub(super) fn known<T: 'static>(value: &dyn Any) -> &T {
+    value.downcast_ref().expect("an observer is made for the types of its search")
+}

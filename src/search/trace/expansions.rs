@@ -1,0 +1,103 @@
+//! The record of a path search: a step for each expansion, and when each node came and went.
+
+use std::hash::Hash;
+
+use foldhash::HashMap;
+
+use super::event::{Event, Observer, known};
+use super::states::States;
+
+pub(crate) struct Node {
+    pub(crate) state: usize,
+    pub(crate) parent: Option<usize>,
+    pub(crate) g: f64,
+    pub(crate) h: f64,
+    /// It is in the frontier after the step `born`, and no longer after the step `gone`.
+    pub(crate) born: usize,
+    pub(crate) gone: Option<usize>,
+}
+
+#[derive(Default)]
+pub(crate) struct PathLog {
+    pub(crate) nodes: Vec<Node>,
+    /// The node that each step expands, and the bound. Step 0 is before the first expansion.
+    pub(crate) steps: Vec<(Option<usize>, Option<f64>)>,
+    /// The steps at which a search without a frontier began again.
+    pub(crate) passes: Vec<usize>,
+    /// The node at which a solution ended.
+    pub(crate) goal: Option<usize>,
+    /// Whether the search went on beyond the record.
+    pub(crate) is_cut: bool,
+}
+
+/// The most nodes for each step that the cap allows.
+const NODES_PER_STEP: usize = 4;
+
+pub(crate) struct PathRecorder<S> {
+    log: PathLog,
+    states: States<S>,
+    cap: usize,
+    is_backward: bool,
+    /// The latest node for each of the search's own ids, and for each state, in each direction.
+    by_id: HashMap<(bool, usize), usize>,
+    by_state: HashMap<(bool, usize), usize>,
+}
+
+impl<S: Clone + Eq + Hash + 'static> PathRecorder<S> {
+    /// Records up to `cap` expansions.
+    pub(crate) fn new(cap: usize) -> Self {
+        let log = PathLog { steps: vec![(None, None)], ..PathLog::default() };
+        let (by_id, by_state) = Default::default();
+        Self { log, states: States::new(), cap, is_backward: false, by_id, by_state }
+    }
+
+    fn add(&mut self, id: usize, parent: Option<usize>, state: &S, g: f64, h: f64) {
+        let (side, node, born) = (self.is_backward, self.log.nodes.len(), self.log.steps.len() - 1);
+        let (state, parent) = (self.states.number(state), parent.map(|id| self.by_id[&(side, id)]));
+        self.log.nodes.push(Node { state, parent, g, h, born, gone: None });
+        self.by_id.insert((side, id), node);
+        if let Some(replaced) = self.by_state.insert((side, state), node) {
+            self.log.nodes[replaced].gone.get_or_insert(born);
+        }
+    }
+
+    fn close(&mut self, id: usize, step: usize) -> usize {
+        let node = self.by_id[&(self.is_backward, id)];
+        self.log.nodes[node].gone = Some(step);
+        node
+    }
+
+    /// The record, and the states that it numbers.
+    pub(crate) fn finish(&mut self, goal: Option<&S>) -> (PathLog, Vec<S>) {
+        if let Some(goal) = goal.filter(|_| !self.log.is_cut) {
+            self.log.goal = self.by_state.get(&(false, self.states.number(goal))).copied();
+        }
+        (std::mem::take(&mut self.log), std::mem::take(&mut self.states.all))
+    }
+}
+
+impl<S: Clone + Eq + Hash + 'static> Observer for PathRecorder<S> {
+    fn see(&mut self, event: Event, bound: Option<f64>) -> bool {
+        let step = self.log.steps.len();
+        match event {
+            Event::Reach { id, parent, state, g, h } => self.add(id, parent, known(state), g, h),
+            Event::Descend { depth, state, g, h } => {
+                self.add(depth, depth.checked_sub(1), known(state), g, h)
+            }
+            Event::Expand(_)
+                if step > self.cap || self.log.nodes.len() > self.cap * NODES_PER_STEP =>
+            {
+                self.log.is_cut = true
+            }
+            Event::Expand(id) => {
+                let node = self.close(id, step);
+                self.log.steps.push((Some(node), bound));
+            }
+            Event::Discard(id) => drop(self.close(id, step)),
+            Event::Pass => self.log.passes.push(step),
+            Event::Turn { is_backward } => self.is_backward = is_backward,
+            _ => {}
+        }
+        !self.log.is_cut
+    }
+}
