@@ -1,6 +1,11 @@
 //! Tests of the product from outside, in one program so that it is linked once.
 
 mod algorithms;
+mod answers;
+mod experiments;
+mod journals;
+mod pictures;
+mod tables;
 mod checking;
 mod command_line;
 #[cfg(feature = "jit")]
