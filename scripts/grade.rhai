@@ -9,7 +9,7 @@ const MAX_STEPS = 100;
 
 fn words(line) {
     for mark in [",", ";", "|", "[", "]", "+", "->", "=>"] { line.replace(mark, " "); }
-    line.split()
+    line.split().filter(|word| word != "")
 }
 
 fn is_tile(word) {

@@ -31,7 +31,7 @@ for (name, method) in names {
         points.push([ours.steps, with_steps_back, name]);
         points.push([ours.steps, line[method + 1], `${name} in the book`]);
     }
-    print(`${name}\n`);
+    print(name + "\n");
     print(table(["depth", "generated", "branching", "with steps back", "the book"], rows));
     print("");
 }
@@ -39,4 +39,14 @@ for (name, method) in names {
 let title = "Mean nodes generated on the 8-puzzle, steps back included";
 let points = table(["length of the solution", "nodes", "search"], points);
 save(plot(points, #{ by: "search", log_y: true, title: title }), "textbook_table.svg");
-print("The plot is in textbook_table.svg.");
+print(`Each figure is a mean over 100 random puzzles of that depth. Our counts differ from the book's:
+
+- heurpad never generates the step back to a node's parent. The book's figures for A* count it, so
+  compare them with the column that puts those steps back in.
+- The book's breadth-first search tests for the goal when it generates a node, and ours when the
+  node leaves the frontier. That is one more level, so with steps back our figure for a depth lies
+  between the book's for that depth and for its next.
+- Among nodes of equal f, A* here takes the oldest. Its default, the deepest, generates fewer.
+- The book drew other puzzles.
+
+The plot is in textbook_table.svg.`);

@@ -42,7 +42,7 @@ fn connect(engine: &mut Engine, session: &Rc<Session>) {
         // The parser has already found a variable that has an index.
         Ok(if index == 0 { resolve_name(name, &context, &naming) } else { None })
     });
-    engine.on_missing_function(move |name, args, _, context| {
-        call_imported_closure(name, args, context, &calling)
+    engine.on_missing_function(move |name, args, is_method, context| {
+        call_imported_closure(name, args, is_method, context, &calling)
     });
 }

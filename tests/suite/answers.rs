@@ -31,16 +31,37 @@ fn the_reason_names_the_first_fault() {
     let p = r#"puzzle("1 2 / x 3")"#;
     for (answer, verdict) in [
         (r#"["12x3", "123x"]"#, "valid and optimal"),
-        (r#"["up", "down", "right"]"#, "valid, but not optimal. The answer costs 3, but the cheapest costs 1."),
-        (r#"["up", "up", "left"]"#, r#"not valid. Step 2 is not legal: "up" is not a move from board("x 2 / 1 3"), where the moves are "right", "down"."#),
-        (r#"["12x3", "1x23"]"#, r#"not valid. Step 1 is not legal: no move leads from board("1 2 / x 3") to board("1 x / 2 3")."#),
-        (r#"["12x3", "1133"]"#, r#"not valid. Step 1 is not legal: "1133" is not a state of this problem."#),
-        (r#"["123x"]"#, r#"not valid. The answer begins at board("1 2 / 3 x"), but the start is board("1 2 / x 3")."#),
-        (r#"[]"#, r#"not valid. Every step is legal, but the answer ends at board("1 2 / x 3"), which is not the goal."#),
+        (
+            r#"["up", "down", "right"]"#,
+            "valid, but not optimal. The answer costs 3, but the cheapest costs 1.",
+        ),
+        (
+            r#"["up", "up", "left"]"#,
+            r#"not valid. Step 2 is not legal: "up" is not a move from board("x 2 / 1 3"), where the moves are "right", "down"."#,
+        ),
+        (
+            r#"["12x3", "1x23"]"#,
+            r#"not valid. Step 1 is not legal: no move leads from board("1 2 / x 3") to board("1 x / 2 3")."#,
+        ),
+        (
+            r#"["12x3", "1133"]"#,
+            r#"not valid. Step 1 is not legal: "1133" is not a state of this problem."#,
+        ),
+        (
+            r#"["123x"]"#,
+            r#"not valid. The answer begins at board("1 2 / 3 x"), but the start is board("1 2 / x 3")."#,
+        ),
+        (
+            r#"[]"#,
+            r#"not valid. Every step is legal, but the answer ends at board("1 2 / x 3"), which is not the goal."#,
+        ),
     ] {
         assert_eq!(eval(&format!("verify({p}, {answer})")), verdict);
     }
-    assert_eq!(eval(&format!("let v = verify({p}, [`right`], #{{ max_nodes: 0 }}); [v.valid, v.optimal]")), "[true, ()]");
+    assert_eq!(
+        eval(&format!("let v = verify({p}, [`right`], #{{ max_nodes: 0 }}); [v.valid, v.optimal]")),
+        "[true, ()]"
+    );
     fails(&format!("verify({p}, `right`)"), "an array of states or of moves");
 }
 
@@ -50,13 +71,37 @@ fn our_own_reports_are_graded_right_however_they_are_saved() {
     let [hw1, grade] = ["hw1", "grade"].map(|name| in_repository(&format!("scripts/{name}.rhai")));
     for input in ["data/in.txt", "data/unsolvable.txt"].map(in_repository) {
         folder.run(&[hw1.to_str().unwrap(), input.to_str().unwrap()]);
-        let windows = folder.read("out.txt").to_uppercase().replace("   ", "\t").replace('\n', " \r\n");
-        folder.write("windows.txt", [&[0xff, 0xfe][..], &windows.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()].concat());
-        let ran = folder.run(&[grade.to_str().unwrap(), input.to_str().unwrap(), "out.txt", "missing.txt", "windows.txt"]);
+        let windows =
+            folder.read("out.txt").to_uppercase().replace("   ", "\t").replace('\n', " \r\n");
+        folder.write(
+            "windows.txt",
+            [
+                &[0xff, 0xfe][..],
+                &windows.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+            ]
+            .concat(),
+        );
+        let ran = folder.run(&[
+            grade.to_str().unwrap(),
+            input.to_str().unwrap(),
+            "out.txt",
+            "missing.txt",
+            "windows.txt",
+        ]);
         let count = |word: &str| ran.out.matches(word).count();
-        assert_eq!([count(" right "), count("WRONG"), count("unreadable")], [12, 0, 1], "{}{}", ran.out, ran.err);
+        assert_eq!(
+            [count(" right "), count("WRONG"), count("unreadable")],
+            [12, 0, 1],
+            "{}{}",
+            ran.out,
+            ran.err
+        );
     }
     // The last report gives up on a puzzle that is not the one that was set.
-    let ran = folder.run(&[grade.to_str().unwrap(), in_repository("data/in.txt").to_str().unwrap(), "out.txt"]);
+    let ran = folder.run(&[
+        grade.to_str().unwrap(),
+        in_repository("data/in.txt").to_str().unwrap(),
+        "out.txt",
+    ]);
     assert_eq!(ran.out.matches("WRONG").count(), 6);
 }

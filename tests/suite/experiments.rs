@@ -20,8 +20,11 @@ pub(crate) const MIXED: &str = r#"
 
 #[test]
 fn rows_are_the_same_on_any_number_of_threads() {
-    let code = format!("{MIXED} let t = compare(subjects, algorithms, heuristics, options); [t.len, to_json(t), random()]");
-    let [one, two, five] = ["1", "2", "5"].map(|n| Folder::new().run(&["--threads", n, "-e", &code]));
+    let code = format!(
+        "{MIXED} let t = compare(subjects, algorithms, heuristics, options); [t.len, to_json(t), random()]"
+    );
+    let [one, two, five] =
+        ["1", "2", "5"].map(|n| Folder::new().run(&["--threads", n, "-e", &code]));
     assert!(one.out.starts_with("[276, "), "{}", one.err);
     assert_eq!(one.out, two.out);
     assert_eq!(one.out, five.out);
@@ -32,7 +35,7 @@ fn rows_are_the_same_on_any_number_of_threads() {
 fn a_row_is_what_the_search_gives_by_itself() {
     let code = r#"
         let subjects = [puzzle("724506831"), puzzle("213456780"), route(grid("S..\n.#G")), route(graph([[0, 1, 1.5], [1, 2, 1]])),
-            route(scene([[[1, 0], [3, 0], [2, 2]]]), [0, 1], [4, 1]), problem(#{ start: 1, goal: 9, successors: |n| [n + 1, 2 * n] })];
+            route(scene([[[1, 0], [3, 0], [2, 2]]]), [0, 1], [4, 1]), problem(#{ start: 1, goal: 9, successors: |n| [n + 1, 2 * n % 50] })];
         let t = compare(subjects, [ucs, astar, greedy], #{ max_nodes: 500, threads: 2 });
         for row in t {
             let run = Fn(row.algorithm).call(subjects[row.instance], #{ max_nodes: 500 });
@@ -46,16 +49,18 @@ fn a_row_is_what_the_search_gives_by_itself() {
 #[test]
 fn it_prints_in_order_without_times_or_empty_columns() {
     assert_eq!(
-        eval(r#"compare(puzzle("1 2 3 / 4 5 6 / x 7 8"), [bfs, astar], [|b| 0, |b| 1], #{ trials: 2 })"#),
+        eval(
+            r#"compare(puzzle("1 2 3 / 4 5 6 / x 7 8"), [bfs, astar], [|b| 0, |b| 1], #{ trials: 2 })"#
+        ),
         "\
 instance  trial  algorithm  heuristic  status  steps  cost  expanded  generated
 -------- ------ ---------- ---------- ------- ------ ----- --------- ----------
-       0      0  bfs                   solved      2     2         6         11
-       0      0  astar      closure 1  solved      2     2         3          6
-       0      0  astar      closure 2  solved      2     2         3          6
-       0      1  bfs                   solved      2     2         6         11
-       0      1  astar      closure 1  solved      2     2         3          6
-       0      1  astar      closure 2  solved      2     2         3          6"
+       0      0  bfs                   solved      2     2         6         13
+       0      0  astar      closure 1  solved      2     2         5         10
+       0      0  astar      closure 2  solved      2     2         5         10
+       0      1  bfs                   solved      2     2         6         13
+       0      1  astar      closure 1  solved      2     2         5         10
+       0      1  astar      closure 2  solved      2     2         5         10"
     );
 }
 
@@ -67,7 +72,7 @@ fn methods_are_paired_and_trials_differ() {
         let t = compare(q, [first_choice, configured("again", simulated_annealing)], #{ trials: 5, seed: 3 });
         assert_eq(t.column("iterations").filter(|n, i| i % 2 == 1), alone);
         assert_eq(compare(q, configured("own", simulated_annealing, #{ seed: 3 }), #{ trials: 5 }).column("iterations"), alone);
-        alone.some(|n| n != alone[0])"#;
+        some(alone, |n| n != alone[0])"#;
     assert_eq!(eval(code), "true");
 }
 
@@ -85,7 +90,12 @@ fn a_fault_on_another_thread_is_the_interpreters_own_error() {
     let [one, two] = ["1", "2"].map(|n| Folder::new().run(&["--threads", n, "-e", code]));
     for ran in [one, two] {
         assert_eq!(ran.status, Some(1));
-        assert!(ran.err.contains("ivision by zero") && ran.err.contains("compare was running `astar` on instance"), "{}", ran.err);
+        assert!(
+            ran.err.contains("ivision by zero")
+                && ran.err.contains("compare was running `astar` on instance"),
+            "{}",
+            ran.err
+        );
     }
 }
 
@@ -128,7 +138,10 @@ fn a_summary_keeps_failed_runs_apart() {
         assert(abs(s[0].branching - 4) < 1e-9 && abs(s[0].rate_low - 0.3006) < 1e-4 && abs(s[0].rate_high - 0.9544) < 1e-4);
         assert("solved runs only" in s.to_string());
         ["algorithm", "runs", "solved", "rate", "mean_generated", "median_generated", "mean_value_unsolved"].map(|name| s.column(name))"#;
-    assert_eq!(eval(code), r#"[["b", "a"], [4, 2], [3, 0], [0.75, 0.0], [20.0, ()], [14.0, ()], [5.0, 2.5]]"#);
+    assert_eq!(
+        eval(code),
+        r#"[["b", "a"], [4, 2], [3, 0], [0.75, 0.0], [20.0, ()], [14.0, ()], [5.0, 2.5]]"#
+    );
     let by_steps = r#"summarize(table(["steps", "status"], [[10, "solved"], [9, "solved"], [10, "solved"]]), "steps").column("runs")"#;
     assert_eq!(eval(by_steps), "[1, 2]");
     fails(r#"summarize(table(["n"], []))"#, "column `status`");

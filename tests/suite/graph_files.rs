@@ -51,6 +51,20 @@ fn edge_lists_with_numbers() {
 }
 
 #[test]
+fn a_cost_in_json_is_found_or_asked_for() {
+    let with = |field: &str| {
+        format!(
+            r#"{{"nodes": [{{"id": 1}}, {{"id": 2}}], "links": [{{"source": 1, "target": 2, {field}}}]}}"#
+        )
+    };
+    loads_as(&with(r#""Length": 2.5, "lanes": 4"#), "[[1, 2, 2.5]]");
+    loads_as(&with(r#""name": "E60""#), "[[1, 2]]");
+    let folder = Folder::new();
+    let path = folder.write("g.json", with(r#""toll": 3"#));
+    fails(&format!("load_graph({path})"), "it has a number \"toll\", but no cost");
+}
+
+#[test]
 fn dot_files() {
     loads_as(
         r#"/* roads */ strict Graph "my map" { rankdir=LR; node [shape=box]

@@ -27,7 +27,17 @@ fn a_journal_cut_anywhere_does_only_the_missing_runs() {
     let whole = folder.read("j.jsonl");
     let ends: Vec<usize> = whole.match_indices('\n').map(|(at, _)| at).collect();
     let inside_a_letter = whole.rfind('é').unwrap() + 1;
-    for cut in [0, 9, ends[0] - 1, ends[0], ends[0] + 1, ends[2] - 20, ends[2], inside_a_letter, whole.len()] {
+    for cut in [
+        0,
+        9,
+        ends[0] - 1,
+        ends[0],
+        ends[0] + 1,
+        ends[2] - 20,
+        ends[2],
+        inside_a_letter,
+        whole.len(),
+    ] {
         folder.write("j.jsonl", &whole.as_bytes()[..cut]);
         let kept = ends.iter().filter(|&&end| end <= cut).count().saturating_sub(1);
         assert_eq!(runs_and_table(&folder.run(&["-e", CHATTY])), (6 - kept, table), "cut at {cut}");
@@ -40,10 +50,17 @@ fn a_journal_cut_anywhere_does_only_the_missing_runs() {
 #[test]
 fn a_killed_experiment_goes_on_to_the_same_rows() {
     let code = |journal: &str| {
-        format!("to_json(compare(random_queens(12), simulated_annealing, #{{ trials: 400, max_steps: 100000, t0: 50, journal: {journal} }}))")
+        format!(
+            "to_json(compare(random_queens(12), simulated_annealing, #{{ trials: 400, max_steps: 100000, t0: 50, journal: {journal} }}))"
+        )
     };
     let folder = Folder::new();
-    let mut child = folder.process(PROGRAM).args(["-e", &code("`j.jsonl`")]).stdout(Stdio::null()).spawn().unwrap();
+    let mut child = folder
+        .process(PROGRAM)
+        .args(["-e", &code("`j.jsonl`")])
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
     while std::fs::read_to_string(folder.path("j.jsonl")).unwrap_or_default().lines().count() < 5 {
         assert!(child.try_wait().unwrap().is_none_or(|status| status.success()));
         std::thread::sleep(Duration::from_millis(2));
@@ -80,7 +97,13 @@ fn the_journal_of_anything_else_is_refused_and_left_untouched() {
     let before = folder.read("j.jsonl");
     let refused = |args: &[&str], reason: &str| {
         let ran = folder.run(args);
-        assert!(ran.status == Some(1) && ran.err.contains("different experiment") && ran.err.contains(reason), "{args:?}\n{}", ran.err);
+        assert!(
+            ran.status == Some(1)
+                && ran.err.contains("different experiment")
+                && ran.err.contains(reason),
+            "{args:?}\n{}",
+            ran.err
+        );
     };
     for (old, new, reason) in [
         ("trials: 2", "trials: 3", "it has 2 trials, not 3"),
@@ -105,7 +128,10 @@ fn the_journal_of_anything_else_is_refused_and_left_untouched() {
     folder.write("library.rhai", LIBRARY);
     refused(&["-e", &GUARDED.replace("n + 1", "n + 3")], "subjects");
     refused(&["-e", &GUARDED.replace("1, 4]", "1, 5]")], "subjects");
-    let harmless = GUARDED.replace("the estimate", "a guess").replace("{ 1 }", "{ 2 }").replace("    ", "\n\t");
+    let harmless = GUARDED
+        .replace("the estimate", "a guess")
+        .replace("{ 1 }", "{ 2 }")
+        .replace("    ", "\n\t");
     let ran = folder.run(&["--threads", "1", "-e", &format!("random(); {harmless}")]);
     assert!(ran.status == Some(0) && ran.err.contains("6 of the 6 runs came from"), "{}", ran.err);
 }
@@ -120,7 +146,10 @@ fn other_files_and_damage_are_named_and_left_untouched() {
         ("{\"a\": 1}\n".to_owned(), "not a journal"),
         (good.replace("journal\":1", "journal\":2"), "format version 2"),
         (good.replace("{\"run\":2,", "{\"run\":"), "line 4: this line of the journal is damaged"),
-        (good.replace("{\"run\":2,", "{\"run\":77,"), "line 4: this line of the journal is damaged"),
+        (
+            good.replace("{\"run\":2,", "{\"run\":77,"),
+            "line 4: this line of the journal is damaged",
+        ),
     ] {
         folder.write("j.jsonl", &content);
         let ran = folder.run(&["-e", CHATTY]);
@@ -137,13 +166,20 @@ fn other_files_and_damage_are_named_and_left_untouched() {
 
 #[test]
 fn shards_equal_one_run() {
-    let code = format!("{MIXED} print(to_json(compare(subjects, algorithms, heuristics, options + #{{ journal: `j.jsonl` }}))); random()");
+    let code = format!(
+        "{MIXED} print(to_json(compare(subjects, algorithms, heuristics, options + #{{ journal: `j.jsonl` }}))); random()"
+    );
     let alone = Folder::new().run(&["-e", &code]);
     let folder = Folder::new();
     // One shard of three is missing, and one of another count overlaps the rest.
     let shards = ["1/3", "3/3", "2/5"].map(|shard| {
         let mut process = folder.process(PROGRAM);
-        process.args(["--shard", shard, "-e", &code]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+        process
+            .args(["--shard", shard, "-e", &code])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
     });
     for shard in shards {
         let ran = Ran::from(shard.wait_with_output().unwrap());
@@ -152,7 +188,7 @@ fn shards_equal_one_run() {
     assert!(!folder.path("j.jsonl").exists());
     let gathered = folder.run(&["-e", &code]);
     assert_eq!(gathered.out, alone.out);
-    assert!(gathered.err.contains("202 of the 276 runs came from"), "{}", gathered.err);
+    assert!(gathered.err.contains("203 of the 276 runs came from"), "{}", gathered.err);
     std::fs::remove_file(folder.path("j.shard-1-of-3.jsonl")).unwrap();
     assert!(folder.run(&["-e", &code]).err.contains("276 of the 276 runs came from"));
 }
@@ -165,8 +201,14 @@ fn a_shard_that_cannot_share_says_so() {
     }
     assert_eq!(folder.run(&["--shard", "1/2", "--seed", "random", "-e", "1"]).status, Some(2));
     assert!(folder.run(&["--shard", "1/2", "-e", "1"]).err.contains("never called `compare`"));
-    assert!(folder.run(&["--shard", "1/2", "-e", "compare(puzzle(`123x`), bfs)"]).err.contains("needs a journal"));
-    let caught = "try { compare(puzzle(`123x`), bfs, #{ journal: `j` }); } catch {} print(`went on`)";
+    assert!(
+        folder
+            .run(&["--shard", "1/2", "-e", "compare(puzzle(`123x`), bfs)"])
+            .err
+            .contains("needs a journal")
+    );
+    let caught =
+        "try { compare(puzzle(`123x`), bfs, #{ journal: `j` }); } catch {} print(`went on`)";
     assert_eq!(folder.run(&["--shard", "1/2", "-e", caught]).out, "");
 }
 

@@ -182,6 +182,26 @@ fn imports_start_at_the_importing_file_and_keep_their_meaning() {
 }
 
 #[test]
+fn closures_over_arrays_mean_the_same_in_an_imported_file() {
+    let work = "let a = [1, 2, 3]; let k = 10;
+        let all = [a.map(|x| x + 1), a.map(|x, i| x * i), a.map(|| this + k), a.filter(|x| x > 1), a.find(|x| x > 1),
+            a.reduce(|sum, x| sum * 10 + x, 0), a.reduce_rev(|sum, x| sum * k + x, 0), a.zip([4, 5], |x, y| x - y)];
+        a.for_each(|| this += 1); a.sort(|x, y| y - x); all + [a]";
+    let expected = "[[2, 3, 4], [0, 2, 6], [11, 12, 13], [2, 3], 2, 123, 321, [-3, -3], [4, 3, 2]]";
+    assert_eq!(eval(work), expected);
+    let library = format!(
+        "export let top = {{ {work} }}; fn inside() {{ {work} }}
+         fn plus() {{ |x| x + 1 }} fn digits() {{ |sum, x| sum * 10 + x }} fn bump() {{ || this += 1 }}"
+    );
+    let folder = Folder::new();
+    let import = format!("import {} as lib;", folder.write("lib.rhai", library));
+    assert_eq!(eval(&format!("{import} lib::top")), expected);
+    assert_eq!(eval(&format!("{import} lib::inside()")), expected);
+    let handed_out = "let a = [1, 2]; a.for_each(lib::bump()); [a.map(lib::plus()), a.reduce(lib::digits(), 0), a]";
+    assert_eq!(eval(&format!("{import} {handed_out}")), "[[3, 4], 23, [2, 3]]");
+}
+
+#[test]
 fn an_error_in_an_import_shows_that_file() {
     let folder = Folder::new();
     folder.write("lib.rhai", "\n\nfn f() { nothing }");

@@ -2,10 +2,6 @@
 
 mod algorithms;
 mod answers;
-mod experiments;
-mod journals;
-mod pictures;
-mod tables;
 mod checking;
 mod command_line;
 #[cfg(feature = "jit")]
@@ -16,16 +12,19 @@ mod conformance;
 mod docs;
 mod errors;
 mod examples;
+mod experiments;
 mod games;
 mod graph_files;
 mod graphs;
 mod grids;
 mod inputs;
+mod journals;
 mod language;
 mod limits;
 mod lookahead;
 mod own_rules;
 mod patterns;
+mod pictures;
 mod queens;
 #[cfg(unix)]
 mod repl;
@@ -33,5 +32,6 @@ mod restated;
 mod scenes;
 mod scenes_reference;
 mod support;
+mod tables;
 mod tiles;
 mod together;

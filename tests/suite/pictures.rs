@@ -50,7 +50,11 @@ fn a_trace_says_when_it_reaches_its_cap() {
         [long.steps, long.trace.len, hot[1].iteration, hot[1].temperature, hot[hot.len - 1].iteration]"#;
     assert_eq!(workbench.run(code).unwrap(), "[31, 50000, 4, 99, 120001]");
     let notes = workbench.take_notes();
-    assert!(notes[0].ends_with("only the first 50000 expansions.") && notes[1].ends_with("one iteration in 4."), "{notes:?}");
+    assert!(
+        notes[0].ends_with("only the first 50000 expansions.")
+            && notes[1].ends_with("one iteration in 4."),
+        "{notes:?}"
+    );
 }
 
 /// The SVG of what some code gives, which must be well formed.
@@ -65,7 +69,9 @@ fn svg(code: &str) -> String {
 
 fn words(svg: &str) -> Vec<String> {
     let document = roxmltree::Document::parse(svg).unwrap();
-    let seen = document.descendants().filter(|node| node.has_tag_name("text") && !node.has_attribute("aria-hidden"));
+    let seen = document
+        .descendants()
+        .filter(|node| node.has_tag_name("text") && !node.has_attribute("aria-hidden"));
     seen.map(|node| node.text().unwrap_or_default().to_owned()).collect()
 }
 
@@ -88,12 +94,18 @@ fn a_map_shows_the_expanded_states_with_or_without_a_trace() {
         let picture = svg(&format!("draw(ucs({map}))"));
         assert_eq!(picture, svg(&format!("draw(ucs({map}, #{{ trace: true }}))")));
         // One more is in the legend.
-        assert_eq!((shapes(&picture, "fill", EXPANDED) - 1).to_string(), eval(&format!("ucs({map}).expanded")));
+        assert_eq!(
+            (shapes(&picture, "fill", EXPANDED) - 1).to_string(),
+            eval(&format!("ucs({map}).expanded"))
+        );
     }
     // The heuristic is no longer the one that the search had.
     let changed = r#"let w = 0; let run = astar(route(grid("S....\n.....\n....G")), |c, g| w * octile(c, g)); w = 9; draw(run)"#;
     assert_eq!(shapes(&svg(changed), "fill", EXPANDED), 0);
-    assert_eq!(eval("let run = first_choice(random_queens(8)); plot(run); random()"), eval("first_choice(random_queens(8)); random()"));
+    assert_eq!(
+        eval("let run = first_choice(random_queens(8)); plot(run); random()"),
+        eval("first_choice(random_queens(8)); random()")
+    );
 }
 
 #[test]
@@ -106,13 +118,16 @@ fn a_tree_shows_every_position_visited_and_every_move_pruned() {
         picture.matches("stroke-dasharray").count() - 1
     });
     assert!(pruned > 0 && whole == 0);
-    assert!(svg("draw(alpha_beta(tictactoe()))").contains("are drawn."));
+    assert!(svg("draw(alpha_beta(tictactoe()))").contains("Only the first move is drawn."));
     fails("draw(mcts(tictactoe()))", "kept no tree");
 }
 
 #[test]
 fn boards_show_their_tiles_and_queens_their_attacks() {
-    assert_eq!(words(&svg(r#"draw(bfs(puzzle("12x3")))"#))[..8], ["1", "2", "3", "start", "1", "2", "3", "1: right"]);
+    assert_eq!(
+        words(&svg(r#"draw(bfs(puzzle("12x3")))"#))[..8],
+        ["1", "2", "3", "start", "1", "2", "3", "1: right"]
+    );
     assert_eq!(shapes(&svg("draw(queens([0, 1, 3, 1]))"), "stroke", "#e69f00"), 2);
     assert!(svg(r#"draw(dfs(puzzle("867254301")))"#).contains("boards are left out"));
     fails("draw(table([], []))", "use `plot`");
@@ -150,12 +165,27 @@ fn odd_things_can_be_drawn() {
 fn a_plot_says_what_it_averages_and_leaves_out() {
     let runs = r#"table(["method", "status", "nodes"], [["a", "solved", 10], ["a", "solved", 30], ["a", "limit", 900], ["b", "solved", 0], ["c", "solved", ()]])"#;
     let shown = words(&svg(&format!("plot({runs}, #{{ y: `nodes`, log_y: true }})")));
-    for expected in ["mean nodes (log scale)", "20", "Left out: 1 without a value; 1 not solved; 1 not above 0."] {
+    for expected in [
+        "mean nodes (log scale)",
+        "20",
+        "Left out: 1 without a value; 1 not solved; 1 not above 0.",
+    ] {
         assert!(shown.iter().any(|text| text == expected), "{shown:?}");
     }
-    assert_eq!(shapes(&svg(&format!("plot({runs}, #{{ y: `nodes`, kind: `scatter` }})")), "fill", "#0072b2"), 4);
+    assert_eq!(
+        shapes(
+            &svg(&format!("plot({runs}, #{{ y: `nodes`, kind: `scatter` }})")),
+            "fill",
+            "#0072b2"
+        ),
+        4
+    );
     let cooling = words(&svg("plot(simulated_annealing(random_queens(8)))"));
-    assert!(["value", "temperature", "iteration"].iter().all(|&label| cooling.iter().any(|text| text == label)));
+    assert!(
+        ["value", "temperature", "iteration"]
+            .iter()
+            .all(|&label| cooling.iter().any(|text| text == label))
+    );
     fails(&format!("plot({runs})"), "which is not a number");
     fails(&format!("plot({runs}, #{{ y: `node` }})"), "did you mean `nodes`?");
     fails("plot(table([`x`, `y`], []))", "nothing to plot");
@@ -169,7 +199,11 @@ fn word_text(path: std::path::PathBuf) -> String {
         part.read_to_end(&mut bytes).unwrap();
         if !bytes.starts_with(b"\x89PNG") {
             let xml = roxmltree::Document::parse(str::from_utf8(&bytes).unwrap()).unwrap();
-            words.extend(xml.descendants().filter(|node| node.has_tag_name("t")).filter_map(|node| node.text()));
+            words.extend(
+                xml.descendants()
+                    .filter(|node| node.has_tag_name("t"))
+                    .filter_map(|node| node.text()),
+            );
         }
     }
     words
@@ -197,15 +231,22 @@ fn a_users_text_stays_text_in_every_output() {
     let markdown = folder.read("d.md");
     for event in pulldown_cmark::Parser::new(&markdown) {
         let seen = format!("{event:?}");
-        assert!(!seen.contains("Html") && !seen.contains("dest_url: Borrowed(\"javascript"), "{seen}");
+        assert!(
+            !seen.contains("Html") && !seen.contains("dest_url: Borrowed(\"javascript"),
+            "{seen}"
+        );
     }
-    assert!(markdown.contains("](d.figure-2.svg)") && folder.read("d.figure-2.svg") == folder.read("run.svg"));
+    assert!(
+        markdown.contains("](d.figure-2.svg)")
+            && folder.read("d.figure-2.svg") == folder.read("run.svg")
+    );
 }
 
 #[test]
 fn markdown_keeps_its_structure() {
     let folder = Folder::new();
-    let text = "## Two\n\n3. *a* `b`\n   - **c**\n4. d\n\n> e\n\n| f |\n|--:|\n| 1 |\n\n---\n\n    g";
+    let text =
+        "## Two\n\n3. *a* `b`\n   - **c**\n4. d\n\n> e\n\n| f |\n|--:|\n| 1 |\n\n---\n\n    g";
     eval(&format!("save(document([{text:?}]), {})", folder.write("d.html", "")));
     let html = folder.read("d.html").replace('\n', "");
     assert_eq!(
@@ -233,7 +274,14 @@ fn the_word_report_has_the_team_and_the_figures_of_its_run() {
     let ran = folder.run(&[script.to_str().unwrap(), "us.json"]);
     assert_eq!(ran.status, Some(0), "{}", ran.err);
     let text = word_text(folder.path("hw1_report.docx"));
-    for expected in ["First <Member>first@example.org60%", "(b)", "(c)", "A*DistanceOfTilesOutOfPlacesolved44", "181440", "(e)"] {
+    for expected in [
+        "First <Member>first@example.org60%",
+        "(b)",
+        "(c)",
+        "A*DistanceOfTilesOutOfPlacesolved44",
+        "181440",
+        "(e)",
+    ] {
         assert!(text.contains(expected), "{expected}: {text}");
     }
     folder.write("us.json", r#"{"members": [{"name": "First"}]}"#);
@@ -246,5 +294,8 @@ fn the_readme_shows_what_its_example_draws() {
     let example = readme.split("```rhai\n").find(|block| block.contains("search.svg")).unwrap();
     let folder = Folder::new();
     folder.run(&["-e", example.split("```").next().unwrap()]);
-    assert_eq!(folder.read("search.svg"), std::fs::read_to_string(in_repository("docs/search.svg")).unwrap());
+    assert_eq!(
+        folder.read("search.svg"),
+        std::fs::read_to_string(in_repository("docs/search.svg")).unwrap()
+    );
 }

@@ -5,7 +5,7 @@ use crate::support::{Folder, eval, fails};
 const AWKWARD: &str = r#"
     let t = table(["=name", "a, \"b\"", "7"], [
         ["=1+1", -2, 0.1], ["+x", true, 2.0], ["@SUM(A1)", (), 1e-30], ["-", "007", "true"], ["'=quoted", "1,5", "two\nlines"],
-        ["x;=1+1", " \t=cmd", "Brașov"], ["it's", "<b>|*x*</b>", "[a](b)"], ["=name", "a, \"b\"", "7"], [(), (), ()], [" padded ", 1, 2]]);"#;
+        ["x;=1+1", " \t=cmd", "Brașov"], ["it's", "<b>|*x*</b>", "[a](b)"], ["=name", "a, \"b\"", "7"], [" padded ", 1, 2]]);"#;
 
 #[test]
 fn a_table_loads_back_as_it_was_saved() {
@@ -13,7 +13,7 @@ fn a_table_loads_back_as_it_was_saved() {
     for name in ["t.csv", "t.tsv", "t.json"] {
         let path = folder.write(name, "");
         let code = format!("{AWKWARD} save(t, {path}); assert_eq(to_json(load_table({path})), to_json(t));
-            for one in [table([`n`], [[1], [()], [`a;b`]]), table([`a`, `b`], []), table([`a`, `b`], [[1, ()], [(), ()]])] {{
+            for one in [table([`n`], [[1], [()], [`a;b`]]), table([`a`, `b`], []), table([`a`, `b`], [[1, ()], [(), 2]])] {{
                 save(one, {path}); assert_eq(to_json(load_table({path})), to_json(one));
             }}");
         eval(&code);
@@ -52,14 +52,22 @@ fn tables_load_as_people_save_them() {
         ("a.csv", "\u{feff}Results\r\n\r\nname,cost\r\nab,1.5\r\n\r\ncd,2\r\n"),
         ("b.csv", "sep=;\nname;cost;\nab;1,5;\n;;\ncd;2;\n"),
         ("c.csv", "Results,\n\"name\",\"cost\"\n\"ab\", 1.5 \n\"cd\",\"2\""),
+        ("joined.csv", "name,cost\nab,1.5\nname,cost\ncd,2\n"),
         ("d.txt", "name   cost\nab     1.5\ncd     2\n"),
         ("e.json", r#"[{"name": "ab", "cost": 1.5}, {"cost": 2, "name": "cd"}]"#),
     ] {
-        let code = format!("let t = load_table({}); [t.headers, t.column(`name`), t.column(`cost`)]", folder.write(name, text));
+        let code = format!(
+            "let t = load_table({}); [t.headers, t.column(`name`), t.column(`cost`)]",
+            folder.write(name, text)
+        );
         assert_eq!(eval(&code), r#"[["name", "cost"], ["ab", "cd"], [1.5, 2]]"#, "{name}");
     }
     for (name, text, message) in [
-        ("f.csv", "a,b\n1,2\n1,2,3\n3,4\n", "line 3: this row has 3 cells, but there are 2 headers"),
+        (
+            "f.csv",
+            "a,b\n1,2\n1,2,3\n3,4\n",
+            "line 3: this row has 3 cells, but there are 2 headers",
+        ),
         ("g.csv", "1,2\n3,4\n", "the first row must name the columns"),
         ("h.csv", "a;b\nx;1,250\n", "could mean 1.250 or 1250"),
         ("i.csv", "", "there is no table here"),

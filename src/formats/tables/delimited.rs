@@ -1,9 +1,9 @@
 //! Tables as CSV and its relatives.
 //!
 //! An apostrophe before a cell marks it as text, as in a spreadsheet. It is written wherever the text
-//! would otherwise be taken for a formula, a number or a bool.
+//! would otherwise be taken for a formula, a number or a bool, or would lose the spaces at its ends.
 
-use csv::{ReaderBuilder, StringRecord, Trim, WriterBuilder};
+use csv::{ReaderBuilder, StringRecord, WriterBuilder};
 use serde_json::Value as Json;
 
 use super::Sheet;
@@ -29,26 +29,27 @@ pub(crate) fn write(sheet: &Sheet, delimiter: u8) -> String {
 }
 
 fn guarded(text: &str) -> String {
-    // A spreadsheet that splits at other marks than ours would begin a cell there.
-    let mut safe = String::new();
-    for (i, part) in text.split_inclusive(DELIMITERS_ELSEWHERE).enumerate() {
-        safe.extend([if needs_guard(part, i == 0 && part == text) { "'" } else { "" }, part]);
-    }
-    safe
-}
-
-const DELIMITERS_ELSEWHERE: [char; 2] = [';', '\t'];
-
-fn needs_guard(part: &str, is_whole: bool) -> bool {
-    let bare = part.trim_start_matches(|c| c == '\'' || c == '"' || is_space(c));
-    let is_plain = |text: &str| plain(text).is_some() || numbers::is_comma_number(text);
-    bare.starts_with(['=', '+', '-', '@']) || (is_whole && !bare.is_empty() && is_plain(bare))
+    let guard = |(part, is_guarded)| [if is_guarded { "'" } else { "" }, part];
+    parts(text).flat_map(guard).collect()
 }
 
 fn unguarded(field: &str) -> String {
-    let is_whole = !field.contains(DELIMITERS_ELSEWHERE);
-    let parts = field.split_inclusive(DELIMITERS_ELSEWHERE);
-    parts.map(|p| p.strip_prefix('\'').filter(|_| needs_guard(p, is_whole)).unwrap_or(p)).collect()
+    let unguard = |(part, is_guarded): (&str, bool)| {
+        part.strip_prefix('\'').filter(|_| is_guarded).unwrap_or(part).to_owned()
+    };
+    parts(field).map(unguard).collect()
+}
+
+/// The places where a spreadsheet that splits at other marks than ours would begin a cell, and
+/// whether each needs an apostrophe. One that it has already does not change the answer.
+fn parts(text: &str) -> impl Iterator<Item = (&str, bool)> {
+    let bare = |part| str::trim_start_matches(part, |c| c == '\'' || c == '"' || is_space(c));
+    let is_padded = text.trim_start_matches('\'').starts_with(is_space) || text.ends_with(is_space);
+    let is_plain = |text: &str| plain(text).is_some() || numbers::is_comma_number(text);
+    let would_change = is_padded || (!bare(text).is_empty() && is_plain(bare(text)));
+    text.split_inclusive([';', '\t']).enumerate().map(move |(i, part)| {
+        (part, bare(part).starts_with(['=', '+', '-', '@']) || (i == 0 && would_change))
+    })
 }
 
 /// The value of a field that is not text.
@@ -78,10 +79,12 @@ impl Record {
 
 fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
     let mut builder = ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true).trim(Trim::All);
+    builder.delimiter(delimiter).has_headers(false).flexible(true);
     let record = |fields: StringRecord| Record {
         line: fields.position().map_or(1, |at| at.line() as usize),
-        fields,
+        fields: (fields.iter())
+            .map(|field| if field.starts_with('\'') { field } else { field.trim_matches(is_space) })
+            .collect(),
     };
     // With text for input and rows of any length, reading cannot fail.
     builder.from_reader(text.as_bytes()).into_records().flatten().map(record)
@@ -127,7 +130,18 @@ pub(super) fn parse(text: &str, may_be_spaced: bool) -> Parsed<Sheet> {
     };
     let mut all = all.iter().skip_while(|record| is_title(record));
     let header = all.next().ok_or_else(|| InputError::new("there is no table here"))?;
-    of_records(header, &all.filter(|record| record.fields != header.fields).collect::<Vec<_>>())
+    // Files that were joined repeat their header. Only among numbers is that plainly not a row.
+    let mut rows: Vec<&Record> = all.collect();
+    let is_number = |field: &str| plain(field).is_some_and(|value| value.is_number());
+    let others = || rows.iter().filter(|record| record.fields != header.fields);
+    let is_numeric = |column: usize| {
+        let mut cells = others().filter_map(|r| r.fields.get(column)).filter(|f| !f.is_empty());
+        cells.next().is_some_and(is_number) && cells.all(is_number)
+    };
+    if (0..header.width()).any(is_numeric) {
+        rows.retain(|record| record.fields != header.fields);
+    }
+    of_records(header, &rows)
 }
 
 fn of_records(header: &Record, records: &[&Record]) -> Parsed<Sheet> {

@@ -27,7 +27,13 @@ const byId = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id
 const { stage, story, states, solution, ending } = JSON.parse(byId("data").textContent ?? "");
 
 /** @param {Cost} x */
-const shown = (x) => (x === null ? "" : x.toLocaleString("en", Number.isInteger(x) || Math.abs(x) >= 1 ? { maximumFractionDigits: 2 } : { maximumSignificantDigits: 3 }));
+const shown = (x) =>
+  x === null
+    ? ""
+    : x.toLocaleString(
+        "en",
+        Number.isInteger(x) || Math.abs(x) >= 1 ? { maximumFractionDigits: 2 } : { maximumSignificantDigits: 3 },
+      );
 
 /**
  * After the last expansion comes one more step, with the result.
@@ -52,7 +58,9 @@ function pathView({ order, nodes, passes, steps, goal, isCut }, at) {
   if (order === "newest") waiting.reverse();
   if (order === "f") waiting.sort((a, b) => (nodes[a][6] ?? 0) - (nodes[b][6] ?? 0) || leaves(a) - leaves(b));
 
-  const costs = ["g", "h", "f"].map((name, i) => ({ name, at: 4 + i })).filter((cost) => (nodes[0]?.[cost.at] ?? null) !== null);
+  const costs = ["g", "h", "f"]
+    .map((name, i) => ({ name, at: 4 + i }))
+    .filter((cost) => (nodes[0]?.[cost.at] ?? null) !== null);
   const listed = order === "path" ? [...line].reverse() : isEnd && isCut ? [] : waiting;
   const rows = listed.slice(0, MAX_ROWS).map((node) => ({
     cells: [stateOf(node)[0], ...costs.map((cost) => shown(nodes[node][cost.at]))],
@@ -75,9 +83,11 @@ function pathView({ order, nodes, passes, steps, goal, isCut }, at) {
     expanded: steps.slice(passStart, step + 1).flatMap(([node]) => (node === null ? [] : [stateOf(node)])),
     frontier: waiting.map(stateOf),
     heading:
-      order === "path" ? "The current path, which is all that this search keeps"
-      : isEnd && isCut ? "The last frontier is not in the trace"
-      : `Frontier: ${shown(waiting.length)}, the next first`,
+      order === "path"
+        ? "The current path, which is all that this search keeps"
+        : isEnd && isCut
+          ? "The last frontier is not in the trace"
+          : `Frontier: ${shown(waiting.length)}, the next first`,
     rows: [{ cells: ["state", ...costs.map((cost) => cost.name)], isNew: false }, ...rows],
     more: listed.length - rows.length,
     share: 0,
@@ -126,13 +136,16 @@ function stroke(outline, color, width, cap = "round") {
  */
 function drawMap({ radius, tiled, pen }, view) {
   /** @type {(states: State[], color: string) => SVGPathElement} */
-  const dots = (states, color) => stroke(states.map((s) => `M${s[1]}h0`).join(""), color, 2 * radius, tiled ? "square" : "round");
+  const dots = (states, color) =>
+    stroke(states.map((s) => `M${s[1]}h0`).join(""), color, 2 * radius, tiled ? "square" : "round");
   const path = stroke(view.path.length > 1 ? `M${view.path.map((state) => state[1]).join(" ")}` : "", "#0072b2", pen);
   const marks = [dots(view.expanded, "#b5dbf3"), dots(view.frontier, "#fbd988")];
   byId("marks").replaceChildren(...(tiled ? [...marks, path] : [path, dots(view.path, "#fff"), ...marks]));
   const [x, y] = view.state?.[1] ?? [0, 0];
   const r = Math.max(radius, 4);
-  byId("pointer").replaceChildren(stroke(`M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`, "#0072b2", 3));
+  byId("pointer").replaceChildren(
+    stroke(`M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`, "#0072b2", 3),
+  );
 }
 
 /** @param {View} view */

@@ -107,17 +107,20 @@ impl ModuleResolver for Importer {
 pub(crate) fn call_imported_closure(
     name: &str,
     args: &mut [&mut Dynamic],
+    is_method: bool,
     mut context: EvalContext,
     session: &Session,
 ) -> Fallible<Option<Dynamic>> {
     if !name.starts_with("anon$") {
         return Ok(None);
     }
-    let holds = |file: &&Rc<Imported>| file.functions.get_script_fn(name, args.len()).is_some();
+    // `map` and its like first offer the item as `this`, which is not a parameter.
+    let arity = args.len() - usize::from(is_method);
+    let holds = |file: &&Rc<Imported>| file.functions.get_script_fn(name, arity).is_some();
     let Some(file) = session.imported.borrow().iter().rfind(holds).cloned() else {
         return Ok(None);
     };
     let home = Rc::clone(file.module.get().unwrap_or(&file.functions));
     let mut frame = context.new_frame().with_new_caching_layer().with_namespace(home);
-    frame.call_fn_raw(name, false, false, args).map(Some)
+    frame.call_fn_raw(name, is_method, is_method, args).map(Some)
 }

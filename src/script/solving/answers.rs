@@ -30,18 +30,21 @@ pub(super) fn follow<D: Domain>(
     // On a graph, and in some problems of one's own, an item could be a state or a move.
     let (readings, _) = call.to_the_end(|monitor| {
         let as_moves = follower.walk(answer, false, monitor)?;
-        let is_at_start = first == Some(domain.start());
+        let is_at_start = first.as_ref() == Some(&domain.start());
         let as_states = is_at_start.then(|| follower.walk(&answer[1..], true, monitor));
         Ok((as_states.transpose()?, as_moves))
     })?;
-    Ok(match readings {
-        (Some(Ok(cost)), _) | (_, Ok(cost)) => Ok(cost),
-        (Some(Err(states)), Err(moves)) if states.after + 1 >= moves.after => Err(states.reason),
-        (None, Err(Slip { after: 0, .. })) if answer[..].first().is_some_and(is_picture) => {
-            let (first, start) = (call.types().mention(&answer[0]), follower.name(&domain.start()));
+    let first = first.map(|state| domain.state_value(&state)).or_else(|| answer.first().cloned());
+    Ok(match (readings, first) {
+        ((Some(Ok(cost)), _) | (_, Ok(cost)), _) => Ok(cost),
+        ((Some(Err(states)), Err(moves)), _) if states.after + 1 >= moves.after => {
+            Err(states.reason)
+        }
+        ((None, Err(Slip { after: 0, .. })), Some(first)) if is_picture(&first) => {
+            let (first, start) = (call.types().mention(&first), follower.name(&domain.start()));
             Err(format!("The answer begins at {first}, but the start is {start}."))
         }
-        (_, Err(slip)) => Err(slip.reason),
+        ((_, Err(slip)), _) => Err(slip.reason),
     })
 }
 
