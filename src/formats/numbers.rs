@@ -37,6 +37,8 @@ pub(super) struct Commas {
     inside: bool,
     /// Whether some number shows that they are decimal marks and cannot be thousands marks.
     decimal: bool,
+    /// Whether that is so certain that a point could be a thousands mark.
+    points_may_group: bool,
 }
 
 impl Commas {
@@ -49,13 +51,14 @@ impl Commas {
             fields.next().is_some_and(is_comma_number) && fields.next().is_none()
         };
         let inside = with_comma.clone().next().is_some() && !lines.clone().any(separates);
-        Self { inside, decimal: with_comma.any(|field| !could_be_thousands(field)) }
+        let decimal = with_comma.any(|field| !could_be_thousands(field, ','));
+        Self { inside, decimal, points_may_group: false }
     }
 
     /// For numbers that are already split from their neighbours.
     pub(super) fn in_fields<'a>(mut fields: impl Iterator<Item = &'a str>) -> Self {
-        let decimal = fields.any(|field| is_comma_number(field) && !could_be_thousands(field));
-        Self { inside: true, decimal }
+        let decimal = fields.any(|field| is_comma_number(field) && !could_be_thousands(field, ','));
+        Self { inside: true, decimal, points_may_group: decimal }
     }
 
     /// The fields of a line that should have `wanted` of them. Commas separate them, unless only
@@ -76,6 +79,14 @@ impl Commas {
                 format!("{} could mean {point} or {plain}; write one of those", quote(field));
             return Err(InputError::at(line, cause));
         }
+        if self.points_may_group && could_be_thousands(field, '.') {
+            let (comma, plain) = (field.replace('.', ","), field.replace('.', ""));
+            let cause = format!(
+                "beside decimal commas, {} could mean {comma} or {plain}; write one of those",
+                quote(field)
+            );
+            return Err(InputError::at(line, cause));
+        }
         let number = real(field).or_else(|| real(&field.replacen(',', ".", 1)));
         number.ok_or_else(|| not_a_number(field, line))
     }
@@ -85,9 +96,9 @@ pub(super) fn is_comma_number(field: &str) -> bool {
     field.contains(',') && real(&field.replacen(',', ".", 1)).is_some()
 }
 
-fn could_be_thousands(field: &str) -> bool {
+fn could_be_thousands(field: &str, mark: char) -> bool {
     let (before, after) =
-        field.trim_start_matches(['-', '−', '+']).split_once(',').unwrap_or_default();
+        field.trim_start_matches(['-', '−', '+']).split_once(mark).unwrap_or_default();
     (1..=3).contains(&before.len())
         && !before.starts_with('0')
         && after.len() == 3

@@ -131,6 +131,7 @@ fn nothing_is_dropped_or_guessed() {
         ("a,b\nb,c,2\nc,d,3", "line 1: \"a b\" has no cost"),
         ("a b 1\nNew York b 2\nc d 3\nd e 4", "line 2: \"New York b 2\" has 4 cells"),
         ("a;b;1,250\nb;c;3", "could mean 1.250 or 1250"),
+        ("a;b;1.250\nb;c;0,5", "could mean 1,250 or 1250"),
         ("a,b,1\nb,c,-2", "line 2: the edge from b to c costs -2"),
         ("a,b,1\n\"b,c,2\nc,d,3", "line 2: a quote is not closed"),
         ("from,to,km,minutes\na,b,1,2", "which of the columns"),

@@ -180,6 +180,11 @@ fn mazes_load_as_people_save_them() {
         "A small maze\n\n@ %\n...\n1.1\n     ",
         "1,0,1\n0,0,0\n1,0,1",
         "1 0 1\n0 0 0\n1 0 1",
+        "# . #\n. . .\n# . #",
+        "#.# \n... \n#.# ",
+        "\n    #.#\n    ...  \n    #.#\n    ",
+        "#.#\n   \n#.#",
+        "#.#\n . \n#.#",
         "[[1, 0, 1],\n [0, 0, 0],\n [1, 0, 1]]",
         "# a map\nTYPE octile\nWidth 3\nHeight 3\nMAP\nT.@\n\nGS.\no.T",
     ] {

@@ -70,6 +70,7 @@ fn tables_load_as_people_save_them() {
         ),
         ("g.csv", "1,2\n3,4\n", "the first row must name the columns"),
         ("h.csv", "a;b\nx;1,250\n", "could mean 1.250 or 1250"),
+        ("points.csv", "a;b\n0,5;1.200\n", "could mean 1,200 or 1200"),
         ("i.csv", "", "there is no table here"),
         ("j.md", "| a |\n| --- |\n| 1 |\n", "save tables as .csv or .json"),
         ("k.json", r#"{"heurpad_format": 2, "headers": [], "rows": []}"#, "format version 2"),

@@ -1,5 +1,5 @@
-//! Mazes as people type them. A space is a cell and `#` is a wall, so rows are never trimmed and
-//! there are no comments.
+//! Mazes as people type them. `#` is a wall, so there are no comments; and a space is a cell, unless
+//! the maze has another mark for open cells and its spaces only lay it out.
 
 use super::rows::Rows;
 use crate::domains::grid::{Cell, Grid, Terrain};
@@ -27,21 +27,30 @@ fn is_title(row: &str) -> bool {
         && strange.next().is_some_and(|first| strange.any(|c| c != first))
 }
 
-/// Whether a row reads `0 1 0`, as a matrix of numbers is printed.
-fn is_spaced_digits(row: &str) -> bool {
-    let mut cells = row.split(is_space).filter(|cell| !cell.is_empty());
-    cells.clone().nth(1).is_some() && cells.all(|cell| matches!(cell, "0" | "1" | "S" | "G"))
+/// The runs of marks in a row, between its spaces.
+fn runs(row: &str) -> impl Iterator<Item = &str> {
+    row.split(|c| is_space(c) || is_separator(c)).filter(|run| !run.is_empty())
+}
+
+/// Whether the spaces are around the rows, or between all their cells, as in `0 1 0`.
+fn has_layout_spaces<'a>(rows: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let all = |holds: &dyn Fn(&str) -> bool| rows.clone().all(holds);
+    let marks = |row: &str| runs(row).map(|run| run.chars().count()).sum::<usize>();
+    let width = rows.clone().next().map_or(0, marks);
+    rows.clone().any(|row| row.contains(['.', '0']))
+        && rows.clone().any(|row| row.contains(is_space))
+        && all(&|row| marks(row) == width)
+        && (all(&|row| runs(row).count() == 1) || all(&|row| runs(row).count() == width))
 }
 
 pub(super) fn parse(text: &str, diagonals: bool) -> Parsed<Grid> {
     let lines = text.split('\n').zip(1..).filter(|(row, _)| !row.is_empty());
     let mut lines: Vec<(&str, usize)> = lines.skip_while(|(row, _)| is_title(row)).collect();
     let is_blank = |row: &str| row.chars().all(|c| is_space(c) || is_separator(c));
-    let mut drawn = lines.iter().map(|line| line.0).filter(|row| !is_blank(row));
+    let drawn = lines.iter().map(|line| line.0).filter(|row| !is_blank(row));
     let width = drawn.clone().next().map(|row| row.chars().count());
-    let is_table = drawn.clone().all(|row| row.trim().contains([',', ';', '\t']))
-        || (drawn.clone().any(|row| row.contains('0'))
-            && drawn.all(|row| is_spaced_digits(&row.replace(is_separator, ""))));
+    let is_table =
+        drawn.clone().all(|row| row.trim().contains([',', ';', '\t'])) || has_layout_spaces(drawn);
     // A line of spaces is a row only if it is as long as one.
     lines.retain(|(row, _)| !is_blank(row) || (!is_table && Some(row.chars().count()) == width));
 

@@ -158,6 +158,7 @@ fn of_records(header: &Record, records: &[&Record]) -> Parsed<Sheet> {
             return Err(InputError::at(record.line, cause));
         }
         let cell = |field: &str| match plain(field) {
+            Some(value) if value.is_f64() => Ok(commas.real(field, record.line)?.into()),
             Some(value) => Ok(value),
             None if numbers::is_comma_number(field) => Ok(commas.real(field, record.line)?.into()),
             None => Ok(unguarded(field).into()),

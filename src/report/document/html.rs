@@ -11,7 +11,7 @@ code, pre { font: 0.88em/1.35 ui-monospace, Menlo, Consolas, monospace; }
 pre { background: #f3f5f7; padding: 0.7em 1em; overflow-x: auto; }
 li > p { margin: 0.25em 0; }
 blockquote { margin-left: 0; padding-left: 1em; border-left: 3px solid #aab3bd; }
-.table { overflow-x: auto; margin: 1em 0; }
+.table { overflow-x: auto; margin: 1em 0 1em 50%; translate: -50%; width: min-content; min-width: 100%; max-width: 94vw; }
 table { border-collapse: collapse; font-size: 0.92em; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.25em 0.7em; border-bottom: 1px solid #d5dae0; text-align: left; vertical-align: top; }
 th { background: #eef1f4; }

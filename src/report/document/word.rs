@@ -186,9 +186,9 @@ fn fitted(rows: &[Vec<Line>]) -> (f64, Vec<f64>) {
         for (cell, need) in cells.iter().zip(&mut needs) {
             let text = plain(&foldable(cell, n == 0));
             let words = text.split([' ', '\n']).flat_map(|word| word.split(BREAK));
-            // Our font is wider than Word's, which leaves room for bold.
+            // Our font is about as wide as the document's is in bold.
             let widest =
-                |pieces: Vec<&str>| pieces.iter().map(|p| width_of(p, 9.6)).fold(0.0, f64::max);
+                |pieces: Vec<&str>| pieces.iter().map(|p| width_of(p, 10.2)).fold(0.0, f64::max);
             *need =
                 [need[0].max(widest(words.collect())), need[1].max(widest(text.lines().collect()))];
         }
