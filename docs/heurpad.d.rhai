@@ -343,6 +343,9 @@ fn winner(position: position) -> int;
 /// Searches the whole game tree.
 fn minimax(position: position) -> analysis;
 
+/// Searches the whole game tree.
+fn minimax(position: position, options: Map) -> analysis;
+
 /// Finds what `minimax` does, without the branches that cannot matter. With `depth` it looks only so many moves ahead, and there takes the word of `evaluation`: a function from a position to a number, higher being better for the first player (0 if there is none). A real win outranks any evaluation. With `max_seconds` or `max_nodes` it looks one move deeper each pass, and answers from the last pass that it finished.
 fn alpha_beta(position: position) -> analysis;
 
@@ -382,15 +385,6 @@ fn play_against(position: position) -> ();
 /// You play the side to move, at the prompt, in any game. The opponent is an algorithm, or a function from a position to a move. Without one it plays perfectly where it can see to the end in a second, and else by `mcts`.
 fn play_against(position: position, opponent: FnPtr) -> ();
 
-/// An algorithm under a name of its own, with its heuristic or evaluation function and its options. The result is a function of the subject alone, such as a player for `tournament`.
-fn configured(label: String, algorithm: FnPtr) -> FnPtr;
-
-/// An algorithm under a name of its own, with its heuristic or evaluation function and its options. The result is a function of the subject alone, such as a player for `tournament`.
-fn configured(label: String, algorithm: FnPtr, heuristic: ?) -> FnPtr;
-
-/// An algorithm under a name of its own, with its heuristic or evaluation function and its options. The result is a function of the subject alone, such as a player for `tournament`.
-fn configured(label: String, algorithm: FnPtr, heuristic: ?, options: ?) -> FnPtr;
-
 /// A path problem, from a map. `start` is a state: any mix of numbers, strings, characters, bools, arrays, maps, boards and queens. `goal` is another, or else `is_goal` is a function from a state to a bool. `successors` is a function from a state to an array of states, or of `step`s. For `bidirectional`, `predecessors` does the same for the steps that lead to a state.
 fn problem(definition: ?) -> problem;
 
@@ -408,6 +402,60 @@ fn landscape(definition: ?) -> landscape;
 
 /// The first position of a game for two players, from a map. `start` is a state, as in a `problem`, and the rest are functions of a state. `turn` gives 1 for the first player, or -1. `moves` gives an array. `play` also takes a move, and gives the next state. `outcome` gives `()` while the game goes on, and then a number, above 0 if the first player has won.
 fn game(definition: ?) -> position;
+
+/// Runs each algorithm with each heuristic on each subject, `trials` times, and gives a table with a row for each run. An algorithm is built in, `configured`, or your own function of `(subject)` or `(subject, heuristic)` that returns a result. One that takes no heuristic, or has its own, runs once. A run's seed follows from its instance and trial, so the rows are the same on any number of threads. Options other than `trials`, `journal`, `seed` and `threads` go to the algorithms that take them.
+fn compare(subjects: ?, algorithms: ?) -> table;
+
+/// Runs each algorithm with each heuristic on each subject, `trials` times, and gives a table with a row for each run. An algorithm is built in, `configured`, or your own function of `(subject)` or `(subject, heuristic)` that returns a result. One that takes no heuristic, or has its own, runs once. A run's seed follows from its instance and trial, so the rows are the same on any number of threads. Options other than `trials`, `journal`, `seed` and `threads` go to the algorithms that take them.
+fn compare(subjects: ?, algorithms: ?, heuristics: ?) -> table;
+
+/// Runs each algorithm with each heuristic on each subject, `trials` times, and gives a table with a row for each run. An algorithm is built in, `configured`, or your own function of `(subject)` or `(subject, heuristic)` that returns a result. One that takes no heuristic, or has its own, runs once. A run's seed follows from its instance and trial, so the rows are the same on any number of threads. Options other than `trials`, `journal`, `seed` and `threads` go to the algorithms that take them.
+fn compare(subjects: ?, algorithms: ?, heuristics: ?, options: Map) -> table;
+
+/// A row for each group of runs; by default, for each algorithm and heuristic. It has `runs`, `solved`, and their `rate`, with its 95% Wilson interval from `rate_low` to `rate_high`. Over the solved runs alone come `mean_steps`, `median_steps`, the same for `cost`, `iterations`, `expanded`, `generated` and `seconds`, and the mean effective `branching` factor. Over the others come `mean_value_unsolved` and `median_value_unsolved`.
+fn summarize(table: table) -> table;
+
+/// A row for each group of runs; by default, for each algorithm and heuristic. It has `runs`, `solved`, and their `rate`, with its 95% Wilson interval from `rate_low` to `rate_high`. Over the solved runs alone come `mean_steps`, `median_steps`, the same for `cost`, `iterations`, `expanded`, `generated` and `seconds`, and the mean effective `branching` factor. Over the others come `mean_value_unsolved` and `median_value_unsolved`.
+fn summarize(table: table, by: ?) -> table;
+
+/// Checks an answer that any program made: an array of states from the start on, or of moves. It finds the first step that is not legal, or else whether any cheaper solution exists; every optimal answer passes. The options limit the search for a cheaper one.
+fn verify(problem: problem, answer: ?) -> verdict;
+
+/// Checks an answer that any program made: an array of states from the start on, or of moves. It finds the first step that is not legal, or else whether any cheaper solution exists; every optimal answer passes. The options limit the search for a cheaper one.
+fn verify(problem: problem, answer: ?, options: Map) -> verdict;
+
+/// An algorithm under a name of its own, with its heuristic or evaluation function and its options. The result is a function of the subject alone, for `compare` or `tournament`.
+fn configured(label: String, algorithm: FnPtr) -> FnPtr;
+
+/// An algorithm under a name of its own, with its heuristic or evaluation function and its options. The result is a function of the subject alone, for `compare` or `tournament`.
+fn configured(label: String, algorithm: FnPtr, heuristic: ?) -> FnPtr;
+
+/// An algorithm under a name of its own, with its heuristic or evaluation function and its options. The result is a function of the subject alone, for `compare` or `tournament`.
+fn configured(label: String, algorithm: FnPtr, heuristic: ?, options: ?) -> FnPtr;
+
+/// A table from an array of headers and an array of rows. `()` makes an empty cell. A row may also be a map, such as a row of another table, of which the headers pick their part.
+fn table(headers: Array, rows: Array) -> table;
+
+/// The cells under a header, as an array.
+fn column(table: table, name: ?) -> Array;
+
+/// Reads a table from CSV, TSV or JSON, or the runs that a journal holds so far.
+fn load_table(path: String) -> table;
+
+/// A picture of a board, an array of boards, a puzzle, queens with their attacks, a graph, a scene, a grid, a route or a position. Of a result: its solution as a strip of boards, or its map with the path and the expanded states. Of a game's analysis: its tree, with the pruned branches marked.
+fn draw(value: ?) -> picture;
+
+/// A chart of a table. Where rows share an x, a line or a bar shows their mean, and of runs only that of the solved ones. Whatever is left out, the chart says so.
+fn plot(table: table) -> picture;
+
+/// A chart of a table. Where rows share an x, a line or a bar shows their mean, and of runs only that of the solved ones. Whatever is left out, the chart says so.
+fn plot(table: table, options: Map) -> picture;
+
+/// The course of one search: a local search's value and temperature at each iteration, or the g, h and f of each state that a path search expanded.
+fn plot(result: result) -> picture;
+
+/// A document from an array of Markdown text, tables and pictures. A board, a result or the like is shown as it prints, and `()` is left out. HTML in the text is shown, not obeyed.
+fn document(parts: Array) -> document;
 
 /// Starts the generator again. A run begins with the seed 0, or that of `--seed`.
 fn seed(n: int) -> ();
@@ -433,14 +481,11 @@ fn load_json(path: String) -> ?;
 /// Whether there is a file by this name.
 fn file_exists(path: String) -> bool;
 
-/// Writes a file, all at once or not at all. A string is written as it is. For other values the extension picks the format: `.json` for any, `.txt` for boards, puzzles, tables and the like, and `.dot` for graphs.
+/// Writes a file, all at once or not at all. A string is written as it is. For other values the extension picks the format: `.json` for any data, `.txt` for boards, puzzles and the like, `.dot` for graphs, `.txt .csv .tsv .md` for tables, `.svg .png` for pictures and whatever `draw` takes, `.docx .html .md` for documents, and `.html` for a traced run.
 fn save(value: ?, path: String) -> ();
 
 /// A value as JSON text. Results leave out their time, so that the text repeats.
 fn to_json(value: ?) -> String;
-
-/// A table from an array of headers and an array of rows. `()` makes an empty cell.
-fn table(headers: Array, rows: Array) -> table;
 
 /// Stops the script with an error unless the condition holds.
 fn assert(condition: bool) -> ();
@@ -510,6 +555,9 @@ fn get seconds(value: result) -> ?;
 
 /// whether the search never entered the interpreter
 fn get compiled(value: result) -> ?;
+
+/// with the option `trace`, a table of the expansions (`step`, `state`, `g`, `h`, `f`) or iterations (`iteration`, `state`, `value`, `temperature`); else `()`
+fn get trace(value: result) -> ?;
 
 /// where it leads
 fn get state(value: step) -> ?;
@@ -661,5 +709,26 @@ fn get goal(value: problem) -> ?;
 /// the first state
 fn get start(value: landscape) -> ?;
 
+/// whether legal steps lead from the start to the goal
+fn get valid(value: verdict) -> ?;
+
+/// whether it is valid and no solution is cheaper; `()` if a limit kept that from being known
+fn get optimal(value: verdict) -> ?;
+
+/// what is wrong; `""` if it is optimal
+fn get reason(value: verdict) -> ?;
+
 /// the number of rows
 fn get len(value: table) -> ?;
+
+/// the names of all its columns, printed or not
+fn get headers(value: table) -> ?;
+
+/// in pixels; a PNG has twice as many
+fn get width(value: picture) -> ?;
+
+/// likewise
+fn get height(value: picture) -> ?;
+
+/// the number of its parts
+fn get len(value: document) -> ?;

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::table::{Cell, Table, View};
+use super::table::{Cell, Table, View, roughly, rounded};
+
+const STATUSES: [&str; 4] = ["solved", "unsolvable", "stuck", "limit"];
 
 /// Measured over the solved runs alone.
 const WORK: [&str; 6] = ["steps", "cost", "iterations", "expanded", "generated", "seconds"];
@@ -14,9 +16,10 @@ type Row<'a> = &'a [Cell];
 
 /// A row for each group of runs that agree in the columns `by`. `status` is the column that says
 /// whether a run was solved.
-pub(crate) fn summarize(runs: &Table, by: &[usize], status: usize) -> Table {
+pub(crate) fn summarize(runs: &Table, by: &[usize], status: usize) -> Result<Table, String> {
     let is_work = |name: &&str| runs.column(name).is_none_or(|column| !by.contains(&column));
     let work: Vec<&str> = WORK.into_iter().filter(is_work).collect();
+    check(runs, &work, status)?;
     let mut headers: Vec<String> = by.iter().map(|&column| runs.headers[column].clone()).collect();
     headers.extend(["runs", "solved", "rate", "rate_low", "rate_high"].map(String::from));
     for name in work.iter().chain(&["value_unsolved"]) {
@@ -43,8 +46,29 @@ pub(crate) fn summarize(runs: &Table, by: &[usize], status: usize) -> Table {
     let mut table = Table::new(headers, groups(runs, by).into_iter().map(summary).collect());
     let mut unprinted = table.empty_columns();
     unprinted.extend(redundant(runs).flat_map(|n| [format!("mean_{n}"), format!("median_{n}")]));
-    table.view = View { unprinted, rough: true, note: Some(NOTE.to_owned()) };
-    table
+    // Rounding must not make two groups look alike.
+    let mut keys = table.rows.iter().flat_map(|row| &row[..by.len()]).filter_map(Cell::number);
+    let rough = keys.all(|key| roughly(key) == rounded(key));
+    table.view = View { unprinted, rough, note: Some(NOTE.to_owned()) };
+    Ok(table)
+}
+
+/// A table from another program may have words that would be counted as something else.
+fn check(runs: &Table, work: &[&str], status: usize) -> Result<(), String> {
+    let measures: Vec<usize> = work.iter().filter_map(|name| runs.column(name)).collect();
+    for (i, row) in runs.rows.iter().enumerate() {
+        let (word, known) = (row[status].to_string(), STATUSES.join(", "));
+        if !STATUSES.contains(&word.as_str()) {
+            return Err(format!("row {i} has the status {word:?}\nthe statuses are {known}"));
+        }
+        let is_missing = |&&column: &&usize| matches!(row[column], Cell::Text(_) | Cell::Bool(_));
+        if let Some(&column) = measures.iter().find(is_missing).filter(|_| row[status].is_solved())
+        {
+            let (header, cell) = (&runs.headers[column], row[column].to_string());
+            return Err(format!("row {i} is solved, but its `{header}` is {cell:?}, not a number"));
+        }
+    }
+    Ok(())
 }
 
 /// The measures whose printing would add nothing, or keep output from repeating.

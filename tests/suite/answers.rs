@@ -27,6 +27,12 @@ fn states_and_moves_pass_in_every_domain() {
 }
 
 #[test]
+fn an_answer_that_can_be_read_in_two_ways_gets_a_note() {
+    let code = "verify(problem(#{ start: 0, goal: 2, successors: |n| [[step(1, 0), step(2, 1, 9)], [step(2, 2)], []][n] }), [0, 2])";
+    assert!(Folder::new().run(&["-e", code]).err.contains("as moves it is legal too, and costs 2"));
+}
+
+#[test]
 fn the_reason_names_the_first_fault() {
     let p = r#"puzzle("1 2 / x 3")"#;
     for (answer, verdict) in [
@@ -104,4 +110,43 @@ fn our_own_reports_are_graded_right_however_they_are_saved() {
         "out.txt",
     ]);
     assert_eq!(ran.out.matches("WRONG").count(), 6);
+}
+
+#[test]
+fn a_block_is_graded_by_what_it_says_and_not_by_its_layout() {
+    let folder = Folder::new();
+    folder.write("in.txt", "1 2\nx 3\n\n1 2\n3 x\n");
+    let (short, long) = ("1 2   1 2\nx 3   3 x", "12 x2 12 12\nx3 13 x3 3x");
+    for (block, verdict) in [
+        (
+            format!("Algorithm: A*\nNumber of steps = 01.\nSteps:\n{short}\n- - - -"),
+            "right Optimal.",
+        ),
+        (
+            "Heuristic: h\nAlgorithm: A star\nSteps: 1\n['1', '2']\n['_', '3']\n\n(1, 2)\n(3, 0)"
+                .into(),
+            "h 1 right",
+        ),
+        (
+            format!("Algorithm: Steepest descent (not A*)\nNumber of steps: 3\n{long}"),
+            "right Valid",
+        ),
+        (format!("Algorithm: A∗\nNumber of steps: 3\n{long}"), "WRONG Not optimal"),
+        (format!("Algorithm: Best first\nNumber of steps: 3\n{long}"), "unreadable The algorithm"),
+        ("Algorithm: A*\nNumber of steps: 1\n1 2\n  3".into(), "unreadable After 0 boards"),
+        ("Algorithm: Hill climbing\nUnable to find a solution".into(), "WRONG It shows no boards."),
+        (
+            format!("Algorithm: A*\nNumber of steps: 1\n{short}\n").repeat(6),
+            "A* WRONG It has 1 of the 3",
+        ),
+    ] {
+        folder.write("out.txt", &block);
+        let ran = folder.run(&[
+            in_repository("scripts/grade.rhai").to_str().unwrap(),
+            "in.txt",
+            "out.txt",
+        ]);
+        let words = ran.out.split_whitespace().collect::<Vec<_>>().join(" ");
+        assert!(words.contains(verdict), "{block}\n{}{}", ran.out, ran.err);
+    }
 }

@@ -172,3 +172,20 @@ fn per_tile_names_its_misuses() {
         "is not a heuristic for graphs",
     );
 }
+
+#[test]
+fn predecessors_that_are_not_the_successors_prove_nothing() {
+    let check = |predecessors: &str| {
+        format!(
+            "let p = problem(#{{ start: 0, goal: 3, successors: |n| [[1, 3], [2], [3], []][n], predecessors: |n| {predecessors}[n] }});
+             check_heuristic(p, |n| 3 - n).admissible"
+        )
+    };
+    assert_eq!(eval(&check("[[], [0], [1], [0, 2]]")), "false");
+    fails(
+        &check("[[], [0], [1], [2]]"),
+        "from 0 to 3, `successors` has a step that costs 1, and `predecessors` no step",
+    );
+    fails(&check("[[], [0], [1], [0, 1, 2]]"), "from 1 to 3, `successors` has no step");
+    fails(&check("[[], [0], [1], [step(0, 0, 5), 2]]"), "`predecessors` a step that costs 5");
+}

@@ -144,6 +144,14 @@ fn a_summary_keeps_failed_runs_apart() {
     );
     let by_steps = r#"summarize(table(["steps", "status"], [[10, "solved"], [9, "solved"], [10, "solved"]]), "steps").column("runs")"#;
     assert_eq!(eval(by_steps), "[1, 2]");
+    fails("summarize(table([`status`], [[`Success`]]))", "row 0 has the status \"Success\"");
+    fails("summarize(table([`status`, `steps`], [[`solved`, `NA`]]))", "its `steps` is \"NA\"");
+    assert!(
+        eval("summarize(table([`w`, `status`], [[1.0001, `solved`], [1.0002, `limit`]]), `w`)")
+            .contains("1.0002")
+    );
+    let alike = "summarize(compare(puzzle(`123x`), astar, [named(`x`, zero), named(`x`, zero), named(`x 1`, zero)])).len";
+    assert_eq!(eval(alike), "3");
     fails(r#"summarize(table(["n"], []))"#, "column `status`");
     fails(r#"summarize(compare(puzzle("123x"), bfs), ["algoritm"])"#, "did you mean `algorithm`?");
 }

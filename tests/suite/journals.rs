@@ -137,6 +137,36 @@ fn the_journal_of_anything_else_is_refused_and_left_untouched() {
 }
 
 #[test]
+fn code_and_values_are_watched_however_they_are_reached() {
+    let scaled = "fn h(b, g) { manhattan(b, g) * global::W }";
+    for (library, script) in [
+        (format!("const W = load_json(`w.json`); {scaled}"), "let h = l::h;"),
+        (format!("export const W = parse_int(ARGS[0]); {scaled}"), "let h = l::h;"),
+        ("import `deep` as d; fn h(b, g) { manhattan(b, g) * d::W }".into(), "let h = l::h;"),
+        ("fn h(b, g) { manhattan(b, g) * w() }".into(), "fn w() { @ } let h = l::h;"),
+        (
+            String::new(),
+            "fn k(x) { x * @ } let n = `k`; let h = |b, g| Fn(n).call(manhattan(b, g));",
+        ),
+        (String::new(), "fn contains(a, b) { @ == 1 } let h = |b| if 1 in 2 { 0 } else { 1 };"),
+    ] {
+        let folder = Folder::new();
+        folder.write("l.rhai", &library);
+        folder.write("deep.rhai", "export let W = load_json(`w.json`);");
+        let [first, again, changed] = ["1", "1", "2"].map(|w| {
+            let run = "compare(puzzle(`x13425786`), astar, h, #{ journal: `j.jsonl` });";
+            folder.write("main.rhai", format!("import `l` as l; {} {run}", script.replace('@', w)));
+            folder.write("w.json", w);
+            folder.run(&["main.rhai", w]).err
+        });
+        assert!(!first.contains("error") && again.contains("1 of the 1"), "{first}{again}");
+        assert!(changed.contains("different experiment"), "{library} {script}");
+    }
+    let inner = "compare(puzzle(`123x`), astar, |b| { import `l` as l; 0 }, #{ journal: `j` })";
+    assert!(Folder::new().run(&["-e", inner]).err.contains("move the `import` to the top"));
+}
+
+#[test]
 fn other_files_and_damage_are_named_and_left_untouched() {
     let folder = Folder::new();
     folder.run(&["-e", CHATTY]);

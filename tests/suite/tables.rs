@@ -13,7 +13,7 @@ fn a_table_loads_back_as_it_was_saved() {
     for name in ["t.csv", "t.tsv", "t.json"] {
         let path = folder.write(name, "");
         let code = format!("{AWKWARD} save(t, {path}); assert_eq(to_json(load_table({path})), to_json(t));
-            for one in [table([`n`], [[1], [()], [`a;b`]]), table([`a`, `b`], []), table([`a`, `b`], [[1, ()], [(), 2]])] {{
+            for one in [table([`p`], [[`a;b`], [`c;d`]]), table([`x y`], [[`a b`]]), table([`n`], [[1], [()], [`a;b`]]), table([`a`, `b`], []), table([`a`, `b`], [[1, ()], [(), 2]])] {{
                 save(one, {path}); assert_eq(to_json(load_table({path})), to_json(one));
             }}");
         eval(&code);

@@ -22,6 +22,12 @@ fn is_number(cell: &str) -> bool {
     numbers::real(cell).is_some() || numbers::is_comma_number(cell)
 }
 
+/// It would pass for a vertex, or for a part of one's name.
+fn has_arrow(cell: &str) -> bool {
+    cell.chars().all(|c| "-–—=<>←→↔".contains(c))
+        || ["->", "<-", " -- ", "→"].iter().any(|arrow| cell.contains(arrow))
+}
+
 struct Row<'a> {
     line: usize,
     cells: Cells<'a>,
@@ -70,6 +76,12 @@ pub(super) fn parse(text: &str, directed: Option<bool>) -> Parsed<Graph> {
             cell.ok_or_else(|| error(format!("{} has no {what}", quote(&row.cells.join(" ")))))
         };
         let (from, to) = (cell(columns.from, "first vertex")?, cell(columns.to, "second vertex")?);
+        if [from, to].into_iter().any(|cell| has_arrow(cell)) {
+            return Err(error(format!(
+                "{} has an arrow; write an edge as `from to` or `from to cost`, or use DOT",
+                quote(&row.cells.join(" "))
+            )));
+        }
         let cost = columns.cost.map(|column| commas.real(cell(column, "cost")?, row.line));
         builder
             .edge(vertex(from), vertex(to), cost.transpose()?)

@@ -3,7 +3,7 @@
 //! An apostrophe before a cell marks it as text, as in a spreadsheet. It is written wherever the text
 //! would otherwise be taken for a formula, a number or a bool, or would lose the spaces at its ends.
 
-use csv::{ReaderBuilder, StringRecord, WriterBuilder};
+use csv::{QuoteStyle, ReaderBuilder, StringRecord, WriterBuilder};
 use serde_json::Value as Json;
 
 use super::Sheet;
@@ -20,7 +20,10 @@ pub(crate) fn write(sheet: &Sheet, delimiter: u8) -> String {
     let headers: Vec<String> = sheet.headers.iter().map(|header| guarded(header)).collect();
     let rows = sheet.rows.iter().map(|row| row.iter().map(field).collect());
     let mut bytes = Vec::new();
-    let mut writer = WriterBuilder::new().delimiter(delimiter).from_writer(&mut bytes);
+    // With no delimiter in sight, a reader would take some other mark for it.
+    let quotes = if headers.len() == 1 { QuoteStyle::NonNumeric } else { QuoteStyle::Necessary };
+    let mut writer =
+        WriterBuilder::new().delimiter(delimiter).quote_style(quotes).from_writer(&mut bytes);
     for record in std::iter::once(headers).chain(rows) {
         writer.write_record(record).expect("the rows are equally long, and memory can be written");
     }
@@ -114,7 +117,14 @@ pub(super) fn parse(text: &str, may_be_spaced: bool) -> Parsed<Sheet> {
     let (delimiter, len) = layout(text);
     let words = |line: &str| line.split(is_space).filter(|word| !word.is_empty()).count();
     let mut counts = text.lines().map(words).filter(|&count| count > 0);
-    if len == 1 && may_be_spaced && counts.next().is_some_and(|n| n > 1 && counts.all(|m| m == n)) {
+    let is_quoted = text.lines().next().is_some_and(|line| {
+        line.starts_with('"') && line.matches('"').count() == 2 && line.ends_with('"')
+    });
+    if len == 1
+        && may_be_spaced
+        && !is_quoted
+        && counts.next().is_some_and(|n| n > 1 && counts.all(|m| m == n))
+    {
         let tabbed = |line: &str| {
             line.split(is_space).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("\t")
         };

@@ -101,7 +101,15 @@ impl Known<'_> {
                     self.declared().into_iter().chain(constants).chain(self.function_names());
                 let advice = foreign(name)
                     .unwrap_or_else(|| did_you_mean(name, others.filter(|other| *other != name)));
-                let fallback = format!("\ndeclare it first, with `let {name} = ...;`");
+                let fallback = match name.split_once("::") {
+                    Some(("global", name)) => format!(
+                        "\ndeclare it first, outside any function, with `const {name} = ...;`"
+                    ),
+                    Some((_, name)) => {
+                        format!("\nthe imported file must have `export let {name} = ...;`")
+                    }
+                    None => format!("\ndeclare it first, with `let {name} = ...;`"),
+                };
                 format!(
                     "there is no variable `{name}`{}",
                     if advice.is_empty() { fallback } else { advice }

@@ -1,11 +1,13 @@
 //! `import`: relative to the importing file, once in a script, and never in a circle.
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use rhai::{
-    Dynamic, Engine, EvalAltResult, EvalContext, FnAccess, Module, ModuleResolver, Position, Scope,
+    AST, ASTFlags, Dynamic, Engine, EvalAltResult, EvalContext, FnAccess, Map, Module,
+    ModuleResolver, Position, Scope, Stmt,
 };
 
 use super::compile::compile;
@@ -69,9 +71,17 @@ impl Importer {
             source: Rc::clone(&source),
             functions: Rc::clone(ast.shared_lib()),
             module: OnceCell::new(),
+            values: OnceCell::new(),
         });
         self.session.imported.borrow_mut().push(Rc::clone(&file));
-        let mut module = Module::eval_ast_as_new(Scope::new(), &ast, engine).map_err(in_file)?;
+        let export = engine.compile(export_of_constants(&ast))?;
+        let statements = ast.statements().iter().chain(export.statements()).cloned();
+        let whole = AST::new(statements, Rc::clone(&file.functions));
+        let mut module = Module::eval_ast_as_new(Scope::new(), &whole, engine).map_err(in_file)?;
+        let mut values: Map = module.get_var_value(CONSTANTS).unwrap_or_default();
+        module.set_var(CONSTANTS, ());
+        values.extend(module.iter_var().map(|(name, value)| (name.into(), value.clone())));
+        file.values.get_or_init(|| values);
         file.module.get_or_init(|| Rc::new(module.clone()));
         // So that `library::name` is a value, as a plain name is.
         for function in ast.iter_fn_def().filter(|function| function.access == FnAccess::Public) {
@@ -82,6 +92,20 @@ impl Importer {
         module.build_index();
         Ok(Rc::new(module))
     }
+}
+
+const CONSTANTS: &str = "__constants";
+
+/// Rhai seals a file's constants inside its functions. This statement, run last, brings them out.
+fn export_of_constants(ast: &AST) -> String {
+    let constant = |statement: &Stmt| match statement {
+        Stmt::Var(variable, flags, _) if flags.contains(ASTFlags::CONSTANT) => {
+            Some(format!("{0}: {0}, ", variable.0.name))
+        }
+        _ => None,
+    };
+    let fields: BTreeSet<String> = ast.statements().iter().filter_map(constant).collect();
+    format!("export let {CONSTANTS} = #{{ {} }};", String::from_iter(fields))
 }
 
 impl ModuleResolver for Importer {

@@ -41,6 +41,8 @@ pub(crate) struct Imported {
     pub(crate) functions: Rc<Module>,
     /// Its public functions with their constants and imports, once the file has run.
     pub(crate) module: OnceCell<Rc<Module>>,
+    /// Its constants and exports by name, likewise.
+    pub(crate) values: OnceCell<rhai::Map>,
 }
 
 pub(crate) struct Session {

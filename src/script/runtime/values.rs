@@ -39,14 +39,15 @@ pub(crate) fn function_label(function: &FnPtr) -> String {
     }
 }
 
-/// Labels that occur more than once get their place in the list, from 1.
+/// Labels that occur more than once get their place in the list, from 1, until no two are alike.
 pub(crate) fn distinct(labels: Vec<String>) -> Vec<String> {
     let unique =
         |(label, place): (&String, usize)| match labels.iter().filter(|&l| l == label).count() {
             1 => label.clone(),
             _ => format!("{label} {place}"),
         };
-    labels.iter().zip(1..).map(unique).collect()
+    let numbered: Vec<String> = labels.iter().zip(1..).map(unique).collect();
+    if numbered == labels { labels } else { distinct(numbered) }
 }
 
 /// Rhai's name for a type, in a user's words.

@@ -34,6 +34,14 @@ pub(super) fn follow<D: Domain>(
         let as_states = is_at_start.then(|| follower.walk(&answer[1..], true, monitor));
         Ok((as_states.transpose()?, as_moves))
     })?;
+    if let (Some(Ok(as_states)), Ok(as_moves)) = &readings
+        && as_states != as_moves
+    {
+        let [as_states, as_moves] = [*as_states, *as_moves].map(rounded);
+        call.session.note(format!(
+            "the answer was read as states, at a cost of {as_states}; as moves it is legal too, and costs {as_moves}"
+        ));
+    }
     let first = first.map(|state| domain.state_value(&state)).or_else(|| answer.first().cloned());
     Ok(match (readings, first) {
         ((Some(Ok(cost)), _) | (_, Ok(cost)), _) => Ok(cost),

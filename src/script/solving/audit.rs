@@ -6,9 +6,9 @@ use super::domain::{Domain, estimator};
 use super::findings::{Check, Dominance, Inconsistency, Overestimate, Shortfall};
 use super::heuristic::Heuristic;
 use crate::script::interface::{Call, Options};
-use crate::script::runtime::Fallible;
-use crate::search::Rng;
-use crate::search::path::audit::{self, Scope, Survey};
+use crate::script::runtime::{Fallible, fail};
+use crate::search::path::audit::{self, Disagreement, Scope, Survey};
+use crate::search::{Rng, Stop};
 
 const DEFAULT_SAMPLES: u64 = 200;
 
@@ -93,6 +93,13 @@ impl<'a> AuditJob<'a> {
         };
         let (found, _) = self.call.to_the_end(|monitor| {
             let survey = audit::survey(domain, &guide, scope, monitor)?;
+            if D::IS_REVERSED_BY_USER
+                && domain.reversed().is_some()
+                && let Some(found) = audit::disagreement(domain, &survey, monitor)?
+            {
+                return fail(self.explain(&found, domain, &survey))
+                    .map_err(|error| Stop::Abort(error));
+            }
             let mut all = [const { Vec::new() }; N];
             for (estimates, estimator) in all.iter_mut().zip(&estimators) {
                 *estimates = survey.estimates::<D>(estimator, monitor)?;
@@ -100,5 +107,22 @@ impl<'a> AuditJob<'a> {
             Ok((survey, all))
         })?;
         Ok(found)
+    }
+
+    fn explain<D: Domain>(
+        &self,
+        found: &Disagreement,
+        domain: &D,
+        survey: &Survey<D::State>,
+    ) -> String {
+        let [from, to] = [found.from, found.to]
+            .map(|id| self.call.types().mention(&domain.state_value(&survey.states[id])));
+        let [forward, backward] = [found.forward, found.backward].map(|cost| {
+            cost.map_or("no step".to_owned(), |cost| format!("a step that costs {cost}"))
+        });
+        format!(
+            "`predecessors` and `successors` do not agree\n\
+             from {from} to {to}, `successors` has {forward}, and `predecessors` {backward}"
+        )
     }
 }

@@ -29,6 +29,8 @@ pub(crate) trait Trail {
 pub(crate) trait Domain: Problem + Sized {
     /// For messages: "sliding tiles".
     const NAME: &'static str;
+    /// Whether the steps backward come from a user's code, which may not match the steps forward.
+    const IS_REVERSED_BY_USER: bool = false;
 
     fn state_value(&self, state: &Self::State) -> Dynamic;
 

@@ -140,6 +140,6 @@ functions!(
                 names.iter().map(|name| column_of(&table, name, call)).collect::<Fallible<_>>()?
             }
         };
-        Ok(Rc::new(report::summarize(&table, &by, status)))
+        Ok(Rc::new(report::summarize(&table, &by, status).or_else(fail)?))
     }
 );

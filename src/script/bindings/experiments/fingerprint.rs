@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rhai::{Array, Dynamic, FnPtr, Map, ScriptFuncDef};
+use rhai::{Array, Dynamic, FnPtr, Map, Module, ScriptFuncDef};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::jit::Host;
@@ -15,14 +15,14 @@ use crate::script::bindings::configured::Configured;
 use crate::script::bindings::routes::AnyRoute;
 use crate::script::interface::{Call, Callback};
 use crate::script::language::{Names, Token, code_of, definitions, made_of, tokens};
-use crate::script::runtime::{Fallible, Source, Value, function_label};
+use crate::script::runtime::{Fallible, Imported, Value, fail, function_label};
 use crate::script::solving::{Heuristic, ScriptLandscape, ScriptProblem};
 
 pub(super) fn fingerprint(values: &[Dynamic], call: &Call) -> Fallible<String> {
     let mut digest = Digest {
         call,
         hasher: Xxh3::new(),
-        functions: HashSet::new(),
+        followed: HashSet::new(),
         maps: HashMap::new(),
         open: Vec::new(),
     };
@@ -33,8 +33,8 @@ pub(super) fn fingerprint(values: &[Dynamic], call: &Call) -> Fallible<String> {
 struct Digest<'a> {
     call: &'a Call<'a>,
     hasher: Xxh3,
-    /// Those whose mentions have been followed: a function may call itself.
-    functions: HashSet<*const ()>,
+    /// The functions and files whose mentions have been followed: they may lead back.
+    followed: HashSet<*const ()>,
     /// The digest of each graph, scene and grid, which thousands of routes may share.
     maps: HashMap<*const (), u64>,
     /// The captured variables that are being read: a closure may hold itself.
@@ -140,24 +140,40 @@ impl Digest<'_> {
         };
         let code = code_of(definition, &spot);
         code.iter().for_each(|token| self.word(token.text));
-        if !self.functions.insert(Rc::as_ptr(definition).cast()) {
+        if !self.followed.insert(Rc::as_ptr(definition).cast()) {
             return Ok(());
         }
-        if self.call.session.imported.borrow().iter().any(|file| file.source == spot.source) {
-            self.file(&spot.source);
-            return Ok(());
+        let files = self.call.session.imported.borrow().clone();
+        match files.iter().rfind(|file| file.source == spot.source) {
+            Some(file) => self.file(file),
+            None => self.mentioned(&code, None),
         }
-        self.mentioned(&code)
     }
 
-    /// The functions and constants that some code names. Words in its strings count too, since a
-    /// string may hold code, or the name for `Fn`.
-    fn mentioned(&mut self, code: &[Token]) -> Fallible<()> {
+    /// The functions and constants that some code names, but for the functions of its own file.
+    /// Words in its strings count too, since a string may hold code, or the name for `Fn`.
+    fn mentioned(&mut self, code: &[Token], own: Option<&Module>) -> Fallible<()> {
+        refuse_inner_imports(code)?;
         let text: Vec<&str> = code.iter().map(|token| token.text).collect();
         let text = text.join(" ").replace(" : : ", "::");
+        let mut words: Vec<&str> =
+            text.split(|c: char| !c.is_alphanumeric() && !"_:".contains(c)).collect();
+        // Rhai calls these without their being named.
+        words.extend(["contains", "to_string", "to_debug"]);
+        if makes_up_names(code) {
+            let spaces = self.call.context.namespaces().iter();
+            let all = spaces.flat_map(|space| space.iter_script_fn_info().map(|info| info.2));
+            words.extend(all.filter(|name| !name.contains('$')).collect::<BTreeSet<_>>());
+        }
         let names = Names { context: self.call.context, session: self.call.session };
-        for word in text.split(|c: char| !c.is_alphanumeric() && !"_:".contains(c)) {
+        for word in words {
             let (module, name) = word.split_once("::").map_or((None, word), |(m, n)| (Some(m), n));
+            let is_own = |own: &Module| {
+                module.is_some() || own.iter_script_fn_info().any(|info| info.2 == name)
+            };
+            if own.is_some_and(is_own) {
+                continue;
+            }
             let value = names.value(&Vec::new(), module, name.trim_matches(':'));
             let is_ours = |value: &Dynamic| match value.read_lock::<FnPtr>() {
                 Some(function) => Callback::is_scripted(&function, self.call),
@@ -165,28 +181,57 @@ impl Digest<'_> {
             };
             match value {
                 Some(value) if module.is_some() || is_ours(&value) => self.value(&value)?,
-                None if module.is_some_and(|module| module != "global") => self.all_files(),
+                None if module.is_some_and(|module| module != "global") => self.all_files()?,
                 _ => {}
             }
         }
         Ok(())
     }
 
-    /// An imported file's constants and imports are sealed inside its functions, so all of it counts.
-    fn file(&mut self, source: &Source) {
-        let code = tokens(&source.text).filter(Token::is_code);
-        code.clone().for_each(|token| self.word(token.text));
-        if code.clone().any(|token| token.text == "import") {
-            self.all_files();
+    /// Any function of an imported file may use any part of it, so all of it counts.
+    fn file(&mut self, file: &Rc<Imported>) -> Fallible<()> {
+        if !self.followed.insert(Rc::as_ptr(file).cast()) {
+            return Ok(());
         }
+        let code: Vec<Token> = tokens(&file.source.text).filter(Token::is_code).collect();
+        code.iter().for_each(|token| self.word(token.text));
+        file.values.get().into_iter().flat_map(Map::values).try_for_each(|v| self.value(v))?;
+        self.mentioned(&code, Some(&file.functions))?;
+        if code.iter().any(|token| token.text == "import") { self.all_files() } else { Ok(()) }
     }
 
-    fn all_files(&mut self) {
-        let files = self.call.session.imported.borrow();
-        let words = |text: &str| -> Vec<String> {
-            tokens(text).filter(Token::is_code).map(|token| token.text.to_owned()).collect()
-        };
-        let texts: BTreeSet<Vec<String>> = files.iter().map(|f| words(&f.source.text)).collect();
-        texts.iter().flatten().for_each(|word| self.word(word));
+    /// In an order that does not depend on that of the imports. Of a file that was loaded twice at
+    /// the prompt, the latest.
+    fn all_files(&mut self) -> Fallible<()> {
+        let files = self.call.session.imported.borrow().clone();
+        let latest: HashMap<&str, _> = files.iter().map(|f| (f.source.name.as_str(), f)).collect();
+        let mut files: Vec<&Rc<Imported>> = latest.into_values().collect();
+        files.sort_by_cached_key(|file| {
+            let code = tokens(&file.source.text).filter(Token::is_code);
+            (code.map(|token| token.text.to_owned()).collect::<Vec<_>>(), file.source.name.clone())
+        });
+        files.into_iter().try_for_each(|file| self.file(file))
     }
+}
+
+/// Whether it may call a function whose name is only known when it runs.
+fn makes_up_names(code: &[Token]) -> bool {
+    let is_spelt_out = |rest: &[Token]| matches!(rest, [_, name, end, ..] if name.text.starts_with('"') && end.text == ")");
+    let mut calls = code.iter().enumerate().filter(|(_, t)| ["Fn", "eval"].contains(&t.text));
+    calls.any(|(at, _)| !is_spelt_out(&code[at + 1..]))
+}
+
+/// The file of such an import has not been read yet.
+fn refuse_inner_imports(code: &[Token]) -> Fallible<()> {
+    let mut depth = 0;
+    for token in code {
+        depth += i32::from(token.text == "{") - i32::from(token.text == "}");
+        if token.text == "import" && depth > 0 {
+            return fail(
+                "a journal cannot watch a file that is imported inside a function or a block\n\
+                 move the `import` to the top of its script",
+            );
+        }
+    }
+    Ok(())
 }

@@ -23,7 +23,9 @@ functions!(
     /// ```
     fn plot(call: &Call, result: Run) -> Fallible<SharedPicture> {
         let Some(run) = traced(&result, call)? else {
-            return fail("this search kept no record to plot\ngive it the option `trace: true`");
+            return fail(
+                "this search kept no record to plot, and cannot be repeated as it was\ngive it the option `trace: true`",
+            );
         };
         let trace = run.trace.as_ref().expect("it is traced");
         let Some(picture) = charts(trace).iter().map(Chart::picture).reduce(Picture::above) else {

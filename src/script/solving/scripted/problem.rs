@@ -227,6 +227,7 @@ impl Problem for Running<'_> {
 
 impl Domain for Running<'_> {
     const NAME: &'static str = "a problem written in script";
+    const IS_REVERSED_BY_USER: bool = true;
 
     fn state_value(&self, state: &Key) -> Dynamic {
         state.value()

@@ -3,11 +3,13 @@
 
 mod backward;
 mod forward;
+mod mirror;
 mod survey;
 #[cfg(test)]
 mod tests;
 mod verdict;
 
+pub(crate) use mirror::{Disagreement, disagreement};
 pub(crate) use survey::{Scope, Survey};
 
 use super::heuristic::Estimator;
