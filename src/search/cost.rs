@@ -88,6 +88,6 @@ impl Cost for f64 {
     /// path would reopen states under a consistent heuristic.
     #[inline]
     fn improves_on(self, old: Self) -> bool {
-        old - self > (old * 1e-13).min(0.5)
+        self < old && old - self > (old * 1e-13).min(0.5)
     }
 }

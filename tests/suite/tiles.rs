@@ -164,3 +164,19 @@ fn wrong_boards_say_why() {
     fails("board(`123x`).at(0, 2)", "there is no column 2");
     fails("board(`123x`).row_of(4)", "there is no tile 4");
 }
+
+/// A limit on steps, however far off, selects the general form of A*'s kernel.
+#[test]
+fn astars_plain_kernel_counts_as_the_general_one_does() {
+    let code = r#"
+        let reopened = 0;
+        for p in random_puzzles(3, 3, 30) {
+            for h in [manhattan, misplaced, per_tile(|tile, cell, goal| if goal[cell] == tile { 0 } else { tile * (cell + p.start.blank) % 7 })] {
+                let run = astar(p, h);
+                assert_eq(run, astar(p, h, #{ max_steps: 100000 }));
+                reopened += run.reopened;
+            }
+        }
+        reopened > 0"#;
+    assert_eq!(eval(code), "true");
+}

@@ -26,17 +26,20 @@ pub(super) const DIAGONAL: f64 = {
 const OFFSETS: [[i16; 2]; 8] =
     [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]];
 
-/// By a first step, then by the set of steps that could be taken in its place: the second steps
-/// that end where one of those does.
-static DETOURS: [[u8; 256]; 8] = {
+/// By the step into a cell, then by the cell's moves: those that lead neither back nor where one step
+/// from the cell before does. Such a step, if diagonal, passes a corner that is among the moves.
+static FRESH: [[u8; 256]; 8] = {
     let mut table = [[0; 256]; 8];
     let mut entry = 0;
     while entry < 8 * 256 * 8 {
-        let (first, set, second) = (entry / (256 * 8), entry / 8 % 256, entry % 8);
-        let dx = OFFSETS[first][0] + OFFSETS[second][0];
-        let dy = OFFSETS[first][1] + OFFSETS[second][1];
-        if dx.abs() | dy.abs() == 1 && set >> Direction::of([dx, dy]) as usize & 1 == 1 {
-            table[first][set] |= 1 << second;
+        let (first, moves, second) = (entry / (256 * 8), entry / 8 % 256, entry % 8);
+        let ([x, y], [u, v]) = (OFFSETS[first], OFFSETS[second]);
+        let is_detour = match [(x + u).abs(), (y + v).abs()] {
+            [1, 1] => moves >> Direction::of([u - x, v - y]) as usize & 1 == 1,
+            [dx, dy] => dx + dy <= 1,
+        };
+        if !is_detour {
+            table[first][moves] |= moves as u8 & 1 << second;
         }
         entry += 1;
     }
@@ -75,10 +78,10 @@ impl Direction {
         COSTS[self as usize]
     }
 
-    /// The steps after this one that lead where one of `instead` leads at once.
+    /// Of the moves after this step, those that could not have been made in its place, nor undo it.
     #[inline]
-    pub(super) fn detours(self, instead: u8) -> u8 {
-        DETOURS[self as usize][usize::from(instead)]
+    pub(super) fn fresh(self, moves: u8) -> u8 {
+        FRESH[self as usize][usize::from(moves)]
     }
 
     /// Its bit in a set of directions.

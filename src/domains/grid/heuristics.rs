@@ -37,6 +37,8 @@ pub(crate) struct ToGoal(pub(crate) Metric, pub(crate) Cell);
 impl<P: Problem<State = Cell>> Heuristic<P> for ToGoal {
     type Value = f64;
 
+    const IS_CHEAP: bool = true;
+
     #[inline]
     fn estimate(&self, cell: &Cell) -> Searched<f64> {
         let Self(metric, goal) = self;

@@ -38,8 +38,7 @@ impl<'a> JumpRoute<'a> {
         for (direction, count) in jumps.actions.iter().flat_map(|jump| [jump.slant, jump.straight])
         {
             for _ in 0..count {
-                let (step, cell) = self.route.step(*path.last(), direction);
-                path.push(step, cell);
+                path.push(direction, path.last().step(direction));
             }
         }
         path

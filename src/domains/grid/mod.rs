@@ -7,7 +7,8 @@ mod map;
 mod route;
 mod stops;
 
+pub(crate) use direction::Direction;
 pub(crate) use heuristics::{Metric, ToGoal};
 pub(crate) use jump_points::JumpRoute;
 pub(crate) use map::{Cell, Grid, MAX_SIDE, Terrain};
-pub(crate) use route::{GridRoute, Step};
+pub(crate) use route::GridRoute;

@@ -16,31 +16,12 @@ pub(crate) struct GridRoute {
     pub(crate) to: Cell,
 }
 
-/// A step brings along what its next expansion will ask of the grid, which by then has left the
-/// cache.
-#[derive(Clone, Copy)]
-#[repr(align(4))]
-pub(crate) struct Step {
-    pub(crate) way: Direction,
-    /// The moves from the cell that it reaches, but for the one back.
-    onward: u8,
-    /// Those of them that lead where no single step from the cell that it left does.
-    fresh: u8,
-}
-
-impl GridRoute {
-    #[inline(always)]
-    pub(super) fn step(&self, from: Cell, way: Direction) -> (Step, Cell) {
-        let to = from.step(way);
-        let onward = self.grid.moves(to) & !way.opposite().bit();
-        (Step { way, onward, fresh: onward & !way.detours(self.grid.moves(from)) }, to)
-    }
-}
-
 impl Problem for GridRoute {
     type State = Cell;
-    type Action = Step;
+    type Action = Direction;
     type Cost = f64;
+
+    const IS_CHEAP: bool = true;
 
     fn start(&self) -> Cell {
         self.from
@@ -55,12 +36,12 @@ impl Problem for GridRoute {
     fn successors(
         &self,
         &cell: &Cell,
-        last: Option<Step>,
-        mut visit: impl FnMut(Step, Cell),
+        last: Option<Direction>,
+        mut visit: impl FnMut(Direction, Cell),
     ) -> Searched<()> {
-        let onward = last.map_or_else(|| self.grid.moves(cell), |last| last.onward);
-        for (step, next) in Direction::each_in(onward).map(|way| self.step(cell, way)) {
-            visit(step, next);
+        let onward = self.grid.moves(cell) & !last.map_or(0, |last| last.opposite().bit());
+        for way in Direction::each_in(onward) {
+            visit(way, cell.step(way));
         }
         Ok(())
     }
@@ -69,17 +50,17 @@ impl Problem for GridRoute {
     fn successors_without_detours(
         &self,
         &cell: &Cell,
-        last: Option<Step>,
-        mut visit: impl FnMut(Step, Cell),
+        last: Option<Direction>,
+        mut visit: impl FnMut(Direction, Cell),
     ) -> Searched<u64> {
+        let moves = self.grid.moves(cell);
         let [onward, fresh] =
-            last.map_or_else(|| [self.grid.moves(cell); 2], |last| [last.onward, last.fresh]);
+            last.map_or([moves; 2], |way| [moves & !way.opposite().bit(), way.fresh(moves)]);
         // Written out, each direction's offset and cost are constants, and its branches its own.
         macro_rules! try_each {
             ($($way:ident)*) => {$(
                 if fresh & Direction::$way.bit() != 0 {
-                    let (step, next) = self.step(cell, Direction::$way);
-                    visit(step, next);
+                    visit(Direction::$way, cell.step(Direction::$way));
                 }
             )*};
         }
@@ -88,13 +69,13 @@ impl Problem for GridRoute {
     }
 
     #[inline]
-    fn cost(&self, step: Step) -> f64 {
-        step.way.cost()
+    fn cost(&self, way: Direction) -> f64 {
+        way.cost()
     }
 
     /// With the true root of 2, and the same to the last bit for any order of the steps.
-    fn total_cost(&self, steps: &[Step]) -> f64 {
-        let diagonal = steps.iter().filter(|step| step.way.is_diagonal()).count();
+    fn total_cost(&self, steps: &[Direction]) -> f64 {
+        let diagonal = steps.iter().filter(|way| way.is_diagonal()).count();
         (steps.len() - diagonal) as f64 + diagonal as f64 * SQRT_2
     }
 
@@ -127,5 +108,39 @@ impl Problem for GridRoute {
     #[inline]
     fn number(&self, &state: &Cell) -> usize {
         self.grid.index(state)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::domains::grid::Terrain::{Land, Wall, Water};
+
+    #[test]
+    fn what_is_left_out_as_a_detour_is_one_in_every_neighbourhood() {
+        let (middle, mut left_out) = (Cell { x: 1, y: 1 }, 0);
+        for (n, diagonals) in (0..3_usize.pow(9)).flat_map(|n| [(n, true), (n, false)]) {
+            let terrain = (0..9).map(|cell| [Land, Water, Wall][n / 3_usize.pow(cell) % 3]);
+            let grid = Arc::new(Grid::new(3, terrain.collect(), diagonals));
+            let route = GridRoute { grid, from: middle, to: middle };
+            let after = |cell: Cell, last: Option<Direction>| {
+                let mut cells = Vec::new();
+                assert!(route.successors(&cell, last, |_, next| cells.push(next)).is_ok());
+                cells
+            };
+            for way in Direction::ALL {
+                let instead = after(middle.step(way.opposite()), None);
+                if instead.contains(&middle) {
+                    let mut all = after(middle, Some(way));
+                    let len = all.len() as u64;
+                    let visit = |_, next| all.retain(|&cell| cell != next);
+                    let count = route.successors_without_detours(&middle, Some(way), visit);
+                    assert_eq!(count.ok(), Some(len));
+                    assert!(all.iter().all(|cell| instead.contains(cell)));
+                    left_out += all.len();
+                }
+            }
+        }
+        assert!(left_out > 0);
     }
 }

@@ -25,8 +25,11 @@ pub(crate) fn linear_conflict(board: &Board, goal: &Board) -> u32 {
 pub(crate) struct TileCosts {
     len: usize,
     /// By tile, then by cell.
-    costs: Vec<u32>,
+    costs: Box<[[u8; SIDE]; SIDE]>,
 }
+
+/// A power of two, so that a mask replaces the bounds check.
+const SIDE: usize = MAX_CELLS.next_power_of_two();
 
 impl TileCosts {
     pub(crate) fn misplaced(goal: &Board) -> Self {
@@ -39,14 +42,24 @@ impl TileCosts {
 
     /// From costs by tile and then by cell, if they are all small whole numbers.
     pub(crate) fn from_table(len: usize, costs: &[f64]) -> Option<Self> {
-        let small = |&cost: &f64| (f64::from(cost as u8) == cost).then_some(cost as u32);
-        Some(Self { len, costs: costs.iter().map(small).collect::<Option<_>>()? })
+        let are_small = costs.iter().all(|&cost| f64::from(cost as u8) == cost);
+        are_small.then(|| Self::from_fn(len, |tile, cell| costs[tile * len + cell] as u8))
+    }
+
+    fn from_fn(len: usize, cost: impl Fn(usize, usize) -> u8) -> Self {
+        let mut costs = Box::new([[0; SIDE]; SIDE]);
+        for (tile, cell) in (0..len).flat_map(|tile| (0..len).map(move |cell| (tile, cell))) {
+            costs[tile][cell] = cost(tile, cell);
+        }
+        Self { len, costs }
     }
 
     fn from_homes(goal: &Board, cost: impl Fn(usize, usize) -> u32) -> Self {
         let (len, homes) = (goal.shape().len(), goal.places());
-        let entry = |i: usize| if i < len { 0 } else { cost(i % len, homes[i / len].into()) };
-        Self { len, costs: (0..len * len).map(entry).collect() }
+        Self::from_fn(
+            len,
+            |tile, cell| if tile == 0 { 0 } else { cost(cell, homes[tile].into()) as u8 },
+        )
     }
 
     #[inline]
@@ -56,7 +69,7 @@ impl TileCosts {
 
     #[inline]
     fn cost(&self, tile: u8, cell: usize) -> u32 {
-        self.costs[usize::from(tile) * self.len + cell]
+        self.costs[usize::from(tile) % SIDE][cell % SIDE].into()
     }
 }
 

@@ -30,7 +30,7 @@ pub(super) const fn ways<C: Cells>() -> usize {
 #[repr(align(16))]
 struct Onward {
     ways: [Way; 3],
-    cells: [u8; 3],
+    cells: [u8; 4],
     from: u8,
     len: u8,
 }
@@ -72,7 +72,7 @@ impl<C: Cells> SlidingTiles<C> {
         let mut onward = vec![Onward::default(); ways::<C>()];
         for last in Slide::all(shape) {
             let next = &mut onward[usize::from(last.way())];
-            *next = Onward { ways: [NO_WAY; 3], cells: [last.to; 3], from: last.to, len: 0 };
+            *next = Onward { ways: [NO_WAY; 3], cells: [last.to; 4], from: last.to, len: 0 };
             for to in shape.beside(last.to.into()).map(|to| to as u8).filter(|&to| to != last.from)
             {
                 next.ways[usize::from(next.len)] = Slide { from: last.to, to }.way();
@@ -90,14 +90,14 @@ impl<C: Cells> SlidingTiles<C> {
 
     /// The blank's cell, the cells beside it, and how many they are.
     #[cold]
-    fn first_ways(&self, state: &C) -> (u8, [u8; 4], usize) {
+    fn first_ways(&self, state: &C) -> (u8, u32, u8) {
         let (blank, mut ways) = (state.blank(), [0; 4]);
         let len = ways
             .iter_mut()
             .zip(self.shape().beside(blank))
             .map(|(way, cell)| *way = cell as u8)
             .count();
-        (blank as u8, ways, len)
+        (blank as u8, u32::from_le_bytes(ways), len as u8)
     }
 
     pub(crate) fn puzzle(&self) -> &Puzzle {
@@ -134,12 +134,18 @@ impl<C: Cells> Problem for SlidingTiles<C> {
         last: Option<Slide>,
         mut visit: impl FnMut(Slide, C),
     ) -> Searched<()> {
-        let (from, ways, len) = match last.map(|last| self.onward(last.way())) {
-            Some(&Onward { cells: [a, b, c], from, len, .. }) => (from, [a, b, c, 0], len.into()),
+        let (from, mut cells, len) = match last {
+            Some(last) => {
+                let onward = self.onward(last.way());
+                (last.to, u32::from_le_bytes(onward.cells), onward.len)
+            }
             None => self.first_ways(state),
         };
-        for to in ways.into_iter().take(len) {
+        // In a register, since reading an array that was just written stalls.
+        for _ in 0..len {
+            let to = cells as u8;
             visit(Slide { from, to }, state.slide(to.into(), from.into()));
+            cells >>= 8;
         }
         Ok(())
     }

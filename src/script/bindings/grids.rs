@@ -6,7 +6,7 @@ use rhai::{Array, Dynamic, Map};
 use serde_json::{Value as Json, json};
 
 use super::points::{point_of, point_value};
-use crate::domains::grid::{Cell, Grid, GridRoute, JumpRoute, Metric, Step, Terrain, ToGoal};
+use crate::domains::grid::{Cell, Direction, Grid, GridRoute, JumpRoute, Metric, Terrain, ToGoal};
 use crate::formats::grids::{self, Scenario};
 use crate::script::interface::{Call, Options, Registry, Text, functions};
 use crate::script::runtime::{Fallible, OrFail, Property, Types, Value, count, fail, property};
@@ -75,8 +75,8 @@ impl Domain for GridRoute {
         open_cell(&self.grid, value, "cell", call)
     }
 
-    fn label(&self, step: Step, _: &Cell) -> Dynamic {
-        step.way.name().into()
+    fn label(&self, way: Direction, _: &Cell) -> Dynamic {
+        way.name().into()
     }
 
     fn goal_value(&self) -> Dynamic {
@@ -131,7 +131,7 @@ impl Trail for GridTrail {
     }
 
     fn moves(&self) -> Array {
-        self.path.actions.iter().map(|step| step.way.name().into()).collect()
+        self.path.actions.iter().map(|way| way.name().into()).collect()
     }
 
     fn draw(&self) -> String {

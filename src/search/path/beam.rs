@@ -15,7 +15,7 @@ pub(crate) fn beam<P: Problem, H: Heuristic<P>>(
     width: usize,
     monitor: &mut Monitor,
 ) -> Searched<Path<P>> {
-    let mut tree = Tree::new(problem, monitor)?;
+    let mut tree: Tree<P> = Tree::new(problem, monitor)?;
     let (mut children, mut candidates) = (Vec::new(), Vec::new());
     let mut level = vec![ROOT];
     let mut dropped_any = false;

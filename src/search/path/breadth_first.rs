@@ -6,7 +6,7 @@ use crate::search::monitor::Monitor;
 use crate::search::stop::Searched;
 
 pub(crate) fn breadth_first<P: Problem>(problem: &P, monitor: &mut Monitor) -> Searched<Path<P>> {
-    let mut tree = Tree::new(problem, monitor)?;
+    let mut tree: Tree<P> = Tree::new(problem, monitor)?;
     let mut children = Vec::new();
     // The tree keeps its nodes in the order of their making, so it is its own queue.
     let mut id = ROOT;

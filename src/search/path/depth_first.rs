@@ -8,7 +8,7 @@ use crate::search::stop::Searched;
 /// Under a limit on steps, a state is expanded again when a shorter path reaches it. Otherwise a
 /// first visit near the limit would hide the solutions that pass through it.
 pub(crate) fn depth_first<P: Problem>(problem: &P, monitor: &mut Monitor) -> Searched<Path<P>> {
-    let mut tree = Tree::new(problem, monitor)?;
+    let mut tree: Tree<P> = Tree::new(problem, monitor)?;
     let mut children = Vec::new();
     let mut stack = vec![ROOT];
     tree.announce(ROOT, 0.0, monitor);

@@ -102,7 +102,7 @@ const STEPS_BETWEEN_SWEEPS: usize = 5;
 impl<'a, P: Problem> Skips<'a, P> {
     /// The larger the iteration, the more subtrees it is cut into.
     fn new(sweeper: &'a dyn Sweeper<P>, last_size: u64) -> Self {
-        let horizon = (last_size.ilog2() as usize).saturating_sub(6).clamp(2, 16);
+        let horizon = (last_size.ilog2() as usize / 2).saturating_sub(1).clamp(2, 16);
         Self { sweeper, horizon, ahead: VecDeque::new() }
     }
 

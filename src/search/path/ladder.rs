@@ -33,8 +33,9 @@ impl Entry {
 
 const NONE: u32 = u32::MAX;
 const RUNGS_PER_ENTRY: usize = 8;
-/// The rungs span this many times the range of the entries, to catch most of those to come.
-const HEADROOM: usize = 2;
+/// The rungs span this many times the range of the entries, to catch most of those to come. It is
+/// above 1, so that the greatest has a rung.
+const HEADROOM: usize = 4;
 /// How far an entry may sink into `ready` before it goes to `late`.
 const MAX_SINK: usize = 16;
 
@@ -100,7 +101,7 @@ impl Ladder {
         usize::try_from(bits).unwrap_or(usize::MAX)
     }
 
-    #[inline]
+    #[inline(always)]
     fn place(&mut self, entry: Entry, rung: usize) {
         let below = std::mem::replace(&mut self.rungs[rung], self.placed.len() as u32);
         self.placed.push(Entry { below, ..entry });
@@ -152,7 +153,7 @@ impl Ladder {
         waiting.truncate(kept);
         let least = waiting.iter().max_by_key(|entry| entry.f)?.f();
         let most = waiting.iter().min_by_key(|entry| entry.f)?.f();
-        let in_range = (waiting.len() * RUNGS_PER_ENTRY).min(1 << 17);
+        let in_range = (waiting.len() * RUNGS_PER_ENTRY).min(1 << 16);
         let rungs = in_range * HEADROOM;
         (self.base, self.scale) = (least, (in_range as f64 / (most - least)).min(f64::MAX));
         self.next = 0;

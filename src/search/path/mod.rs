@@ -11,6 +11,7 @@ mod frontier;
 mod heuristic;
 mod ida_star;
 mod ladder;
+mod numbered;
 mod problem;
 mod reached;
 mod sweep;

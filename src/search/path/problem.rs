@@ -5,6 +5,8 @@ use std::hash::Hash;
 use crate::search::cost::Cost;
 use crate::search::stop::{Limit, Searched, Stop};
 
+pub(super) const MAX_CHEAP_SUCCESSORS: usize = 8;
+
 pub(crate) trait Problem {
     type State: Clone + Eq + Hash + 'static;
     /// One step. It holds enough to tell its cost and the state that it left.
@@ -15,8 +17,8 @@ pub(crate) trait Problem {
     /// if every step has a cost, cycles are long, and `disproof` catches every hopeless start.
     const CHECK_CYCLES: bool = true;
 
-    /// Whether `successors` has no side effects and takes less time than a read from memory, so
-    /// that a search may call it just to load ahead.
+    /// Whether `successors` has no side effects, takes less time than a read from memory, and visits
+    /// at most `MAX_CHEAP_SUCCESSORS`. A search may then call it just to load ahead.
     const IS_CHEAP: bool = false;
 
     fn start(&self) -> Self::State;
@@ -42,10 +44,15 @@ pub(crate) trait Problem {
         mut visit: impl FnMut(Self::Action, Self::State),
     ) -> Searched<u64> {
         let mut count = 0;
-        self.successors(state, last, |action, state| {
-            count += 1;
-            visit(action, state);
-        })?;
+        self.successors(
+            state,
+            last,
+            #[inline(always)]
+            |action, state| {
+                count += 1;
+                visit(action, state);
+            },
+        )?;
         Ok(count)
     }
 

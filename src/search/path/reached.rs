@@ -15,17 +15,17 @@ const LOW_BITS: u64 = 0x0101_0101_0101;
 #[repr(align(32))]
 struct Group {
     /// ```text
-    /// | how many are in use | 0 | tag 5 | ... | tag 0 |      a byte each
+    /// | tag 0 | ... | tag 5 | 0 | how many are in use |
     /// ```
     /// A tag is seven more bits of the hash, under a 1.
-    tags: u64,
+    tags: [u8; 8],
     ids: [u32; GROUP_LEN],
 }
 
 impl Group {
     #[inline(always)]
     fn len(&self) -> usize {
-        (self.tags >> 56) as usize
+        (u64::from_le_bytes(self.tags) >> 56) as usize
     }
 }
 
@@ -40,9 +40,10 @@ pub(super) struct Reached {
 /// Where a state is, or would go.
 #[derive(Clone, Copy)]
 pub(super) struct Slot {
-    group: u32,
-    index: u8,
-    tag: u8,
+    group: usize,
+    index: usize,
+    /// For a new state only.
+    tag: Option<u8>,
 }
 
 impl Reached {
@@ -77,29 +78,30 @@ impl Reached {
         let (mut position, tag) = self.home(state);
         loop {
             let group = &self.groups[position];
-            let slot = |index: usize| Slot { group: position as u32, index: index as u8, tag };
+            let slot = |index: usize, tag: Option<u8>| Slot { group: position, index, tag };
             // A byte is zero where the tag matches. This finds those, and now and then one more.
-            let differences = group.tags ^ (u64::from(tag) * LOW_BITS);
+            let differences = u64::from_le_bytes(group.tags) ^ (u64::from(tag) * LOW_BITS);
             let mut matches = differences.wrapping_sub(LOW_BITS) & !differences & (LOW_BITS << 7);
             while matches != 0 {
                 let index = matches.trailing_zeros() as usize / 8;
                 if is_it(group.ids[index]) {
-                    return (slot(index), Some(group.ids[index]));
+                    return (slot(index, None), Some(group.ids[index]));
                 }
                 matches &= matches - 1;
             }
             if group.len() < GROUP_LEN {
-                return (slot(group.len()), None);
+                return (slot(group.len(), Some(tag)), None);
             }
-            position = (position + 1) % self.groups.len();
+            position = if position + 1 < self.groups.len() { position + 1 } else { 0 };
         }
     }
 
     #[inline(always)]
     pub(super) fn set(&mut self, slot: Slot, id: u32) {
-        let (group, index) = (&mut self.groups[slot.group as usize], usize::from(slot.index));
-        group.ids[index] = id;
-        group.tags = (group.tags | u64::from(slot.tag) << (8 * index))
-            + (u64::from(index == group.len()) << 56);
+        let group = &mut self.groups[slot.group];
+        group.ids[slot.index] = id;
+        if let Some(tag) = slot.tag {
+            (group.tags[slot.index], group.tags[7]) = (tag, slot.index as u8 + 1);
+        }
     }
 }

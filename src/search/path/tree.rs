@@ -1,5 +1,6 @@
 //! The states that a search has reached, and the way to each.
 
+use super::numbered::Numbered;
 use super::problem::{Path, Problem, Untried};
 use super::reached::{Reached, Slot};
 use crate::search::cost::Cost;
@@ -40,8 +41,9 @@ enum Entry {
 
 pub(super) type Children<P> = Vec<(<P as Problem>::Action, <P as Problem>::State)>;
 
-/// Nodes in the order of their making, and an index from states to nodes.
-pub(super) struct Tree<'p, P: Problem> {
+/// Nodes in the order of their making, and an index from states to nodes. `PLAIN` promises that
+/// there is no observer and no limit on steps.
+pub(super) struct Tree<'p, P: Problem, const PLAIN: bool = false> {
     problem: &'p P,
     nodes: Vec<Node<P>>,
     /// The action that led to each node but the root. Kept apart, so that a node has no padding.
@@ -49,16 +51,22 @@ pub(super) struct Tree<'p, P: Problem> {
     /// Kept only under a limit on steps.
     depths: Option<Vec<u32>>,
     hashed: Reached,
-    /// For a problem that numbers its states, in place of `hashed`: each one's node, plus 1.
-    numbered: Vec<u32>,
+    /// For a problem that numbers its states, in place of `hashed`.
+    numbered: Numbered,
     /// How many nodes fit before something must grow.
     room: usize,
     pub(super) untried: Untried,
 }
 
+impl<P: Problem, const PLAIN: bool> Drop for Tree<'_, P, PLAIN> {
+    fn drop(&mut self) {
+        std::mem::take(&mut self.numbered).retire(self.nodes.len());
+    }
+}
+
 const FIRST_ROOM: usize = 1 << 14;
 
-impl<'p, P: Problem> Tree<'p, P> {
+impl<'p, P: Problem, const PLAIN: bool> Tree<'p, P, PLAIN> {
     /// A tree that holds the start.
     pub(super) fn new(problem: &'p P, monitor: &mut Monitor) -> Searched<Self> {
         let mut tree = Self {
@@ -67,7 +75,7 @@ impl<'p, P: Problem> Tree<'p, P> {
             actions: Vec::new(),
             depths: monitor.limits.steps.map(|_| vec![0]),
             hashed: Reached::new(0),
-            numbered: vec![0; problem.numbered_states().unwrap_or(0)],
+            numbered: problem.numbered_states().map(Numbered::new).unwrap_or_default(),
             room: 0,
             untried: Untried::default(),
         };
@@ -106,8 +114,7 @@ impl<'p, P: Problem> Tree<'p, P> {
     }
 
     /// Closes a node and puts its successors in `children`, with room made for them all. A node at
-    /// the limit on steps gets none. `CHEAPER` allows leaving out, though still counting, those
-    /// that have been reached as cheaply.
+    /// the limit on steps gets none. `CHEAPER` allows leaving out detours, though they still count.
     #[inline(always)]
     pub(super) fn expand<const CHEAPER: bool>(
         &mut self,
@@ -116,39 +123,36 @@ impl<'p, P: Problem> Tree<'p, P> {
         monitor: &mut Monitor,
     ) -> Searched<()> {
         children.clear();
-        if self.depths.is_some() && monitor.limits.steps == Some(self.depth(id).into()) {
+        if self.close(id, monitor)? {
+            let keep = |action, state| children.push((action, state));
+            let (state, last) = (&self.node(id).state, self.action(id));
+            monitor.counts.generated += if CHEAPER {
+                self.problem.successors_without_detours(state, last, keep)?
+            } else {
+                self.problem.successors(state, last, keep)?;
+                children.len() as u64
+            };
+        }
+        self.make_room(children.len(), monitor)
+    }
+
+    /// Closes a node, and counts it as expanded unless it is at the limit on steps.
+    #[inline(always)]
+    pub(super) fn close(&mut self, id: NodeId, monitor: &mut Monitor) -> Searched<bool> {
+        if !PLAIN && self.depths.is_some() && monitor.limits.steps == Some(self.depth(id).into()) {
             self.nodes[id as usize].link |= CLOSED;
             self.untried.beyond_steps = monitor.limits.steps;
             monitor.tell(Event::Discard(id as usize));
-            return Ok(());
+            return Ok(false);
         }
         monitor.expand()?;
-        if monitor.is_watched() {
+        if !PLAIN && monitor.is_watched() {
             monitor.tell(Event::Expand(id as usize));
         }
         let link = &mut self.nodes[id as usize].link;
         monitor.counts.reopened += u64::from(*link & EXPANDED != 0);
         *link |= CLOSED | EXPANDED;
-        let (problem, numbered, nodes) = (self.problem, &self.numbered[..], &self.nodes[..]);
-        let Node { ref state, g, .. } = nodes[id as usize];
-        if CHEAPER && problem.numbered_states().is_some() {
-            monitor.counts.generated += problem.successors_without_detours(
-                state,
-                self.action(id),
-                #[inline(always)]
-                |action, state| {
-                    let old = nodes.get(numbered[problem.number(&state)].wrapping_sub(1) as usize);
-                    if old.is_none_or(|old| g + problem.cost(action) < old.g) {
-                        children.push((action, state));
-                    }
-                },
-            )?;
-        } else {
-            let keep = |action, state| children.push((action, state));
-            problem.successors(state, self.action(id), keep)?;
-            monitor.counts.generated += children.len() as u64;
-        }
-        self.make_room(children.len(), monitor)
+        Ok(true)
     }
 
     /// Lets so many more nodes be attached.
@@ -164,10 +168,7 @@ impl<'p, P: Problem> Tree<'p, P> {
     pub(super) fn find(&self, state: &P::State) -> Place {
         if self.problem.numbered_states().is_some() {
             let number = self.problem.number(state);
-            return Place {
-                entry: Entry::Numbered(number),
-                node: self.numbered[number].checked_sub(1),
-            };
+            return Place { entry: Entry::Numbered(number), node: self.numbered.get(number) };
         }
         let (slot, node) = self.hashed.find(state, |id| self.node(id).state == *state);
         Place { entry: Entry::Hashed(slot), node }
@@ -177,7 +178,7 @@ impl<'p, P: Problem> Tree<'p, P> {
     fn index(&mut self, place: Place, id: NodeId) {
         match place.entry {
             Entry::Hashed(slot) => self.hashed.set(slot, id),
-            Entry::Numbered(number) => self.numbered[number] = id + 1,
+            Entry::Numbered(number) => self.numbered.set(number, id),
         }
     }
 
@@ -190,7 +191,21 @@ impl<'p, P: Problem> Tree<'p, P> {
         &mut self,
         place: Place,
         parent: NodeId,
+        child: (P::Action, P::State),
+        monitor: &mut Monitor,
+    ) -> NodeId {
+        let g = self.node(parent).g + self.problem.cost(child.0);
+        self.attach_at(place, parent, child, g, monitor)
+    }
+
+    /// As `attach`, for a caller that has the cost already.
+    #[inline(always)]
+    pub(super) fn attach_at(
+        &mut self,
+        place: Place,
+        parent: NodeId,
         (action, state): (P::Action, P::State),
+        g: P::Cost,
         monitor: &mut Monitor,
     ) -> NodeId {
         let mut link = parent;
@@ -199,13 +214,13 @@ impl<'p, P: Problem> Tree<'p, P> {
                 self.nodes[old as usize].link |= CLOSED;
                 link |= self.node(old).link & EXPANDED;
             }
-            (None, reached) => *reached = Some(reached.unwrap_or(0) + 1),
+            (None, Some(reached)) => *reached += 1,
+            (None, None) => {}
         }
         let id = self.nodes.len() as NodeId;
-        let g = self.node(parent).g + self.problem.cost(action);
         self.nodes.push(Node { state, g, link });
         self.actions.push(action);
-        if let Some(depths) = &mut self.depths {
+        if !PLAIN && let Some(depths) = &mut self.depths {
             depths.push(depths[parent as usize] + 1);
         }
         self.index(place, id);
@@ -215,7 +230,7 @@ impl<'p, P: Problem> Tree<'p, P> {
     /// Tells an observer that a node has joined the frontier.
     #[inline(always)]
     pub(super) fn announce(&self, id: NodeId, h: f64, monitor: &mut Monitor) {
-        if monitor.is_watched() {
+        if !PLAIN && monitor.is_watched() {
             self.describe(id, h, monitor);
         }
     }
