@@ -100,12 +100,13 @@ struct Totals {
     bytes: f64,
 }
 
-/// Runs heurpad and the peer on each puzzle, `repeats` times a trial, and checks that they agree.
+/// Runs heurpad and the peer on each puzzle, `repeats` times a turn, and checks that they agree.
+/// Taking turns exposes both to the same noise; the best of each side's `turns` counts.
 fn race(
     workbench: &mut Workbench,
     algorithm: &str,
     puzzles: &[String],
-    repeats: u32,
+    [turns, repeats]: [u32; 2],
 ) -> [Totals; 2] {
     let mut totals: [Totals; 2] = Default::default();
     for puzzle in puzzles {
@@ -120,25 +121,26 @@ fn race(
         let search = if algorithm == "astar" { Peer::astar } else { Peer::ida_star };
         let mut theirs =
             || (0..repeats).map(|_| search(&peer)).reduce(|_, last| last).expect("a run");
-        let sides: [&mut dyn FnMut() -> Work; 2] = [&mut ours, &mut theirs];
-        let mut steps = Vec::new();
-        for (side, total) in sides.into_iter().zip(&mut totals) {
-            let ((work, seconds), bytes) = peak_of(|| best_of(3, &mut *side));
+        let mut sides: [&mut dyn FnMut() -> Work; 2] = [&mut ours, &mut theirs];
+        let mut turn = || sides.each_mut().map(|side| peak_of(|| timed(side)));
+        let all: Vec<_> = (0..turns).map(|_| turn()).collect();
+        for (side, total) in totals.iter_mut().enumerate() {
+            let ((work, _), bytes) = &all[0][side];
+            let seconds = all.iter().map(|turn| turn[side].0.1).fold(f64::INFINITY, f64::min);
             total.expanded += work.expanded as f64;
             total.generated += work.generated as f64;
             total.seconds += seconds / f64::from(repeats);
             total.bytes += bytes;
-            steps.push(work.steps);
         }
-        assert_eq!(steps[0], steps[1], "{puzzle}");
+        assert_eq!(all[0][0].0.0.steps, all[0][1].0.0.steps, "{puzzle}");
     }
     totals
 }
 
 fn ida_star(workbench: &mut Workbench) {
     let puzzles = with_size(workbench, "ida_star", [2_000_000, 20_000_000], 4);
-    let [ours, theirs] =
-        race(workbench, "ida_star", &puzzles, 1).map(|side| side.generated / side.seconds / 1e6);
+    let [ours, theirs] = race(workbench, "ida_star", &puzzles, [3, 1])
+        .map(|side| side.generated / side.seconds / 1e6);
     let figures = format!("heurpad {ours:.0}, pathfinding {theirs:.1} million nodes a second");
     report(
         "15-puzzle IDA*, Manhattan: times the nodes a second",
@@ -150,7 +152,7 @@ fn ida_star(workbench: &mut Workbench) {
 
 fn astar(workbench: &mut Workbench) {
     let puzzles = with_size(workbench, "astar", [1_000_000, 4_000_000], 4);
-    let sides = race(workbench, "astar", &puzzles, 1);
+    let sides = race(workbench, "astar", &puzzles, [3, 1]);
     let [ours, theirs] = sides.each_ref().map(|side| side.expanded / side.seconds / 1e6);
     let figures = format!("heurpad {ours:.1}, pathfinding {theirs:.2} million expansions a second");
     report(
@@ -173,7 +175,7 @@ fn astar(workbench: &mut Workbench) {
 fn eight(workbench: &mut Workbench) {
     let puzzles = ["867254301", "647850321"].map(|board| format!("puzzle(`{board}`)"));
     let [ours, theirs] =
-        race(workbench, "astar", &puzzles, 300).map(|side| side.seconds / 2.0 * 1e3);
+        race(workbench, "astar", &puzzles, [30, 30]).map(|side| side.seconds / 2.0 * 1e3);
     let figures = format!("heurpad {ours:.3}, pathfinding {theirs:.3} ms a puzzle");
     report(
         "The two 31-move 8-puzzles, A*: times the speed",
@@ -221,15 +223,15 @@ fn tables(workbench: &mut Workbench) {
 
 fn threads(workbench: &mut Workbench) {
     let puzzle = with_size(workbench, "ida_star", [100_000_000, 400_000_000], 1).remove(0);
-    let [(one, alone), (two, together)] = [1, 2].map(|threads| {
-        best_of(3, || {
-            run(
-                workbench,
-                &format!("to_json(ida_star({puzzle}, manhattan, #{{ threads: {threads} }}))"),
-            )
-        })
-    });
-    assert_eq!(one, two);
+    let (mut alone, mut together) = (f64::INFINITY, f64::INFINITY);
+    for _ in 0..5 {
+        let [one, two] = [1, 2].map(|threads| {
+            let code = format!("to_json(ida_star({puzzle}, manhattan, #{{ threads: {threads} }}))");
+            timed(|| run(workbench, &code))
+        });
+        assert_eq!(one.0, two.0);
+        (alone, together) = (alone.min(one.1), together.min(two.1));
+    }
     let figures = format!("one thread {alone:.2} s, two {together:.2} s");
     report(
         "IDA* on two threads: times the speed",

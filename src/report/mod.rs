@@ -6,6 +6,7 @@ mod escape;
 pub(crate) mod page;
 mod picture;
 pub(crate) mod plot;
+mod printing;
 mod runs;
 mod summary;
 mod table;

@@ -47,9 +47,10 @@ pub(crate) fn summarize(runs: &Table, by: &[usize], status: usize) -> Result<Tab
     let mut unprinted = table.empty_columns();
     unprinted.extend(redundant(runs).flat_map(|n| [format!("mean_{n}"), format!("median_{n}")]));
     // Rounding must not make two groups look alike.
-    let mut keys = table.rows.iter().flat_map(|row| &row[..by.len()]).filter_map(Cell::number);
-    let rough = keys.all(|key| roughly(key) == rounded(key));
-    table.view = View { unprinted, rough, note: Some(NOTE.to_owned()) };
+    let mut values = table.rows.iter().flat_map(|row| &row[..by.len()]).filter_map(Cell::number);
+    let rough = values.all(|x| roughly(x) == rounded(x));
+    let keys = table.headers[..by.len()].to_vec();
+    table.view = View { unprinted, rough, keys, note: Some(NOTE.to_owned()) };
     Ok(table)
 }
 

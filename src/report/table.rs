@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use comfy_table::{CellAlignment, ContentLineStyle, LineStyle, TableStyle};
-
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Cell {
     Empty,
@@ -82,6 +80,9 @@ pub(crate) struct View {
     pub(crate) unprinted: Vec<String>,
     /// Whether four digits are enough.
     pub(crate) rough: bool,
+    /// The headers of the columns that say what a row is of. If there are any, a table too wide for
+    /// a terminal is printed in parts, each of which has them.
+    pub(crate) keys: Vec<String>,
     /// What must be said under it.
     pub(crate) note: Option<String>,
 }
@@ -100,7 +101,7 @@ impl Column {
     }
 
     pub(super) fn width(&self) -> usize {
-        self.widest_cell().max(self.header.chars().count())
+        self.header.lines().map(|line| line.chars().count()).fold(self.widest_cell(), usize::max)
     }
 }
 
@@ -133,35 +134,5 @@ impl Table {
         };
         let all = self.headers.iter().enumerate();
         all.filter(|(_, header)| !self.view.unprinted.contains(header)).map(column).collect()
-    }
-}
-
-const PLAIN: TableStyle = TableStyle::new()
-    .header_lines(ContentLineStyle::none().junction(' '))
-    .header_separator(LineStyle::none().fill('-').junction(' '))
-    .content_lines(ContentLineStyle::none().junction(' '));
-
-/// In a wider table, a long header such as `mean_steps` takes two lines.
-const FOLD_FROM: usize = 100;
-
-impl fmt::Display for Table {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let columns = self.printed();
-        let is_wide = columns.iter().map(|column| column.width() + 2).sum::<usize>() > FOLD_FROM;
-        let header = |column: &Column| match is_wide && column.width() > column.widest_cell() {
-            true => column.header.replacen('_', "_\n", 1),
-            false => column.header.clone(),
-        };
-        let mut table = comfy_table::Table::new();
-        table.load_style(PLAIN).set_header(columns.iter().map(header));
-        table.add_rows((0..self.rows.len()).map(|row| columns.iter().map(move |c| &c.cells[row])));
-        for (index, (shown, column)) in table.column_iter_mut().zip(&columns).enumerate() {
-            shown.set_padding((u16::from(index > 0), 0));
-            if column.is_numeric {
-                shown.set_cell_alignment(CellAlignment::Right);
-            }
-        }
-        f.write_str(&table.trim_fmt())?;
-        self.view.note.as_ref().map_or(Ok(()), |note| write!(f, "\n\n{note}"))
     }
 }

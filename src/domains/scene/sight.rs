@@ -94,39 +94,55 @@ struct Sight<'a> {
 
 impl<'a> Sight<'a> {
     #[inline]
+    fn can_enter(&self, entry: Edge) -> bool {
+        !self.mesh.is_wall(entry) && !entry.is_outer_edge()
+    }
+
+    #[inline]
     fn queue(&mut self, entry: Edge<'a>, right: Node<'a>, left: Node<'a>) {
-        if !self.mesh.is_wall(entry) && !entry.is_outer_edge() {
+        if self.can_enter(entry) {
             self.cones.push(Cone { entry, right, left, met: self.loose.len() });
         }
     }
 
+    /// Follows a cone until it is stopped. Where a node splits it, the right part is queued.
     #[inline]
-    fn spread(&mut self, cone: Cone<'a>) {
-        let Cone { entry, right, left, met } = cone;
-        self.loose.truncate(met);
-        if self.mesh.is_solid(entry) || self.loose.iter().any(|&piece| self.shuts(piece, &cone)) {
-            return;
-        }
-        for piece in self.mesh.loose_in(entry) {
-            if !self.loose.contains(piece) {
-                self.loose.push(*piece);
+    fn spread(&mut self, mut cone: Cone<'a>) {
+        self.loose.truncate(cone.met);
+        let (mut right, left) = (at(cone.right), at(cone.left));
+        loop {
+            let entry = cone.entry;
+            if self.mesh.is_solid(entry) || self.loose.iter().any(|&piece| self.shuts(piece, &cone))
+            {
+                return;
             }
-        }
-        let (right_exit, left_exit) = (entry.next().rev(), entry.prev().rev());
-        let apex = entry.prev().from();
-        let [past_right, past_left] = [right, left].map(|end| side(self.eye, at(end), at(apex)));
-        if past_right == 0.0 || past_left == 0.0 {
-            self.aligned.push(if past_right == 0.0 { right } else { left });
-        }
-        if past_right <= 0.0 {
-            self.queue(left_exit, right, left);
-        } else if past_left >= 0.0 {
-            self.queue(right_exit, right, left);
-        } else {
-            self.queue(right_exit, right, apex);
-            self.queue(left_exit, apex, left);
-            if self.mesh.is_corner(apex.index()) {
-                self.consider(apex, Departure::Through(entry.prev()));
+            for piece in self.mesh.loose_in(entry) {
+                if !self.loose.contains(piece) {
+                    self.loose.push(*piece);
+                }
+            }
+            let (right_exit, left_exit) = (entry.next().rev(), entry.prev().rev());
+            let apex = entry.prev().from();
+            let past_right = side(self.eye, right, at(apex));
+            if past_right <= 0.0 {
+                if past_right == 0.0 {
+                    self.aligned.push(cone.right);
+                }
+                cone.entry = left_exit;
+            } else if let past_left @ 0.0.. = side(self.eye, left, at(apex)) {
+                if past_left == 0.0 {
+                    self.aligned.push(cone.left);
+                }
+                cone.entry = right_exit;
+            } else {
+                self.queue(right_exit, cone.right, apex);
+                if self.mesh.is_corner(apex.index()) {
+                    self.consider(apex, Departure::Through(entry.prev()));
+                }
+                (cone.entry, cone.right, right) = (left_exit, apex, at(apex));
+            }
+            if !self.can_enter(cone.entry) {
+                return;
             }
         }
     }

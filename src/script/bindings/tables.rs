@@ -94,8 +94,8 @@ assert_eq([t.len, t[1].n], [2, 2]);
 
 fn sheet(table: &Table, keep: impl Fn(&String) -> bool) -> Sheet {
     let kept: Vec<usize> = (0..table.headers.len()).filter(|&c| keep(&table.headers[c])).collect();
-    let View { unprinted, rough, note } = &table.view;
-    let view = json!({ "unprinted": unprinted, "rough": rough, "note": note });
+    let View { unprinted, rough, keys, note } = &table.view;
+    let view = json!({ "unprinted": unprinted, "rough": rough, "keys": keys, "note": note });
     Sheet {
         headers: kept.iter().map(|&column| table.headers[column].clone()).collect(),
         rows: table
@@ -115,6 +115,7 @@ fn of_sheet(Sheet { headers, rows, view }: Sheet) -> Table {
     let view = View {
         unprinted: serde_json::from_value(view["unprinted"].clone()).unwrap_or_default(),
         rough: view["rough"] == true,
+        keys: serde_json::from_value(view["keys"].clone()).unwrap_or_default(),
         note: view["note"].as_str().map(str::to_owned),
     };
     Table { headers, rows, view }

@@ -3,6 +3,7 @@
 use super::frontier::{Frontier, TieBreak};
 use super::heuristic::Heuristic;
 use super::problem::{MAX_CHEAP_SUCCESSORS, Path, Problem};
+use super::scout::Scout;
 use super::tree::{NodeId, ROOT, Tree};
 use crate::search::cost::Cost;
 use crate::search::monitor::Monitor;
@@ -97,13 +98,13 @@ impl<P: Problem, H: Heuristic<P>, const PLAIN: bool> Kernel<'_, '_, P, H, PLAIN>
 
     #[inline(always)]
     fn run(mut self, monitor: &mut Monitor) -> Searched<Path<P>> {
-        let (mut children, mut scouted, mut next) = (Vec::new(), Vec::new(), None);
+        let (mut children, mut scout, mut next) = (Vec::new(), Scout::new(), None);
         loop {
             let (f, id) = match next.take() {
                 Some(Open { f, id, .. }) => (f, id),
                 None => match self.frontier.pop::<H::Value>(|id| !self.tree.is_closed(id)) {
                     Some(popped) => {
-                        self.look_ahead(popped.0, &mut scouted)?;
+                        self.look_ahead(popped.0, &mut scout)?;
                         popped
                     }
                     None => return Err(self.tree.untried.verdict(self.problem)),
@@ -200,7 +201,7 @@ impl<P: Problem, H: Heuristic<P>, const PLAIN: bool> Kernel<'_, '_, P, H, PLAIN>
     }
 
     #[inline(always)]
-    fn look_ahead(&self, f: H::Value, scouted: &mut Vec<Scouted<P, H::Value>>) -> Searched<()> {
+    fn look_ahead(&self, f: H::Value, scout: &mut Scout<P, H::Value>) -> Searched<()> {
         if P::IS_CHEAP
             && self.problem.numbered_states().is_none()
             && self.tree.is_large()
@@ -208,45 +209,8 @@ impl<P: Problem, H: Heuristic<P>, const PLAIN: bool> Kernel<'_, '_, P, H, PLAIN>
         {
             self.tree.warm_node(far);
             let h = f - self.counted(self.tree.node(near).g);
-            scout(self.problem, self.heuristic, self.tree, near, h, scouted)?;
+            scout.go(self.problem, self.heuristic, self.tree, (near, h))?;
         }
         Ok(())
     }
-}
-
-const MAX_SCOUTED: usize = 64;
-
-type Scouted<P, V> = (<P as Problem>::State, Option<<P as Problem>::Action>, V);
-
-/// Starts to load what the expansion of a node will read, and that of its descendants of equal f,
-/// which follow it at once. In a large search, waiting for memory would otherwise take most of the
-/// time.
-fn scout<P: Problem, H: Heuristic<P>, const PLAIN: bool>(
-    problem: &P,
-    heuristic: &H,
-    tree: &Tree<P, PLAIN>,
-    id: NodeId,
-    h: H::Value,
-    queue: &mut Vec<Scouted<P, H::Value>>,
-) -> Searched<()> {
-    let first = (tree.node(id).state.clone(), tree.action(id), h);
-    queue.resize(MAX_SCOUTED, first.clone());
-    let queue = &mut queue[..MAX_SCOUTED];
-    queue[0] = first;
-    let (mut done, mut len) = (0, 1);
-    while done < len.min(MAX_SCOUTED) {
-        let (state, last, h) = queue[done].clone();
-        problem.successors(&state, last, |action, next| {
-            tree.warm_slot(&next);
-            if H::IS_CHEAP
-                && let Ok(after) = heuristic.update(h, action, &next)
-            {
-                // Written whether it stays or not, since a branch here could not be predicted.
-                queue[len.min(MAX_SCOUTED - 1)] = (next, Some(action), after);
-                len += usize::from(after < h);
-            }
-        })?;
-        done += 1;
-    }
-    Ok(())
 }

@@ -14,6 +14,7 @@ mod ladder;
 mod numbered;
 mod problem;
 mod reached;
+mod scout;
 mod sweep;
 mod tree;
 

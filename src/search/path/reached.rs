@@ -23,6 +23,13 @@ struct Group {
 }
 
 impl Group {
+    /// The top bit of each byte that has the tag, and now and then of one more.
+    #[inline(always)]
+    fn matches(&self, tag: u8) -> u64 {
+        let differences = u64::from_le_bytes(self.tags) ^ (u64::from(tag) * LOW_BITS);
+        differences.wrapping_sub(LOW_BITS) & !differences & (LOW_BITS << 7)
+    }
+
     #[inline(always)]
     fn len(&self) -> usize {
         (u64::from_le_bytes(self.tags) >> 56) as usize
@@ -35,6 +42,13 @@ impl Group {
 /// them, reads one group and has no branch that depends on how full it is.
 pub(super) struct Reached {
     groups: Vec<Group>,
+}
+
+/// Where the search for a state begins.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Home {
+    group: u32,
+    tag: u8,
 }
 
 /// Where a state is, or would go.
@@ -59,14 +73,35 @@ impl Reached {
     }
 
     #[inline(always)]
-    fn home(&self, state: &impl Hash) -> (usize, u8) {
+    fn home(&self, state: &impl Hash) -> Home {
         let hash = FixedState::default().hash_one(state);
-        ((((hash >> 32) * self.groups.len() as u64) >> 32) as usize, hash as u8 | 0x80)
+        Home {
+            group: (((hash >> 32) * self.groups.len() as u64) >> 32) as u32,
+            tag: hash as u8 | 0x80,
+        }
+    }
+
+    /// Starts to load the state's group.
+    #[inline(always)]
+    pub(super) fn warm(&self, state: &impl Hash) -> Home {
+        let home = self.home(state);
+        prefetch(&self.groups, home.group as usize);
+        home
+    }
+
+    /// Adds a node without looking for its state. Of several nodes, `find` gives the first added.
+    #[inline(always)]
+    pub(super) fn add(&mut self, home: Home, id: u32) {
+        let mut group = home.group as usize;
+        while self.groups[group].len() >= GROUP_LEN {
+            group = self.after(group);
+        }
+        self.set(Slot { group, index: self.groups[group].len(), tag: Some(home.tag) }, id);
     }
 
     #[inline(always)]
-    pub(super) fn warm(&self, state: &impl Hash) {
-        prefetch(&self.groups, self.home(state).0);
+    fn after(&self, group: usize) -> usize {
+        if group + 1 < self.groups.len() { group + 1 } else { 0 }
     }
 
     #[inline(always)]
@@ -75,13 +110,12 @@ impl Reached {
         state: &impl Hash,
         is_it: impl Fn(u32) -> bool,
     ) -> (Slot, Option<u32>) {
-        let (mut position, tag) = self.home(state);
+        let Home { group, tag } = self.home(state);
+        let mut position = group as usize;
         loop {
             let group = &self.groups[position];
             let slot = |index: usize, tag: Option<u8>| Slot { group: position, index, tag };
-            // A byte is zero where the tag matches. This finds those, and now and then one more.
-            let differences = u64::from_le_bytes(group.tags) ^ (u64::from(tag) * LOW_BITS);
-            let mut matches = differences.wrapping_sub(LOW_BITS) & !differences & (LOW_BITS << 7);
+            let mut matches = group.matches(tag);
             while matches != 0 {
                 let index = matches.trailing_zeros() as usize / 8;
                 if is_it(group.ids[index]) {
@@ -92,7 +126,7 @@ impl Reached {
             if group.len() < GROUP_LEN {
                 return (slot(group.len(), Some(tag)), None);
             }
-            position = if position + 1 < self.groups.len() { position + 1 } else { 0 };
+            position = self.after(position);
         }
     }
 

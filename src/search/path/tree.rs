@@ -2,7 +2,7 @@
 
 use super::numbered::Numbered;
 use super::problem::{Path, Problem, Untried};
-use super::reached::{Reached, Slot};
+use super::reached::{Home, Reached, Slot};
 use crate::search::cost::Cost;
 use crate::search::hardware::{prefer_huge_pages, prefetch};
 use crate::search::monitor::Monitor;
@@ -257,9 +257,7 @@ impl<'p, P: Problem, const PLAIN: bool> Tree<'p, P, PLAIN> {
 
     #[inline(always)]
     pub(super) fn warm_slot(&self, state: &P::State) {
-        if self.problem.numbered_states().is_none() {
-            self.hashed.warm(state);
-        }
+        self.hashed.warm(state);
     }
 
     pub(super) fn path_to(&self, mut id: NodeId) -> Path<P> {
@@ -293,13 +291,19 @@ impl<'p, P: Problem, const PLAIN: bool> Tree<'p, P, PLAIN> {
     fn reindex(&mut self, monitor: &mut Monitor) -> Searched<()> {
         self.hashed = Reached::new(0);
         self.hashed = Reached::new(self.room);
-        for id in 0..self.nodes.len() {
-            monitor.pulse()?;
-            if let Some(later) = self.nodes.get(id + 32) {
-                self.warm_slot(&later.state);
+        // The latest node of a state goes in first, and so is the one that is found.
+        const LEAD: usize = 32;
+        let (mut homes, len) = ([Home::default(); LEAD], self.nodes.len());
+        for turn in (0..len + LEAD).rev() {
+            if turn % 256 == 0 {
+                monitor.pulse()?;
             }
-            // Of several nodes for one state, the latest stays.
-            self.index(self.find(&self.nodes[id].state), id as NodeId);
+            if turn < len {
+                self.hashed.add(homes[turn % LEAD], turn as NodeId);
+            }
+            if let Some(node) = self.nodes.get(turn.wrapping_sub(LEAD)) {
+                homes[turn % LEAD] = self.hashed.warm(&node.state);
+            }
         }
         Ok(())
     }
