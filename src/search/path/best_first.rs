@@ -1,5 +1,7 @@
 //! One kernel for uniform cost, greedy search, A* and weighted A*.
 
+use multiversion::multiversion;
+
 use super::frontier::{Frontier, TieBreak};
 use super::heuristic::Heuristic;
 use super::problem::{MAX_CHEAP_SUCCESSORS, Path, Problem};
@@ -49,12 +51,21 @@ fn best_first<P: Problem, H: Heuristic<P>>(
 ) -> Searched<Path<P>> {
     let is_plain = policy == USUAL && !monitor.is_watched() && monitor.limits.steps.is_none();
     if const { P::IS_CHEAP && H::IS_CHEAP } && is_plain {
-        return search::<P, H, true>(problem, heuristic, policy, monitor);
+        return plain_search(problem, heuristic, monitor);
     }
     search::<P, H, false>(problem, heuristic, policy, monitor)
 }
 
-#[inline(never)]
+#[multiversion(targets("x86_64+bmi1+bmi2+popcnt"))]
+fn plain_search<P: Problem, H: Heuristic<P>>(
+    problem: &P,
+    heuristic: &H,
+    monitor: &mut Monitor,
+) -> Searched<Path<P>> {
+    search::<P, H, true>(problem, heuristic, USUAL, monitor)
+}
+
+#[inline(always)]
 fn search<P: Problem, H: Heuristic<P>, const PLAIN: bool>(
     problem: &P,
     heuristic: &H,

@@ -94,6 +94,15 @@ struct Bucket {
 }
 
 impl Bucket {
+    /// A short search would spend a tenth of its time growing its buckets from `Vec`'s first size.
+    #[inline(always)]
+    fn push(&mut self, node: NodeId) {
+        if self.nodes.len() == self.nodes.capacity() {
+            self.nodes.reserve(128);
+        }
+        self.nodes.push(node);
+    }
+
     /// The node that would leave after so many others.
     #[inline(always)]
     fn peek(&self, turns: usize, tie_break: TieBreak) -> Option<NodeId> {
@@ -122,7 +131,7 @@ impl Buckets {
             if let Some(level) = self.by_f.get_mut(f)
                 && let Some(bucket) = level.by_g.get_mut(g)
             {
-                bucket.nodes.push(node);
+                bucket.push(node);
                 level.end = level.end.max(g + 1);
                 return;
             }

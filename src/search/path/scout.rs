@@ -35,16 +35,21 @@ impl<P: Problem, V: Copy + PartialOrd> Scout<P, V> {
         let (mut done, mut len) = (0, 1);
         while done < len.min(MAX_SCOUTED) {
             let (state, last, h) = queue[done].clone();
-            problem.successors(&state, last, |action, next| {
-                tree.warm_slot(&next);
-                if H::IS_CHEAP
-                    && let Ok(after) = heuristic.update(h, action, &next)
-                {
-                    // Written whether it stays or not, since a branch here could not be predicted.
-                    queue[len.min(MAX_SCOUTED - 1)] = (next, Some(action), after);
-                    len += usize::from(after < h);
-                }
-            })?;
+            problem.successors(
+                &state,
+                last,
+                #[inline(always)]
+                |action, next| {
+                    tree.warm_slot(&next);
+                    if H::IS_CHEAP
+                        && let Ok(after) = heuristic.update(h, action, &next)
+                    {
+                        // Written whether it stays or not, since a branch here could not be predicted.
+                        queue[len.min(MAX_SCOUTED - 1)] = (next, Some(action), after);
+                        len += usize::from(after < h);
+                    }
+                },
+            )?;
             done += 1;
         }
         Ok(())
