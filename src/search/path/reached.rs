@@ -7,6 +7,8 @@ use foldhash::fast::FixedState;
 use crate::search::hardware::{prefer_huge_pages, prefetch};
 
 const GROUP_LEN: usize = 6;
+/// On average, when the table is as full as it gets.
+const NODES_PER_GROUP: usize = 4;
 /// The lowest bit of each tag.
 const LOW_BITS: u64 = 0x0101_0101_0101;
 
@@ -61,11 +63,10 @@ pub(super) struct Slot {
 }
 
 impl Reached {
-    pub(super) const BYTES_PER_NODE: usize = 2 * size_of::<Group>() / GROUP_LEN;
+    pub(super) const BYTES_PER_NODE: usize = size_of::<Group>() / NODES_PER_GROUP;
 
-    /// The table is never more than half full.
     pub(super) fn new(room: usize) -> Self {
-        let len = 2 * room / GROUP_LEN;
+        let len = room / NODES_PER_GROUP;
         let mut groups = Vec::with_capacity(len);
         prefer_huge_pages(&groups);
         groups.resize(len, Group::default());
