@@ -143,7 +143,8 @@ impl<P: Problem, H: Heuristic<P>, const PLAIN: bool> Kernel<'_, '_, P, H, PLAIN>
     }
 
     /// Expands a node, and keeps back from the frontier the child that would leave it at once. The
-    /// parent was the deepest of the least f, so that is any child of no greater f.
+    /// parent was the deepest of the least f, so that is the best child of no greater f. With costs
+    /// that are not whole, the test costs more than it saves.
     #[inline(always)]
     fn dive(
         &mut self,

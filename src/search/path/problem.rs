@@ -5,6 +5,7 @@ use std::hash::Hash;
 use crate::search::cost::Cost;
 use crate::search::stop::{Limit, Searched, Stop};
 
+/// See `Problem::IS_CHEAP`.
 pub(super) const MAX_CHEAP_SUCCESSORS: usize = 8;
 
 pub(crate) trait Problem {
