@@ -58,8 +58,9 @@ pub(crate) fn summarize(runs: &Table, by: &[usize], status: usize) -> Result<Tab
 fn check(runs: &Table, work: &[&str], status: usize) -> Result<(), String> {
     let measures: Vec<usize> = work.iter().filter_map(|name| runs.column(name)).collect();
     for (i, row) in runs.rows.iter().enumerate() {
-        let (word, known) = (row[status].to_string(), STATUSES.join(", "));
+        let word = row[status].to_string();
         if !STATUSES.contains(&word.as_str()) {
+            let known = STATUSES.join(", ");
             return Err(format!("row {i} has the status {word:?}\nthe statuses are {known}"));
         }
         let is_missing = |&&column: &&usize| matches!(row[column], Cell::Text(_) | Cell::Bool(_));

@@ -13,7 +13,7 @@ use rhai::{
 use super::complete::Vocabulary;
 use super::diagnostics::{Error, Known, diagnose};
 use super::engine;
-use super::language::{compile, is_incomplete};
+use super::language::{compile, defines, is_incomplete};
 use super::runtime::{Console, Fallible, Recorder, Session, Settings, Source, check_nesting};
 use super::transcript::Transcript;
 use crate::formats::files;
@@ -108,7 +108,7 @@ impl Workbench {
     /// Prints help on a name, or the tour.
     pub(crate) fn help(&mut self, name: &str) -> Result<(), Error> {
         let is_users = self.scope.get(name).is_some_and(|value| !value.is_string())
-            || self.functions.iter_script_fn_info().any(|info| info.2 == name);
+            || defines(&self.functions, name);
         let code = if is_users || name.is_empty() {
             format!("help({name})")
         } else {

@@ -140,18 +140,22 @@ pub(super) fn parse(text: &str, may_be_spaced: bool) -> Parsed<Sheet> {
     };
     let mut all = all.iter().skip_while(|record| is_title(record));
     let header = all.next().ok_or_else(|| InputError::new("there is no table here"))?;
-    // Files that were joined repeat their header. Only among numbers is that plainly not a row.
-    let mut rows: Vec<&Record> = all.collect();
+    of_records(header, &without_repeats(header, all.collect()))
+}
+
+/// Files that were joined repeat their header. Only among numbers is that plainly not a row.
+fn without_repeats<'a>(header: &Record, mut rows: Vec<&'a Record>) -> Vec<&'a Record> {
+    let is_other = |record: &&Record| record.fields != header.fields;
     let is_number = |field: &str| plain(field).is_some_and(|value| value.is_number());
-    let others = || rows.iter().filter(|record| record.fields != header.fields);
     let is_numeric = |column: usize| {
-        let mut cells = others().filter_map(|r| r.fields.get(column)).filter(|f| !f.is_empty());
+        let others = rows.iter().copied().filter(is_other);
+        let mut cells = others.filter_map(|r| r.fields.get(column)).filter(|f| !f.is_empty());
         cells.next().is_some_and(is_number) && cells.all(is_number)
     };
-    if (0..header.width()).any(is_numeric) {
-        rows.retain(|record| record.fields != header.fields);
+    if !rows.iter().all(is_other) && (0..header.width()).any(is_numeric) {
+        rows.retain(is_other);
     }
-    of_records(header, &rows)
+    rows
 }
 
 fn of_records(header: &Record, records: &[&Record]) -> Parsed<Sheet> {

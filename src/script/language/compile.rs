@@ -47,15 +47,23 @@ pub(crate) fn compile(engine: &Engine, session: &Session, source: &Rc<Source>) -
     }
     let ast = AST::new(parsed.statements().iter().cloned(), functions);
     let mut outer_names = session.outer_names.borrow_mut();
-    for statement in ast.statements() {
-        if let Stmt::Var(variable, flags, _) = statement {
-            outer_names.retain(|(name, _)| name != variable.0.as_str());
-            outer_names.push((variable.0.name.to_string(), flags.contains(ASTFlags::CONSTANT)));
-        }
+    for (name, is_constant) in outer_variables(&ast) {
+        outer_names.retain(|(known, _)| known != name);
+        outer_names.push((name.to_owned(), is_constant));
     }
     lints::note_shadowed_builtins(&ast, session);
     lints::note_python_habits(&ast, source, session);
     Ok(ast)
+}
+
+/// The names that the outermost statements declare, and whether each is a constant.
+pub(super) fn outer_variables(ast: &AST) -> impl Iterator<Item = (&str, bool)> {
+    ast.statements().iter().filter_map(|statement| match statement {
+        Stmt::Var(variable, flags, _) => {
+            Some((variable.0.as_str(), flags.contains(ASTFlags::CONSTANT)))
+        }
+        _ => None,
+    })
 }
 
 /// The code without a shebang line, and with the odd spaces that come from pasting made plain.

@@ -49,6 +49,11 @@ pub(super) fn imported_function(name: &str, file: &Rc<Imported>) -> FnPtr {
     })
 }
 
+/// Whether a module has a script function of this name, with any number of parameters.
+pub(crate) fn defines(module: &Module, name: &str) -> bool {
+    module.iter_script_fn_info().any(|info| info.2 == name)
+}
+
 /// What a function value stands for.
 pub(crate) struct Definitions<'a> {
     /// One for each number of parameters; none for a built-in.

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use rhai::{
-    AST, ASTFlags, Dynamic, Engine, EvalAltResult, EvalContext, FnAccess, Map, Module,
-    ModuleResolver, Position, Scope, Stmt,
+    AST, Dynamic, Engine, EvalAltResult, EvalContext, FnAccess, Map, Module, ModuleResolver,
+    Position, Scope,
 };
 
-use super::compile::compile;
+use super::compile::{compile, outer_variables};
 use super::functions::imported_function;
 use crate::script::runtime::{Fallible, Imported, OrFail, Session, Source, fail};
 
@@ -98,13 +98,8 @@ const CONSTANTS: &str = "__constants";
 
 /// Rhai seals a file's constants inside its functions. This statement, run last, brings them out.
 fn export_of_constants(ast: &AST) -> String {
-    let constant = |statement: &Stmt| match statement {
-        Stmt::Var(variable, flags, _) if flags.contains(ASTFlags::CONSTANT) => {
-            Some(format!("{0}: {0}, ", variable.0.name))
-        }
-        _ => None,
-    };
-    let fields: BTreeSet<String> = ast.statements().iter().filter_map(constant).collect();
+    let constants = outer_variables(ast).filter(|&(_, is_constant)| is_constant);
+    let fields: BTreeSet<String> = constants.map(|(name, _)| format!("{name}: {name}, ")).collect();
     format!("export let {CONSTANTS} = #{{ {} }};", String::from_iter(fields))
 }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rhai::{Array, Dynamic, EvalContext, FnPtr};
 
-use super::functions::imported_function;
+use super::functions::{defines, imported_function};
 use crate::script::runtime::{INF, Session};
 
 /// The constants that every script and function sees, and what each holds.
@@ -34,7 +34,7 @@ pub(crate) fn resolve_name(
 
 fn user_function(name: &str, context: &EvalContext, session: &Session) -> Option<FnPtr> {
     let mut namespaces = context.namespaces().iter().rev();
-    let home = namespaces.find(|module| module.iter_script_fn_info().any(|info| info.2 == name))?;
+    let home = namespaces.find(|module| defines(module, name))?;
     let files = session.imported.borrow();
     let is_home = |module: &Rc<rhai::Module>| Rc::ptr_eq(module, home);
     match files

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, FnPtr, Module, NativeCallContext};
 
-use super::functions::{ImportedFunction, imported_function, made_of};
+use super::functions::{ImportedFunction, defines, imported_function, made_of};
 use super::names::constant;
 use crate::jit::{Host, Libraries, Record, Script};
 use crate::script::runtime::{Imported, Session};
@@ -82,8 +82,7 @@ impl Host for Names<'_> {
                 .filter(|_| module == "global" && within.is_empty())
                 .cloned();
         }
-        let defines = |space: &&Rc<Module>| space.iter_script_fn_info().any(|info| info.2 == name);
-        if let Some(home) = self.namespaces(within).find(defines) {
+        if let Some(home) = self.namespaces(within).find(|space| defines(space, name)) {
             let is_home = |file: &Imported| {
                 [Some(&file.functions), file.module.get()]
                     .into_iter()

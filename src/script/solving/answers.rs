@@ -42,17 +42,17 @@ pub(super) fn follow<D: Domain>(
             "the answer was read as states, at a cost of {as_states}; as moves it is legal too, and costs {as_moves}"
         ));
     }
-    let first = first.map(|state| domain.state_value(&state)).or_else(|| answer.first().cloned());
-    Ok(match (readings, first) {
-        ((Some(Ok(cost)), _) | (_, Ok(cost)), _) => Ok(cost),
-        ((Some(Err(states)), Err(moves)), _) if states.after + 1 >= moves.after => {
-            Err(states.reason)
-        }
-        ((None, Err(Slip { after: 0, .. })), Some(first)) if is_picture(&first) => {
-            let (first, start) = (call.types().mention(&first), follower.name(&domain.start()));
-            Err(format!("The answer begins at {first}, but the start is {start}."))
-        }
-        ((_, Err(slip)), _) => Err(slip.reason),
+    let wrong_start = || {
+        let first = first.map(|state| domain.state_value(&state)).or(answer.first().cloned());
+        let first = call.types().mention(&first.filter(is_picture)?);
+        let start = follower.name(&domain.start());
+        Some(format!("The answer begins at {first}, but the start is {start}."))
+    };
+    Ok(match readings {
+        (Some(Ok(cost)), _) | (_, Ok(cost)) => Ok(cost),
+        (Some(Err(states)), Err(moves)) if states.after + 1 >= moves.after => Err(states.reason),
+        (None, Err(Slip { after: 0, reason })) => Err(wrong_start().unwrap_or(reason)),
+        (_, Err(slip)) => Err(slip.reason),
     })
 }
 

@@ -84,7 +84,7 @@ impl<'p, P: Problem> Side<'p, P> {
                 let twice = u64::from(place.node.is_none());
                 monitor.counts.reached = monitor.counts.reached.map(|n| n - twice);
             }
-            let child = tree.attach(place, id, (action, state), monitor);
+            let child = tree.attach_at(place, id, (action, state), g, monitor);
             tree.announce(child, 0.0, monitor);
             frontier.push(g.into(), 0.0, child);
         }

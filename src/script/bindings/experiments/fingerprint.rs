@@ -14,7 +14,7 @@ use crate::jit::Host;
 use crate::script::bindings::configured::Configured;
 use crate::script::bindings::routes::AnyRoute;
 use crate::script::interface::{Call, Callback};
-use crate::script::language::{Names, Token, code_of, definitions, made_of, tokens};
+use crate::script::language::{Names, Token, code_of, defines, definitions, made_of, tokens};
 use crate::script::runtime::{Fallible, Imported, Value, fail, function_label};
 use crate::script::solving::{Heuristic, ScriptLandscape, ScriptProblem};
 
@@ -168,10 +168,7 @@ impl Digest<'_> {
         let names = Names { context: self.call.context, session: self.call.session };
         for word in words {
             let (module, name) = word.split_once("::").map_or((None, word), |(m, n)| (Some(m), n));
-            let is_own = |own: &Module| {
-                module.is_some() || own.iter_script_fn_info().any(|info| info.2 == name)
-            };
-            if own.is_some_and(is_own) {
+            if own.is_some_and(|own| module.is_some() || defines(own, name)) {
                 continue;
             }
             let value = names.value(&Vec::new(), module, name.trim_matches(':'));
