@@ -91,6 +91,29 @@ fn with_size(
     found
 }
 
+/// What one side of a race found, its least time, and its greatest peak of memory.
+struct Side<T> {
+    found: T,
+    seconds: f64,
+    bytes: f64,
+}
+
+/// Runs sides 0 and 1 by turns, which exposes both to the same noise. Each must find the same
+/// every time.
+fn in_turns<T: PartialEq>(turns: u32, mut work: impl FnMut(usize) -> T) -> [Side<T>; 2] {
+    let mut once = |side: usize| {
+        let ((found, seconds), bytes) = peak_of(|| timed(|| work(side)));
+        Side { found, seconds, bytes }
+    };
+    let mut sides = [0, 1].map(&mut once);
+    for side in (1..turns).flat_map(|_| [0, 1]) {
+        let (next, best) = (once(side), &mut sides[side]);
+        assert!(next.found == best.found);
+        (best.seconds, best.bytes) = (best.seconds.min(next.seconds), best.bytes.max(next.bytes));
+    }
+    sides
+}
+
 /// Sums over some puzzles.
 #[derive(Default)]
 struct Totals {
@@ -101,7 +124,6 @@ struct Totals {
 }
 
 /// Runs heurpad and the peer on each puzzle, `repeats` times a turn, and checks that they agree.
-/// Taking turns exposes both to the same noise; the best of each side's `turns` counts.
 fn race(
     workbench: &mut Workbench,
     algorithm: &str,
@@ -119,20 +141,15 @@ fn race(
             Work { steps: found[0] as u32, expanded: found[1] as u64, generated: found[2] as u64 }
         };
         let search = if algorithm == "astar" { Peer::astar } else { Peer::ida_star };
-        let mut theirs =
-            || (0..repeats).map(|_| search(&peer)).reduce(|_, last| last).expect("a run");
-        let mut sides: [&mut dyn FnMut() -> Work; 2] = [&mut ours, &mut theirs];
-        let mut turn = || sides.each_mut().map(|side| peak_of(|| timed(side)));
-        let all: Vec<_> = (0..turns).map(|_| turn()).collect();
-        for (side, total) in totals.iter_mut().enumerate() {
-            let ((work, _), bytes) = &all[0][side];
-            let seconds = all.iter().map(|turn| turn[side].0.1).fold(f64::INFINITY, f64::min);
-            total.expanded += work.expanded as f64;
-            total.generated += work.generated as f64;
-            total.seconds += seconds / f64::from(repeats);
-            total.bytes += bytes;
+        let theirs = || (0..repeats).map(|_| search(&peer)).reduce(|_, last| last).expect("a run");
+        let sides = in_turns(turns, |side| if side == 0 { ours() } else { theirs() });
+        assert_eq!(sides[0].found.steps, sides[1].found.steps, "{puzzle}");
+        for (side, total) in sides.iter().zip(&mut totals) {
+            total.expanded += side.found.expanded as f64;
+            total.generated += side.found.generated as f64;
+            total.seconds += side.seconds / f64::from(repeats);
+            total.bytes += side.bytes;
         }
-        assert_eq!(all[0][0].0.0.steps, all[0][1].0.0.steps, "{puzzle}");
     }
     totals
 }
@@ -223,15 +240,12 @@ fn tables(workbench: &mut Workbench) {
 
 fn threads(workbench: &mut Workbench) {
     let puzzle = with_size(workbench, "ida_star", [100_000_000, 400_000_000], 1).remove(0);
-    let (mut alone, mut together) = (f64::INFINITY, f64::INFINITY);
-    for _ in 0..5 {
-        let [one, two] = [1, 2].map(|threads| {
-            let code = format!("to_json(ida_star({puzzle}, manhattan, #{{ threads: {threads} }}))");
-            timed(|| run(workbench, &code))
-        });
-        assert_eq!(one.0, two.0);
-        (alone, together) = (alone.min(one.1), together.min(two.1));
-    }
+    let [one, two] = in_turns(5, |side| {
+        let options = format!("#{{ threads: {} }}", side + 1);
+        run(workbench, &format!("to_json(ida_star({puzzle}, manhattan, {options}))"))
+    });
+    assert_eq!(one.found, two.found);
+    let (alone, together) = (one.seconds, two.seconds);
     let figures = format!("one thread {alone:.2} s, two {together:.2} s");
     report(
         "IDA* on two threads: times the speed",

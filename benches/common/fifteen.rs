@@ -27,6 +27,7 @@ impl Hash for State {
     }
 }
 
+#[derive(PartialEq)]
 pub(crate) struct Work {
     pub(crate) steps: u32,
     pub(crate) expanded: u64,
