@@ -7,7 +7,6 @@
 //! # Ok::<(), heurpad::Error>(())
 //! ```
 
-#[cfg(feature = "baselines")]
 #[doc(hidden)]
 pub mod baselines;
 mod cli;
@@ -19,4 +18,6 @@ mod script;
 mod search;
 
 pub use cli::main;
+#[doc(hidden)]
+pub use script::reference;
 pub use script::{Allocator, Error, Workbench};

@@ -5,14 +5,16 @@
 pub(crate) mod fifteen;
 pub(crate) mod memory;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use heurpad::Workbench;
 
-/// The folder of public instances in `cargo bench -- --data FOLDER`, if one was given.
+/// The folder of public instances in `cargo bench -- --data FOLDER`, if one was given. A relative
+/// path starts at the repository's root, although Cargo runs the benchmarks in `benches`.
 pub(crate) fn data_folder() -> Option<PathBuf> {
-    std::env::args().skip_while(|argument| argument != "--data").nth(1).map(PathBuf::from)
+    let folder = std::env::args().skip_while(|argument| argument != "--data").nth(1)?;
+    Some(Path::new(env!("CARGO_MANIFEST_DIR")).parent()?.join(folder))
 }
 
 /// The result of some work, and the seconds that it took.

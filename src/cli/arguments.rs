@@ -20,13 +20,13 @@ pub(super) struct Arguments {
     pub(super) task: Task,
     pub(super) interactive: bool,
     pub(super) script_args: Vec<String>,
-    /// `None` for a random one.
+    /// The generator's seed, or `None` for a random one.
     pub(super) seed: Option<u64>,
     pub(super) max_seconds: Option<f64>,
     pub(super) max_memory: Option<usize>,
     pub(super) threads: Option<usize>,
     pub(super) shard: Option<Shard>,
-    /// `None` leaves it to the terminal.
+    /// Whether to use colour, or `None` to decide by the terminal.
     color: Option<bool>,
 }
 

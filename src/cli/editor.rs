@@ -15,12 +15,12 @@ use crate::script::{Completion, Token, TokenKind, Workbench, tokens};
 pub(super) const COMMANDS: [&str; 7] =
     [":help", ":vars", ":load", ":save", ":time", ":reset", ":quit"];
 
-pub(super) struct Assistant {
+pub(super) struct EditorHelper {
     pub(super) workbench: Rc<RefCell<Workbench>>,
     pub(super) color: bool,
 }
 
-impl Helper for Assistant {}
+impl Helper for EditorHelper {}
 
 /// The name that `name?` or `?name` asks about.
 pub(super) fn asked_about(entry: &str) -> Option<&str> {
@@ -29,8 +29,9 @@ pub(super) fn asked_about(entry: &str) -> Option<&str> {
     name.rsplit('.').next().filter(|_| entry.contains('?') && is_name)
 }
 
-impl Validator for Assistant {
-    /// Two empty lines end an entry whatever it holds, so that a lost bracket traps no one.
+impl Validator for EditorHelper {
+    /// Two empty lines end an entry whatever it holds, so that a user can get out of an unclosed
+    /// bracket.
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
         let entry = context.input();
         let code = entry.trim_start().strip_prefix(":time").unwrap_or(entry);
@@ -41,7 +42,7 @@ impl Validator for Assistant {
     }
 }
 
-impl Completer for Assistant {
+impl Completer for EditorHelper {
     type Candidate = Pair;
 
     fn complete(
@@ -81,7 +82,7 @@ impl Completer for Assistant {
     }
 }
 
-/// Shown after the cursor, and never inserted.
+/// A hint that is shown after the cursor, and never inserted.
 pub(super) struct Signature(String);
 
 impl Hint for Signature {
@@ -94,7 +95,7 @@ impl Hint for Signature {
     }
 }
 
-impl Hinter for Assistant {
+impl Hinter for EditorHelper {
     type Hint = Signature;
 
     fn hint(&self, line: &str, cursor: usize, _: &Context<'_>) -> Option<Signature> {
@@ -117,7 +118,7 @@ fn style(token: &Token, next: Option<&Token>) -> Option<&'static str> {
     }
 }
 
-impl Highlighter for Assistant {
+impl Highlighter for EditorHelper {
     fn highlight<'l>(&self, line: &'l str, _: usize) -> Cow<'l, str> {
         let all: Vec<Token> = tokens(line).collect();
         let paint = |(i, token): (usize, &Token)| match style(token, all.get(i + 1))

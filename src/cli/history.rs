@@ -8,7 +8,7 @@ use crate::script::home;
 
 pub(super) const MAX_ENTRIES: usize = 10_000;
 
-/// The history file, for as long as it can be trusted and written.
+/// The path of the history file, or `None` once it has proved unreadable or unwritable.
 pub(super) struct HistoryFile(Option<PathBuf>);
 
 impl HistoryFile {

@@ -85,7 +85,7 @@ fn report(error: &Error, terminal: &Terminal) -> ExitCode {
     }
 }
 
-/// Small enough to type again.
+/// Draws a seed and reports it. It has only 32 bits, so that it is short enough to type again.
 fn random_seed(terminal: &Terminal) -> anyhow::Result<u64> {
     let seed = SysRng.try_next_u32().context("the system gave no random seed")?;
     terminal.note(&format!("repeat this run with --seed {seed}"));

@@ -1,4 +1,4 @@
-//! The words of the line of progress.
+//! The text of the progress line, for a search and for an experiment.
 
 use indicatif::{HumanCount, HumanDuration};
 

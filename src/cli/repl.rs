@@ -12,7 +12,7 @@ use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{ColorMode, CompletionType, Config, Editor};
 
-use super::editor::{Assistant, COMMANDS, asked_about};
+use super::editor::{COMMANDS, EditorHelper, asked_about};
 use super::history::{HistoryFile, MAX_ENTRIES};
 use super::terminal::Terminal;
 use crate::script::{Console, Error, ErrorKind, Settings, Workbench};
@@ -25,7 +25,7 @@ pub(super) struct Repl {
     workbench: Rc<RefCell<Workbench>>,
     settings: Settings,
     terminal: Rc<Terminal>,
-    editor: Editor<Assistant, FileHistory>,
+    editor: Editor<EditorHelper, FileHistory>,
     entries: usize,
 }
 
@@ -44,7 +44,7 @@ impl Repl {
             .build();
         let mut editor = Editor::with_config(config).context("cannot use the terminal")?;
         let workbench = Rc::new(RefCell::new(workbench));
-        editor.set_helper(Some(Assistant { workbench: Rc::clone(&workbench), color }));
+        editor.set_helper(Some(EditorHelper { workbench: Rc::clone(&workbench), color }));
         Ok(Self { workbench, settings, terminal, editor, entries: 0 })
     }
 

@@ -16,9 +16,9 @@ pub(super) struct Terminal {
     color: bool,
     shows_progress: bool,
     bar: RefCell<Option<ProgressBar>>,
-    /// How far into the search the bar is next drawn.
+    /// The time since the search began at which the progress line is next drawn.
     next_draw: Cell<Duration>,
-    /// While there is one, its progress stands in for that of its searches.
+    /// The progress of a running experiment, which is shown instead of that of its searches.
     experiment: Cell<Option<RunsDone>>,
 }
 
@@ -48,7 +48,7 @@ impl Terminal {
         }
     }
 
-    /// There is no one to tell if standard error cannot be written.
+    /// Writes a line to standard error. A failure is ignored, since there is nowhere to report it.
     pub(super) fn remark(&self, text: &str) {
         let _ = self.without_bar(|| writeln!(io::stderr(), "{text}"));
     }

@@ -8,7 +8,7 @@ use crate::search::Searched;
 use crate::search::game::Game;
 pub(crate) use crate::search::game::Player;
 
-/// A Go board's.
+/// The most rows or columns, which is the size of a Go board.
 const MAX_SIDE: i64 = 19;
 const WORDS: usize = ((MAX_SIDE * MAX_SIDE) as usize).div_ceil(64);
 
@@ -17,7 +17,7 @@ type Marks = [u64; WORDS];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Position {
-    /// x's, then o's.
+    /// The cells that x has marked, and then those of o.
     marks: [Marks; 2],
     /// On a board that fits in one word, the cells that have another to their right.
     inner: u64,
@@ -81,10 +81,6 @@ impl Position {
         usize::from(self.rows) * usize::from(self.cols)
     }
 
-    pub(crate) fn turn(&self) -> Player {
-        self.turn
-    }
-
     pub(crate) fn with_turn(self, turn: Player) -> Self {
         Self { turn, ..self }
     }
@@ -142,7 +138,7 @@ impl Position {
     }
 }
 
-/// Only the words in use, since small boards are hashed the most.
+/// Hashes only the words that the board uses, which makes small boards quicker.
 impl Hash for Position {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         for word in 0..self.len().div_ceil(64) {
@@ -208,7 +204,7 @@ pub(crate) enum PositionError {
         rows: i64,
         cols: i64,
     },
-    /// A line of `k` marks is none, or is longer than the board.
+    /// The length of a winning line is too small, or does not fit on the board.
     Line {
         k: i64,
         longest: i64,

@@ -1,4 +1,10 @@
 //! The problems, landscapes and games that are built in.
+//!
+//! Each domain implements a trait of `search`, and knows nothing of scripts or files.
+//!
+//! - [`tiles`], [`graph`], [`grid`] and [`scene`] are path problems, each with its heuristics.
+//! - [`queens`] is a landscape for local search.
+//! - [`mnk`], which includes tic-tac-toe, and [`connect_four`] are games.
 
 pub(crate) mod connect_four;
 pub(crate) mod graph;

@@ -4,11 +4,11 @@ use std::fmt::Write;
 
 use crate::domains::tiles::Board;
 
-/// One search, as the report tells it.
+/// What the report says about one search.
 pub(crate) struct Block<'a> {
     pub(crate) algorithm: &'a str,
     pub(crate) heuristic: Option<&'a str>,
-    /// From the start on.
+    /// The boards of the path, beginning with the start.
     pub(crate) boards: Vec<Board>,
     /// Why it found no solution.
     pub(crate) failure: Option<&'a str>,

@@ -11,7 +11,7 @@ use super::text;
 pub(crate) fn read(path: &Path, max_bytes: usize) -> Parsed<String> {
     let located = |error: io::Error| InputError::new(explain(&error)).in_file(path);
     let file = File::open(path).map_err(|error| {
-        match namesake(path).filter(|_| error.kind() == ErrorKind::NotFound) {
+        match similar_name(path).filter(|_| error.kind() == ErrorKind::NotFound) {
             Some(name) => InputError::new(format!("there is no such file\ndid you mean `{name}`?"))
                 .in_file(path),
             None => located(error),
@@ -22,7 +22,7 @@ pub(crate) fn read(path: &Path, max_bytes: usize) -> Parsed<String> {
 }
 
 /// A file beside this one whose name differs only in case, or by an extension that an editor added.
-fn namesake(path: &Path) -> Option<String> {
+fn similar_name(path: &Path) -> Option<String> {
     let wanted = path.file_name()?.to_str()?.to_lowercase();
     let names = fs::read_dir(folder_of(path))
         .ok()?
@@ -41,7 +41,8 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
 }
 
-/// `len` is a guess: a pipe or a device does not know its own.
+/// Reads and decodes at most `max_bytes`. `len` is only the expected size, since a pipe or a device
+/// does not report one.
 pub(crate) fn read_from(source: impl Read, len: u64, max_bytes: usize) -> Parsed<String> {
     let mut bytes = Vec::new();
     if len <= max_bytes as u64 {

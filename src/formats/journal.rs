@@ -1,6 +1,6 @@
 //! An experiment's journal: JSON Lines, with a header and then a line for each finished run.
 //!
-//! A line is appended by one write, so a kill can damage only the last.
+//! Each line is appended by one write, so killing the process can damage only the last line.
 
 use std::fs::{File, TryLockError};
 use std::io::{self, ErrorKind, Read, Write};
@@ -34,7 +34,7 @@ impl Record {
 pub(crate) struct Contents {
     pub(crate) header: Json,
     pub(crate) rows: Vec<Record>,
-    /// The bytes before a last line that was cut short.
+    /// The length of the file in bytes, without a last line that was cut short.
     whole: usize,
 }
 
@@ -124,12 +124,12 @@ pub(crate) fn read(path: &Path, max_bytes: usize) -> Parsed<Option<Contents>> {
 pub(crate) struct Journal {
     path: PathBuf,
     file: File,
-    /// The bytes to keep, and whether they lack their last newline.
+    /// How many bytes of the file to keep, and whether a newline must be added after them.
     kept: (usize, bool),
 }
 
 impl Journal {
-    /// Makes the file if there is none, and changes nothing in one that there is.
+    /// Opens and locks a journal, creating the file if necessary. An existing file is not changed.
     pub(crate) fn open(path: &Path, max_bytes: usize) -> Parsed<(Self, Option<Contents>)> {
         let failed = |error: io::Error| failure(path, &error);
         let file =
@@ -148,7 +148,7 @@ impl Journal {
     /// Drops a line that was cut short, and gives a new journal its header.
     pub(crate) fn begin(&mut self, header: &Fields) -> Parsed<()> {
         let (whole, is_open_ended) = self.kept;
-        // Some systems let a file that is open for appending only grow.
+        // Some systems cannot truncate a file through a handle that was opened for appending.
         let shortened = File::options().write(true).open(&self.path);
         shortened.and_then(|f| f.set_len(whole as u64)).map_err(|e| failure(&self.path, &e))?;
         match whole {
@@ -185,7 +185,7 @@ fn around_shard(path: &Path) -> (String, String) {
     (format!("{stem}.shard-"), extension.unwrap_or_default())
 }
 
-/// For `runs.jsonl`, such as `runs.shard-2-of-8.jsonl`.
+/// The path of one shard's journal: `runs.jsonl` gives, for example, `runs.shard-2-of-8.jsonl`.
 pub(crate) fn shard_path(path: &Path, index: usize, count: usize) -> PathBuf {
     let (before, after) = around_shard(path);
     path.with_file_name(format!("{before}{index}-of-{count}{after}"))

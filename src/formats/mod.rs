@@ -1,4 +1,16 @@
-//! Text to domain values and back. Every loader decodes and splits through `text`.
+//! Reads domain values from text, and writes them back.
+//!
+//! Loading has three steps. `files` reads the bytes, `text` decodes them and splits lines into
+//! fields, and a loader builds the value, reading its numbers through `numbers` or `json`. Every
+//! step returns [`Parsed`], whose error names the file, the line and the cause. Saving goes the
+//! other way: a writer gives text, and `files` replaces the file atomically.
+//!
+//! The formats are these, and `docs/formats.md` describes those that users write:
+//!
+//! - `boards`, `graphs`, `grids`, `scenes` and `tictactoe` hold the domains' values.
+//! - `tables` holds rows of results, and `journal` the finished runs of an experiment.
+//! - `pattern_files` holds cached pattern databases.
+//! - `assignment` writes the report that the 8-puzzle assignment asks for.
 
 pub(crate) mod assignment;
 pub(crate) mod boards;

@@ -6,7 +6,7 @@ use super::text::{self, Line};
 /// A whole number, which a spreadsheet may have written as `3.0`.
 pub(super) fn whole(field: &str) -> Option<i64> {
     let digits = match field.split_once('.') {
-        // Three zeros could be a thousand.
+        // `3.000` is not accepted, because the point could be a thousands mark.
         Some((digits, zeros)) if zeros.len() != 3 && zeros.bytes().all(|b| b == b'0') => digits,
         _ => field,
     };
@@ -37,7 +37,8 @@ pub(super) struct Commas {
     inside: bool,
     /// Whether some number shows that they are decimal marks and cannot be thousands marks.
     decimal: bool,
-    /// Whether that is so certain that a point could be a thousands mark.
+    /// Whether the file so clearly uses decimal commas that the point in `1.250` could be a
+    /// thousands mark.
     points_may_group: bool,
 }
 
@@ -55,7 +56,7 @@ impl Commas {
         Self { inside, decimal, points_may_group: false }
     }
 
-    /// For numbers that are already split from their neighbours.
+    /// Finds how commas are used in fields that have already been split, as those of CSV have.
     pub(super) fn in_fields<'a>(mut fields: impl Iterator<Item = &'a str>) -> Self {
         let decimal = fields.any(|field| is_comma_number(field) && !could_be_thousands(field, ','));
         Self { inside: true, decimal, points_may_group: decimal }

@@ -1,7 +1,8 @@
 //! Pattern tables on disk. A file is believed only if all of it checks out.
 //!
 //! ```text
-//! heurpad pattern table\n  version 1\n  <pattern>\n  <XXH3 of the entries, 16 hex digits>\n  <entries>
+//! heurpad pattern table\n  version 1\n  <pattern>\n  <XXH3 of the entries, 16 hex digits>\n
+//! <entries>
 //! ```
 
 use std::fs::{self, File};
@@ -13,7 +14,7 @@ use std::time::Duration;
 use memmap2::{Mmap, MmapOptions};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::domains::tiles::{Pattern, Table};
+use crate::domains::tiles::{Pattern, PatternTable};
 
 const VERSION: u32 = 1;
 const DRAFT_PREFIX: &str = "draft-";
@@ -39,7 +40,7 @@ impl AsRef<[u8]> for Mapped {
 }
 
 /// Fails with `InvalidData` if the file is cut short, damaged, or another pattern's.
-pub(crate) fn load(folder: &Path, pattern: &Pattern) -> io::Result<Table> {
+pub(crate) fn load(folder: &Path, pattern: &Pattern) -> io::Result<PatternTable> {
     let file = File::open(path(folder, pattern))?;
     let header_len = header(pattern, 0).len();
     if file.metadata()?.len() != header_len as u64 + pattern.table_bytes() as u64 {
@@ -56,7 +57,8 @@ pub(crate) fn load(folder: &Path, pattern: &Pattern) -> io::Result<Table> {
     Ok(Arc::new(Mapped { file, header_len }))
 }
 
-/// Atomic. It does not wait for the disk: after a crash, the checksum tells.
+/// Writes a table atomically. It does not wait for the disk, since the checksum reveals a file that
+/// a crash has damaged.
 pub(crate) fn store(folder: &Path, pattern: &Pattern, entries: &[u8]) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     remove_old_drafts(folder);
@@ -68,7 +70,7 @@ pub(crate) fn store(folder: &Path, pattern: &Pattern, entries: &[u8]) -> io::Res
     draft.persist(path(folder, pattern)).map(drop).map_err(|failure| failure.error)
 }
 
-/// A process that is killed while it writes leaves its draft behind.
+/// Removes temporary files over an hour old, which a process leaves if it is killed while writing.
 fn remove_old_drafts(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let age = entry

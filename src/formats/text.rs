@@ -72,7 +72,7 @@ pub(super) fn fields_with_commas(text: &str) -> impl Iterator<Item = &str> + Clo
     text.split(is_padding).map(|field| field.trim_matches(',')).filter(|field| !field.is_empty())
 }
 
-/// Whether a line above the data is words about it. A row of data with a slip in it is not.
+/// Whether a line above the data is a title, as opposed to a row of data with a typing mistake.
 pub(super) fn is_title(text: &str, is_data: impl Fn(&str) -> bool) -> bool {
     let data = fields(text).filter(|field| is_data(field)).count();
     let letters = |field: &str| field.chars().filter(|c| c.is_alphabetic()).count();

@@ -1,4 +1,4 @@
-//! What stands for the compiler in a build without it.
+//! The compiler's interface in a build without the feature `jit`. It refuses every function.
 
 use rhai::{FnPtr, Position};
 

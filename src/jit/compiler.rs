@@ -1,4 +1,4 @@
-//! From a function value to code that can be called.
+//! The compiler's entry point, and its cache of machine code.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -15,11 +15,13 @@ pub(crate) use super::machine::Runner;
 
 const PROGRAMS_KEPT: usize = 16;
 
-/// A program with more constants than this is not kept, so that its memory goes with its search.
+/// A program with more words of constants than this is not cached, so that its memory is freed when
+/// its search ends.
 const MAX_KEPT_WORDS: usize = 1 << 16;
 
-/// Keeps the latest programs, since experiments use a few heuristics on many problems. They are
-/// known by their IR, which holds every constant that was folded in: nothing can go stale.
+/// Compiles functions, and caches the latest programs, since experiments use a few heuristics on
+/// many problems. The cache's key is the IR, which holds every constant that was folded in, so an
+/// entry cannot become out of date.
 #[derive(Default)]
 pub(crate) struct Compiler {
     recent: RefCell<VecDeque<(Program, Arc<Code>)>>,

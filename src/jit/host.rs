@@ -1,4 +1,4 @@
-//! What the compiler asks of the program around it, and how it says no.
+//! What the compiler needs to know from the script engine, and the two ways in which it gives up.
 
 use std::rc::Rc;
 
@@ -6,7 +6,8 @@ use rhai::{Dynamic, FnPtr, Module, Position, ScriptFuncDef};
 
 use super::layout::Record;
 
-/// The imported files that a call has entered, whose functions come before the running script's.
+/// The imported files that a call has entered. A name is looked up in these before the running
+/// script.
 pub(crate) type Libraries = Vec<Rc<Module>>;
 
 /// A user's function, and the libraries in force inside it.

@@ -10,7 +10,8 @@ use rhai::Dynamic;
 
 const MAX_ARRAY_INPUT: usize = 256;
 
-/// One argument of a compiled function. Those that vary take their words in order.
+/// Describes one argument of a compiled function. The arguments that are not constants are read
+/// from consecutive words of the input.
 #[derive(Clone)]
 pub(crate) enum Input {
     /// The same in every call, as a goal is.
@@ -51,9 +52,10 @@ impl Input {
     }
 }
 
-/// A type of the host's, at one size.
+/// Describes how a domain's type is stored in words, for one size of that type.
 pub(crate) struct Layout {
-    /// Such as "3x3 board". Two layouts that have words and the same name are the same.
+    /// A name such as "3x3 board". Two layouts with the same name count as one, unless they have no
+    /// words.
     pub(crate) name: String,
     pub(crate) words: usize,
     pub(crate) accessor: Box<Accessors>,
@@ -69,7 +71,7 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    /// One whose accessors all give constants, so that it needs no words.
+    /// A record whose accessors all give constants, so that it needs no words.
     pub(crate) fn constant(
         name: &str,
         accessor: impl Fn(&str) -> Option<Accessor> + 'static,
@@ -86,15 +88,16 @@ impl Record {
 /// A table of whole numbers within a record. An index outside it is an error.
 #[derive(Clone)]
 pub(crate) enum Column {
-    /// A word for each entry.
+    /// Each entry takes one word, from word `first` on, and lies within `values`.
     Words { first: usize, len: usize, values: RangeInclusive<i64> },
-    /// Each number below `len` once, in four bits each of the first word, lowest first.
+    /// A permutation of `0..len` in the first word, at four bits an entry, lowest bits first.
     Nibbles { len: usize },
-    /// Where each number is among such nibbles.
+    /// The inverse of `Nibbles`: entry `n` is the index of the nibble that holds `n`.
     NibblePlaces { len: usize },
 }
 
-/// Rust code on the words of one record or two, with room for the records that it makes.
+/// A Rust function that compiled code can call. It is given the words of two records, which may be
+/// the same, and a buffer for any records that it makes.
 pub(crate) type Native = Arc<dyn Fn(&[i64], &[i64], &mut [i64]) -> i64 + Send + Sync>;
 
 pub(crate) enum Accessor {
@@ -119,7 +122,8 @@ pub(crate) enum Accessor {
     Score(Native),
     /// `name(x, y)`, of two records with one layout: a whole number.
     Distance(Native),
-    /// `x.name()`: at most so many records of the same layout. The code returns how many.
+    /// `x.name()`: an array of records of the same layout, up to the given number. The native
+    /// returns how many it wrote.
     Records(usize, Native),
 }
 

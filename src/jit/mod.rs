@@ -1,8 +1,18 @@
-//! Compiles a Rhai function that returns a number: syntax tree -> typed IR -> Cranelift.
+//! Compiles a Rhai function that returns a number to machine code. `docs/compiler.md` follows one
+//! function all the way through.
 //!
-//! Only functions without side effects are compiled. So compiled code need not reproduce an error:
-//! wherever it cannot go on, it gives up with a [`Fault`], and the caller repeats the call in the
-//! interpreter.
+//! The caller gives [`Compiler::compile`] a function, an [`Input`] that describes each argument,
+//! and a [`Host`] that says what the script's names mean. A domain's own values, such as boards,
+//! are [`Record`]s: a few 64-bit words with a [`Layout`] that says how to read them. Then:
+//!
+//! - `lower` translates Rhai's syntax tree to the intermediate representation (IR), or gives a
+//!   [`Refusal`] that names the construct which it cannot translate.
+//! - `ir` defines the IR, and simplifies each operation as it is added.
+//! - `machine` has Cranelift turn the IR into machine code, which a [`Runner`] calls.
+//!
+//! Only functions without side effects are compiled, so compiled code need not reproduce an error.
+//! Wherever it cannot go on, it *faults*: it returns a [`Fault`], and the caller repeats the call
+//! in the interpreter. Without the feature `jit`, `absent.rs` refuses every function.
 
 #[cfg(feature = "jit")]
 mod compiler;

@@ -64,6 +64,7 @@ fn a_position_in_a_game() {
         &[Input::Record(Rc::new(layout))],
     );
     assert_eq!(code.call(&[1, 0, 0, -1, 0, 1, -1], &|| true).unwrap(), -991.0);
-    // A domain that breaks its word causes a fault, not a read outside a table.
+    // If a domain gives a value outside the range that it declared, the code must fault instead of
+    // reading outside a table.
     assert!(code.call(&[1, 0, 0, 99, 0, 1, -1], &|| true).is_err());
 }

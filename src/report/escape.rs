@@ -1,4 +1,4 @@
-//! Keeping a user's text text.
+//! Escapes a user's text, so that it is never read as markup.
 
 /// For the content or a quoted attribute of HTML, SVG or Word. Characters that XML cannot hold
 /// become the replacement character.
@@ -19,7 +19,7 @@ pub(super) fn xml(text: &str) -> String {
     safe
 }
 
-/// For one line of Markdown, after its start.
+/// Escapes text that is to stand inside one line of Markdown, but not at its start.
 pub(super) fn markdown(text: &str) -> String {
     let chars: Vec<char> = text.chars().collect();
     let is_word =

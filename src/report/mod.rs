@@ -1,4 +1,17 @@
-//! Plain data to bytes. Nothing here knows a search or a script.
+//! Turns plain data into tables, pictures, pages and documents. Nothing here depends on a search or
+//! a script: the bindings convert their results into these types.
+//!
+//! There are two central types:
+//!
+//! - A [`Table`] holds [`Cell`]s, and a [`View`] that says how to show them. `runs` makes the table
+//!   of an experiment, `summary` reduces it to statistics, and `printing` lays any table out as
+//!   text.
+//! - A [`Picture`] is a list of shapes and words, which `picture` writes as SVG or PNG. `drawings`
+//!   makes pictures of boards, maps and trees, and `plot` makes them of tables.
+//!
+//! `document` joins tables and pictures with Markdown text, and `page` puts pictures in an HTML
+//! page that steps through a search. A user's text passes through `escape` on its way into any
+//! markup.
 
 pub(crate) mod document;
 pub(crate) mod drawings;

@@ -19,7 +19,7 @@ fn width<'a>(columns: impl IntoIterator<Item = &'a Column>) -> usize {
     columns.into_iter().map(|column| column.width() + 2).sum()
 }
 
-/// The keys with as many of the other columns as fit, again and again.
+/// Splits a wide table into parts. Each has the key columns, and as many of the others as fit.
 fn parts<'a>(columns: &'a [Column], keys: &[String]) -> Vec<Vec<&'a Column>> {
     let (keys, others): (Vec<&Column>, Vec<&Column>) =
         columns.iter().partition(|column| keys.is_empty() || keys.contains(&column.header));

@@ -17,7 +17,7 @@ pub(crate) const RUN_COLUMNS: [&str; 12] = [
     "seconds",
 ];
 
-/// It prints without its times and its empty columns.
+/// Makes the table of an experiment's runs. Its times and its empty columns are not printed.
 pub(crate) fn table_of_runs(rows: Vec<Vec<Cell>>) -> Table {
     let mut table = Table::new(RUN_COLUMNS.map(String::from).into(), rows);
     table.view.unprinted = table.empty_columns();

@@ -1,4 +1,4 @@
-//! What a table of runs comes to, group by group.
+//! Summarises a table of runs, with a row of statistics for each group.
 
 use std::collections::HashMap;
 
@@ -6,7 +6,7 @@ use super::table::{Cell, Table, View, roughly, rounded};
 
 const STATUSES: [&str; 4] = ["solved", "unsolvable", "stuck", "limit"];
 
-/// Measured over the solved runs alone.
+/// The columns whose means and medians are taken over the solved runs alone.
 const WORK: [&str; 6] = ["steps", "cost", "iterations", "expanded", "generated", "seconds"];
 
 const NOTE: &str = "Means and medians are of solved runs only, unless named otherwise.\n\
@@ -54,7 +54,8 @@ pub(crate) fn summarize(runs: &Table, by: &[usize], status: usize) -> Result<Tab
     Ok(table)
 }
 
-/// A table from another program may have words that would be counted as something else.
+/// Rejects unknown statuses, and text where a number belongs. A table from another program may have
+/// them, and they would be miscounted.
 fn check(runs: &Table, work: &[&str], status: usize) -> Result<(), String> {
     let measures: Vec<usize> = work.iter().filter_map(|name| runs.column(name)).collect();
     for (i, row) in runs.rows.iter().enumerate() {
@@ -73,20 +74,22 @@ fn check(runs: &Table, work: &[&str], status: usize) -> Result<(), String> {
     Ok(())
 }
 
-/// The measures whose printing would add nothing, or keep output from repeating.
+/// The measures to leave out of the printed table: those that equal another column, and the times,
+/// which differ from run to run.
 fn redundant(runs: &Table) -> impl Iterator<Item = &'static str> {
-    let twins = [("cost", "steps"), ("expanded", "iterations"), ("generated", "iterations")];
-    let are_alike = |&(name, twin): &(&str, &str)| {
-        runs.rows.iter().all(|row| number(runs, row, name) == number(runs, row, twin))
+    let pairs = [("cost", "steps"), ("expanded", "iterations"), ("generated", "iterations")];
+    let are_alike = |&(name, other): &(&str, &str)| {
+        runs.rows.iter().all(|row| number(runs, row, name) == number(runs, row, other))
     };
-    twins.into_iter().filter(are_alike).map(|(name, _)| name).chain(["seconds"])
+    pairs.into_iter().filter(are_alike).map(|(name, _)| name).chain(["seconds"])
 }
 
 fn number(runs: &Table, row: Row, name: &str) -> Option<f64> {
     row[runs.column(name)?].number()
 }
 
-/// In the order of the columns: numbers ascend, and other values come as they first appear.
+/// Groups the rows, and sorts the groups by the columns `by`. Numbers ascend, and other values come
+/// in the order in which they first appear.
 fn groups<'a>(runs: &'a Table, by: &[usize]) -> Vec<Vec<Row<'a>>> {
     let mut ranks: HashMap<(usize, String), usize> = HashMap::new();
     let mut key = |row: Row, column: usize| match row[column].number() {
@@ -116,7 +119,8 @@ fn mean_and_median(mut values: Vec<f64>) -> [Cell; 2] {
         .map(Cell::Real)
 }
 
-/// The rate of success, and the ends of its 95% interval.
+/// The rate of success, and the ends of its 95% score interval. See Wilson, "Probable Inference,
+/// the Law of Succession, and Statistical Inference", JASA 22, 1927.
 fn wilson(successes: usize, trials: usize) -> [f64; 3] {
     const Z: f64 = 1.959_963_984_540_054;
     let (k, n) = (successes as f64, trials as f64);
@@ -126,14 +130,15 @@ fn wilson(successes: usize, trials: usize) -> [f64; 3] {
     [k / n, low, if successes == trials { 1.0 } else { middle + half }]
 }
 
-/// Only a path search that made a move has one.
+/// A run's effective branching factor. Only a path search that made a move has one.
 fn branching_of(runs: &Table, row: Row) -> Option<f64> {
     let [steps, generated, iterations] =
         ["steps", "generated", "iterations"].map(|name| number(runs, row, name));
     Some(branching(generated?, steps.filter(|&d| d >= 1.0 && iterations.is_none())?))
 }
 
-/// The effective branching factor: the b for which `nodes` = b + b^2 + ... + b^`depth`.
+/// The effective branching factor: the b for which `nodes` = b + b^2 + ... + b^`depth`, found by
+/// bisection. See Russell and Norvig, *Artificial Intelligence: A Modern Approach*, chapter 3.
 fn branching(nodes: f64, depth: f64) -> f64 {
     let size = |b: f64| if b == 1.0 { depth } else { b * (depth * b.ln()).exp_m1() / (b - 1.0) };
     let (mut low, mut high): (f64, f64) = (0.0, nodes.powf(depth.recip()).max(1.0));

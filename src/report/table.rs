@@ -12,7 +12,7 @@ pub(crate) enum Cell {
 }
 
 impl Cell {
-    /// Whole if it can be.
+    /// A cell for a number, which is `Whole` if the number has no fraction.
     pub(crate) fn of_number(x: f64) -> Self {
         if x.fract() == 0.0 && x.abs() < 9e18 { Self::Whole(x as i64) } else { Self::Real(x) }
     }
@@ -25,7 +25,7 @@ impl Cell {
         }
     }
 
-    /// For a cell of the column `status`.
+    /// Whether this cell, from the column `status`, says that its run was solved.
     pub(super) fn is_solved(&self) -> bool {
         matches!(self, Self::Text(status) if status == "solved")
     }
@@ -52,7 +52,8 @@ impl fmt::Display for Cell {
     }
 }
 
-/// Six decimals at most, but never a number rounded away to nothing.
+/// Writes a number with at most six decimals, or with an exponent if it is very small or very
+/// large.
 pub(crate) fn rounded(x: f64) -> String {
     if x != 0.0 && !(1e-3..1e15).contains(&x.abs()) {
         return format!("{:e}", format!("{x:.5e}").parse().unwrap_or(x));
@@ -65,7 +66,7 @@ pub(super) fn roughly(x: f64) -> String {
     rounded(if x.abs() < 1e3 { format!("{x:.3e}").parse().unwrap_or(x) } else { x.round() })
 }
 
-/// Every row is as long as the headers.
+/// A table, in which every row has one cell for each header.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Table {
     pub(crate) headers: Vec<String>,
@@ -78,12 +79,12 @@ pub(crate) struct Table {
 pub(crate) struct View {
     /// The headers of the columns to leave out.
     pub(crate) unprinted: Vec<String>,
-    /// Whether four digits are enough.
+    /// Whether numbers are rounded to four significant digits.
     pub(crate) rough: bool,
-    /// The headers of the columns that say what a row is of. If there are any, a table too wide for
-    /// a terminal is printed in parts, each of which has them.
+    /// The headers of the columns that identify a row. If there are any, a table too wide for a
+    /// terminal is printed in parts, each of which repeats them.
     pub(crate) keys: Vec<String>,
-    /// What must be said under it.
+    /// A note to print under the table.
     pub(crate) note: Option<String>,
 }
 
@@ -114,7 +115,8 @@ impl Table {
         self.headers.iter().position(|known| known == header)
     }
 
-    /// Their headers. In a table without rows there are none.
+    /// The headers of the columns whose cells are all empty. A table without rows has no such
+    /// columns.
     pub(crate) fn empty_columns(&self) -> Vec<String> {
         let is_empty = |&column: &usize| {
             !self.rows.is_empty() && self.rows.iter().all(|row| row[column] == Cell::Empty)

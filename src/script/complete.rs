@@ -49,8 +49,11 @@ impl Vocabulary<'_> {
                 self.members(before)
             }
             (_, Some(call)) if call.at_key => {
-                let keys =
-                    self.session.catalog.overloads(call.name).flat_map(|function| function.options);
+                let keys = self
+                    .session
+                    .catalog
+                    .overloads(call.name)
+                    .flat_map(|function| &function.options);
                 keys.map(|key| format!("{key}: ")).collect()
             }
             _ => self.names(&all, typed),

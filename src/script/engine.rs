@@ -10,7 +10,7 @@ use super::runtime::{Console, MAX_CALL_DEPTH, MAX_EXPRESSION_DEPTH, Session, Set
 
 pub(super) fn build(settings: Settings, console: Rc<dyn Console>) -> (Engine, Rc<Session>) {
     let mut registry = bindings::registry();
-    let session = Rc::new(Session::new(settings, console, registry.take_catalog(), build));
+    let session = Rc::new(Session::new(settings, console, registry.take_catalog()));
     let mut engine = Engine::new();
     // Rhai's defaults for these differ between debug and release builds. It gets no limit on sizes,
     // since any would make `push` linear; the session watches the memory instead.

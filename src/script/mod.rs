@@ -1,22 +1,31 @@
 //! The Workbench: Rhai, set up to drive the core.
 //!
-//! Each module imports only those above it in this list:
+//! A script's call passes through the folders from the bottom of this list to the top, and each
+//! folder imports only those before it:
 //!
 //! - `runtime`: what a running script shares with its host: values, console, limits, sources
 //! - `language`: how text becomes code, and what names mean
 //! - `interface`: how a Rust function becomes a script function, and a script function a callback
-//! - `solving`: the generic code between a script's call and a search
+//! - `solving`: from a call to a search algorithm, and back to a result
+//! - `rules`: problems, landscapes and games that are written in script
+//! - `experiment`: plans of runs, the workers that do them, and journals
 //! - `help`, `diagnostics`: what is said to a user about functions, and about errors
+//! - `overrides`: Rhai's own functions, where they need mending
 //! - `bindings`: the script functions, one file a topic
-//! - `engine`, `workbench`: all of it put together
+//!
+//! `engine` and `workbench` put all of it together, and `reference` makes the manual's reference.
 
 mod bindings;
 mod complete;
 mod diagnostics;
 mod engine;
+mod experiment;
 mod help;
 mod interface;
 mod language;
+mod overrides;
+pub mod reference;
+mod rules;
 mod runtime;
 mod solving;
 mod transcript;
@@ -25,6 +34,7 @@ mod workbench;
 pub(crate) use complete::Completion;
 pub use diagnostics::Error;
 pub(crate) use diagnostics::ErrorKind;
+
 pub(crate) use language::{Token, TokenKind, tokens};
 pub use runtime::Allocator;
 pub(crate) use runtime::{Console, RunsDone, Settings, Shard, home};

@@ -13,16 +13,13 @@ pub(crate) trait Cost:
     /// Whether sums and differences are exact.
     const IS_WHOLE: bool;
 
-    /// A problem's cost in the numbers of its heuristic, which are the same or wider.
+    /// Converts a cost from another type. The value must be one that this type holds exactly.
     fn of(cost: impl Cost) -> Self;
 
     fn lesser(self, other: Self) -> Self;
 
     /// The number itself, if it is whole.
     fn whole(self) -> Option<u32>;
-
-    /// Whether an estimate says that the goal cannot be reached.
-    fn is_dead_end(self) -> bool;
 
     /// Whether `self` is cheaper than `old` by more than the rounding of a sum.
     fn improves_on(self, old: Self) -> bool;
@@ -49,11 +46,6 @@ impl Cost for u32 {
     }
 
     #[inline]
-    fn is_dead_end(self) -> bool {
-        false
-    }
-
-    #[inline]
     fn improves_on(self, old: Self) -> bool {
         self < old
     }
@@ -77,11 +69,6 @@ impl Cost for f64 {
     #[inline]
     fn whole(self) -> Option<u32> {
         (f64::from(self as u32) == self).then_some(self as u32)
-    }
-
-    #[inline]
-    fn is_dead_end(self) -> bool {
-        self == f64::INFINITY
     }
 
     /// The same steps added in another order differ in their last bits. Taking that for a cheaper

@@ -1,4 +1,13 @@
-//! Search algorithms, each written once over a trait. Nothing here knows a domain.
+//! Search algorithms, each written once over a trait. Only the tests here know a domain.
+//!
+//! There are three families. [`path`] finds a way from a start to a goal of a `Problem`, [`local`]
+//! improves a state of a `Landscape`, and [`game`] chooses a move in a `Game`.
+//!
+//! Every search is handed a [`Monitor`], which keeps its [`Counts`], enforces its [`Limits`], and
+//! regularly shows its [`Progress`] to a [`Supervisor`], who may interrupt it. A search that ends
+//! without an answer returns a [`Stop`], the error of [`Searched`]; limits, interruptions and
+//! errors in a user's code all leave that way, through `?`. A monitor may also hold an observer
+//! from [`trace`], which records each step.
 
 mod cost;
 pub(crate) mod game;
@@ -12,7 +21,7 @@ pub(crate) mod trace;
 
 pub(crate) use hardware::{large_zeroed, prefetch};
 pub(crate) use monitor::{Counts, Limits, Monitor, Progress, Supervisor};
-pub(crate) use parallel::in_parallel;
+pub(crate) use parallel::{Pool, StopFlag, in_parallel, with_pool};
 pub(crate) use stop::{Limit, Searched, Status, Stop};
 
 /// The one generator. Its stream is the same on every platform.

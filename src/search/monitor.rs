@@ -33,10 +33,15 @@ pub(crate) struct Progress {
     pub(crate) share_done: Option<f64>,
 }
 
-/// Whoever started the search.
+/// The caller of a search, who watches its progress and decides how much memory it may take.
 pub(crate) trait Supervisor {
     /// Called about once a millisecond. An error ends the search.
     fn poll(&self, progress: Progress) -> Searched<()>;
+
+    /// Asked from within one long call of a user's compiled function.
+    fn may_go_on(&self) -> bool {
+        true
+    }
 
     /// Whether this many more bytes may be allocated.
     fn has_room(&self, bytes: usize) -> bool;
@@ -95,7 +100,7 @@ impl<'a> Monitor<'a> {
         self.started.elapsed()
     }
 
-    /// Asks leave to expand one more state, and counts it.
+    /// Counts one more expansion, or stops the search if a limit forbids it.
     #[inline]
     pub(crate) fn expand(&mut self) -> Searched<()> {
         if self.limits.nodes == Some(self.counts.expanded) {
@@ -106,30 +111,33 @@ impl<'a> Monitor<'a> {
         Ok(())
     }
 
-    /// Marks a unit of work that is not an expansion.
+    /// Marks a unit of work that is not an expansion, so that time limits and Ctrl-C still act.
     #[inline]
     pub(crate) fn pulse(&mut self) -> Searched<()> {
         self.until_poll -= 1;
         if self.until_poll == 0 { self.poll() } else { Ok(()) }
     }
 
-    /// A hot loop asks this before it makes an event.
+    /// Whether there is an observer. An inner loop checks this first, to avoid making unread
+    /// events.
     #[inline(always)]
     pub(crate) fn is_watched(&self) -> bool {
         self.observer.is_some()
     }
 
+    /// Passes an event to the observer, and drops the observer if it wants no more.
     #[cold]
     pub(crate) fn tell(&mut self, event: Event) {
         self.observer.take_if(|observer| !observer.borrow_mut().see(event, self.bound));
     }
 
-    /// Asks leave to allocate.
+    /// Stops the search unless this many more bytes fit within the memory limit.
     pub(crate) fn reserve(&self, bytes: usize) -> Searched<()> {
         let fits = self.supervisor.has_room(bytes);
         fits.then_some(()).ok_or(Stop::Limit(Limit::Memory))
     }
 
+    /// Reports progress to the supervisor, and checks the limits on time and memory.
     #[cold]
     pub(crate) fn poll(&mut self) -> Searched<()> {
         let elapsed = self.elapsed();

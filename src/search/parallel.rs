@@ -1,4 +1,4 @@
-//! Tasks on several threads, under one monitor.
+//! Work on several threads. `with_pool` starts every thread that a search or an experiment uses.
 
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
@@ -46,26 +46,80 @@ fn supervise(
     drain: &(dyn Fn(&mut Heartbeat) + Sync),
     monitor: &mut Monitor,
 ) -> Searched<()> {
-    let (stopped, nodes, finished) =
-        (AtomicBool::new(false), AtomicU64::new(0), AtomicUsize::new(0));
-    let watcher = thread::current();
-    let worker = || {
+    let nodes = AtomicU64::new(0);
+    let work = |stop: &StopFlag| {
         drain(&mut |done| {
             nodes.fetch_add(done, Relaxed);
-            !stopped.load(Relaxed)
-        });
-        finished.fetch_add(1, Relaxed);
-        watcher.unpark();
+            !stop.is_set()
+        })
     };
-    thread::scope(|scope| {
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, worker).ok();
-        let workers: Vec<_> = (0..threads).map_while(spawn).collect();
-        // A worker that panics finishes without being counted.
-        while finished.load(Relaxed) < workers.len() && !workers.iter().all(|w| w.is_finished()) {
+    with_pool(threads, &work, |pool| {
+        while pool.running() > 0 {
             thread::park_timeout(Duration::from_millis(5));
             monitor.uncounted = nodes.load(Relaxed);
-            monitor.poll().inspect_err(|_| stopped.store(true, Relaxed))?;
+            monitor.poll()?;
         }
         Ok(())
+    })
+}
+
+/// Tells a pool's threads to give up.
+pub(crate) struct StopFlag(AtomicBool);
+
+impl StopFlag {
+    pub(crate) fn is_set(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}
+
+/// The threads that could be started, which may be fewer than were asked for.
+pub(crate) struct Pool<'a> {
+    len: usize,
+    finished: &'a AtomicUsize,
+}
+
+impl Pool<'_> {
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    pub(crate) fn running(&self) -> usize {
+        self.len - self.finished.load(Relaxed)
+    }
+}
+
+/// Enough for the recursion of compiled code and of a game's search.
+const STACK_BYTES: usize = 16 << 20;
+
+/// Runs `work` on each of `threads` new threads, and `watch` on this one. When `watch` returns, the
+/// threads are told to stop, and are waited for. A thread that finishes unparks this one.
+pub(crate) fn with_pool<R>(
+    threads: usize,
+    work: &(dyn Fn(&StopFlag) + Sync),
+    watch: impl FnOnce(&Pool) -> R,
+) -> R {
+    /// Counts a thread as finished even if it panics.
+    struct Finish<'a>(&'a AtomicUsize, &'a thread::Thread);
+
+    impl Drop for Finish<'_> {
+        fn drop(&mut self) {
+            self.0.fetch_add(1, Relaxed);
+            self.1.unpark();
+        }
+    }
+
+    let (stop, finished, watcher) =
+        (StopFlag(AtomicBool::new(false)), AtomicUsize::new(0), thread::current());
+    let run = || {
+        let _finish = Finish(&finished, &watcher);
+        work(&stop);
+    };
+    thread::scope(|scope| {
+        let spawn =
+            |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, run).ok();
+        let result =
+            watch(&Pool { len: (0..threads).map_while(spawn).count(), finished: &finished });
+        stop.0.store(true, Relaxed);
+        result
     })
 }

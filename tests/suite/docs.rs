@@ -38,3 +38,18 @@ fn the_tour_runs_and_fits_a_screen() {
     }
     assert!(last.starts_with("astar with wrong_rows: solved in 20 steps"), "{last}");
 }
+
+#[test]
+fn the_generated_pages_are_current() {
+    heurpad::reference::assert_pages_are_current();
+}
+
+#[test]
+fn everything_has_prose_and_an_example() {
+    heurpad::reference::assert_everything_has_prose_and_an_example();
+}
+
+#[test]
+fn no_function_is_registered_without_help() {
+    heurpad::reference::assert_every_function_has_help();
+}

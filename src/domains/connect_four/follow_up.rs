@@ -1,4 +1,5 @@
 //! What the opponent can force, without any search, by always answering in the same column.
+//! The idea is the "claimeven" rule of Allis, *A knowledge-based approach of Connect-Four*, 1988.
 //!
 //! In a column with an even number of empty cells that gives the mover every other cell, starting
 //! with the lowest. Columns with an odd number are paired: a first stone in one is answered by a

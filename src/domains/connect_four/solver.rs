@@ -1,4 +1,5 @@
-//! The exact solver: null-window negamax over the moves that do not lose at once.
+//! The exact solver: null-window negamax over the moves that do not lose at once. The method and
+//! the scores follow Pascal Pons's tutorial, "Solving Connect 4: how to build a perfect AI".
 //!
 //! A score is for the player to move: 0 for a draw, else 22 less the stones that the winner has
 //! played at the end, negative if the mover loses.
@@ -8,7 +9,7 @@ use std::cmp::Reverse;
 use super::bits::{self, CELLS, COLS};
 use super::follow_up;
 use super::position::Position;
-use super::table::{Key, Table};
+use super::table::{BoundsTable, Key};
 use crate::search::{Monitor, Searched};
 
 const CENTRE_FIRST: [usize; COLS] = [3, 2, 4, 1, 5, 0, 6];
@@ -23,21 +24,21 @@ fn win_now(stones: i32) -> i32 {
 struct Node {
     position: Position,
     key: Key,
-    /// Those of the player who has just moved.
+    /// The empty cells that would complete a line for the player who has just moved.
     threats: u64,
     /// How good that move looks.
     promise: i32,
 }
 
-/// What it learns stays true, so one solver can serve many positions.
+/// The bounds in its table hold in any game, so one solver can be reused for many positions.
 pub(crate) struct Solver {
-    table: Table,
+    table: BoundsTable,
 }
 
 impl Solver {
     /// `bytes`, the size of its table, must be a power of two and at least 32.
     pub(crate) fn new(bytes: usize) -> Self {
-        Self { table: Table::new(bytes) }
+        Self { table: BoundsTable::new(bytes) }
     }
 
     /// The score, and the columns (from 1) of best play to the end. Neither depends on what the

@@ -33,12 +33,12 @@ impl Key {
 /// ```text
 /// | key: 49 bits | work: 3 | lower bound: 6 | upper bound: 6 |      0 when empty
 /// ```
-pub(super) struct Table {
+pub(super) struct BoundsTable {
     buckets: Vec<[u64; 2]>,
     shift: u32,
 }
 
-impl Table {
+impl BoundsTable {
     /// `bytes` must be a power of two, and at least 32.
     pub(super) fn new(bytes: usize) -> Self {
         let len = bytes / size_of::<[u64; 2]>();

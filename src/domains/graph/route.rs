@@ -94,8 +94,6 @@ impl StraightLine {
 }
 
 impl Heuristic<Route> for StraightLine {
-    type Value = f64;
-
     #[inline]
     fn estimate(&self, &state: &VertexId) -> Searched<f64> {
         Ok(distance(self.positions[state as usize], self.goal))

@@ -26,9 +26,11 @@ pub(super) const DIAGONAL: f64 = {
 const OFFSETS: [[i16; 2]; 8] =
     [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]];
 
-/// By the step into a cell, then by the cell's moves: those that lead neither back nor where one step
-/// from the cell before does. Such a step, if diagonal, passes a corner that is among the moves.
-static FRESH: [[u8; 256]; 8] = {
+/// The moves from a cell that are not detours, indexed by the step into the cell and then by the
+/// set of the cell's moves. A move is a detour if it goes back, or ends where the previous cell
+/// could have stepped directly. Where that direct step is diagonal, it is possible only if the
+/// other cell beside it is open, which the cell's own moves reveal.
+static WITHOUT_DETOURS: [[u8; 256]; 8] = {
     let mut table = [[0; 256]; 8];
     let mut entry = 0;
     while entry < 8 * 256 * 8 {
@@ -54,7 +56,7 @@ impl Direction {
         OFFSETS[self as usize]
     }
 
-    /// The direction with the signs of these, which are not both zero.
+    /// The direction of an offset whose parts are -1, 0 or 1, and not both 0.
     #[inline]
     pub(super) const fn of([dx, dy]: [i16; 2]) -> Self {
         let place = (dy + 1) * 3 + dx + 1;
@@ -78,10 +80,10 @@ impl Direction {
         COSTS[self as usize]
     }
 
-    /// Of the moves after this step, those that could not have been made in its place, nor undo it.
+    /// Those of `moves` that are not detours when they follow this step.
     #[inline]
-    pub(super) fn fresh(self, moves: u8) -> u8 {
-        FRESH[self as usize][usize::from(moves)]
+    pub(super) fn without_detours(self, moves: u8) -> u8 {
+        WITHOUT_DETOURS[self as usize][usize::from(moves)]
     }
 
     /// Its bit in a set of directions.

@@ -3,9 +3,12 @@
 use std::f64::consts::SQRT_2;
 
 use super::direction::DIAGONAL;
+use super::jump_points::JumpRoute;
 use super::map::Cell;
-use crate::search::Searched;
-use crate::search::path::{Heuristic, Problem};
+use super::route::GridRoute;
+use crate::search::path::tuned::{self, Inlined};
+use crate::search::path::{Heuristic, Path};
+use crate::search::{Monitor, Searched};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Metric {
@@ -32,18 +35,37 @@ impl Metric {
     }
 }
 
+/// The distance to a cell by a metric, as a heuristic.
 pub(crate) struct ToGoal(pub(crate) Metric, pub(crate) Cell);
 
-impl<P: Problem<State = Cell>> Heuristic<P> for ToGoal {
+impl Heuristic<GridRoute> for ToGoal {
+    fn estimate(&self, cell: &Cell) -> Searched<f64> {
+        Ok(self.value(cell))
+    }
+
+    fn tuned_astar(
+        &self,
+        route: &GridRoute,
+        monitor: &mut Monitor,
+    ) -> Option<Searched<Path<GridRoute>>> {
+        Some(tuned::astar(route, self, monitor))
+    }
+}
+
+impl Heuristic<JumpRoute<'_>> for ToGoal {
+    fn estimate(&self, cell: &Cell) -> Searched<f64> {
+        Ok(self.value(cell))
+    }
+}
+
+impl Inlined<GridRoute> for ToGoal {
     type Value = f64;
 
-    const IS_CHEAP: bool = true;
-
     #[inline]
-    fn estimate(&self, cell: &Cell) -> Searched<f64> {
+    fn value(&self, cell: &Cell) -> f64 {
         let Self(metric, goal) = self;
         let apart = |a: u16, b: u16| (i32::from(a) - i32::from(b)).abs();
         let (dx, dy) = (apart(cell.x, goal.x), apart(cell.y, goal.y));
-        Ok(metric.with_diagonal(dx.min(dy).into(), dx.max(dy).into(), DIAGONAL))
+        metric.with_diagonal(dx.min(dy).into(), dx.max(dy).into(), DIAGONAL)
     }
 }

@@ -1,8 +1,10 @@
-//! Jump point search is A* on this problem, whose moves are whole runs of steps.
+//! Jump point search is A* on this problem, whose moves are whole runs of steps (Harabor and
+//! Grastien, "Online graph pruning for pathfinding on grid maps", 2011).
 //!
-//! Of the equally short paths between two cells it follows only the one that slants first and then
-//! runs straight; with four moves, going up or down does for slanting. Such a path turns in any
-//! other way only beside the corner of a wall. Those cells and the goal are the states.
+//! Of the equally short paths between two cells, it follows only the one that slants first and then
+//! runs straight. To slant is to move diagonally or, on a grid with four moves, up or down. Such a
+//! path turns in any other way only beside the corner of a wall. Those cells, the jump points, and
+//! the goal are the states.
 
 use super::direction::Direction;
 use super::map::{Cell, Grid, Terrain};
@@ -17,7 +19,7 @@ pub(crate) struct JumpRoute<'a> {
     stops: &'a Stops,
 }
 
-/// So many steps in one direction.
+/// A direction, and a number of steps in it.
 type Leg = (Direction, u16);
 
 /// A slanting leg and then a straight one. Either may have no steps.

@@ -7,6 +7,7 @@ use super::direction::Direction;
 use super::map::{Cell, Grid};
 use crate::search::Searched;
 use crate::search::path::Problem;
+use crate::search::path::tuned::Cheap;
 
 /// Neither end is a wall.
 #[derive(Clone, PartialEq)]
@@ -20,8 +21,6 @@ impl Problem for GridRoute {
     type State = Cell;
     type Action = Direction;
     type Cost = f64;
-
-    const IS_CHEAP: bool = true;
 
     fn start(&self) -> Cell {
         self.from
@@ -54,12 +53,13 @@ impl Problem for GridRoute {
         mut visit: impl FnMut(Direction, Cell),
     ) -> Searched<u64> {
         let moves = self.grid.moves(cell);
-        let [onward, fresh] =
-            last.map_or([moves; 2], |way| [moves & !way.opposite().bit(), way.fresh(moves)]);
-        // Written out, each direction's offset and cost are constants, and its branches its own.
+        let [onward, useful] = last
+            .map_or([moves; 2], |way| [moves & !way.opposite().bit(), way.without_detours(moves)]);
+        // The loop is unrolled, so that each direction's offset and cost are constants, and the
+        // processor predicts each direction's branches separately.
         macro_rules! try_each {
             ($($way:ident)*) => {$(
-                if fresh & Direction::$way.bit() != 0 {
+                if useful & Direction::$way.bit() != 0 {
                     visit(Direction::$way, cell.step(Direction::$way));
                 }
             )*};
@@ -73,7 +73,8 @@ impl Problem for GridRoute {
         way.cost()
     }
 
-    /// With the true root of 2, and the same to the last bit for any order of the steps.
+    /// The search counts with a rounded root of 2, and this with the true one. Counting the steps
+    /// first makes the result the same to the last bit for any order of them.
     fn total_cost(&self, steps: &[Direction]) -> f64 {
         let diagonal = steps.iter().filter(|way| way.is_diagonal()).count();
         (steps.len() - diagonal) as f64 + diagonal as f64 * SQRT_2
@@ -109,6 +110,10 @@ impl Problem for GridRoute {
     fn number(&self, &state: &Cell) -> usize {
         self.grid.index(state)
     }
+}
+
+impl Cheap for GridRoute {
+    const MAX_SUCCESSORS: usize = Direction::ALL.len();
 }
 
 #[cfg(test)]

@@ -1,4 +1,6 @@
-//! Min-conflicts: repair the queens that are under attack, and leave the rest alone.
+//! Min-conflicts: repair the queens that are under attack, and leave the rest alone (Minton,
+//! Johnston, Philips and Laird, "Minimizing conflicts: a heuristic repair method for constraint
+//! satisfaction and scheduling problems", 1992).
 
 use rand::RngExt;
 use rand::seq::SliceRandom;
@@ -20,7 +22,8 @@ impl Repair {
         Self { placement: Placement::new(&start), start, iterations: 0, suspects: Vec::new() }
     }
 
-    /// Starts from a queen in each row, all but a few dozen of them safe (Sosic and Gu).
+    /// Starts from a queen in each row, all but a few dozen of them safe (Sosič and Gu, "Efficient
+    /// local search with conflict minimization: a case study of the n-queens problem", 1994).
     pub(crate) fn from_scratch(n: usize, rng: &mut Rng, monitor: &mut Monitor) -> Searched<Self> {
         let (rows, suspects) = place_greedily(n, rng, monitor)?;
         Ok(Self { suspects, ..Self::of(Queens::from_rows(rows)) })

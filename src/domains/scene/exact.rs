@@ -1,4 +1,7 @@
 //! Exact predicates, and the change of scale that keeps them clear of overflow and underflow.
+//!
+//! The `robust` crate supplies the test of orientation, from Shewchuk, "Adaptive precision
+//! floating-point arithmetic and fast robust geometric predicates", 1997.
 
 use robust::{Coord, orient2d};
 
@@ -38,7 +41,7 @@ pub(super) struct Scale(f64);
 pub(super) const CORNER_REACH: f64 = 1e31;
 /// Scaled starts and goals are within this.
 pub(super) const REACH: f64 = 1e58;
-/// Lengths of paths stay finite.
+/// Below this, the lengths of paths cannot overflow.
 const MAX_COORDINATE: f64 = 1e290;
 
 impl Scale {

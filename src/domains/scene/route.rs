@@ -166,7 +166,7 @@ impl Problem for SceneRoute {
         })
     }
 
-    /// Heading for the goal looks at few corners when there is a way.
+    /// Corners nearer the goal are tried first, so few are looked at when there is a way.
     fn is_solvable(&self) -> Option<bool> {
         let mut monitor = Monitor::new(Limits::default(), &());
         Some(greedy(self, &StraightLine(self.clone()), TieBreak::default(), &mut monitor).is_ok())
@@ -185,8 +185,6 @@ impl Problem for SceneRoute {
 pub(crate) struct StraightLine(pub(crate) SceneRoute);
 
 impl Heuristic<SceneRoute> for StraightLine {
-    type Value = f64;
-
     #[inline]
     fn estimate(&self, &state: &Place) -> Searched<f64> {
         Ok(distance(self.0.point(state), self.0.to))

@@ -1,4 +1,6 @@
-//! The corners that a point sees, found by spreading cones of sight from triangle to triangle.
+//! The corners that a point sees, found by spreading cones of sight from triangle to triangle
+//! (Bungiu, Hemmer, Hershberger, Huang and Kröller, "Efficient computation of visibility polygons",
+//! 2014).
 //!
 //! The cones are open, so they find the nearest corner in each direction. Corners in line behind
 //! that one are found by following the line. Few lines need that: the cone beside a line meets the

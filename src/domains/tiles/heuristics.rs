@@ -2,9 +2,10 @@
 
 use super::board::{Board, MAX_CELLS, Shape};
 use super::cells::{Cells, Wide};
-use super::problem::{NO_WAY, Slide, SlidingTiles, Way, ways};
-use crate::search::Searched;
-use crate::search::path::{Heuristic, Incremental, Pure, Sweeper, sweeper};
+use super::problem::{NO_WAY, Slide, SlidingTiles, Way, is_one_word, ways};
+use crate::search::path::tuned::{self, Inlined};
+use crate::search::path::{Batches, Heuristic, Incremental, Path, Pure, batches};
+use crate::search::{Monitor, Searched};
 
 pub(crate) fn misplaced(board: &Board, goal: &Board) -> u32 {
     let pairs = board.tiles().iter().zip(goal.tiles());
@@ -73,28 +74,45 @@ impl TileCosts {
     }
 }
 
-impl<C: Cells> Heuristic<SlidingTiles<C>> for TileCosts {
+impl<C: Cells> Inlined<SlidingTiles<C>> for TileCosts {
     type Value = u32;
 
-    const IS_CHEAP: bool = true;
-
     #[inline]
-    fn estimate(&self, state: &C) -> Searched<u32> {
-        Ok(self.total(state))
+    fn value(&self, state: &C) -> u32 {
+        self.total(state)
     }
 
     #[inline]
-    fn update(&self, before: u32, slide: Slide, state: &C) -> Searched<u32> {
+    fn value_after(&self, before: u32, slide: Slide, state: &C) -> u32 {
         let tile = state.tile(slide.from.into());
-        Ok(before + self.cost(tile, slide.from.into()) - self.cost(tile, slide.to.into()))
+        before + self.cost(tile, slide.from.into()) - self.cost(tile, slide.to.into())
+    }
+}
+
+impl<C: Cells> Heuristic<SlidingTiles<C>> for TileCosts {
+    fn estimate(&self, state: &C) -> Searched<f64> {
+        Ok(self.total(state).into())
     }
 
-    fn sweeper<'a>(
+    fn update(&self, before: f64, slide: Slide, state: &C) -> Searched<f64> {
+        Ok(self.value_after(before as u32, slide, state).into())
+    }
+
+    fn tuned_astar(
+        &self,
+        problem: &SlidingTiles<C>,
+        monitor: &mut Monitor,
+    ) -> Option<Searched<Path<SlidingTiles<C>>>> {
+        if const { is_one_word::<C>() } { Some(tuned::astar(problem, self, monitor)) } else { None }
+    }
+
+    fn batches<'a>(
         &'a self,
         problem: &'a SlidingTiles<C>,
-    ) -> Option<Box<dyn Sweeper<SlidingTiles<C>> + 'a>> {
+    ) -> Option<Box<dyn Batches<SlidingTiles<C>> + 'a>> {
         let tiles = C::CAPACITY.next_power_of_two();
         let mut changes = vec![0; ways::<C>() * tiles];
+        // A dummy successor must get an estimate above any bound.
         changes[usize::from(NO_WAY) * tiles..][..tiles].fill(u32::MAX / 2);
         for slide in Slide::all(problem.shape()) {
             let row = &mut changes[usize::from(slide.way()) * tiles..][..self.len];
@@ -104,7 +122,7 @@ impl<C: Cells> Heuristic<SlidingTiles<C>> for TileCosts {
                     .wrapping_sub(self.cost(tile, slide.to.into()));
             }
         }
-        Some(sweeper(problem, Changes { costs: self, changes }))
+        Some(batches(problem, Changes { costs: self, changes }))
     }
 }
 
@@ -138,7 +156,9 @@ impl<C: Cells> Incremental<SlidingTiles<C>> for Changes<'_> {
     }
 }
 
-/// Manhattan distance, plus two moves for each tile that must leave its line to let others pass.
+/// Manhattan distance, plus two moves for each tile that must leave its line to let others pass
+/// (Hansson, Mayer and Yung, "Criticizing solutions to relaxed models yields powerful admissible
+/// heuristics", 1992).
 pub(crate) struct LinearConflict {
     distances: TileCosts,
     lines: Lines,
@@ -150,33 +170,43 @@ impl LinearConflict {
     }
 }
 
-impl<C: Cells> Heuristic<SlidingTiles<C>> for LinearConflict {
+impl<C: Cells> Inlined<SlidingTiles<C>> for LinearConflict {
     type Value = u32;
 
-    fn estimate(&self, state: &C) -> Searched<u32> {
-        Ok(self.distances.estimate(state)? + self.lines.detours(state))
+    fn value(&self, state: &C) -> u32 {
+        self.distances.total(state) + self.lines.detours(state)
     }
 
     /// A move keeps the order within the line along which it goes. Of the two lines that it
     /// crosses, only the tile's own can change.
     #[inline]
-    fn update(&self, before: u32, slide: Slide, state: &C) -> Searched<u32> {
-        let estimate = self.distances.update(before, slide, state)?;
+    fn value_after(&self, before: u32, slide: Slide, state: &C) -> u32 {
+        let estimate = self.distances.value_after(before, slide, state);
         let (from, to) = (usize::from(slide.from), usize::from(slide.to));
         let across = usize::from(from.abs_diff(to) == 1);
         let own = self.lines.homes[usize::from(state.tile(from))][across];
         if own != self.lines.cells[from][across] && own != self.lines.cells[to][across] {
-            return Ok(estimate);
+            return estimate;
         }
         let detours = |state: &C| self.lines.detours_in(state, across, own);
-        Ok(estimate + detours(state) - detours(&state.slide(from, to)))
+        estimate + detours(state) - detours(&state.slide(from, to))
+    }
+}
+
+impl<C: Cells> Heuristic<SlidingTiles<C>> for LinearConflict {
+    fn estimate(&self, state: &C) -> Searched<f64> {
+        Ok(self.value(state).into())
     }
 
-    fn sweeper<'a>(
+    fn update(&self, before: f64, slide: Slide, state: &C) -> Searched<f64> {
+        Ok(self.value_after(before as u32, slide, state).into())
+    }
+
+    fn batches<'a>(
         &'a self,
         problem: &'a SlidingTiles<C>,
-    ) -> Option<Box<dyn Sweeper<SlidingTiles<C>> + 'a>> {
-        Some(sweeper(problem, Pure(self)))
+    ) -> Option<Box<dyn Batches<SlidingTiles<C>> + 'a>> {
+        Some(batches(problem, Pure(self)))
     }
 }
 
@@ -206,7 +236,8 @@ impl Lines {
     }
 
     /// Of the tiles that are in their own line, the longest run in the right order may stay, and
-    /// each of the others takes two more moves. Two moves for each pair in conflict is too many.
+    /// each of the others takes two more moves. Counting two for each pair in conflict would
+    /// overestimate.
     #[inline]
     fn detours_in(&self, state: &impl Cells, axis: usize, line: u8) -> u32 {
         let (rows, cols) = (self.shape.rows(), self.shape.cols());

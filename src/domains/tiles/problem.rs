@@ -4,6 +4,7 @@ use super::board::Shape;
 use super::cells::Cells;
 use super::puzzle::Puzzle;
 use crate::search::Searched;
+use crate::search::path::tuned::Cheap;
 use crate::search::path::{Problem, Regular};
 
 /// The blank goes `from` one cell `to` another, and the tile there goes the other way.
@@ -17,7 +18,8 @@ pub(crate) struct Slide {
 /// A slide as a small number: four for each cell, by the side from which the blank enters it.
 pub(crate) type Way = u16;
 
-/// Above the top left cell there is nothing, so this number is free to mean no slide at all.
+/// The number of a dummy slide. It would mean entering the top left cell from above, which no real
+/// slide does.
 pub(super) const NO_WAY: Way = 2;
 
 /// The length of a table by `Way`; a power of two, so that a mask replaces the bounds check.
@@ -58,6 +60,7 @@ impl Slide {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct SlidingTiles<C> {
     puzzle: Puzzle,
     goal: C,
@@ -114,10 +117,6 @@ impl<C: Cells> Problem for SlidingTiles<C> {
     type Action = Slide;
     type Cost = u32;
 
-    // The shortest cycle has twelve moves: looking for them costs more than it saves.
-    const CHECK_CYCLES: bool = false;
-    const IS_CHEAP: bool = C::CAPACITY <= 16;
-
     fn start(&self) -> C {
         C::pack(self.puzzle.start())
     }
@@ -141,7 +140,7 @@ impl<C: Cells> Problem for SlidingTiles<C> {
             }
             None => self.first_ways(state),
         };
-        // In a register, since reading an array that was just written stalls.
+        // The cells are bytes of one word, because reading an array that was just written stalls.
         for _ in 0..len {
             let to = cells as u8;
             visit(Slide { from, to }, state.slide(to.into(), from.into()));
@@ -153,6 +152,20 @@ impl<C: Cells> Problem for SlidingTiles<C> {
     #[inline]
     fn cost(&self, _: Slide) -> u32 {
         1
+    }
+
+    #[inline(always)]
+    fn preview_successors(&self, state: &C, last: Option<Slide>, mut visit: impl FnMut(&C)) {
+        if const { is_one_word::<C>() } {
+            // Sliding a tile cannot fail.
+            let _ = self.successors(state, last, |_, next| visit(&next));
+        }
+    }
+
+    /// The shortest cycle has twelve moves, so looking for cycles costs more than it saves.
+    #[inline(always)]
+    fn has_short_cycles(&self) -> bool {
+        false
     }
 
     fn reversed(&self) -> Option<Self> {
@@ -167,6 +180,15 @@ impl<C: Cells> Problem for SlidingTiles<C> {
     fn is_solvable(&self) -> Option<bool> {
         Some(self.puzzle.is_solvable())
     }
+}
+
+/// Whether a state fits in a register. Only then is a step quick enough for prefetching to pay.
+pub(super) const fn is_one_word<C: Cells>() -> bool {
+    C::CAPACITY <= 16
+}
+
+impl<C: Cells> Cheap for SlidingTiles<C> {
+    const MAX_SUCCESSORS: usize = 4;
 }
 
 impl<C: Cells> Regular for SlidingTiles<C> {

@@ -32,7 +32,8 @@ impl Puzzle {
     }
 
     /// A move is one swap, and takes the blank one cell. So the number of swaps between the boards
-    /// and the distance between their blanks must be both even or both odd; and that is enough.
+    /// and the distance between their blanks must be both even or both odd. That is also
+    /// sufficient (Johnson and Story, "Notes on the 15 puzzle", 1879).
     pub(crate) fn is_solvable(&self) -> bool {
         let places = self.goal.places();
         let mut targets: Vec<usize> =

@@ -60,13 +60,13 @@ fn parity_tells_exactly_which_boards_are_reachable() {
 fn check_updates<C: Cells>(rows: usize, cols: usize) {
     fn check<C: Cells>(
         puzzle: Puzzle,
-        heuristic: impl Heuristic<SlidingTiles<C>, Value = u32>,
+        heuristic: impl Heuristic<SlidingTiles<C>>,
         plain: fn(&Board, &Board) -> u32,
     ) {
         let problem = SlidingTiles::<C>::new(puzzle);
         let before = heuristic.estimate(&problem.start()).unwrap();
         let visit = |slide, state: C| {
-            let expected = plain(&state.unpack(problem.shape()), puzzle.goal());
+            let expected = f64::from(plain(&state.unpack(problem.shape()), puzzle.goal()));
             assert_eq!(heuristic.estimate(&state).unwrap(), expected);
             assert_eq!(heuristic.update(before, slide, &state).unwrap(), expected);
         };

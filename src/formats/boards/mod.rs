@@ -1,4 +1,8 @@
-//! Boards and puzzles as text.
+//! Reads sliding-tile boards and puzzles from text.
+//!
+//! `rows` splits a line into `Row`s of tiles, and makes a `Board` of them. `puzzle` decides which
+//! rows are the start and which the goal, from labels, an announced size or the tiles themselves.
+//! `list` reads many puzzles, one on each line.
 
 mod list;
 mod puzzle;

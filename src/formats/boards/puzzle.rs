@@ -14,7 +14,7 @@ enum Role {
     Goal,
 }
 
-/// The rows under one label, or under none.
+/// The rows that follow one label, such as `Start:`, or that have no label.
 #[derive(Debug, Default)]
 struct Section {
     role: Option<Role>,
@@ -68,7 +68,7 @@ pub(crate) fn parse_puzzle(text: &str) -> Parsed<Puzzle> {
     Puzzle::new(start, goal).map_err(|error| InputError::at(goal_line, error))
 }
 
-/// Comments such as `# goal` and `# start` count as labels if they turn the usual order round.
+/// Turns comments such as `# goal` and `# start` into labels, if they put the goal first.
 fn with_commented_labels(text: String) -> String {
     let role = |line: &str| split_label(line.trim().strip_prefix('#')?.trim()).0;
     if !text.lines().filter_map(role).eq([Role::Goal, Role::Start]) {
@@ -103,7 +103,7 @@ fn start_rows(rows: &[Row]) -> Parsed<usize> {
     if let Some(k) = (1..rows.len()).find(|&k| valid(&rows[..k]) && valid(&rows[k..])) {
         return Ok(k);
     }
-    // Something is wrong. What is left is to split where the error will make the most sense.
+    // The input is wrong. Split it where the error that follows will make the most sense.
     let tiles: Vec<i64> = rows.iter().flat_map(|row| row.tiles.iter().copied()).collect();
     if rows.len() == 1 || tiles.iter().collect::<HashSet<_>>().len() * 4 > tiles.len() * 3 {
         return Ok(rows.len());
@@ -179,7 +179,7 @@ fn split_label(text: &str) -> (Option<Role>, &str) {
     }
 }
 
-/// `3`, `3 4` or `3x4`, unless it could be the first row of a board.
+/// Reads a line such as `3`, `3 4` or `3x4` as the size, unless it could be a board's first row.
 fn announced_size(line: Line, next: Option<&Line>) -> Option<Header> {
     let next_width = text::fields(next?.text).count();
     let fields: Vec<&str> = text::fields(line.text).collect();

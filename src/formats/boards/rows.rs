@@ -28,7 +28,7 @@ pub(super) fn is_data(field: &str) -> bool {
     tile(field).is_some() || (!is_rule && field.split('/').all(|part| compact(part).is_some()))
 }
 
-/// Whether a line above the boards is words about them, and not a board with a slip in it.
+/// Whether a line above the boards is a title, as opposed to a board with a typing mistake.
 pub(super) fn is_title(text: &str) -> bool {
     let digits = |field: &str| field.chars().filter(char::is_ascii_digit).count();
     let is_nearly_board = |field: &str| {
@@ -38,7 +38,7 @@ pub(super) fn is_title(text: &str) -> bool {
     text::is_title(text, is_data) && !is_nearly_row && !text::fields(text).any(is_nearly_board)
 }
 
-/// Whether a line is drawn, like `-----` or `+--+--+`, and holds nothing.
+/// Whether a line is only a border, such as `-----` or `+--+--+`.
 pub(super) fn is_rule(text: &str) -> bool {
     text.len() > 2 && text.chars().all(|c| "-=+_* ".contains(c))
 }
@@ -71,7 +71,7 @@ pub(super) fn tiles_in(text: &str, line: usize) -> Parsed<Vec<i64>> {
     fields.into_iter().map(|field| tile(field).ok_or_else(|| not_a_tile(field))).collect()
 }
 
-/// A single row is a flat list: it fills `shape`, or else a square.
+/// Makes a board of rows. A single row lists all the tiles, which fill `shape`, or else a square.
 pub(super) fn board_of(rows: &[Row], shape: Option<Shape>) -> Parsed<Board> {
     let board = match rows {
         [] => return Err(InputError::new("there is no board here")),

@@ -1,4 +1,15 @@
-//! Graph files.
+//! Reads and writes graph files.
+//!
+//! [`parse`] recognises the format from the text, and passes it to one of these readers, each of
+//! which gives a [`Graph`]. They are tried in this order:
+//!
+//! - `node_link` reads the JSON that networkx writes.
+//! - `dot` reads Graphviz's DOT.
+//! - `dimacs` reads the DIMACS challenges' files, with positions from a second file.
+//! - `course` reads the navigation assignment's counts, vertices and edges.
+//! - `edge_list` reads one edge a row. `cells` splits its rows, and `columns` reads its header.
+//!
+//! [`write()`] chooses JSON, DOT or the course's format by the file's extension.
 
 mod cells;
 mod columns;

@@ -1,4 +1,8 @@
-//! Grids: typed mazes, and the Moving AI benchmarks' maps and scenarios.
+//! Reads and writes grids: typed mazes, and the Moving AI benchmarks' maps and scenarios.
+//!
+//! [`parse`] passes a text with a Moving AI header to `moving_ai`, and any other to `maze`. Both
+//! use `rows` to gather the cells into a [`Grid`]. `scenarios` reads a benchmark's queries, each as
+//! a [`Scenario`]. Both formats are written from the text that [`draw`] gives.
 
 mod maze;
 mod moving_ai;

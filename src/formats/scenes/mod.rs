@@ -1,4 +1,9 @@
-//! Scene files.
+//! Reads and writes scenes of polygon obstacles.
+//!
+//! [`parse`] recognises the format from the text, and passes it to `json` (plain JSON or GeoJSON),
+//! `wkt` (well-known text) or `plain`. Each gives a [`Draft`]: the obstacles, start and goal as
+//! they were written. The scene's domain checks the geometry later, so a draft keeps each
+//! obstacle's line for the error. A scene is always written as JSON.
 
 mod draft;
 mod json;

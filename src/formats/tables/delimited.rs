@@ -14,13 +14,14 @@ use crate::formats::text::is_space;
 pub(crate) fn write(sheet: &Sheet, delimiter: u8) -> String {
     let field = |cell: &Json| match cell {
         Json::Null => String::new(),
-        Json::String(text) => guarded(text),
+        Json::String(text) => escaped(text),
         plain => plain.to_string(),
     };
-    let headers: Vec<String> = sheet.headers.iter().map(|header| guarded(header)).collect();
+    let headers: Vec<String> = sheet.headers.iter().map(|header| escaped(header)).collect();
     let rows = sheet.rows.iter().map(|row| row.iter().map(field).collect());
     let mut bytes = Vec::new();
-    // With no delimiter in sight, a reader would take some other mark for it.
+    // A table of one column has no delimiter, so its text is quoted. Otherwise a reader might take
+    // some character in it for the delimiter.
     let quotes = if headers.len() == 1 { QuoteStyle::NonNumeric } else { QuoteStyle::Necessary };
     let mut writer =
         WriterBuilder::new().delimiter(delimiter).quote_style(quotes).from_writer(&mut bytes);
@@ -31,20 +32,21 @@ pub(crate) fn write(sheet: &Sheet, delimiter: u8) -> String {
     String::from_utf8(bytes).expect("the fields are text")
 }
 
-fn guarded(text: &str) -> String {
-    let guard = |(part, is_guarded)| [if is_guarded { "'" } else { "" }, part];
-    parts(text).flat_map(guard).collect()
+fn escaped(text: &str) -> String {
+    let escape = |(part, is_escaped)| [if is_escaped { "'" } else { "" }, part];
+    parts(text).flat_map(escape).collect()
 }
 
-fn unguarded(field: &str) -> String {
-    let unguard = |(part, is_guarded): (&str, bool)| {
-        part.strip_prefix('\'').filter(|_| is_guarded).unwrap_or(part).to_owned()
+fn unescaped(field: &str) -> String {
+    let unescape = |(part, is_escaped): (&str, bool)| {
+        part.strip_prefix('\'').filter(|_| is_escaped).unwrap_or(part).to_owned()
     };
-    parts(field).map(unguard).collect()
+    parts(field).map(unescape).collect()
 }
 
-/// The places where a spreadsheet that splits at other marks than ours would begin a cell, and
-/// whether each needs an apostrophe. One that it has already does not change the answer.
+/// Splits text after each semicolon or tab, where a spreadsheet with other settings would begin a
+/// new cell, and says whether each part needs an apostrophe. A part that already begins with one
+/// gets the same answer, so that reading can undo what writing did.
 fn parts(text: &str) -> impl Iterator<Item = (&str, bool)> {
     let bare = |part| str::trim_start_matches(part, |c| c == '\'' || c == '"' || is_space(c));
     let is_padded = text.trim_start_matches('\'').starts_with(is_space) || text.ends_with(is_space);
@@ -74,7 +76,7 @@ struct Record {
 }
 
 impl Record {
-    /// Up to the last field that holds something.
+    /// The number of fields, without any empty ones at the end.
     fn width(&self) -> usize {
         self.fields.len() - self.fields.iter().rev().take_while(|field| field.is_empty()).count()
     }
@@ -143,7 +145,8 @@ pub(super) fn parse(text: &str, may_be_spaced: bool) -> Parsed<Sheet> {
     of_records(header, &without_repeats(header, all.collect()))
 }
 
-/// Files that were joined repeat their header. Only among numbers is that plainly not a row.
+/// Drops the repeated headers that come from joining files. This is done only if some column is
+/// numeric, since otherwise such a line could be a real row.
 fn without_repeats<'a>(header: &Record, mut rows: Vec<&'a Record>) -> Vec<&'a Record> {
     let is_other = |record: &&Record| record.fields != header.fields;
     let is_number = |field: &str| plain(field).is_some_and(|value| value.is_number());
@@ -175,10 +178,10 @@ fn of_records(header: &Record, records: &[&Record]) -> Parsed<Sheet> {
             Some(value) if value.is_f64() => Ok(commas.real(field, record.line)?.into()),
             Some(value) => Ok(value),
             None if numbers::is_comma_number(field) => Ok(commas.real(field, record.line)?.into()),
-            None => Ok(unguarded(field).into()),
+            None => Ok(unescaped(field).into()),
         };
         record.fields.iter().take(width).map(cell).collect()
     };
     let rows = records.iter().map(row).collect::<Parsed<_>>()?;
-    Ok(Sheet { headers: names.map(unguarded).collect(), rows, view: Json::Null })
+    Ok(Sheet { headers: names.map(unescaped).collect(), rows, view: Json::Null })
 }

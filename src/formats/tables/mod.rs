@@ -1,4 +1,8 @@
-//! Tables in files. A cell is a plain JSON value: null, a bool, a number or a string.
+//! Reads and writes tables.
+//!
+//! A table in a file is a [`Sheet`], whose cells are plain JSON values: null, a bool, a number or a
+//! string. [`parse`] passes CSV and its relatives to `delimited`, and JSON to `saved`; the same two
+//! modules write them. An experiment's journal is read as a table too, in the order of its runs.
 
 mod delimited;
 mod saved;
@@ -11,7 +15,7 @@ use super::journal;
 pub(crate) use delimited::write as write_delimited;
 pub(crate) use saved::write as write_json;
 
-/// Every row is as long as the headers.
+/// A table as it is read or written. Every row has one cell for each header.
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Sheet {
     pub(crate) headers: Vec<String>,

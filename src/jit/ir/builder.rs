@@ -1,4 +1,4 @@
-//! Builds functions a block at a time, and can take back what it has built.
+//! Builds functions a block at a time, and can undo its work back to a `Mark`.
 
 use std::rc::Rc;
 
@@ -9,10 +9,11 @@ use super::interval::Interval;
 use super::op::Op;
 use super::program::{Block, BlockId, Exit, Function, Inst, Reg, Word};
 
-/// The most instructions that are run for nothing in order to save a branch.
+/// The most instructions that the two arms of a branch may hold, if both are to be run in order to
+/// avoid the branch.
 const MAX_SPECULATED: usize = 24;
 
-/// What is known of a register.
+/// What is known of a register at compile time.
 #[derive(Clone)]
 pub(super) struct Facts {
     pub(super) interval: Interval,
@@ -32,7 +33,7 @@ pub(crate) struct Builder {
     size: usize,
 }
 
-/// A moment to go back to.
+/// A saved state of the builder, which `go_back` restores.
 #[derive(Clone, Copy)]
 pub(crate) struct Mark {
     current: BlockId,
@@ -52,7 +53,7 @@ impl Builder {
         Function { blocks: std::mem::take(&mut self.blocks), registers: self.facts.len() }
     }
 
-    /// The instructions, blocks and parameters in the function so far.
+    /// The number of instructions, blocks and parameters in the function so far.
     pub(crate) fn size(&self) -> usize {
         self.size
     }
@@ -99,7 +100,9 @@ impl Builder {
         arms
     }
 
-    /// Undoes the branch that ends `head`, if both arms can cheaply be run whichever is wanted.
+    /// Moves the instructions of both arms into `head`, so that no branch is needed
+    /// (if-conversion). Returns false, and changes nothing, unless the arms are short and safe to
+    /// run on any input.
     pub(crate) fn run_both(&mut self, head: BlockId, arms: [BlockId; 2]) -> bool {
         let is_harmless = |inst: &Inst| match inst {
             Inst::Apply { op, .. } => !matches!(op, Op::Copy | Op::Div | Op::Rem | Op::Call(_)),

@@ -1,8 +1,8 @@
-//! Adds operations to a function, doing beforehand whatever can be done.
+//! Adds operations to a function, and computes at compile time whatever can be computed then.
 //!
-//! Beyond constants, a result that depends on one small number, such as a tile, is worked out for
-//! each of its values and read from a table. The whole body of a loop over the cells often comes
-//! down to one such read.
+//! Besides folding constants, this tabulates: a result that depends on one small number, such as a
+//! tile, is computed for each value of that number and read from a table. The whole body of a loop
+//! over the cells often becomes one such read.
 
 use std::rc::Rc;
 
@@ -59,7 +59,8 @@ impl Builder {
         if self.interval(word).is_within(bounds) {
             return word;
         }
-        // Without an overlap this code never runs, and any value within the bounds will do.
+        // If the intervals do not overlap, this code never runs, so any value in the bounds will
+        // do.
         let never = Interval::new(bounds.low, bounds.low);
         let to = self.register(self.interval(word).overlap(bounds).unwrap_or(never));
         self.push(Inst::Apply { to, op: Op::Copy, args: [word, Word::ZERO, Word::ZERO] });
@@ -121,7 +122,8 @@ impl Builder {
         recent.find(|inst| same(inst))?.pure_result().map(|reg| self.word(reg))
     }
 
-    /// The results for each value of the one small register on which all the operands depend.
+    /// If all the operands depend on one register with few possible values, gives that register and
+    /// the result for each of its values.
     fn tabulate<const N: usize>(
         &self,
         args: [Word; N],

@@ -1,6 +1,8 @@
-//! What is known of a whole number before the program runs.
+//! Intervals: the bounds on a whole number that are known at compile time.
+//!
+//! See Cousot and Cousot, "Abstract Interpretation", POPL 1977, for interval analysis and widening.
 
-/// Both ends are included.
+/// The whole numbers from `low` to `high`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Interval {
     pub(crate) low: i64,
@@ -39,7 +41,8 @@ impl Interval {
         Self::new(self.low.min(other.low), self.high.max(other.high))
     }
 
-    /// Gives up each end that `other` passes, so that a loop's analysis ends.
+    /// Widening: each bound that `other` exceeds is dropped. An interval can therefore grow only a
+    /// few times, which makes the analysis of a loop end.
     pub(crate) fn widened(self, other: Self) -> Self {
         Self::new(
             if other.low < self.low { i64::MIN } else { self.low },

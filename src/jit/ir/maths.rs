@@ -1,10 +1,11 @@
-//! The operations that are calls into Rust. Each is the call that Rhai makes.
+//! The operations that compiled code performs by calling Rust. Each uses the same Rust function as
+//! Rhai does, so the results agree.
 
 use std::hash::{BuildHasher, BuildHasherDefault};
 
 use rhai::Dynamic;
 
-/// A function of two words that is defined for all of them.
+/// One of the `FUNCTIONS`. Each takes two words and never fails.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Maths(usize);
 
@@ -101,7 +102,8 @@ extern "C" fn shift_right(x: i64, y: i64) -> i64 {
     if y < 0 { shift_left(x, y.saturating_neg()) } else { x >> y.min(63) }
 }
 
-/// Rhai keeps only the hashes of a `switch`'s cases, and does not export this function of its own.
+/// Hashes a value as Rhai does for a `switch`. Rhai's tree keeps only the hashes of the cases, and
+/// its own hash function is not exported.
 pub(crate) fn case_hash(value: &Dynamic) -> i64 {
     (match *rhai::config::hashing::get_hashing_seed() {
         Some(seeds @ [a, b, c, d]) if seeds != [0; 4] => {

@@ -1,4 +1,14 @@
-//! The intermediate form: blocks of operations on 64-bit words, each register set once.
+//! The intermediate representation (IR): operations on 64-bit words, in static single assignment
+//! form with block parameters, as Cranelift has it.
+//!
+//! A [`Program`] holds [`Function`]s and tables of constants. A function is a list of blocks, and a
+//! block is a list of [`Inst`]ructions that ends with an [`Exit`]. Every operand is a [`Word`]: a
+//! constant, a register, or the address of a table. An [`Op`] is an operation without side effects,
+//! and [`Maths`] lists those that are calls into Rust.
+//!
+//! Lowering adds instructions through a [`Builder`], which keeps an [`Interval`] of possible values
+//! for every register. The builder's methods in `folding` use the intervals to compute results at
+//! compile time, and to leave out checks that cannot fail. There is no separate optimisation pass.
 
 mod builder;
 mod folding;

@@ -3,7 +3,8 @@
 use super::interval::Interval;
 use super::maths::Maths;
 
-/// Whole numbers wrap, a truth value is 0 or 1, and a float is its bits.
+/// An operation on words. Whole numbers wrap around, a bool is 0 or 1, and a float is held as its
+/// bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Op {
     Copy,
@@ -28,11 +29,12 @@ pub(crate) enum Op {
     Ne,
     Lt,
     Le,
-    /// `Lt` without sign, which checks both ends of an index at once.
+    /// An unsigned `Lt`. It checks both bounds of an index at once, since a negative number is a
+    /// very large unsigned one.
     Below,
-    /// The four bits of a word at an index.
+    /// The nibble (group of four bits) of a word at an index.
     Nibble,
-    /// The lowest index at which a word has a nibble; 0 if it has none.
+    /// The lowest index at which a word holds the given nibble, or 0 if it holds it nowhere.
     FindNibble,
     ToFloat,
     ToInt,
@@ -102,7 +104,8 @@ impl Op {
         matches!(self, Div | Rem | Nibble | FindNibble | ToFloat | Call(_))
     }
 
-    /// For `Add`, `Sub` and `Mul`: the results that do not overflow, and whether none can.
+    /// For `Add`, `Sub` and `Mul`: the interval of the results that do not overflow, and whether
+    /// overflow is impossible.
     pub(super) fn exact_interval(self, a: Interval, b: Interval) -> (Interval, bool) {
         let corners = [(a.low, b.low), (a.low, b.high), (a.high, b.low), (a.high, b.high)];
         let results = corners.map(|(a, b)| match self {
@@ -158,7 +161,7 @@ impl Op {
 mod tests {
     use super::*;
 
-    /// Checks are left out on the strength of these intervals.
+    /// The compiler leaves out checks because of these intervals, so a wrong one would be unsafe.
     #[test]
     fn every_result_lies_in_the_interval_claimed_for_it() {
         use Op::*;

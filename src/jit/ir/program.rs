@@ -44,7 +44,7 @@ pub(crate) mod field {
     /// The address of the first free word of the arena, where arrays live until the call ends.
     pub(crate) const TOP: usize = 0;
     pub(crate) const END: usize = 1;
-    /// Turns of loops until the next poll.
+    /// The number of loop iterations left before the code next asks whether to stop.
     pub(crate) const FUEL: usize = 2;
     /// The bytes of stack that recursion may still take.
     pub(crate) const STACK: usize = 3;
@@ -55,22 +55,24 @@ pub(crate) mod field {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Service {
-    /// (to, from, words)
+    /// Copies words. The arguments are the destination, the source and the number of words.
     Copy,
-    /// (address, words)
+    /// Sorts whole numbers in place. The arguments are their address and their number.
     Sort,
-    /// (index of the native, first record, second record, room for results)
+    /// Calls a native. The arguments are its index, the addresses of two records, and the address
+    /// at which it may write new records.
     Native,
 }
 
-/// A native, with the number of words in each of its records and in its room for results.
+/// A domain's Rust function, with the number of words in each record that it reads and in the
+/// buffer for its results.
 pub(crate) struct NativeCall {
     pub(crate) code: Native,
     pub(crate) words: usize,
     pub(crate) room: usize,
 }
 
-/// An instruction with a position may fault there.
+/// An instruction. Those with a position `at` may fault, and then report that position.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Inst {
     Apply {
@@ -92,7 +94,7 @@ pub(crate) enum Inst {
         first: i64,
         index: Reg,
     },
-    /// The word at `base + 8 * index`. A fixed one does not change during a call.
+    /// Reads the word at `base + 8 * index`. It is `fixed` if it cannot change during a call.
     Load {
         to: Reg,
         base: Word,
@@ -108,7 +110,8 @@ pub(crate) enum Inst {
         holds: Word,
         at: Position,
     },
-    /// Spends fuel, and asks whether to go on when it runs out.
+    /// Subtracts from the fuel. When the fuel runs out, the code asks the caller whether to go on,
+    /// which is how Ctrl-C and the limits stop a long loop.
     Spend {
         fuel: i64,
         at: Position,
@@ -125,7 +128,7 @@ pub(crate) enum Inst {
 }
 
 impl Inst {
-    /// The register of an instruction that does nothing but set it.
+    /// The register that the instruction sets, if it has no other effect and so may be dropped.
     pub(crate) fn pure_result(&self) -> Option<Reg> {
         match *self {
             Self::Apply { to, .. } | Self::Lookup { to, .. } | Self::Load { to, .. } => Some(to),
@@ -163,7 +166,7 @@ pub(crate) struct Block {
     pub(crate) exit: Exit,
 }
 
-/// Starts at its first block.
+/// A function of the IR. It starts at its first block.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Function {
     pub(crate) blocks: Vec<Block>,
@@ -171,7 +174,8 @@ pub(crate) struct Function {
 }
 
 impl Function {
-    /// Which registers matter. Folding leaves many that do not, and Cranelift is slow to drop them.
+    /// Whether each register's value is ever used. Folding leaves many unused ones, and Cranelift
+    /// is slow to drop them itself.
     pub(crate) fn live_registers(&self) -> Vec<bool> {
         let mut sources = vec![Vec::new(); self.registers];
         let mut needed = vec![MACHINE, INPUT];
@@ -201,7 +205,7 @@ impl Function {
     }
 }
 
-/// The first function is the entry. It leaves a float in the mailbox.
+/// A whole program. Its first function is the entry point, which leaves a float in the mailbox.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Program {
     pub(crate) functions: Vec<Function>,

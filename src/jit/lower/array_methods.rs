@@ -18,10 +18,11 @@ pub(super) const MUTATORS: [(&str, usize); 9] = [
     ("sort", 0),
 ];
 
-/// A longer array is searched by a loop, and padded in memory.
+/// Up to this length, searching and padding are unrolled. A longer array is searched by a loop, and
+/// padded in memory.
 const MAX_SPELLED_OUT: i64 = 32;
 
-/// Whether a value is wanted, and the value.
+/// A condition that says whether to keep a value, and the value.
 type Offer = (Word, Value);
 
 impl Lowering<'_> {
@@ -146,7 +147,7 @@ impl Lowering<'_> {
         Ok([Value::Array(rest), self.choose(has_one, read, |_| Ok(Value::Unit))?])
     }
 
-    /// The methods that leave their array alone. The arguments are not unions.
+    /// Lowers a method that does not change its array. No argument may be a union.
     pub(super) fn query(
         &mut self,
         key: usize,

@@ -1,4 +1,4 @@
-//! Values as words, and arrays of them in memory.
+//! Flattens values into words, and keeps arrays of them in the arena.
 
 use std::rc::Rc;
 
@@ -11,16 +11,17 @@ use crate::jit::ir::{Exit, Inst, Interval, MACHINE, Op, Service, Word, field};
 /// More items than the arena can hold, and few enough that no size overflows.
 const MAX_ITEMS: i64 = 1 << 30;
 
-/// The room that a new array has at least, so that a few pushes need no copy.
+/// The least capacity of a new array, so that the first few pushes need no copy.
 const LEAST_ROOM: usize = 8;
 
 impl Lowering<'_> {
-    /// The words of a value as one of type `of`, which is its own type or wider.
+    /// Flattens a value into the words of type `of`, which is the value's own type or a wider one.
     pub(super) fn words(&mut self, value: &Value, of: &Type) -> Lowered<Vec<Word>> {
         if let (Value::List(items), Type::Array(item, _)) = (value, of)
             && items.is_empty()
         {
-            // It is about to be pushed onto.
+            // An empty list that becomes an array is likely to be pushed onto, so it gets spare
+            // room.
             let array = self.allocate_array(item, Word::ZERO, Word::count(LEAST_ROOM))?;
             return Ok(vec![array.address, array.len, array.room]);
         }
@@ -29,7 +30,8 @@ impl Lowering<'_> {
         Ok(words)
     }
 
-    /// `is_real` is false for the meaningless cases of a union, whose memory must not be read.
+    /// Appends the value's words to `words`. At run time, `is_real` is false inside the inactive
+    /// cases of a union, whose addresses are meaningless and must not be read.
     fn spell(
         &mut self,
         value: &Value,
@@ -81,7 +83,7 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// A list or an array in memory, with items of a type that also holds `more`.
+    /// Puts a list or an array in memory, with an item type that also covers the type `more`.
     pub(super) fn in_memory(&mut self, value: &Value, more: &Type) -> Lowered<Array> {
         let Type::Array(item, _) = value.type_in(&self.ir).in_memory() else { return self.fault() };
         let item = Rc::new(item.join(&more.in_memory()));
@@ -125,7 +127,8 @@ impl Lowering<'_> {
         }
     }
 
-    /// A loop that carries no values, for use where the slots are not in order.
+    /// Emits a plain loop over `from..to`. It carries no slots from one iteration to the next, so
+    /// it can be used in the middle of a merge, when the slots are not up to date.
     pub(super) fn for_each_index(
         &mut self,
         from: Word,
@@ -146,7 +149,8 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// TOP is moved even if it passes END, which tells the runner why the call faulted.
+    /// Takes words from the arena, and faults if it is full. `TOP` is moved even past `END`, which
+    /// tells the runner to try again with a larger arena.
     pub(super) fn allocate(&mut self, words: Word) -> Lowered<Word> {
         let [top, end] = [field::TOP, field::END].map(Word::count);
         let address = self.ir.load(MACHINE, top, Interval::ANY, false);
@@ -177,7 +181,8 @@ impl Lowering<'_> {
         Ok(copy)
     }
 
-    /// The array with room to write `needed` items, no fewer than it has, of a type that holds `item`.
+    /// Gives an array that may be written in place, copying it if necessary. It has room for
+    /// `needed` items, which is at least its length, and its item type covers `item`.
     pub(super) fn writable(&mut self, value: &Value, item: &Value, needed: Word) -> Lowered<Array> {
         let array = self.in_memory(value, &item.type_in(&self.ir))?;
         let fits = self.ir.binary(Op::Le, needed, array.room);

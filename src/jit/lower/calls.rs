@@ -18,11 +18,11 @@ const MAX_INLINED_DEPTH: usize = 16;
 /// What a parameter is given.
 pub(super) enum Argument {
     Value(Value),
-    /// The slot and identity of a variable that a closure shares with its maker.
+    /// The slot and the identity of a variable that a closure has captured.
     Shared(usize, usize),
 }
 
-/// Shows `visit` the statements of a definition, whose body Rhai only lets out through a walk.
+/// Calls `visit` on each statement of a function's body, which Rhai exposes only through a walk.
 fn for_each_statement(definition: &Rc<ScriptFuncDef>, mut visit: impl FnMut(&Stmt) -> bool) {
     let mut module = Module::new();
     module.set_script_fn(Rc::clone(definition));
@@ -48,14 +48,16 @@ impl Lowering<'_> {
         } else {
             self.host.function(&self.frame.libraries, module.as_deref(), name, call.args.len())
         };
-        // These are named before their arguments, which are often text, are looked at.
+        // Refuse these by name now. Their arguments are often strings, and a refusal that named the
+        // string would hide the real cause.
         if script.is_none()
             && (module.is_some() || matches!(name, "print" | "debug" | "call" | "eval" | "Fn"))
         {
             return self.unsupported(format_args!("`{name}`"));
         }
-        // Rhai reads a function's first argument last, if it is a variable. For `in`, which
-        // reads it first, that is the same where the other changes nothing.
+        // If a function's first argument is a variable, Rhai reads it after the other arguments.
+        // The operator `in` reads it first, but the order does not matter if the other operand has
+        // no side effects.
         let first = call.args.first().and_then(plain_name).filter(|_| {
             call.op_token.is_none() && !is_operator
                 || name == "contains" && call.args[1..].iter().all(Expr::is_pure)
@@ -63,7 +65,8 @@ impl Lowering<'_> {
         let late = first.and_then(|name| self.variable(name)).map(|variable| variable.slot);
         let mut args = self.expressions(&call.args[usize::from(late.is_some())..])?;
         if let Some(slot) = late {
-            // A built-in does not keep an array, so its owner need not give it up.
+            // A built-in keeps no reference to an array, so the variable may still write to it in
+            // place afterwards.
             args.insert(
                 0,
                 if script.is_some() { self.read(slot) } else { self.slots[slot].clone().shared() },
@@ -163,7 +166,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// Calls a closure as `map` and its kin do: with the index too, if it has a parameter for it.
+    /// Calls a closure as `map` and `filter` do: with the index too, if it has a parameter for it.
     pub(super) fn call_on_item(
         &mut self,
         name: &str,
@@ -262,7 +265,7 @@ impl Lowering<'_> {
         self.check_weight(of)
     }
 
-    /// Puts a value in the mailbox.
+    /// Writes a value to the mailbox, through which arguments and results pass between functions.
     pub(super) fn post(&mut self, value: &Value, of: &Type) -> Lowered<()> {
         let words = self.words(value, of)?;
         if words.len() > field::COUNT - field::MAILBOX {

@@ -1,4 +1,4 @@
-//! Chains of indexes, properties and methods, and assignment to what they reach.
+//! Chains of indexes, properties and methods, such as `a[i].row.abs()`, and assignment to them.
 
 use rhai::{ASTFlags, BinaryExpr, Expr, ImmutableString, OpAssignment, Position};
 
@@ -9,8 +9,8 @@ use super::types::{Fixed, Type};
 use super::value::Value;
 use crate::jit::ir::Word;
 
-/// One step of a chain, with its arguments worked out: Rhai does that for them all before it
-/// looks at the chain's root.
+/// One step of a chain, with its arguments evaluated. Rhai evaluates the arguments of every step
+/// before it reads the value at the start of the chain, which is called its root.
 struct Link<'e> {
     step: Step<'e>,
     position: Position,
@@ -69,11 +69,11 @@ impl Lowering<'_> {
         if let (Value::List(_), Some(Step::Index(Value::Int(Word::Reg(_))))) =
             (&self.slots[slot], links.first().map(|link| &link.step))
         {
-            // It is put in memory once, not for each read.
+            // Put the list in memory once here, instead of once for each read.
             self.slots[slot] =
                 Value::Array(self.in_memory(&self.slots[slot].clone(), &Type::NEVER)?);
         }
-        // No link yields the array itself, so its owner keeps it.
+        // No step gives the array itself as its result, so the variable remains its only owner.
         self.locked.push(identity);
         let result = self.follow_links(self.slots[slot].clone().shared(), &links);
         self.locked.pop();
@@ -114,7 +114,8 @@ impl Lowering<'_> {
         }
     }
 
-    /// A user's function with as many parameters as a method has arguments is that method.
+    /// Refuses a method that the user has redefined. Rhai calls a user's function as a method if it
+    /// has as many parameters as the method has arguments.
     fn check_not_redefined(&self, name: &str, arity: usize) -> Lowered<()> {
         match self.host.function(&self.frame.libraries, None, name, arity) {
             Some(_) => self.unsupported(format_args!("your function `{name}` as a method")),
@@ -179,7 +180,7 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// The value, with a change to the part of it that the path leads to.
+    /// Gives the value with one part changed: the part that the path of indexes and keys leads to.
     fn update(
         &mut self,
         whole: Value,

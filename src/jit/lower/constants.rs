@@ -12,7 +12,7 @@ use crate::jit::ir::Word;
 
 const MAX_NESTING: usize = 16;
 
-/// A longer array goes into a table at once.
+/// A constant array that is longer than this goes straight into a table, instead of being a list.
 const MAX_LIST: usize = 32;
 
 impl Lowering<'_> {
@@ -20,7 +20,8 @@ impl Lowering<'_> {
         self.convert(value, MAX_NESTING)
     }
 
-    /// Converts a constant once. What has the address `key` must outlive the translation.
+    /// Converts a constant, and caches the result under the address `key`. The value at that
+    /// address must outlive the translation.
     pub(super) fn remembered(
         &mut self,
         key: usize,
@@ -33,7 +34,8 @@ impl Lowering<'_> {
         }
         let size = self.ir.size();
         let value = make(self)?;
-        // One that took code to make, as a table of mixed rows may, is only good here.
+        // If the conversion emitted instructions, as it may for rows of mixed types, the value's
+        // registers are valid only on this path, so it cannot be cached.
         if self.ir.size() == size {
             self.constants.insert(key, value.clone());
         }
@@ -95,7 +97,8 @@ impl Lowering<'_> {
         if items.len() <= MAX_LIST {
             return Ok(Value::list(items));
         }
-        // The join is checked as it grows: each different string is a case of its own.
+        // Check the item type's size after each item. Every different string adds a case to the
+        // union, so it could otherwise grow very large.
         items.iter().try_fold(Type::NEVER, |all, item| {
             let all = all.join(&item.type_in(&self.ir).in_memory());
             self.check_weight(&all).map(|()| all)

@@ -1,4 +1,4 @@
-//! A whole program: the entry, which reads the input, and the recursive functions.
+//! Lowers a whole program: the entry point, which reads the input, and the recursive functions.
 
 use std::rc::Rc;
 
@@ -12,7 +12,7 @@ use crate::jit::host::{Host, Refusal};
 use crate::jit::ir::{Exit, Function, INPUT, Interval, NativeCall, Op, Program, Word};
 use crate::jit::layout::Input;
 
-/// How often the types of recursive functions may grow.
+/// The most times that the program is translated again because a recursive function's types grew.
 const MAX_ROUNDS: usize = 32;
 
 pub(crate) fn lower(

@@ -81,7 +81,7 @@ impl Lowering<'_> {
         )
     }
 
-    /// The first term that is `decisive` ends it.
+    /// Lowers `&&` or `||`. Evaluation stops at the first term whose value is `decisive`.
     fn short_circuit(&mut self, terms: &[Expr], decisive: Word) -> Lowered {
         let Some((first, rest)) = terms.split_first() else {
             return Ok(Value::Bool(self.ir.not(decisive)));

@@ -1,14 +1,15 @@
-//! Ways through the code that part, and meet again.
+//! Control flow: branches, and the merging of the paths that leave them.
 
 use super::state::{Edge, Lowered, Lowering, Stop};
 use super::types::Type;
 use super::value::Value;
 use crate::jit::ir::{Exit, Word};
 
-/// More than any heuristic needs. It ends the analysis of values that nest ever deeper.
+/// The largest type allowed, which is more than any heuristic needs. Without a limit, the analysis
+/// of a loop that nests a value ever deeper would not end.
 const MAX_TYPE_WEIGHT: usize = 200;
 
-/// Turns a way that never arrives into `None`.
+/// Gives `None` for code whose end is unreachable, and passes on any other outcome.
 pub(super) fn if_reached<T>(outcome: Lowered<T>) -> Lowered<Option<T>> {
     match outcome {
         Err(Stop::Unreachable) => Ok(None),
@@ -17,13 +18,13 @@ pub(super) fn if_reached<T>(outcome: Lowered<T>) -> Lowered<Option<T>> {
 }
 
 impl Lowering<'_> {
-    /// Leaves the current block for a meeting point that has `depth` slots.
+    /// Records the current block as an edge to a later merge, with its first `depth` slots.
     pub(super) fn edge(&self, depth: usize, result: Value) -> Edge {
         let values = self.slots[..depth].iter().cloned().chain([result]).collect();
         Edge { block: self.ir.current, values }
     }
 
-    /// Runs `way` from the given slots, and keeps its end if it has one.
+    /// Lowers one path, starting from the given slots, and adds an edge if its end is reachable.
     fn follow(
         &mut self,
         slots: &[Value],
@@ -59,7 +60,8 @@ impl Lowering<'_> {
         result
     }
 
-    /// A block with parameters for the `varying` slots, which are set to them.
+    /// Makes a block with parameters for the `varying` slots, and sets those slots to the
+    /// parameters.
     pub(super) fn meeting_point(
         &mut self,
         varying: &[(usize, Type)],
@@ -111,7 +113,8 @@ impl Lowering<'_> {
         self.follow(&slots, &mut edges, yes)?;
         self.ir.current = arms[1];
         self.follow(&slots, &mut edges, no)?;
-        // Tests of tiles are a coin's toss to the processor, so a short choice is made branch-free.
+        // A processor cannot predict a test of a tile, so a short choice is made without a branch:
+        // both arms run, and `select` picks the results.
         if let [yes, no] = &edges[..]
             && [yes.block, no.block] == arms
             && yes.values.iter().zip(&no.values).all(|(a, b)| a == b || scalars(a, b).is_some())
@@ -127,7 +130,8 @@ impl Lowering<'_> {
         self.merge(edges)
     }
 
-    /// Runs `then` for each kind of value that this one can be.
+    /// Lowers `then` once for each case of a union, and merges the results. Any other value is
+    /// passed straight to it.
     pub(super) fn split(
         &mut self,
         value: Value,
@@ -145,7 +149,7 @@ impl Lowering<'_> {
         self.merge(edges)
     }
 
-    /// Runs `then` for each combination of kinds.
+    /// Like `split`, for every combination of the cases of several values.
     pub(super) fn split_all(
         &mut self,
         values: &[Value],
@@ -162,7 +166,7 @@ impl Lowering<'_> {
         })
     }
 
-    /// Anything but a bool is an error where a condition is wanted.
+    /// The word of a condition. Any value other than a bool faults, since it is an error in Rhai.
     pub(super) fn truth(&mut self, value: Value) -> Lowered<Word> {
         match self.only(value, |case| matches!(case, Value::Bool(_)))? {
             Value::Bool(word) => Ok(word),

@@ -53,7 +53,7 @@ impl Lowering<'_> {
         })
     }
 
-    /// `value.name`, which is not a union.
+    /// Lowers `value.name`. The value must not be a union.
     pub(super) fn property(&mut self, value: &Value, name: &str) -> Lowered {
         match (value, name) {
             (Value::Map(fields), _) => match fields.iter().find(|field| field.0 == name) {
@@ -99,7 +99,8 @@ impl Lowering<'_> {
         }
     }
 
-    /// `None` for a function that takes whole numbers as floats.
+    /// Lowers a function of whole numbers. Gives `None` if the function converts them to floats
+    /// first.
     fn on_whole_numbers(&mut self, name: &str, args: &[Word]) -> Lowered<Option<Value>> {
         Ok(Some(match (name, args) {
             ("abs", &[n]) => {

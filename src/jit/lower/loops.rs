@@ -1,5 +1,6 @@
-//! Loops: unrolled where their course is known and they are short, and otherwise translated again
-//! and again until the types at their heads hold for every turn.
+//! Loops. A short loop whose test is a constant on every iteration is unrolled. Any other is
+//! translated repeatedly, with wider types each time, until the types at its head cover every
+//! iteration.
 
 use super::flow::if_reached;
 use super::state::{Edge, Exits, Lowered, Lowering, Stop};
@@ -11,21 +12,21 @@ const MAX_UNROLLED_TURNS: usize = 128;
 const MAX_UNROLLED_SIZE: usize = 800;
 const MAX_PASSES: usize = 32;
 
-/// A loop's two halves. The body may add ways out of the loop.
+/// A loop to be lowered, as its test and its body. The body may add edges that leave the loop.
 pub(super) struct Loop<'a, 'h> {
-    /// The address of its syntax.
+    /// The address of the loop's node in the syntax tree, which identifies it.
     pub(super) key: usize,
     pub(super) test: &'a dyn Fn(&mut Lowering<'h>) -> Lowered<Word>,
     pub(super) body: &'a dyn Fn(&mut Lowering<'h>, &mut Exits) -> Lowered<()>,
-    /// If the last slot counts the turns: the most that there can be.
+    /// An upper bound on the number of iterations, if the last slot is the loop's counter.
     pub(super) most_turns: Option<i64>,
 }
 
-/// Is given an item and its index.
+/// Lowers a loop's body, given an item and its index.
 type Visit<'a, 'h> = &'a dyn Fn(&mut Lowering<'h>, Value, Word, &mut Exits) -> Lowered<()>;
 
 impl<'h> Lowering<'h> {
-    /// The loop's value is what a way out gives it, or `()` when the test fails.
+    /// Lowers a loop. Its value is the one given to `break`, or `()` when the test fails.
     pub(super) fn repeat(&mut self, cycle: &Loop<'_, 'h>) -> Lowered {
         let (last_slot, restart) = (self.slots.len().saturating_sub(1), self.way_back());
         if let Some(exits) = self.unroll(cycle)? {
@@ -42,7 +43,7 @@ impl<'h> Lowering<'h> {
         self.unsupported("a variable whose type keeps changing in a loop")
     }
 
-    /// A function that takes back everything from now on.
+    /// Gives a function that undoes everything that is lowered after this call.
     fn way_back(&self) -> impl Fn(&mut Self) + use<'h> {
         let (mark, slots, returns) =
             (self.ir.mark(), self.slots.clone(), self.frame.returns.edges.len());
@@ -80,8 +81,8 @@ impl<'h> Lowering<'h> {
         Ok(None)
     }
 
-    /// Translates the loop as if only the `varying` slots changed, within their types. If that
-    /// proves false, it widens them and gives `None`.
+    /// Translates the loop on the assumption that only the `varying` slots change, and only within
+    /// their types. If that proves false, it widens `varying` and gives `None`.
     fn roll(
         &mut self,
         cycle: &Loop<'_, 'h>,
@@ -146,8 +147,8 @@ impl<'h> Lowering<'h> {
         Ok(())
     }
 
-    /// Visits the items of a range, an array or a record. The sequence must be shared, or be left
-    /// alone by the visits.
+    /// Loops over the items of a range, an array or a record. Unless the sequence is marked as
+    /// shared, the body must not change it.
     pub(super) fn each(&mut self, key: usize, sequence: &Value, visit: Visit<'_, 'h>) -> Lowered {
         match sequence {
             Value::Range(range) => {
@@ -169,7 +170,8 @@ impl<'h> Lowering<'h> {
                     let item = this.item(sequence, index)?;
                     visit(this, item, index, exits)
                 });
-                // A list that was not unrolled has been put in memory on every turn.
+                // The loop was not unrolled, so this code would copy the list to memory on every
+                // iteration. Start again, and copy it once before the loop.
                 if matches!(sequence, Value::List(_)) && self.long_loops.contains(&key) {
                     restart(self);
                     return self.each(key, sequence, visit);
@@ -211,7 +213,7 @@ impl<'h> Lowering<'h> {
         })
     }
 
-    /// How many items a range has, and what they lie within.
+    /// The number of items in a range, and an interval that holds them all.
     fn extent(&mut self, Range { from, to, step }: Range) -> Lowered<(Word, Interval)> {
         let (first, end) = (self.ir.interval(from), self.ir.interval(to));
         let span = self.ir.checked(Op::Sub, to, from);

@@ -1,8 +1,22 @@
-//! From Rhai's syntax tree to the IR, by running the function on what is known of its values.
+//! Lowering: the translation of Rhai's syntax tree to the IR.
 //!
-//! A value's type is whatever reaches it, so nothing is declared. Calls are inlined, short loops
-//! unrolled and constants folded on the way; code that the constants rule out is never looked at.
-//! The other files each add one topic's methods to the `Lowering` of `state`.
+//! [`lower`] walks the function as an interpreter would, but on `Value`s whose words may be
+//! registers. What is known at compile time is computed at once, and the rest becomes instructions.
+//! So calls are inlined, short loops are unrolled, and code that the constants rule out is never
+//! visited. This is online partial evaluation (Jones, Gomard and Sestoft, *Partial Evaluation and
+//! Automatic Program Generation*, 1993).
+//!
+//! The translation's state is a `Lowering`, defined in `state`, to which most of the other files
+//! each add the methods for one topic. They share these terms:
+//!
+//! - A *slot* holds the current `Value` of a variable or of a temporary.
+//! - An *edge* is a path of control that is waiting to be joined with others. Where edges meet, the
+//!   slots that differ become parameters of a new block, with a `Type` that covers all their
+//!   values. Types are inferred only in this way; a script declares none.
+//! - A *list* is an array whose items are tracked one by one at compile time. An *array* is in
+//!   memory, and its length may vary.
+//! - A *routine* is a recursive function, which is compiled by itself instead of being inlined.
+//! - A *native* is Rust code that a domain supplies for its records, such as `manhattan`.
 
 mod array_methods;
 mod arrays;

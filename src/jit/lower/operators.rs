@@ -1,4 +1,4 @@
-//! Rhai's operators, by its own rules.
+//! Rhai's operators, with exactly the interpreter's results.
 
 use std::mem::discriminant;
 
@@ -10,7 +10,7 @@ use crate::jit::ir::{Interval, Maths, Op, Word};
 const COMPARISONS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
 
 impl Lowering<'_> {
-    /// `key` stands for the place in the syntax, should a loop be needed.
+    /// Lowers an operator. `key` identifies its node in the syntax tree, in case it needs a loop.
     pub(super) fn operate(&mut self, key: usize, op: &str, args: &[Value]) -> Lowered {
         self.split_all(args, &mut |this, args| match (op, args) {
             ("+", [number @ (Value::Int(_) | Value::Float(_))]) => Ok(number.clone()),
@@ -147,7 +147,8 @@ impl Lowering<'_> {
         let is_alike = discriminant(a) == discriminant(b) || (a.is_array() && b.is_array());
         let is_equality = matches!(op, "==" | "!=");
         let same = match (a, b) {
-            // Values of different types are unequal and in no order, and `()` is in no order.
+            // In Rhai, values of different types are unequal, and `<`, `<=`, `>` and `>=` are false
+            // for them and for `()`.
             _ if !is_alike || *a == Value::Unit => Word::Const((is_alike && is_equality).into()),
             _ if !is_equality => return self.no_rule(op, &[a.clone(), b.clone()]),
             (Value::Fixed(Fixed::Text(a)), Value::Fixed(Fixed::Text(b))) => {

@@ -1,4 +1,4 @@
-//! The accessors of boards and the like, from their domains' descriptions.
+//! Lowers the properties and methods of records, such as boards, from their `Layout`.
 
 use std::rc::Rc;
 
@@ -8,7 +8,7 @@ use super::value::{Array, Value};
 use crate::jit::ir::{Interval, NativeCall, Op, Service, Word};
 use crate::jit::layout::{Accessor, Column, Native};
 
-/// A longer record is not spelled out word by word.
+/// The longest record that `==` and `to_array` accept, since they emit code for every word.
 const MAX_SPELLED_OUT: usize = 256;
 
 fn below(len: usize) -> Interval {
@@ -105,7 +105,8 @@ impl Lowering<'_> {
         }
     }
 
-    /// Checks the index, and also the entry: the safety of later reads does not rest on a domain.
+    /// Reads one entry of a column. The entry is checked as well as the index, so that later reads
+    /// are safe even if a domain supplies values outside the range that it declared.
     pub(super) fn entry(&mut self, column: &Column, address: Word, index: Word) -> Lowered<Word> {
         let index = self.within(index, below(column.len()))?;
         let (op, len) = match *column {
@@ -119,7 +120,8 @@ impl Lowering<'_> {
         };
         let word = self.ir.load(address, Word::ZERO, Interval::ANY, true);
         let entry = self.ir.binary(op, word, index);
-        // It cannot be larger, so capping it is as good as a check, and costs no branch.
+        // A valid entry is already below `len`, so `Min` changes nothing. It proves the bound as a
+        // check would, but without a branch.
         Ok(if self.ir.interval(entry).is_within(below(len)) {
             entry
         } else {
@@ -149,7 +151,7 @@ impl Lowering<'_> {
         }))
     }
 
-    /// The native's result, and the address of the records that it made.
+    /// Emits a call to a native. Gives its result, and the address of the records that it made.
     fn native(
         &mut self,
         kind: &Kind,

@@ -1,4 +1,5 @@
-//! Where a translation stands: its variables, and the code that is waiting to be joined.
+//! The state of a translation: its variables, and the paths of control that are waiting to be
+//! merged.
 
 use std::rc::Rc;
 
@@ -25,7 +26,7 @@ pub(super) type Lowered<T = Value> = Result<T, Stop>;
 pub(super) struct Variable {
     pub(super) name: ImmutableString,
     pub(super) slot: usize,
-    /// The same for all the names under which closures know one variable.
+    /// Identifies the variable itself, so it is the same in every closure that captures it.
     pub(super) identity: usize,
     pub(super) access: Access,
 }
@@ -37,13 +38,14 @@ pub(super) enum Access {
     Captured,
 }
 
-/// An unfinished block on its way to a meeting point, with the slots there and then its result.
+/// An unfinished block that will jump to a merge. `values` holds the slots at its end, followed by
+/// its result.
 pub(super) struct Edge {
     pub(super) block: BlockId,
     pub(super) values: Vec<Value>,
 }
 
-/// The ways out of a function or of a turn of a loop, which began with `depth` slots.
+/// The edges that leave a function or an iteration of a loop, which began with `depth` slots.
 #[derive(Default)]
 pub(super) struct Exits {
     pub(super) depth: usize,
@@ -80,15 +82,18 @@ pub(super) struct Lowering<'h> {
     pub(super) routines: Vec<Routine>,
     /// Whether a routine's types have grown, so that everything must be translated again.
     pub(super) is_stale: bool,
-    /// The variables at the roots of the chains under way. Rhai locks them against closures.
+    /// The identities of the variables whose methods are being called. Rhai locks such a variable,
+    /// so a closure may not read it meanwhile.
     pub(super) locked: Vec<usize>,
     /// The names that the closure about to be made will capture.
     pub(super) sharing: Vec<ImmutableString>,
-    /// Converted constants, by an address that stands for each.
+    /// The constants that have been converted, by their address and that of the file which uses
+    /// them.
     pub(super) constants: HashMap<[usize; 2], Value>,
     /// The constant members of records, by layout, name and number of arguments.
     pub(super) members: HashMap<(usize, String, Option<usize>), (Kind, Value)>,
-    /// Keeps the constants' addresses from being reused.
+    /// The closures that have been called. They are kept alive so that the addresses in `constants`
+    /// are not reused.
     pub(super) called: Vec<Rc<Closure>>,
     /// The addresses of loops that proved too long to unroll.
     pub(super) long_loops: HashSet<usize>,
@@ -121,7 +126,8 @@ impl<'h> Lowering<'h> {
         }
     }
 
-    /// Moves on to a place in the script.
+    /// Notes the position that is being translated, and refuses a function that has grown too
+    /// large.
     pub(super) fn at(&mut self, position: Position) -> Lowered<()> {
         if !position.is_none() {
             self.ir.position = position;
@@ -141,13 +147,15 @@ impl<'h> Lowering<'h> {
         self.refuse(format!("it uses {construct}"))
     }
 
-    /// Leaves the call to the interpreter, if it gets here.
+    /// Emits a fault: a call that reaches this point is repeated in the interpreter.
     pub(super) fn fault<T>(&mut self) -> Lowered<T> {
         self.ir.exit(Exit::Fault(self.ir.position));
         Err(Stop::Unreachable)
     }
 
-    /// Says that no rule covers an operation. On `()` it is an error, which may never be reached.
+    /// Handles an operation that cannot be lowered for these arguments. On `()` or a bool it is an
+    /// error in the script, which may never be reached, so it only faults. Otherwise the function
+    /// is refused.
     pub(super) fn no_rule<T>(&mut self, operation: &str, args: &[Value]) -> Lowered<T> {
         if args.iter().any(|arg| matches!(arg, Value::Unit | Value::Bool(_))) {
             return self.fault();
@@ -165,7 +173,8 @@ impl<'h> Lowering<'h> {
         Ok(())
     }
 
-    /// The word, after a fault for values outside `bounds`.
+    /// Emits a check that the word is within `bounds`, unless that is known, and narrows its
+    /// interval.
     pub(super) fn within(&mut self, word: Word, bounds: Interval) -> Lowered<Word> {
         if !self.ir.interval(word).is_within(bounds) {
             let above = self.ir.binary(Op::Sub, word, Word::Const(bounds.low));
@@ -185,14 +194,15 @@ impl<'h> Lowering<'h> {
         result
     }
 
-    /// A slot that has no name.
+    /// Adds a slot for a temporary value, and gives its index.
     pub(super) fn slot(&mut self, value: Value) -> usize {
         self.slots.push(value);
         self.slots.len() - 1
     }
 
     pub(super) fn declare(&mut self, name: &ImmutableString, value: Value, access: Access) {
-        // Odd, so that it is not the address which identifies a variable captured from outside.
+        // The identity is odd so that it cannot equal an address, which is what identifies a
+        // variable that was captured outside the compiled function.
         self.steps += 1;
         let (slot, identity) = (self.slot(value), 2 * self.steps + 1);
         self.variables.push(Variable { name: name.clone(), slot, identity, access });
@@ -202,7 +212,8 @@ impl<'h> Lowering<'h> {
         self.variables[self.frame.first_variable..].iter().rfind(|variable| variable.name == name)
     }
 
-    /// A slot's value for someone else to hold.
+    /// Gives a copy of a slot's value. An array is marked as shared, so that whichever holder
+    /// writes to it first will copy it.
     pub(super) fn read(&mut self, slot: usize) -> Value {
         self.slots[slot] = self.take(slot).shared();
         self.slots[slot].clone()

@@ -1,4 +1,4 @@
-//! Statements. Each has a value, which is a block's if it comes last.
+//! Statements. Each has a value, and a block's value is that of its last statement.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +11,8 @@ use super::types::Fixed;
 use super::value::Value;
 use crate::jit::ir::{Maths, Op, Word, case_hash};
 
-/// Each arm is translated within the one before it.
+/// The most arms in a `switch`. Each is translated inside the one before, so this bounds the
+/// recursion.
 const MAX_ARMS: usize = 256;
 
 impl Lowering<'_> {
@@ -96,7 +97,8 @@ impl Lowering<'_> {
         condition
     }
 
-    /// One turn of a loop's body. The ways that `continue` are returned, unjoined.
+    /// Lowers one iteration of a loop's body. The edges from `continue` are returned without being
+    /// merged.
     fn turn(&mut self, flow: &FlowControl, exits: &mut Exits) -> Lowered<(Option<Value>, Exits)> {
         let continues = Exits { depth: self.slots.len(), edges: Vec::new() };
         let outer = self.frame.enclosing_loop.replace([std::mem::take(exits), continues]);

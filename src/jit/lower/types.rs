@@ -1,4 +1,4 @@
-//! What values have in common where ways through the code meet.
+//! Types, which describe all the values that a slot can hold where paths of control meet.
 
 use std::rc::Rc;
 
@@ -50,7 +50,8 @@ pub(super) struct Closure {
 }
 
 pub(super) enum Capture {
-    /// Closures see a variable itself, not the value that it had. This is its identity.
+    /// The identity of a captured variable. A closure sees the variable's current value, not the
+    /// one that it had when it was captured.
     Variable(usize),
     Constant(Dynamic),
 }
@@ -78,7 +79,7 @@ impl Type {
         if let Self::Union(cases) = self { cases } else { std::slice::from_ref(self) }
     }
 
-    /// Whether the two are one case of a union.
+    /// Whether the two types would be merged into one case of a union, as two integer types are.
     pub(super) fn is_kin(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::List(_) | Self::Array(..), Self::List(_) | Self::Array(..)) => true,
@@ -93,7 +94,7 @@ impl Type {
         self.combine(other, Interval::hull)
     }
 
-    /// A join that can grow only a few times.
+    /// Like `join`, but it widens intervals, so that repeating it soon reaches a fixed point.
     pub(super) fn widen(&self, other: &Self) -> Self {
         self.combine(other, Interval::widened)
     }
@@ -129,7 +130,8 @@ impl Type {
         }
     }
 
-    /// The type as an item of an array has it, with every list an array.
+    /// The type that such a value has when it is stored in an array: every list in it becomes an
+    /// array.
     pub(super) fn in_memory(&self) -> Self {
         match self {
             Self::List(items) => {
@@ -158,7 +160,7 @@ impl Type {
         }
     }
 
-    /// What is known of each of the words that hold a value of this type.
+    /// The interval of each of the words that hold a value of this type.
     pub(super) fn intervals(&self) -> Vec<Interval> {
         match self {
             Self::Unit | Self::Fixed(_) => Vec::new(),
@@ -176,12 +178,13 @@ impl Type {
         }
     }
 
-    /// The words that it takes in an array. There is always one, so that memory bounds a length.
+    /// The number of words that one item takes in an array. It is at least one, so that the arena's
+    /// size limits every array's length.
     pub(super) fn stride(&self) -> usize {
         self.intervals().len().max(1)
     }
 
-    /// How many types it is made of.
+    /// The size of the type, as the number of types that it is made of.
     pub(super) fn weight(&self) -> usize {
         1 + match self {
             Self::List(parts) | Self::Union(parts) => parts.iter().map(Self::weight).sum(),

@@ -1,4 +1,5 @@
-//! A script's value while it is being translated: a known form, around words that may vary.
+//! A script's value during translation. Its structure is known at compile time, while the words in
+//! it may be constants or registers.
 
 use std::rc::Rc;
 
@@ -8,7 +9,7 @@ use super::types::{Capture, Fixed, Kind, Type};
 use crate::jit::ir::{Builder, Word};
 use crate::jit::layout::Layout;
 
-/// A longer list that varies is kept in memory.
+/// Where paths meet, a list that differs between them goes into memory if it is longer than this.
 const MAX_LIST_IN_REGISTERS: usize = 4;
 
 #[derive(Clone, PartialEq)]
@@ -17,13 +18,13 @@ pub(super) enum Value {
     Bool(Word),
     Int(Word),
     Float(Word),
-    /// An array whose length is known, with each item by itself.
+    /// An array of known length, whose items are tracked one by one.
     List(Rc<[Value]>),
     Array(Array),
     /// Sorted by key.
     Map(Rc<[(ImmutableString, Value)]>),
     Range(Range),
-    /// The address of its words.
+    /// A domain's value, such as a board, with the address of its words.
     Record(Kind, Word),
     Fixed(Fixed),
     /// Values of different kinds, each with a flag. Exactly one flag is true, and the words of the
@@ -44,7 +45,7 @@ pub(super) struct Array {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Range {
     pub(super) from: Word,
-    /// Excluded.
+    /// The end of the range, which is not part of it.
     pub(super) to: Word,
     pub(super) step: Option<Word>,
 }
@@ -62,7 +63,8 @@ impl Value {
         Self::Fixed(Fixed::function(pointer, captures))
     }
 
-    /// The value as one of several holders must have it.
+    /// Marks the value as having several holders, so that an array in it is copied before it is
+    /// written.
     pub(super) fn shared(self) -> Self {
         match self {
             Self::Array(array) => Self::Array(Array { room: Word::ZERO, ..array }),
@@ -86,7 +88,7 @@ impl Value {
         }
     }
 
-    /// For messages.
+    /// The kind of value, in words for a refusal.
     pub(super) fn describe(&self) -> String {
         String::from(match self {
             Self::Unit => "()",

@@ -21,11 +21,12 @@ pub(crate) struct Code {
     pub(super) entry: Entry,
     pub(super) input_words: usize,
     _memory: Memory,
-    /// The code holds their addresses.
+    /// The tables are kept alive because the code holds their addresses.
     _tables: Vec<Box<[i64]>>,
 }
 
-/// The mutex is never locked: it is there because a module may be sent but not shared.
+/// The executable memory. The mutex is never locked: it makes the module, which is `Send` but not
+/// `Sync`, safe to share.
 struct Memory(Option<Mutex<JITModule>>);
 
 impl Drop for Memory {

@@ -1,4 +1,4 @@
-//! One function of the IR as a function of Cranelift's.
+//! Translates one function of the IR into Cranelift's instructions.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
@@ -15,14 +15,14 @@ use super::operations::operate;
 use super::services::{address_of, fault_status, refuel};
 use crate::jit::ir::{BlockId, Exit, Function, INPUT, Inst, MACHINE, Op, Word, field};
 
-/// The least that a call is charged against the stack. It also keeps compiled recursion shallower
-/// than the interpreter's limit.
+/// The least stack space that a call is counted as using. It also keeps compiled recursion
+/// shallower than the interpreter's limit.
 const MIN_FRAME_BYTES: usize = 2048;
 
 /// What the functions of a program refer to.
 pub(super) struct Linkage {
     pub(super) tables: Vec<Box<[i64]>>,
-    /// Each with its number of registers, which bounds its frame.
+    /// Each function's id and its number of registers, which bounds the size of its stack frame.
     pub(super) functions: Vec<(FuncId, usize)>,
 }
 
@@ -52,7 +52,8 @@ pub(super) fn emit(
         module,
         linkage,
     };
-    // A block waits only once a way to it is emitted, so registers are set before they are used.
+    // A block is queued only once a jump to it has been emitted, so every register is set before it
+    // is used.
     emitter.block(0);
     while let Some(id) = emitter.waiting.pop() {
         emitter.fill(id);
@@ -73,7 +74,7 @@ struct Emitter<'a> {
     blocks: Vec<Option<ir::Block>>,
     waiting: Vec<BlockId>,
     faults: Vec<(i64, ir::Block)>,
-    /// Those made in the block that is being filled.
+    /// The constants that have been emitted in the current block.
     constants: HashMap<i64, Value>,
     out: FunctionBuilder<'a>,
     module: &'a mut JITModule,

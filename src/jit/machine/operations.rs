@@ -64,7 +64,9 @@ fn on_floats(out: &mut FunctionBuilder, op: Op, args: [Value; 2]) -> Value {
     }
 }
 
-/// The wanted nibble is made zero. Then subtracting 1 from every nibble borrows there first.
+/// Finds the lowest nibble of `word` that equals `nibble`. An exclusive or turns every match into
+/// zero, and subtracting 1 from each nibble then borrows first at the lowest match. This is the
+/// search for a zero byte in Warren, *Hacker's Delight*, section 6-1, applied to nibbles.
 fn find_nibble(out: &mut FunctionBuilder, word: Value, nibble: Value) -> Value {
     let everywhere = out.ins().imul_imm_s(nibble, Op::NIBBLES);
     let zeroed = out.ins().bxor(word, everywhere);

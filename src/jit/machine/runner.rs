@@ -10,11 +10,12 @@ use super::services::{FUEL, Machine, fault_position};
 use crate::jit::host::Fault;
 use crate::jit::ir::{NativeCall, field};
 
-/// The arena that is tried first is on the stack, and with the machine it fits in a page.
+/// The size of the arena that is tried first. It is on the stack, and together with the `Machine`
+/// it fits in one page of memory.
 const SMALL_ARENA_WORDS: usize = 320;
 const MAX_ARENA_WORDS: usize = 1 << 22;
 
-/// What recursion may take. It fits on the stack of any thread.
+/// The stack space that recursion may use. It fits on the stack of any thread.
 const STACK_BYTES: i64 = 1 << 20;
 
 type Arena = [MaybeUninit<i64>];
@@ -48,7 +49,8 @@ impl Runner {
         })
     }
 
-    /// The function has no side effects, so it can simply start again.
+    /// Repeats a call that filled its arena, with ever larger arenas. That is safe because the
+    /// function has no side effects.
     #[cold]
     fn call_with_more_room(
         &self,

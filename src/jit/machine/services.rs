@@ -8,11 +8,11 @@ use rhai::Position;
 
 use crate::jit::ir::{NativeCall, Service, field};
 
-/// Turns of loops between polls: well under a millisecond.
+/// The number of loop iterations between calls to `keep_going`. They take well under a millisecond.
 pub(super) const FUEL: i64 = 1 << 15;
 
-/// Lives for one call. Compiled code sees only the fields, and writes each before reading it,
-/// except those below the mailbox.
+/// The state of one call. Compiled code sees only `fields`. The runner sets those before the
+/// mailbox, and the code writes each of the others before reading it.
 #[repr(C)]
 pub(super) struct Machine<'a> {
     pub(super) fields: [std::mem::MaybeUninit<i64>; field::COUNT],
@@ -20,7 +20,7 @@ pub(super) struct Machine<'a> {
     pub(super) keep_going: &'a dyn Fn() -> bool,
 }
 
-/// A function returns 0, or a position in this form.
+/// Encodes a fault's position as the status that compiled code returns. Success is status 0.
 pub(super) fn fault_status(at: Position) -> i64 {
     (1 << 32 | (at.line().unwrap_or(0) as i64) << 16) | at.position().unwrap_or(0) as i64
 }
@@ -40,7 +40,7 @@ pub(super) fn address_of(service: Service) -> *const () {
     }
 }
 
-/// Returns 1 to go on, and 0 to stop.
+/// Refills the fuel, and asks the caller whether to go on. Returns 1 to go on, and 0 to stop.
 pub(super) extern "C" fn refuel(machine: &mut Machine) -> i64 {
     machine.fields[field::FUEL].write(FUEL);
     (machine.keep_going)().into()

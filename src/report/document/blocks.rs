@@ -8,7 +8,7 @@ use crate::report::table::Table;
 
 #[derive(Clone, Default)]
 pub(super) struct Span {
-    /// A newline in it breaks the line.
+    /// The text, in which a newline is a line break.
     pub(super) text: String,
     pub(super) is_bold: bool,
     pub(super) is_italic: bool,
@@ -23,12 +23,12 @@ pub(super) fn plain(line: &[Span]) -> String {
 }
 
 pub(super) enum Block<'a> {
-    /// Its level is from 1 to 6.
+    /// A heading, with its level from 1 to 6.
     Heading(usize, Line),
     Paragraph(Line),
     Verbatim(String),
     Quote(Vec<Block<'a>>),
-    /// With the number of its first item, if it is numbered.
+    /// A list of items, with the number of the first if the list is numbered.
     List(Option<u64>, Vec<Vec<Block<'a>>>),
     /// The first row is the header. Each column says whether it lines up on the right.
     Table(Vec<Vec<Line>>, Vec<bool>),
@@ -83,7 +83,7 @@ fn of_table(table: &Table) -> Vec<Block<'static>> {
 
 type Events<'a> = std::iter::Peekable<Parser<'a>>;
 
-/// Up to the end of whatever holds them, which is taken too.
+/// Reads blocks up to the end of the element that holds them, and consumes that end too.
 fn read_blocks(events: &mut Events, depth: usize) -> Vec<Block<'static>> {
     let (mut blocks, mut flattened) = (Vec::new(), 0);
     loop {
@@ -137,7 +137,7 @@ fn read_table(events: &mut Events, sides: &[Alignment]) -> Block<'static> {
     Block::Table(rows, sides.iter().map(|&side| side == Alignment::Right).collect())
 }
 
-/// The words of a block that holds no other, and its end.
+/// Reads the text of a block that holds no other blocks, and consumes its end.
 fn read_leaf(events: &mut Events) -> Line {
     let line = read_line(events);
     events.next();

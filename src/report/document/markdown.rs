@@ -22,9 +22,9 @@ pub(crate) fn markdown_table(table: &Table) -> String {
 }
 
 /// The same Markdown, but with its HTML, and any link that is not safe, made plain text.
-fn disarmed(text: &str) -> String {
+fn sanitized(text: &str) -> String {
     let mut text = text.to_owned();
-    // What was inside a block of HTML is Markdown once the block is gone, so look again.
+    // Escaping a block of HTML makes its content Markdown, which may hold more, so repeat.
     loop {
         let mut starts: Vec<usize> = Vec::new();
         for (event, range) in parser(&text).into_offset_iter() {
@@ -56,7 +56,7 @@ impl Document {
     pub(crate) fn to_markdown(&self, file_of: impl Fn(usize) -> String) -> String {
         let mut pictures = 0..;
         let of_part = |part: &Part| match part {
-            Part::Markdown(text) => format!("{}\n", disarmed(text).trim_end()),
+            Part::Markdown(text) => format!("{}\n", sanitized(text).trim_end()),
             Part::Verbatim(text) => {
                 let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
                 let fence = "`".repeat(longest.max(2) + 1);

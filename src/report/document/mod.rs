@@ -1,4 +1,9 @@
-//! Documents of Markdown text, tables and pictures, as Word, HTML or Markdown.
+//! Writes documents of text, tables and pictures as Word, HTML or Markdown.
+//!
+//! A [`Document`] is a list of [`Part`]s. `markdown` writes the parts out directly. For the other
+//! two formats, `blocks` first parses them into a tree of headings, paragraphs, lists and so on,
+//! which `html` and `word` then write. `package` puts Word's XML in a ZIP file with its styles and
+//! pictures.
 
 mod blocks;
 mod html;

@@ -11,12 +11,12 @@ const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\
 const SCHEMAS: &str = "http://schemas.openxmlformats.org";
 const STYLES: &str = include_str!("word_styles.xml");
 
-/// In twentieths of a point.
+/// The indent of one level, in twentieths of a point.
 pub(super) const INDENT: usize = 400;
 
 #[derive(Default)]
 pub(super) struct Package {
-    /// Each is a kind, and the attributes that name its target.
+    /// The kind of each relationship, and the XML attributes that name its target.
     relationships: Vec<(&'static str, String)>,
     pictures: Vec<Vec<u8>>,
     /// Each list's depth, and its first number if it has numbers.
@@ -36,14 +36,14 @@ impl Package {
         )
     }
 
-    /// Its number, and its relationship.
+    /// Adds a picture, and gives its number and the id of its relationship.
     pub(super) fn picture(&mut self, png: Vec<u8>) -> (usize, String) {
         self.pictures.push(png);
         let number = self.pictures.len();
         (number, self.relate("image", format!("Target=\"media/image{number}.png\"")))
     }
 
-    /// The id by which its items refer to it.
+    /// Adds a list, and gives the id by which its items refer to it.
     pub(super) fn list(&mut self, depth: usize, first: Option<u64>) -> usize {
         self.lists.push((depth, first));
         self.lists.len()
@@ -67,12 +67,12 @@ impl Package {
         definitions.chain((1..=self.lists.len()).map(instance)).collect()
     }
 
-    /// The same body gives the same bytes.
+    /// Gives the finished Word file. The same body always gives the same bytes.
     pub(super) fn zip(mut self, body: &str) -> Vec<u8> {
         self.relate("styles", "Target=\"styles.xml\"".to_owned());
         self.relate("numbering", "Target=\"numbering.xml\"".to_owned());
         self.relate("settings", "Target=\"settings.xml\"".to_owned());
-        // Without this, Word opens the file in its mode for old ones.
+        // Without this setting, Word opens the file in compatibility mode.
         let settings = "<w:compat><w:compatSetting w:name=\"compatibilityMode\" \
                         w:uri=\"http://schemas.microsoft.com/office/word\" w:val=\"15\"/></w:compat>";
         let main = [("officeDocument", "Target=\"word/document.xml\"".to_owned())];

@@ -1,4 +1,5 @@
-//! A document as a Word file. Lengths are in twentieths of a point, and sizes of type in halves.
+//! Writes a document as a Word file. Lengths are in twentieths of a point, and font sizes in half
+//! points.
 
 use super::blocks::{Block, Line, Span, plain};
 use super::model::Document;
@@ -70,7 +71,7 @@ impl Writer {
                 format!("<w:numPr><w:ilvl w:val=\"0\"/><w:numId w:val=\"{list}\"/></w:numPr>")
             }
             None if depth > 0 => format!("<w:ind w:left=\"{}\"/>", depth * INDENT),
-            // A sentence that leads up to something stays on its page.
+            // A paragraph that ends with a colon stays on the same page as what it introduces.
             None if plain(line).ends_with(':') => "<w:keepNext/>".to_owned(),
             None => String::new(),
         };
@@ -139,7 +140,7 @@ impl Writer {
             }
             self.body += "</w:tr>";
         }
-        // Word would join two tables that nothing stood between.
+        // An empty paragraph follows, because Word would join two adjacent tables into one.
         self.body += "</w:tbl><w:p><w:pPr><w:spacing w:after=\"0\" w:line=\"160\" w:lineRule=\"exact\"/></w:pPr></w:p>";
     }
 
@@ -178,9 +179,9 @@ fn foldable(cell: &[Span], is_header: bool) -> Line {
     if is_header { cell.iter().map(fold).collect() } else { cell.to_vec() }
 }
 
-/// The largest type in which no word of a table must be broken, and the columns' widths.
+/// The largest font size at which no word of a table must be broken, and the columns' widths.
 fn fitted(rows: &[Vec<Line>]) -> (f64, Vec<f64>) {
-    // For each column at size 1: its longest word, and its longest line.
+    // For each column, the widths of its longest word and its longest line at font size 1.
     let mut needs: Vec<[f64; 2]> = vec![[0.0; 2]; rows[0].len()];
     for (n, cells) in rows.iter().enumerate() {
         for (cell, need) in cells.iter().zip(&mut needs) {

@@ -8,7 +8,7 @@ use crate::report::picture::{Picture, Point, Shape, Stroke, Text, color};
 /// A board whose pieces move from cell to cell.
 pub(crate) struct Pieces {
     pub(in crate::report) board: Picture,
-    /// Each as it looks in the cell at the top left, had the board no margin.
+    /// A picture of each piece, drawn as if in the top left cell of a board without a margin.
     pub(in crate::report) pieces: Vec<Picture>,
     pub(in crate::report) cols: usize,
     pub(in crate::report) cell: f64,
@@ -25,7 +25,7 @@ fn empty_board(rows: usize, cols: usize, side: f64, title: &str) -> Picture {
 }
 
 impl Pieces {
-    /// Tile 1 is the first piece. `marked` stands out.
+    /// A sliding-tile board, with tile 1 as the first piece. The `marked` tile is highlighted.
     pub(crate) fn tiles(rows: usize, cols: usize, cell: f64, marked: Option<usize>) -> Self {
         let mut board = empty_board(rows, cols, cell, "Sliding tiles");
         board.fill([Shape::Rect([0.0; 2], board.size)], color::MUTED);
@@ -39,7 +39,7 @@ impl Pieces {
         Self { board, pieces: (1..rows * cols).map(tile).collect(), cols, cell }
     }
 
-    /// A piece for each column.
+    /// A chess board, with one queen for each column.
     pub(crate) fn queens(n: usize) -> Self {
         let cell = (640.0 / n as f64).min(44.0);
         let mut board = empty_board(n, n, cell, "Queens");

@@ -11,7 +11,7 @@ use crate::report::table::roughly;
 const MAX_WIDTH: f64 = 2000.0;
 const GAP: f64 = 8.0;
 const STUB_WIDTH: f64 = 18.0;
-/// From a position's value to the positions below it.
+/// The vertical distance from a position's value to the positions below it.
 const DROP: f64 = 52.0;
 const VALUE_HEIGHT: f64 = 18.0;
 
@@ -30,7 +30,8 @@ pub(crate) struct Branch {
     pub(crate) label: String,
     pub(crate) face: Face,
     pub(crate) value: f64,
-    /// On which side of `value` the true value may lie.
+    /// How the true value may compare with `value`: `Equal` if that is exact, and otherwise it is a
+    /// bound.
     pub(crate) truth: Ordering,
     /// Whether it is on the line of best play.
     pub(crate) is_best: bool,
@@ -72,7 +73,7 @@ impl Branch {
         self.children.iter().map(|child| child.height() + 1).max().unwrap_or(0)
     }
 
-    /// Whether the search went deeper than so many levels below here.
+    /// Whether the search went more than `levels` levels below this position.
     fn goes_beyond(&self, levels: usize) -> bool {
         match levels {
             _ if self.children.is_empty() => self.is_searched,
@@ -90,7 +91,7 @@ impl Branch {
         format!("{sign}{}", roughly(self.value + 0.0))
     }
 
-    /// It and so many levels below it, and the x of its own middle.
+    /// Draws this position and `levels` levels below it. Also gives the x of the position's centre.
     fn picture(&self, levels: usize) -> (Picture, f64) {
         let (face, value) = (self.face.picture(), self.value_text());
         let own_width = face.size[0].max(width_of(&value, 11.0)).max(stub_width(&self.label)) + GAP;

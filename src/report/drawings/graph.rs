@@ -10,7 +10,8 @@ use crate::report::picture::{
 };
 use crate::report::table::roughly;
 
-/// Beyond these, words and arrows would only hide the graph.
+/// A graph larger than these limits is drawn without names, costs or arrows, which would only hide
+/// it.
 const MAX_NAMED: usize = 80;
 const MAX_COSTS: usize = 40;
 const MAX_ARROWS: usize = 500;
@@ -112,7 +113,7 @@ impl Network {
         }
     }
 
-    /// In the widest gap between the vertex's edges.
+    /// Places a vertex's name in the widest gap between its edges.
     fn name_beside(&self, vertex: usize, name: &str, spots: &[Point], radius: f64) -> Text {
         let ends = self.edges.iter().flat_map(|&(from, to, _)| [(from, to), (to, from)]);
         let others = ends.filter(|&(from, to)| from == vertex && to != vertex);

@@ -1,14 +1,19 @@
-//! Places for the vertices of a graph that has none: near in the picture if near in the graph.
+//! Chooses positions for the vertices of a graph that has none, so that distances in the picture
+//! follow distances in the graph.
+//!
+//! A rough layout comes from each vertex's distances to four far-apart vertices. It is then refined
+//! as in Gansner, Koren and North, "Graph Drawing by Stress Majorization", Graph Drawing 2004.
 
 use std::collections::VecDeque;
 
 use crate::report::picture::Point;
 
-/// A larger graph keeps its first, rough places, since refining takes time in n squared.
+/// A larger graph keeps its rough layout, since refining takes time quadratic in the vertices.
 const MAX_REFINED: usize = 600;
 const ROUNDS: usize = 150;
 
-/// The number of edges from `from` to each vertex. Those out of reach are just beyond the farthest.
+/// The number of edges from `from` to each vertex. An unreachable vertex gets one more than the
+/// farthest reachable one.
 fn hops(neighbors: &[Vec<usize>], from: usize) -> Vec<f64> {
     let mut hops = vec![None; neighbors.len()];
     let (mut queue, mut most) = (VecDeque::from([(from, 0.0)]), 0.0);
@@ -29,7 +34,7 @@ fn highest(n: usize, score: impl Fn(usize) -> f64) -> usize {
     (0..n).rev().max_by(|&a, &b| score(a).total_cmp(&score(b))).unwrap_or(0)
 }
 
-/// The first vertex tends to the left, and the last to the right.
+/// Gives each vertex a position. The first vertex tends to the left, and the last to the right.
 pub(super) fn layout(n: usize, edges: &[(usize, usize, f64)]) -> Vec<Point> {
     let mut neighbors = vec![Vec::new(); n];
     for &(from, to, _) in edges {
@@ -57,7 +62,8 @@ pub(super) fn layout(n: usize, edges: &[(usize, usize, f64)]) -> Vec<Point> {
     places
 }
 
-/// One step of stress majorisation: moves a vertex to where the others would have it.
+/// One step of stress majorisation. Each other vertex proposes the point at the right distance from
+/// itself, and the vertex moves to the weighted mean of those points.
 fn relax(vertex: usize, distances: &[f64], places: &mut [Point]) {
     let (here, mut sum, mut weights) = (places[vertex], [0.0; 2], 0.0);
     for (other, &far) in places.iter().zip(distances).filter(|(_, far)| **far > 0.0) {

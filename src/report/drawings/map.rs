@@ -3,7 +3,7 @@
 use super::margins::{Key, legend};
 use crate::report::picture::{Color, Picture, Point, Shape, Stroke, color};
 
-/// A search is drawn between its two layers, so that names stay legible.
+/// A map in two layers. A search is drawn between them, so that names stay legible.
 pub(crate) struct Map {
     pub(in crate::report) under: Picture,
     pub(in crate::report) over: Picture,
@@ -40,7 +40,7 @@ impl Viewport {
     }
 }
 
-/// In the map's own coordinates.
+/// What to draw of a search, in the map's own coordinates.
 #[derive(Default)]
 pub(crate) struct Search {
     pub(crate) start: Option<Point>,

@@ -33,7 +33,7 @@ pub(crate) fn captioned(picture: Picture, caption: &str) -> Picture {
     Picture { title: caption.to_owned(), ..picture.above(under) }
 }
 
-/// How a thing looks, in a legend.
+/// The symbol of one entry in a legend.
 #[derive(Clone, Copy)]
 pub(in crate::report) enum Key {
     Dot(Color),
@@ -42,7 +42,7 @@ pub(in crate::report) enum Key {
     Line(Stroke),
 }
 
-/// In rows no wider than `width`.
+/// Draws a legend, in rows no wider than `width`.
 pub(in crate::report) fn legend(entries: &[(Key, &str)], width: f64) -> Picture {
     let mut picture = Picture::new([0.0, 0.0], "");
     let [mut x, mut y] = [MARGIN, LINE / 2.0];

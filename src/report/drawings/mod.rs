@@ -1,4 +1,13 @@
-//! The pictures of boards, maps and trees.
+//! Draws boards, maps and game trees. Everything here takes plain data and leads to a `Picture`.
+//!
+//! There are three kinds of drawing, to which `margins` adds captions and legends:
+//!
+//! - `boards` draws tiles, queens and game positions. [`Pieces`] keeps the pieces apart from the
+//!   board, so that a trace's page can move them.
+//! - A [`Map`] is a background on which a [`Search`] can be drawn. `graph` makes one of a
+//!   [`Network`], using `layout` if the vertices have no positions, and `terrain` makes one of a
+//!   scene or a grid.
+//! - `game_tree` draws a tree of [`Branch`]es, with the moves that were pruned.
 
 mod boards;
 mod game_tree;

@@ -22,7 +22,8 @@ impl Map {
         let placed = |ring: &Vec<Point>| ring.iter().map(|&corner| view.at(corner)).collect();
         let shapes =
             || obstacles.iter().map(|rings| Shape::Polygon(rings.iter().map(placed).collect()));
-        // One by one, since two that overlap with opposite windings would cancel out.
+        // Fill the obstacles one by one, since two that overlap and wind in opposite directions
+        // would cancel out.
         shapes().for_each(|shape| under.fill([shape], 0xcfd5dc));
         under.stroke(shapes(), Stroke::solid(color::MUTED, (radius / 5.0).min(1.0)));
         Self { under, over: Picture::default(), view, radius, is_tiled: false }

@@ -11,13 +11,13 @@ use crate::report::plot::Chart;
 pub(crate) enum Stage {
     Map(Map),
     Pieces(Pieces),
-    /// They have no picture, and are written out.
+    /// The states have no picture, and are shown as text.
     Words,
 }
 
 impl Stage {
-    /// Its SVG, with a place for the player to draw in, and what the player must know of it.
-    fn set(&self) -> (String, Json) {
+    /// The stage's SVG, with a place for the player to draw in, and its description for the player.
+    fn render(&self) -> (String, Json) {
         match self {
             Self::Map(map) => {
                 let [under, over] = [&map.under, &map.over].map(|layer| layer.svg_content());
@@ -53,7 +53,7 @@ pub(crate) fn page(
     mut data: Json,
 ) -> String {
     let svg;
-    (svg, data["stage"]) = stage.set();
+    (svg, data["stage"]) = stage.render();
     let with_cursor = |chart: &Chart| {
         let (picture, [[left, right], [top, bottom]]) =
             (chart.picture(), chart.span([0.0, iterations]));

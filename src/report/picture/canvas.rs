@@ -5,7 +5,8 @@ pub(crate) type Point = [f64; 2];
 /// `0xRRGGBB`.
 pub(crate) type Color = u32;
 
-/// The series' colours are Okabe and Ito's, which the colour-blind can tell apart.
+/// The series use the palette of Okabe and Ito, "Color Universal Design" (2008), which colour-blind
+/// readers can tell apart.
 pub(crate) mod color {
     use super::Color;
 
@@ -67,14 +68,15 @@ pub(crate) struct Text {
     pub(crate) anchor: Anchor,
     /// Degrees clockwise, about `at`.
     pub(crate) turn: f64,
-    /// Whether a rim of paper keeps lines from running through it.
+    /// Whether the text has an outline in the background colour, so that lines do not run through
+    /// it.
     pub(crate) has_halo: bool,
 }
 
 impl Text {
     pub(super) const HALO_WIDTH: f64 = 4.0;
 
-    /// Centred, in ink.
+    /// Centred text in the default colour.
     pub(crate) fn new(words: &str, at: Point, size: f64) -> Self {
         let words = words.replace(char::is_control, " ");
         Self {
@@ -116,7 +118,7 @@ pub(crate) enum Mark {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Picture {
     pub(crate) size: Point,
-    /// What it shows, for those who cannot see it.
+    /// A description of the picture, for readers who cannot see it.
     pub(crate) title: String,
     pub(in crate::report) marks: Vec<Mark>,
 }
@@ -164,7 +166,7 @@ impl Picture {
         self.marks.push(Mark::Group(at, other.marks));
     }
 
-    /// With another under it, both centred.
+    /// Stacks this picture above another, with both centred.
     pub(crate) fn above(self, other: Self) -> Self {
         let (width, height) = (self.size[0].max(other.size[0]), self.size[1]);
         let mut both = Self::new([width, 0.0], &self.title);
@@ -177,7 +179,8 @@ impl Picture {
 }
 
 impl Shape {
-    /// Such a shape is filled by the even-odd rule, and so needs a mark to itself.
+    /// Whether the shape has holes. It is then filled by the even-odd rule, so it cannot share a
+    /// path with other shapes.
     pub(in crate::report) fn has_holes(&self) -> bool {
         matches!(self, Self::Polygon(rings) if rings.len() > 1)
     }

@@ -1,4 +1,9 @@
-//! A picture as a list of shapes and words, which becomes SVG or PNG.
+//! Pictures, independent of any file format.
+//!
+//! A [`Picture`] is a list of [`Mark`]s: [`Shape`]s with a fill or a [`Stroke`], lines of [`Text`],
+//! and groups of other marks. Drawings are built by adding marks and by placing one picture in
+//! another. `svg` writes the marks as elements, and `png` paints them as pixels. `font` measures
+//! text for the layout, and supplies the glyphs for PNG.
 
 mod canvas;
 mod font;

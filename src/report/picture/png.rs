@@ -8,7 +8,8 @@ use ttf_parser::OutlineBuilder;
 use super::canvas::{Anchor, Color, Mark, Picture, Point, Shape, Stroke, Text, color};
 use super::font::{FACE, glyph, width_of};
 
-/// Twice the size is sharp in print. A large picture gets less.
+/// Pixels of the PNG for each unit of the picture. Two is sharp in print; a large picture gets
+/// fewer.
 const SCALE: f64 = 2.0;
 const MAX_PIXELS: f64 = 16e6;
 
@@ -22,7 +23,7 @@ impl Picture {
         pixmap.encode_png().expect("a pixmap can be written to memory")
     }
 
-    /// A character of its words that a PNG shows as an empty box.
+    /// A character in the picture that the font lacks, and that a PNG would show as an empty box.
     pub(crate) fn missing_glyph(&self) -> Option<char> {
         fn among(marks: &[Mark]) -> Option<char> {
             marks.iter().find_map(|mark| match mark {
@@ -40,7 +41,8 @@ fn solid(color: Color) -> tiny_skia::Color {
     tiny_skia::Color::from_rgba8(red, green, blue, u8::MAX)
 }
 
-/// Filling takes time that grows faster than the number of edges that cross.
+/// Shapes are filled in batches, since the time for one path grows faster than its number of
+/// crossing edges.
 const SHAPES_PER_PATH: usize = 200;
 
 fn render(marks: &[Mark], view: Transform, pixmap: &mut Pixmap) {

@@ -10,7 +10,7 @@ impl Picture {
         self.svg_around(&self.svg_content())
     }
 
-    /// Its marks alone.
+    /// The SVG elements of the picture's marks, without the `<svg>` element around them.
     pub(in crate::report) fn svg_content(&self) -> String {
         let mut svg = String::new();
         write_marks(&self.marks, &mut svg);
@@ -34,7 +34,7 @@ fn hex(color: Color) -> String {
     format!("#{color:06x}")
 }
 
-/// A hundredth of a pixel is close enough.
+/// Rounds a length to a hundredth of a pixel, to keep the file short.
 fn short(x: f64) -> f64 {
     (x * 100.0).round() / 100.0 + 0.0
 }
@@ -75,7 +75,7 @@ fn outline(shape: &Shape) -> String {
     }
 }
 
-/// Some readers of XML refuse a very long attribute.
+/// Long paths are split, because some XML readers refuse a very long attribute.
 const SHAPES_PER_PATH: usize = 2000;
 
 fn write_shapes(shapes: &[Shape], fill: Option<Color>, stroke: Option<Stroke>, svg: &mut String) {

@@ -3,7 +3,7 @@
 use crate::report::table::rounded;
 
 pub(super) struct Axis {
-    /// On a log scale, the logarithms.
+    /// The ends of the axis. On a log scale these are their logarithms.
     low: f64,
     high: f64,
     is_log: bool,
@@ -25,7 +25,8 @@ fn label(x: f64) -> String {
 }
 
 impl Axis {
-    /// Holds `low` to `high`, with round ends. If all values `are_whole`, so are the ticks.
+    /// An axis with round ends that covers `low` to `high`. If all values `are_whole`, so are the
+    /// ticks.
     pub(super) fn linear(mut low: f64, mut high: f64, are_whole: bool) -> Self {
         if high - low <= low.abs() * 1e-9 {
             let room = (low.abs() / 10.0).max(f64::from(are_whole || low == 0.0));

@@ -20,18 +20,18 @@ pub(crate) enum Kind {
 
 pub(super) struct Series {
     pub(super) name: String,
-    /// For a line, in the order of x.
+    /// The points, which for a line are in the order of x.
     pub(super) points: Vec<Point>,
 }
 
-/// It has at least one point; on a log scale, all are above 0.
+/// A chart that is ready to draw. It has at least one point, and on a log scale every y is above 0.
 pub(crate) struct Chart {
     pub(crate) title: Option<String>,
-    /// That of the part between the axes.
+    /// The height of the area between the axes.
     pub(super) height: f64,
     pub(super) kind: Kind,
     pub(super) labels: [String; 2],
-    /// If there are any, x counts them from 0.
+    /// The names of the categories on the x axis, if it has any. An x is then an index into these.
     pub(super) names: Vec<String>,
     pub(super) series: Vec<Series>,
     pub(super) is_log: bool,
@@ -53,7 +53,7 @@ impl Frame {
 }
 
 impl Chart {
-    /// As one of several above each other, with no footnote of its own.
+    /// Makes the chart one of several that are stacked, with no footnote of its own.
     pub(crate) fn into_panel(self, height: f64) -> Self {
         Self { height, footnote: None, ..self }
     }
@@ -194,7 +194,7 @@ impl Chart {
         }
     }
 
-    /// Gives each bar, and its value if there is room for that.
+    /// Passes each bar of a series to `draw`, with a label of its value if there is room for one.
     fn draw_bars(&self, index: usize, frame: &Frame, mut draw: impl FnMut(Shape, Option<Text>)) {
         let count = self.series.len() as f64;
         let width = (frame.size[0] / self.names.len() as f64 * 0.8 / count).min(70.0);

@@ -1,4 +1,8 @@
-//! Lines, bars and scatter.
+//! Plots tables as lines, bars or scattered points.
+//!
+//! [`chart_of`] takes a table and the [`Columns`] to plot, groups the rows into series, and gives a
+//! [`Chart`] of some [`Kind`]. The chart has `axis` choose the range and the ticks of each axis,
+//! and then draws itself as a `Picture`.
 
 mod axis;
 mod chart;

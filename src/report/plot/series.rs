@@ -6,7 +6,7 @@ use std::fmt;
 use super::chart::{Chart, Kind, Series};
 use crate::report::table::{Cell, Table};
 
-/// Twice round the colours.
+/// The most series in a chart, which is two for each colour.
 const MAX_SERIES: usize = 16;
 
 pub(crate) struct Columns {
@@ -36,7 +36,7 @@ impl fmt::Display for PlotError {
 
 impl std::error::Error for PlotError {}
 
-/// Numbers names in the order of their first appearance.
+/// Gives each name a number, in the order in which they first appear.
 #[derive(Default)]
 struct Names {
     all: Vec<String>,
@@ -57,8 +57,8 @@ struct Sample {
     is_failure: bool,
 }
 
-/// A line or a bar shows the mean of the rows that share an x. Of runs, that is the solved ones.
-/// Whatever is left out, a footnote says so.
+/// Makes a chart of a table. A line or a bar shows the mean of the rows that share an x, and in a
+/// table of runs only the solved ones count. A footnote counts whatever is left out.
 pub(crate) fn chart_of(
     table: &Table,
     columns: &Columns,
@@ -157,7 +157,8 @@ fn samples(
                 return Err(PlotError::TooManySeries);
             }
             series.resize_with(names.all.len(), Vec::new);
-            // A last score is a result whether or not it is a solution's.
+            // The column `value` is a local search's final score, which counts even if the run
+            // failed.
             let is_failure =
                 header != "value" && status.is_some_and(|status| !row[status].is_solved());
             series[at].push(Sample { point: [x, y], is_failure });

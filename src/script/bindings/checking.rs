@@ -1,8 +1,8 @@
 //! Checking heuristics.
 
-use super::subjects::AnyProblem;
 use crate::script::interface::{Call, Options, Registry, functions};
 use crate::script::runtime::Fallible;
+use crate::script::solving::AnyProblem;
 use crate::script::solving::{AuditJob, Check, Dominance, Heuristic};
 
 pub(super) fn register(registry: &mut Registry) {

@@ -2,68 +2,15 @@
 
 use std::rc::Rc;
 
-use rhai::{Dynamic, FnPtr, Map};
+use rhai::{Dynamic, FnPtr};
 
-use crate::script::interface::{Call, Callback, Options, Registry, Text, functions};
-use crate::script::language::{made_function, made_of};
+use crate::script::experiment::Configured;
+use crate::script::interface::{Call, Registry, Text, functions};
+use crate::script::language::made_function;
 use crate::script::runtime::{Fallible, fail};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.functions(bindings());
-}
-
-#[derive(Clone)]
-pub(super) struct Configured {
-    pub(super) algorithm: FnPtr,
-    pub(super) heuristic: Option<FnPtr>,
-    pub(super) options: Map,
-}
-
-impl Configured {
-    /// Any function, with the settings that it has been given so far.
-    pub(super) fn of(algorithm: FnPtr) -> Self {
-        let given = made_of::<Self>(&algorithm).map(Rc::unwrap_or_clone);
-        given.unwrap_or(Self { algorithm, heuristic: None, options: Map::new() })
-    }
-
-    /// With a heuristic, options, or both in that order, in place of its own.
-    fn with<'a>(&self, settings: impl Iterator<Item = &'a Dynamic>) -> Fallible<Self> {
-        let mut settings = settings.map(Dynamic::flatten_clone).filter(|s| !s.is_unit()).peekable();
-        let heuristic = settings.next_if(Dynamic::is_fnptr).map(Dynamic::cast);
-        let mut options = self.options.clone();
-        options.extend(
-            settings.next_if(Dynamic::is_map).map(Dynamic::cast::<Map>).unwrap_or_default(),
-        );
-        if settings.next().is_some() {
-            return fail(
-                "an algorithm's settings are a function, a map of options, or both in that order",
-            );
-        }
-        Ok(Self {
-            algorithm: self.algorithm.clone(),
-            heuristic: heuristic.or(self.heuristic.clone()),
-            options,
-        })
-    }
-
-    /// Finds a wrong option now, and not in the middle of a long experiment.
-    fn check(&self, call: &Call) -> Fallible<()> {
-        let name = self.algorithm.fn_name();
-        let mut overloads = call.session.catalog.overloads(name);
-        let (Some(only), None) = (overloads.next(), overloads.next()) else { return Ok(()) };
-        if self.options.is_empty() || Callback::is_scripted(&self.algorithm, call) {
-            return Ok(());
-        }
-        if only.options.is_empty() {
-            return fail(format!("{name} takes no options"));
-        }
-        Options::checked(
-            self.options.clone(),
-            only.options,
-            &Call::new(name, call.context, call.session),
-        )
-        .map(drop)
-    }
 }
 
 functions!(

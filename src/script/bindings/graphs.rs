@@ -6,15 +6,14 @@ use std::sync::Arc;
 use rhai::{Array, Dynamic};
 use serde_json::Value as Json;
 
-use super::layouts;
 use crate::domains::graph::{Graph, GraphBuilder, Hop, Route, StraightLine, Vertex, VertexId};
 use crate::formats::graphs;
-use crate::jit::Record;
-use crate::script::interface::{Call, List, Options, Registry, Text, functions};
+use crate::jit::{Accessor, Record};
+use crate::script::interface::{Call, List, Options, Registry, Text, functions, option};
 use crate::script::runtime::{
     Fallible, OrFail, Property, Types, Value, did_you_mean, fail, number, property, real_of,
 };
-use crate::script::solving::{Domain, WithHeuristic};
+use crate::script::solving::{BuiltIn, Domain, SharedHeuristic};
 
 pub(super) type SharedGraph = Arc<Graph>;
 
@@ -31,6 +30,9 @@ order, then names in the order of their first mention.
 let g = graph([["b", "a", 2]]);
 assert_eq([g.vertices, g.edges], [["b", "a"], [["b", "a", 2]]]);
 ```"#;
+
+    const SEARCH_ADVICE: Option<&'static str> =
+        Some("make a problem of a graph with `route(graph, from, to)`");
 
     fn properties() -> Vec<Property<Self>> {
         vec![
@@ -54,7 +56,7 @@ assert_eq([g.vertices, g.edges], [["b", "a"], [["b", "a", 2]]]);
     fn record(&self) -> Record {
         let graph = Arc::clone(self);
         Record::constant(Self::NAME, move |name| match name {
-            "position" => layouts::positions(&graph),
+            "position" => positions(&graph),
             _ => graph.constant_property(name),
         })
     }
@@ -70,6 +72,19 @@ assert_eq([g.vertices, g.edges], [["b", "a"], [["b", "a", 2]]]);
     fn to_file(&self, extension: &str) -> Fallible<Option<String>> {
         graphs::write(self, extension).map(Some).or_fail()
     }
+}
+
+/// `g.position(v)`, if the vertices are numbers that are dense enough for a table.
+fn positions(graph: &Graph) -> Option<Accessor> {
+    let mut table = Vec::new();
+    for (vertex, id) in graph.vertices().zip(0..) {
+        let Vertex::Number(number) = *vertex else { return None };
+        let index = usize::try_from(number).ok().filter(|&index| index < 4 * graph.len() + 1024)?;
+        table.resize(table.len().max(index + 1), Dynamic::UNIT);
+        table[index] =
+            graph.position(id).map_or(Dynamic::UNIT, |point| point.into_iter().collect());
+    }
+    Some(Accessor::Table(table.into()))
 }
 
 impl Domain for Route {
@@ -91,18 +106,13 @@ impl Domain for Route {
         self.state_value(&self.to)
     }
 
-    fn standard_heuristic(&self) -> &'static str {
+    fn standard_heuristic(&self) -> BuiltIn {
         let is_safe = self.graph.all_positions().is_ok() && self.graph.shortcut().is_none();
-        if is_safe { "straight_line" } else { "zero" }
+        if is_safe { BuiltIn::StraightLine } else { BuiltIn::Zero }
     }
 
-    fn with_built_in<W: WithHeuristic<Self>>(
-        &self,
-        name: &str,
-        work: W,
-        call: &Call,
-    ) -> Fallible<Option<W::Output>> {
-        if name != "straight_line" {
+    fn built_in(&self, which: BuiltIn, call: &Call) -> Fallible<Option<SharedHeuristic<Self>>> {
+        if which != BuiltIn::StraightLine {
             return Ok(None);
         }
         let heuristic = StraightLine::new(self).or_else(|vertex| {
@@ -117,7 +127,7 @@ impl Domain for Route {
                 "straight_line may overestimate here: the edge from {from} to {to} costs {cost}, less than its length"
             ));
         }
-        Ok(Some(work.run(heuristic)))
+        Ok(Some(Arc::new(heuristic)))
     }
 }
 
@@ -188,9 +198,9 @@ functions!(
         call.session.reserve(edges.len(), 200)?;
         let mut builder = GraphBuilder::default();
         edges.iter().try_for_each(|edge| add_edge(edge, &mut builder, call))?;
-        let positions: Array = options.get("positions")?.unwrap_or_default();
+        let positions: Array = options.get(&option::positions)?.unwrap_or_default();
         positions.iter().try_for_each(|entry| add_position(entry, &mut builder, call))?;
-        builder.build(options.get("directed")?.unwrap_or(false)).map(Arc::new).or_fail()
+        builder.build(options.get(&option::directed)?.unwrap_or(false)).map(Arc::new).or_fail()
     }
 
     /// Reads a graph: the navigation assignment's format, an edge list (CSV, TSV or plain text),
@@ -201,7 +211,7 @@ functions!(
     /// ```
     #[options(directed)]
     fn load_graph(call: &Call, path: Text, options: Options) -> Fallible<SharedGraph> {
-        let directed = options.get("directed")?;
+        let directed = options.get(&option::directed)?;
         let read = |beside: &Path| call.session.read(beside);
         let parse = |text: &str| graphs::parse(text, directed, Path::new(path.as_str()), read);
         call.load(&path, parse).map(Arc::new)

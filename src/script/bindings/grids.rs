@@ -5,13 +5,13 @@ use std::sync::Arc;
 use rhai::{Array, Dynamic, Map};
 use serde_json::{Value as Json, json};
 
-use super::points::{point_of, point_value};
+use super::points::{NEEDS_A_ROUTE, point_of, point_value};
 use crate::domains::grid::{Cell, Direction, Grid, GridRoute, JumpRoute, Metric, Terrain, ToGoal};
 use crate::formats::grids::{self, Scenario};
-use crate::script::interface::{Call, Options, Registry, Text, functions};
+use crate::script::interface::{Call, Options, Registry, Text, functions, option};
 use crate::script::runtime::{Fallible, OrFail, Property, Types, Value, count, fail, property};
-use crate::script::solving::{Domain, Trail, WithHeuristic};
-use crate::search::path::{Path, TieBreak, astar};
+use crate::script::solving::{BuiltIn, Domain, SharedHeuristic, Trail};
+use crate::search::path::{FromFn, Heuristic, Path, TieBreak, astar};
 use crate::search::{Monitor, Searched};
 
 pub(super) type SharedGrid = Arc<Grid>;
@@ -28,6 +28,8 @@ impl Value for SharedGrid {
 let maze = grid("S#G\n...");
 assert_eq([maze.width, maze.height, maze.goal], [3, 2, [2, 0]]);
 ```"#;
+
+    const SEARCH_ADVICE: Option<&'static str> = Some(NEEDS_A_ROUTE);
 
     fn properties() -> Vec<Property<Self>> {
         fn end(cell: Option<Cell>) -> Dynamic {
@@ -83,26 +85,21 @@ impl Domain for GridRoute {
         cell_value(self.to)
     }
 
-    fn standard_heuristic(&self) -> &'static str {
-        if self.grid.has_diagonals() { "octile" } else { "manhattan" }
+    fn standard_heuristic(&self) -> BuiltIn {
+        if self.grid.has_diagonals() { BuiltIn::Octile } else { BuiltIn::Manhattan }
     }
 
-    fn with_built_in<W: WithHeuristic<Self>>(
-        &self,
-        name: &str,
-        work: W,
-        call: &Call,
-    ) -> Fallible<Option<W::Output>> {
-        let metric = match name {
-            "octile" => Metric::Octile,
-            "manhattan" => Metric::Manhattan,
-            "straight_line" => Metric::StraightLine,
+    fn built_in(&self, which: BuiltIn, call: &Call) -> Fallible<Option<SharedHeuristic<Self>>> {
+        let metric = match which {
+            BuiltIn::Octile => Metric::Octile,
+            BuiltIn::Manhattan => Metric::Manhattan,
+            BuiltIn::StraightLine => Metric::StraightLine,
             _ => return Ok(None),
         };
-        if name == "manhattan" && self.grid.has_diagonals() {
+        if which == BuiltIn::Manhattan && self.grid.has_diagonals() {
             call.note("manhattan overestimates on a grid with diagonal moves; octile does not");
         }
-        Ok(Some(work.run(ToGoal(metric, self.to))))
+        Ok(Some(Arc::new(ToGoal(metric, self.to))))
     }
 
     fn trail(&self, path: &Path<Self>) -> Option<Box<dyn Trail>> {
@@ -110,13 +107,29 @@ impl Domain for GridRoute {
         Some(Box::new(GridTrail { route: self.clone(), path }))
     }
 
-    fn fastest(&self, _: usize, _: &Call, monitor: &mut Monitor) -> Option<Searched<Path<Self>>> {
+    fn fastest(
+        &self,
+        _: usize,
+        _: Option<&Call>,
+        monitor: &mut Monitor,
+    ) -> Option<Searched<Path<Self>>> {
         // A limit on steps would count jumps.
-        monitor.limits.steps.is_none().then(|| {
-            let (jumps, heuristic) = (JumpRoute::new(self), ToGoal(Metric::Octile, self.to));
-            let path = astar(&jumps, &heuristic, TieBreak::default(), true, monitor)?;
-            Ok(jumps.fill_in(&path))
-        })
+        if monitor.limits.steps.is_some() {
+            return None;
+        }
+        self.jump_points(&ToGoal(Metric::Octile, self.to), TieBreak::default(), true, monitor)
+    }
+
+    fn jump_points(
+        &self,
+        heuristic: &dyn Heuristic<Self>,
+        tie_break: TieBreak,
+        reopen: bool,
+        monitor: &mut Monitor,
+    ) -> Option<Searched<Path<Self>>> {
+        let (jumps, heuristic) =
+            (JumpRoute::new(self), FromFn(|cell: &Cell| heuristic.estimate(cell)));
+        Some(astar(&jumps, &heuristic, tie_break, reopen, monitor).map(|path| jumps.fill_in(&path)))
     }
 }
 
@@ -193,7 +206,7 @@ functions!(
     #[options(diagonals)]
     fn grid(call: &Call, text: Text, options: Options) -> Fallible<SharedGrid> {
         call.session.reserve(text.len(), 16)?;
-        let diagonals = options.get("diagonals")?.unwrap_or(true);
+        let diagonals = options.get(&option::diagonals)?;
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         grids::parse(&text, diagonals).map(Arc::new).or_fail()
     }
@@ -205,7 +218,7 @@ functions!(
     /// ```
     #[options(diagonals)]
     fn load_grid(call: &Call, path: Text, options: Options) -> Fallible<SharedGrid> {
-        let diagonals = options.get("diagonals")?.unwrap_or(true);
+        let diagonals = options.get(&option::diagonals)?;
         call.load(&path, |text| grids::parse(text, diagonals)).map(Arc::new)
     }
 

@@ -1,8 +1,8 @@
 //! The algorithms that keep a state, or a few, and try to improve on them.
 
-use super::subjects::AnyLandscape;
 use crate::script::interface::{Call, Options, Real, Registry, functions};
 use crate::script::runtime::Fallible;
+use crate::script::solving::AnyLandscape;
 use crate::script::solving::{Heuristic, LocalJob, LocalMethod, Run};
 use crate::search::local;
 
@@ -17,18 +17,13 @@ functions!(
     /// assert_eq(steepest_descent(puzzle("x13425786"), misplaced).steps, 4);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, sideways, escape, restarts, seed, compile, trace)]
+    #[method(LocalMethod::SteepestDescent)]
     fn steepest_descent(
-        call: &Call,
         subject: AnyLandscape,
         heuristic: Option<Heuristic>,
         options: Options,
     ) -> Fallible<Run> {
-        subject.search_locally(&LocalJob::new(
-            call,
-            LocalMethod::SteepestDescent,
-            heuristic,
-            &options,
-        )?)
+        subject.search_locally(&LocalJob::new(heuristic, &options)?)
     }
 
     /// Hill climbing that tries one random neighbour an iteration, and moves there if it is better.
@@ -38,13 +33,13 @@ functions!(
     /// assert(first_choice(start, #{ sideways: true }).value <= attack_score(start));
     /// ```
     #[options(max_steps, max_nodes, max_seconds, sideways, restarts, seed, compile, trace)]
+    #[method(LocalMethod::FirstChoice)]
     fn first_choice(
-        call: &Call,
         subject: AnyLandscape,
         heuristic: Option<Heuristic>,
         options: Options,
     ) -> Fallible<Run> {
-        subject.search_locally(&LocalJob::new(call, LocalMethod::FirstChoice, heuristic, &options)?)
+        subject.search_locally(&LocalJob::new(heuristic, &options)?)
     }
 
     /// Tries one random neighbour an iteration, and moves there if `accept_next` agrees at the
@@ -54,13 +49,13 @@ functions!(
     /// assert_eq(attack_score(run.state), 0);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, t0, schedule, restarts, seed, compile, trace)]
+    #[method(LocalMethod::Annealing)]
     fn simulated_annealing(
-        call: &Call,
         subject: AnyLandscape,
         heuristic: Option<Heuristic>,
         options: Options,
     ) -> Fallible<Run> {
-        subject.search_locally(&LocalJob::new(call, LocalMethod::Annealing, heuristic, &options)?)
+        subject.search_locally(&LocalJob::new(heuristic, &options)?)
     }
 
     /// Local beam search: begins with the subject and random states, `width` in all, and keeps the
@@ -70,13 +65,13 @@ functions!(
     /// assert(local_beam(random_queens(8), #{ width: 20 }).solved);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, width, restarts, seed, compile, trace)]
+    #[method(LocalMethod::LocalBeam)]
     fn local_beam(
-        call: &Call,
         subject: AnyLandscape,
         heuristic: Option<Heuristic>,
         options: Options,
     ) -> Fallible<Run> {
-        subject.search_locally(&LocalJob::new(call, LocalMethod::LocalBeam, heuristic, &options)?)
+        subject.search_locally(&LocalJob::new(heuristic, &options)?)
     }
 
     /// A genetic algorithm; an iteration is a generation. Each parent is the better of two random
@@ -96,13 +91,13 @@ functions!(
         compile,
         trace
     )]
+    #[method(LocalMethod::Genetic)]
     fn genetic(
-        call: &Call,
         subject: AnyLandscape,
         heuristic: Option<Heuristic>,
         options: Options,
     ) -> Fallible<Run> {
-        subject.search_locally(&LocalJob::new(call, LocalMethod::Genetic, heuristic, &options)?)
+        subject.search_locally(&LocalJob::new(heuristic, &options)?)
     }
 
     /// True with probability e^(delta_e / t), where `delta_e` is the old score less the new. So it

@@ -1,6 +1,10 @@
 //! The script functions, one file a topic.
+//!
+//! Each file has a `register`, which adds its types and its `functions!` to the `Registry`. A
+//! function here only reads its arguments, hands the work to the core or to `solving`, and returns
+//! the result. A built-in domain's file also says how scripts see its values (`Value`) and how they
+//! are searched (`Subject`, and `Domain` or `BuiltInGame`).
 
-mod cells;
 mod checking;
 mod configured;
 mod experiments;
@@ -10,9 +14,8 @@ mod general;
 mod graphs;
 mod grids;
 mod heuristics;
-mod layouts;
+
 mod local_search;
-mod own;
 mod path_search;
 mod path_variants;
 mod pictures;
@@ -22,9 +25,9 @@ mod random;
 mod routes;
 mod scenes;
 mod solve;
-mod sorting;
-mod standard;
-mod subjects;
+mod user_defined;
+mod verify;
+
 mod tables;
 mod tiles;
 
@@ -47,16 +50,16 @@ const TOPICS: &[(&str, Register)] = &[
     ("Navigation", scenes::register),
     ("Navigation", grids::register),
     ("Games", games::register),
-    ("Problems of one's own", own::register),
+    ("Problems of one's own", user_defined::register),
     ("Experiments", experiments::register),
+    ("Experiments", verify::register),
     ("Experiments", configured::register),
     ("Tables", tables::register),
     ("Pictures and documents", pictures::register),
     ("Random numbers", random::register),
     ("Files", files::register),
     ("General", general::register),
-    ("General", sorting::register),
-    ("General", standard::register),
+    ("General", super::overrides::register),
 ];
 
 pub(super) fn registry() -> Registry {

@@ -3,11 +3,11 @@
 use rhai::{Array, Dynamic};
 
 use super::graphs::SharedGraph;
-use super::subjects::AnyProblem;
 use crate::domains::graph::Route;
 use crate::script::interface::{Argument, Call, Options, Registry, functions};
 use crate::script::runtime::Fallible;
-use crate::script::solving::{Heuristic, Informed, PathJob, PathMethod, PathSubject, Run, Step};
+use crate::script::solving::AnyProblem;
+use crate::script::solving::{Heuristic, PathJob, PathMethod, PathSubject, Run, Step};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.value::<Run>();
@@ -22,8 +22,9 @@ functions!(
     /// assert_eq(bfs(route(g, "s", "g")).path, ["s", "g"]);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, trace)]
-    fn bfs(call: &Call, problem: AnyProblem, options: Options) -> Fallible<Run> {
-        problem.search(&PathJob::new(call, PathMethod::BreadthFirst, None, &options)?)
+    #[method(PathMethod::BreadthFirst)]
+    fn bfs(problem: AnyProblem, options: Options) -> Fallible<Run> {
+        problem.search(&PathJob::new(None, &options)?)
     }
 
     /// Depth-first search: follows the first move as far as it goes, and never returns to a state.
@@ -33,8 +34,9 @@ functions!(
     /// assert_eq(dfs(route(g)).path, [0, 1, 2, 3]);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, trace)]
-    fn dfs(call: &Call, problem: AnyProblem, options: Options) -> Fallible<Run> {
-        problem.search(&PathJob::new(call, PathMethod::DepthFirst, None, &options)?)
+    #[method(PathMethod::DepthFirst)]
+    fn dfs(problem: AnyProblem, options: Options) -> Fallible<Run> {
+        problem.search(&PathJob::new(None, &options)?)
     }
 
     /// Uniform cost search, or Dijkstra's algorithm: finds the cheapest path.
@@ -43,8 +45,9 @@ functions!(
     /// assert_eq(ucs(route(g, "s", "g")).cost, 2);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, tie_break, trace)]
-    fn ucs(call: &Call, problem: AnyProblem, options: Options) -> Fallible<Run> {
-        problem.search(&PathJob::new(call, PathMethod::UniformCost, None, &options)?)
+    #[method(PathMethod::UniformCost)]
+    fn ucs(problem: AnyProblem, options: Options) -> Fallible<Run> {
+        problem.search(&PathJob::new(None, &options)?)
     }
 
     /// Iterative deepening: finds the path with the fewest moves, in almost no memory.
@@ -52,8 +55,9 @@ functions!(
     /// assert_eq(iddfs(puzzle("x13425786")).steps, 4);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, trace)]
-    fn iddfs(call: &Call, problem: AnyProblem, options: Options) -> Fallible<Run> {
-        problem.search(&PathJob::new(call, PathMethod::IterativeDeepening, None, &options)?)
+    #[method(PathMethod::IterativeDeepening)]
+    fn iddfs(problem: AnyProblem, options: Options) -> Fallible<Run> {
+        problem.search(&PathJob::new(None, &options)?)
     }
 
     /// Greedy best-first search: expands the state that looks nearest to the goal. It is quick,
@@ -62,13 +66,13 @@ functions!(
     /// assert(greedy(puzzle("724506831"), manhattan).steps >= 20);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, tie_break, compile, trace)]
+    #[method(PathMethod::Greedy)]
     fn greedy(
-        call: &Call,
         problem: AnyProblem,
         heuristic: Option<Heuristic>,
         options: Options,
     ) -> Fallible<Run> {
-        problem.search(&PathJob::new(call, Informed::Greedy.into(), heuristic, &options)?)
+        problem.search(&PathJob::new(heuristic, &options)?)
     }
 
     /// A* search: finds the cheapest path if the heuristic never overestimates. Without a heuristic
@@ -78,13 +82,9 @@ functions!(
     /// assert_eq([run.steps, run.expanded], [20, 99]);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, weight, tie_break, reopen, compile, trace)]
-    fn astar(
-        call: &Call,
-        problem: AnyProblem,
-        heuristic: Option<Heuristic>,
-        options: Options,
-    ) -> Fallible<Run> {
-        problem.search(&PathJob::new(call, Informed::AStar.into(), heuristic, &options)?)
+    #[method(PathMethod::AStar)]
+    fn astar(problem: AnyProblem, heuristic: Option<Heuristic>, options: Options) -> Fallible<Run> {
+        problem.search(&PathJob::new(heuristic, &options)?)
     }
 
     /// Iterative deepening A*: finds a path as cheap as that of `astar`, in almost no memory. It
@@ -93,13 +93,13 @@ functions!(
     /// assert_eq(ida_star(puzzle("867254301"), linear_conflict).steps, 31);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, weight, threads, compile, trace)]
+    #[method(PathMethod::IdaStar)]
     fn ida_star(
-        call: &Call,
         problem: AnyProblem,
         heuristic: Option<Heuristic>,
         options: Options,
     ) -> Fallible<Run> {
-        problem.search(&PathJob::new(call, Informed::IdaStar.into(), heuristic, &options)?)
+        problem.search(&PathJob::new(heuristic, &options)?)
     }
 
     /// The steps that lead from a state of a problem, or from a vertex of a graph, in the order in

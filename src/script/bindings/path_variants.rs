@@ -1,9 +1,9 @@
 //! Path searches that save work by meeting in the middle, or by forgetting states.
 
-use super::subjects::AnyProblem;
-use crate::script::interface::{Call, Options, Registry, functions};
+use crate::script::interface::{Options, Registry, functions};
 use crate::script::runtime::Fallible;
-use crate::script::solving::{Heuristic, Informed, PathJob, PathMethod, Run};
+use crate::script::solving::AnyProblem;
+use crate::script::solving::{Heuristic, PathJob, PathMethod, Run};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.functions(bindings());
@@ -17,8 +17,9 @@ functions!(
     /// assert(bidirectional(p).steps == 20 && bidirectional(p).expanded < bfs(p).expanded / 10);
     /// ```
     #[options(max_nodes, max_seconds, trace)]
-    fn bidirectional(call: &Call, problem: AnyProblem, options: Options) -> Fallible<Run> {
-        problem.search(&PathJob::new(call, PathMethod::Bidirectional, None, &options)?)
+    #[method(PathMethod::Bidirectional)]
+    fn bidirectional(problem: AnyProblem, options: Options) -> Fallible<Run> {
+        problem.search(&PathJob::new(None, &options)?)
     }
 
     /// Beam search: goes level by level, and keeps only the `width` states of least g + h in each.
@@ -27,13 +28,8 @@ functions!(
     /// assert(beam(random_puzzles(4, 4, 1)[0], linear_conflict, #{ width: 1000 }).solved);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, weight, width, compile, trace)]
-    fn beam(
-        call: &Call,
-        problem: AnyProblem,
-        heuristic: Option<Heuristic>,
-        options: Options,
-    ) -> Fallible<Run> {
-        let width = options.count("width", 1)?.map_or(100, |width| width as usize);
-        problem.search(&PathJob::new(call, Informed::Beam(width).into(), heuristic, &options)?)
+    #[method(PathMethod::Beam)]
+    fn beam(problem: AnyProblem, heuristic: Option<Heuristic>, options: Options) -> Fallible<Run> {
+        problem.search(&PathJob::new(heuristic, &options)?)
     }
 );

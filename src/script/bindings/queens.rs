@@ -1,20 +1,24 @@
 //! N queens.
 
-use rand::SeedableRng;
+use std::rc::Rc;
+use std::sync::Arc;
+
 use rhai::{Array, Dynamic};
 use serde_json::Value as Json;
 
-use super::layouts;
-use crate::domains::queens::{Placement, Queens, Repair};
-use crate::jit::Record;
+use crate::domains::queens::{Placement, Queens};
+use crate::jit::{Accessor, Column, Layout, Record};
 use crate::script::interface::{Call, List, Options, Registry, functions, index};
-use crate::script::runtime::{Fallible, OrFail, Property, Types, Value, count, fail, property};
-use crate::script::solving::{Climb, LocalJob, LocalSubject, Outcome, Run, limits, seed_of};
-use crate::search::local::Landscape;
-use crate::search::{Monitor, Rng, Searched};
+use crate::script::runtime::{
+    Fallible, KeyCodec, OrFail, Property, Types, Value, count, fail, property,
+};
+use crate::script::solving::{
+    Identity, Job, LocalJob, LocalSubject, MinConflicts, Reuse, Run, Searchable, Subject, Task,
+    needs_script, register_subject, repair_queens,
+};
 
 pub(super) fn register(registry: &mut Registry) {
-    registry.value::<Queens>();
+    register_subject::<Queens>(registry);
     registry.functions(bindings());
     registry.syntax(|engine, _| {
         engine.register_iterator::<Queens>();
@@ -33,6 +37,14 @@ impl Value for Queens {
 ```
 assert_eq(queens([1, 3, 0, 2])[1], 3);
 ```";
+
+    const SEARCH_ADVICE: Option<&'static str> = Some(
+        "queens have no path to find: use `simulated_annealing`, `first_choice` or `steepest_descent`",
+    );
+    const KEY: Option<KeyCodec<Self>> = Some(KeyCodec {
+        write: |queens| queens.clone().into_iter().collect(),
+        read: |rows| Self::new(rows).expect("they were queens"),
+    });
 
     fn properties() -> Vec<Property<Self>> {
         vec![property("len", "the number of queens", |q| count(q.rows().len()))]
@@ -58,7 +70,7 @@ assert_eq(queens([1, 3, 0, 2])[1], 3);
     }
 
     fn record(&self) -> Record {
-        layouts::queens(self)
+        record(self)
     }
 
     fn equals(&self, other: &Self, _: &Types) -> bool {
@@ -75,6 +87,30 @@ assert_eq(queens([1, 3, 0, 2])[1], 3);
     }
 }
 
+/// What compiled code may do with a placement.
+fn record(queens: &Queens) -> Record {
+    let len = queens.rows().len();
+    let rows = Column::Words { first: 0, len, values: 0..=len as i64 - 1 };
+    let accessor = move |name: &str, _: Option<&[i64]>| {
+        Some(match name {
+            "len" => Accessor::Constant(count(len)),
+            "[]" => Accessor::Lookup(rows.clone()),
+            "for" | "to_array" => Accessor::Items(rows.clone()),
+            "==" => Accessor::SameWords,
+            "attack_score" => Accessor::Score(Arc::new(|rows, _, _| {
+                Queens::new(rows).expect("the rows are those of a placement").attacks() as i64
+            })),
+            _ => return None,
+        })
+    };
+    let layout = Layout {
+        name: format!("placement of {len} queens"),
+        words: len,
+        accessor: Box::new(accessor),
+    };
+    Record { layout: Rc::new(layout), words: queens.rows().iter().map(|&row| row.into()).collect() }
+}
+
 impl IntoIterator for Queens {
     type Item = i64;
     type IntoIter = Box<dyn Iterator<Item = i64>>;
@@ -84,44 +120,35 @@ impl IntoIterator for Queens {
     }
 }
 
-impl LocalSubject for Queens {
-    fn search_locally(&self, job: &LocalJob) -> Fallible<Run> {
-        job.call.session.reserve(self.rows().len(), Placement::BYTES_PER_QUEEN)?;
-        job.improve(Placement::new(self), |queens| Dynamic::from(queens.clone()))
+impl Subject for Queens {
+    fn searchable(&self) -> Searchable {
+        Searchable::Landscape(Box::new(self.clone()))
+    }
+
+    fn identity(&self) -> Identity {
+        Identity::Json
     }
 }
 
-pub(super) fn repair_queens(call: &Call, subject: &Dynamic, options: &Options) -> Fallible<Run> {
-    let given = subject.clone().try_cast::<Queens>();
-    let n = match (&given, subject.as_int()) {
-        (Some(queens), _) => queens.rows().len(),
-        (None, Ok(n)) => Queens::check_size(n).or_fail()?,
-        _ => return call.reject("min_conflicts takes queens, or a number of them", subject),
-    };
-    call.session.reserve(n, Placement::BYTES_PER_QUEEN)?;
-    let (seed, trace) = (seed_of(options, call)?, options.get("trace")?.unwrap_or(false));
-    let rng = &mut Rng::seed_from_u64(seed);
-    let (mut repair, search): (Repair, Repairer) = match given {
-        Some(queens) => (Repair::of(queens), Repair::by_moves),
-        None => {
-            (call.to_the_end(|monitor| Repair::from_scratch(n, rng, monitor))?.0, Repair::by_swaps)
-        }
-    };
-    let (start, mut record) = (Dynamic::from(repair.start.clone()), None);
-    let (ended, monitor) = call.monitored(limits(options)?, |monitor| {
-        record = trace.then(|| Climb::watch(&start, call, monitor));
-        search(&mut repair, rng, monitor)
-    })?;
-    let outcome = Outcome::new(call, ended.as_ref().err(), start, &monitor);
-    let (last, value) = (repair.placement.queens(), repair.placement.value());
-    let trace = record.map(|r| r.finish(value, last.clone(), |q| Dynamic::from(q.clone()), call));
-    let climb = Some((repair.iterations, value));
-    Ok(Outcome { state: Dynamic::from(last), climb, ..outcome }
-        .with_trace(trace, Some(seed), call)
-        .into())
-}
+impl LocalSubject for Queens {
+    fn search_locally(&self, job: &LocalJob) -> Fallible<Run> {
+        job.call.session.reserve(self.rows().len(), Placement::BYTES_PER_QUEEN)?;
+        job.improve(|| Ok(Placement::new(self)), &|queens: &Queens| Dynamic::from(queens.clone()))
+    }
 
-type Repairer = fn(&mut Repair, &mut Rng, &mut Monitor) -> Searched<()>;
+    fn local_task(&self, job: &LocalJob, _: &mut Reuse) -> Fallible<Option<Task>> {
+        let Some(climb) = job.portable()?.filter(|_| job.heuristic.is_none()) else {
+            return Ok(None);
+        };
+        let queens = self.clone();
+        Ok(Some(Arc::new(move |seed, supervisor| {
+            if !supervisor.has_room(queens.rows().len() * Placement::BYTES_PER_QUEEN) {
+                return Err(needs_script());
+            }
+            climb.run(&mut Placement::new(&queens), seed, supervisor)
+        })))
+    }
+}
 
 functions!(
     /// A placement from the row of each column's queen, counted from 0.
@@ -172,8 +199,9 @@ functions!(
     /// assert_eq(attack_score(min_conflicts(100_000).state), 0);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, seed, trace)]
-    fn min_conflicts(call: &Call, queens: &Dynamic, options: Options) -> Fallible<Run> {
-        repair_queens(call, queens, &options)
+    #[method(MinConflicts)]
+    fn min_conflicts(queens: &Dynamic, options: Options) -> Fallible<Run> {
+        repair_queens(queens, &Job::<MinConflicts>::new(None, &options)?, false)
     }
 
     /// The row of each column's queen.

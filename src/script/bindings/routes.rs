@@ -8,12 +8,14 @@ use super::graphs::{self, SharedGraph};
 use super::grids::{self, SharedGrid};
 use super::scenes::{self, SharedScene};
 use crate::domains::graph::Route;
-use crate::domains::grid::{GridRoute, JumpRoute};
+use crate::domains::grid::GridRoute;
 use crate::domains::scene::SceneRoute;
 use crate::formats;
 use crate::script::interface::{Call, Options, Registry, functions};
 use crate::script::runtime::{Fallible, OrFail, Property, Types, Value, fail, property};
-use crate::script::solving::{Domain, Heuristic, Informed, PathJob, PathMethod, PathSubject, Run};
+use crate::script::solving::{
+    Domain, Heuristic, Identity, PathJob, PathMethod, Run, Searchable, Subject, register_subject,
+};
 
 #[derive(Clone, PartialEq)]
 pub(super) enum AnyRoute {
@@ -23,19 +25,32 @@ pub(super) enum AnyRoute {
 }
 
 pub(super) fn register(registry: &mut Registry) {
-    registry.value::<AnyRoute>();
+    register_subject::<AnyRoute>(registry);
     registry.functions(bindings());
 }
 
-impl AnyRoute {
-    pub(super) fn subject(&self) -> Box<dyn PathSubject> {
-        match self.clone() {
+impl Subject for AnyRoute {
+    fn searchable(&self) -> Searchable {
+        Searchable::Problem(match self.clone() {
             Self::Graph(route) => Box::new(route),
             Self::Scene(route) => Box::new(route),
             Self::Grid(route) => Box::new(route),
-        }
+        })
     }
 
+    fn identity(&self) -> Identity {
+        fn on<T: 'static>(map: &Arc<T>) -> Identity {
+            Identity::OnMap(Arc::as_ptr(map).cast(), Dynamic::from(Arc::clone(map)))
+        }
+        match self {
+            Self::Graph(route) => on(&route.graph),
+            Self::Scene(route) => on(&route.scene),
+            Self::Grid(route) => on(&route.grid),
+        }
+    }
+}
+
+impl AnyRoute {
     pub(super) fn ends(&self) -> (Dynamic, Dynamic) {
         fn of(route: &impl Domain) -> (Dynamic, Dynamic) {
             (route.state_value(&route.start()), route.goal_value())
@@ -147,6 +162,7 @@ functions!(
     /// assert(jps(trip).expanded < astar(trip).expanded);
     /// ```
     #[options(max_nodes, max_seconds, weight, tie_break, reopen, compile, trace)]
+    #[method(PathMethod::JumpPoints)]
     fn jps(
         call: &Call,
         route: AnyRoute,
@@ -159,8 +175,6 @@ functions!(
                 route.setting(call.types())
             ));
         };
-        let job = PathJob::new(call, PathMethod::Informed(Informed::AStar), heuristic, &options)?;
-        let jumps = JumpRoute::new(&route);
-        job.run_by_way_of(&route, &jumps, |path| jumps.fill_in(&path))
+        PathJob::new(heuristic, &options)?.run(&route)
     }
 );

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use rhai::{Array, Dynamic};
 use serde_json::Value as Json;
 
-use super::points::{point_of, point_value, required_point};
+use super::points::{NEEDS_A_ROUTE, point_of, point_value, required_point};
 use crate::domains::graph::Point;
 use crate::domains::scene::{Jump, Plan, Polygon, Scene, SceneRoute, StraightLine};
 use crate::formats::scenes;
 use crate::script::interface::{Call, List, Registry, Text, functions};
 use crate::script::runtime::{Fallible, OrFail, Property, Types, Value, fail, property};
-use crate::script::solving::{Domain, WithHeuristic};
+use crate::script::solving::{BuiltIn, Domain, SharedHeuristic};
 
 pub(super) type SharedScene = Arc<Scene>;
 
@@ -26,6 +26,8 @@ impl Value for SharedScene {
 ```
 assert_eq(scene([[[0, 0], [4, 0], [0, 3]]]).obstacles[0][1], [4, 0]);
 ```";
+
+    const SEARCH_ADVICE: Option<&'static str> = Some(NEEDS_A_ROUTE);
 
     fn properties() -> Vec<Property<Self>> {
         fn end(at: Option<Point>) -> Dynamic {
@@ -79,17 +81,12 @@ impl Domain for SceneRoute {
         point_value(self.to)
     }
 
-    fn standard_heuristic(&self) -> &'static str {
-        "straight_line"
+    fn standard_heuristic(&self) -> BuiltIn {
+        BuiltIn::StraightLine
     }
 
-    fn with_built_in<W: WithHeuristic<Self>>(
-        &self,
-        name: &str,
-        work: W,
-        _: &Call,
-    ) -> Fallible<Option<W::Output>> {
-        Ok((name == "straight_line").then(|| work.run(StraightLine(self.clone()))))
+    fn built_in(&self, which: BuiltIn, _: &Call) -> Fallible<Option<SharedHeuristic<Self>>> {
+        Ok((which == BuiltIn::StraightLine).then(|| Arc::new(StraightLine(self.clone())) as _))
     }
 }
 

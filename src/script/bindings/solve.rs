@@ -2,11 +2,11 @@
 
 use rhai::Dynamic;
 
-use super::queens::repair_queens;
-use super::subjects::AnyProblem;
 use crate::domains::queens::Queens;
 use crate::script::interface::{Argument, Call, Options, Registry, functions};
 use crate::script::runtime::Fallible;
+use crate::script::solving::AnyProblem;
+use crate::script::solving::repair_queens;
 use crate::script::solving::{PathJob, PathMethod, Run};
 
 pub(super) fn register(registry: &mut Registry) {
@@ -21,14 +21,17 @@ functions!(
     /// assert_eq(solve(puzzle("2 8 3 4 / 1 6 7 x / 5 10 11 12 / 9 13 14 15")).status, "solved");
     /// ```
     #[options(max_steps, max_nodes, max_seconds, threads)]
+    #[method(PathMethod::Fastest)]
     fn solve(call: &Call, subject: &Dynamic, options: Options) -> Fallible<Run> {
         if let Some(queens) = subject.read_lock::<Queens>() {
-            return repair_queens(call, &Dynamic::from(queens.rows().len() as i64), &options);
+            return repair_queens(
+                &Dynamic::from(queens.rows().len() as i64),
+                &PathJob::new(None, &options)?,
+                true,
+            );
         }
         match AnyProblem::read(subject, call)? {
-            Some(problem) => {
-                problem.search(&PathJob::new(call, PathMethod::Fastest, None, &options)?)
-            }
+            Some(problem) => problem.search(&PathJob::new(None, &options)?),
             None => call.reject("solve needs a problem", subject),
         }
     }

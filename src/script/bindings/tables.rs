@@ -6,7 +6,6 @@ use std::rc::Rc;
 use rhai::{Array, Dynamic, Map};
 use serde_json::{Value as Json, json};
 
-use super::cells::{cell_json, cell_value, json_cell, value_cell};
 use crate::formats::tables::{self, Sheet};
 use crate::formats::{files, json};
 use crate::report::{RUN_COLUMNS, Table, View, markdown_table, table_of_runs};
@@ -14,6 +13,7 @@ use crate::script::interface::{Call, List, Registry, Text, functions, index};
 use crate::script::runtime::{
     Fallible, Property, Types, Value, count, did_you_mean, fail, property,
 };
+use crate::script::runtime::{cell_json, cell_value, json_cell, value_cell};
 
 pub(super) type SharedTable = Rc<Table>;
 

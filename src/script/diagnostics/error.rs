@@ -11,7 +11,8 @@ use crate::script::runtime::Spot;
 pub(crate) enum ErrorKind {
     Failed,
     Interrupted,
-    /// There is no more to do, by no one's fault: the output's reader has gone, or a shard is done.
+    /// The script stopped early, but nothing went wrong: its output was closed, or its shard is
+    /// done.
     Finished,
 }
 
@@ -42,7 +43,7 @@ impl Error {
         Self { kind, plain, styled }
     }
 
-    /// An error that is in no script.
+    /// An error that has no position in a script.
     pub(crate) fn bare(message: impl fmt::Display) -> Self {
         Self::new(
             ErrorKind::Failed,

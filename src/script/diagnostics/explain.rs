@@ -1,4 +1,4 @@
-//! From Rhai's error to ours.
+//! Converts Rhai's error into an `Error` for the user.
 
 use rhai::EvalAltResult as Fault;
 
@@ -10,7 +10,8 @@ use crate::script::runtime::{CONTEXT, Halt, MAX_CALL_DEPTH, MAX_NESTING, Spot, p
 /// The most calls that a message lists.
 const MAX_NOTES: usize = 6;
 
-/// A halt is the cause whatever error it ended in.
+/// Explains why a script stopped. If it was halted, by Ctrl-C or a limit for example, the halt is
+/// reported as the cause, whichever error Rhai gave.
 pub(crate) fn diagnose(fault: Option<&Fault>, halt: Option<Halt>, known: &Known) -> Error {
     let mut diagnosis = Diagnosis::default();
     let mut inside: Option<&str> = None;
@@ -28,7 +29,8 @@ pub(crate) fn diagnose(fault: Option<&Fault>, halt: Option<Halt>, known: &Known)
                 inside = None;
                 (spot.is_some().then(|| format!("in a closure{}", place("called"))), inner)
             }
-            // Rhai's own functions, such as `map`, show as calls too, but their callbacks say more.
+            // Rhai's own functions, such as `map`, show as calls too. Leave them out, since the
+            // note about their callback says more.
             Fault::ErrorInFunctionCall(name, _, inner, _)
                 if matches!(**inner, Fault::ErrorInFunctionCall(..)) && known.is_standard(name) =>
             {

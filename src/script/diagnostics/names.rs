@@ -8,7 +8,7 @@ use crate::script::help::{standard_methods, standard_signatures};
 use crate::script::language::{CONSTANTS, TokenKind, tokens};
 use crate::script::runtime::{Session, Source, Spot, did_you_mean, plain_type_name};
 
-/// What a name could have meant.
+/// The names that exist where an error arose, from which suggestions are drawn.
 pub(crate) struct Known<'a> {
     pub(crate) engine: &'a Engine,
     pub(crate) session: &'a Session,
@@ -186,8 +186,8 @@ impl Known<'_> {
         }
     }
 
-    /// Rhai names the method but gives no position, so this looks for a call of it that mentions
-    /// its own receiver.
+    /// Explains a data race. Rhai names the method but gives no position, so this looks for a call
+    /// of that method whose arguments mention its own receiver.
     pub(super) fn data_race(&self, what: &str, spot: &mut Option<Spot>) -> String {
         let method = what.split('\'').nth(1).unwrap_or("f");
         let all: Vec<_> = tokens(&self.source.text).filter(|token| token.is_code()).collect();

@@ -11,7 +11,7 @@ pub(super) fn lower_case(sentence: &str) -> String {
 }
 
 /// What a word or a mark from another language should be in Rhai.
-fn habit(text: &str) -> Option<&'static str> {
+fn rhai_equivalent(text: &str) -> Option<&'static str> {
     Some(match text {
         "def" | "function" | "func" => "define a function as `fn name(a, b) { ... }`",
         "heurpad" | "cargo" => {
@@ -32,7 +32,8 @@ fn habit(text: &str) -> Option<&'static str> {
     })
 }
 
-/// May move `spot` to where the mistake is.
+/// Explains a parse error. It may move `spot` from where the parser stopped to where the mistake
+/// is.
 pub(super) fn explain(error: &ParseErrorType, spot: &mut Option<Spot>) -> String {
     let message = lower_case(&visible_name(&error.to_string())).replace("expecting", "expected");
     let Some(spot) = spot else { return message };
@@ -45,8 +46,10 @@ pub(super) fn explain(error: &ParseErrorType, spot: &mut Option<Spot>) -> String
         spot.line = source.text[..offset].matches('\n').count() + 1;
         spot.offset = offset;
     };
-    if let Some(token) =
-        [after.first(), before.last()].into_iter().flatten().find(|t| habit(t.text).is_some())
+    if let Some(token) = [after.first(), before.last()]
+        .into_iter()
+        .flatten()
+        .find(|t| rhai_equivalent(t.text).is_some())
     {
         move_to(token.start);
         let problem =
@@ -55,7 +58,11 @@ pub(super) fn explain(error: &ParseErrorType, spot: &mut Option<Spot>) -> String
             } else {
                 "is not Rhai"
             };
-        return format!("`{}` {problem}\n{}", token.text, habit(token.text).unwrap_or_default());
+        return format!(
+            "`{}` {problem}\n{}",
+            token.text,
+            rhai_equivalent(token.text).unwrap_or_default()
+        );
     }
     match error {
         ParseErrorType::Reserved(word) if !word.contains(char::is_alphabetic) => {

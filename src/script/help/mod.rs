@@ -1,9 +1,8 @@
-//! Help at the prompt, the reference page and the editor's definitions: all from the catalog.
+//! Help at the prompt. All of it is made from the catalog's descriptions of functions, types and
+//! options, and from the doc comments on a user's own functions.
 
-#[cfg(test)]
-mod pages;
 mod topics;
 
 pub(super) use topics::{
-    TOUR, about, about_type, about_users, standard_methods, standard_signatures,
+    TOUR, about, about_type, about_users, split_doc, standard_methods, standard_signatures,
 };

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use rhai::{Engine, FuncInfo};
 
-use crate::script::interface::OPTIONS;
+use crate::script::interface::option::{self, Declaration};
 use crate::script::language::{CONSTANTS, Definitions};
 use crate::script::runtime::{
     Catalog, Description, Fallible, Session, did_you_mean, fail, plain_type_name,
@@ -33,7 +33,7 @@ ans         the last value         Ctrl-R       search the history
 :vars  :load FILE  :save FILE  :time CODE  :reset  :quit"#;
 
 /// A doc comment's prose, on one line, and its example.
-pub(super) fn split_doc(doc: &str) -> (String, String) {
+pub(crate) fn split_doc(doc: &str) -> (String, String) {
     let indent = usize::from(doc.starts_with(' '));
     let mut parts = doc.split("```");
     let prose = parts.next().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
@@ -60,10 +60,10 @@ fn explain(doc: &str, details: &str) -> String {
 }
 
 fn option_line(key: &str) -> String {
-    let line = |&(name, default, meaning): &(&str, &str, &str)| {
+    let line = |Declaration { name, default, meaning }: &Declaration| {
         wrap(&format!("  {name:<12} {meaning} (default: {default})"), 15)
     };
-    OPTIONS.iter().filter(|option| option.0 == key).map(line).collect()
+    option::all().filter(|option| option.name == key).map(line).collect()
 }
 
 fn about_function(function: &Description) -> String {
@@ -72,7 +72,7 @@ fn about_function(function: &Description) -> String {
     format!("{function}\n\n{}", explain(function.doc, &format!("{heading}{options}")))
 }
 
-/// Everything that goes by a name: functions, a type, an option, a constant or a property.
+/// The help on everything with this name: functions, a type, an option, a constant or a property.
 pub(crate) fn about(name: &str, engine: &Engine, session: &Session) -> Fallible<String> {
     let catalog = &session.catalog;
     let mut parts: Vec<String> = catalog.overloads(name).map(about_function).collect();
@@ -105,7 +105,7 @@ pub(crate) fn about(name: &str, engine: &Engine, session: &Session) -> Fallible<
             .native_names(engine)
             .iter()
             .map(String::as_str)
-            .chain(OPTIONS.iter().map(|o| o.0));
+            .chain(option::all().map(|option| option.name));
         return fail(format!(
             "there is no help on `{name}`{}\n`help(\"functions\")` lists the functions",
             did_you_mean(name, known)
@@ -151,7 +151,7 @@ pub(crate) fn about_type(name: &str, engine: &Engine, session: &Session) -> Stri
     format!("The type {name}\n\n{}", explain(info.doc, &format!("\n{properties}{methods}")))
 }
 
-/// The user's own function: its parameters and its doc comment.
+/// The help on a user's own function: its parameters and its doc comment.
 pub(crate) fn about_users(found: &Definitions) -> String {
     let mut text = String::new();
     for function in &found.overloads {

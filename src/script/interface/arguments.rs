@@ -5,7 +5,7 @@ use std::any::TypeId;
 use rhai::{Array, Dynamic, DynamicReadLock, FnPtr, ImmutableString};
 
 use super::call::Call;
-use crate::script::runtime::{Fallible, Parameter, Value, count, fail, real_of};
+use crate::script::runtime::{Description, Fallible, Parameter, Value, count, fail, real_of};
 
 pub(crate) type Text = ImmutableString;
 
@@ -99,7 +99,7 @@ impl Argument<'_> for Real {
 /// The values of a call that are not yet taken.
 pub(crate) struct Arguments<'a> {
     pub(crate) call: &'a Call<'a>,
-    pub(crate) options: &'static [&'static str],
+    pub(crate) function: &'a Description,
     pub(crate) rest: &'a [&'a mut Dynamic],
 }
 
@@ -139,7 +139,7 @@ impl<'a, T: Argument<'a>> Param<'a> for Option<T> {
     fn take(arguments: &mut Arguments<'a>, name: &str) -> Fallible<Self> {
         match arguments.rest {
             [] => Ok(None),
-            [last] if last.is_map() && !arguments.options.is_empty() => Ok(None),
+            [last] if last.is_map() && !arguments.function.options.is_empty() => Ok(None),
             _ => T::take(arguments, name).map(Some),
         }
     }

@@ -14,11 +14,14 @@ pub(crate) struct Binding {
 ///
 /// The parameters' names and types make the signature that users see, and the doc comment is the
 /// help. It ends with a fenced example, which a test runs. `#[options(...)]` lists the keys that
-/// an `Options` parameter accepts.
+/// an `Options` parameter accepts; `#[passes_on(GROUP)]` adds those of a whole group. A search names
+/// its algorithm in `#[method(...)]`, which lets `compare` run it on other threads.
 macro_rules! functions {
     ($(
         $(#[doc = $doc:literal])+
         $(#[options($($option:ident),+)])?
+        $(#[passes_on($group:ident)])?
+        $(#[method($method:expr)])?
         fn $name:ident($($parameter:ident: $kind:ty),* $(,)?) -> $returns:ty $body:block
     )+) => {
         $(fn $name($($parameter: $kind),*) -> $returns $body)+
@@ -35,7 +38,11 @@ macro_rules! functions {
                         .flatten()
                         .collect(),
                     returns: <$returns as Returned>::KIND,
-                    options: &[$($(stringify!($option)),+)?],
+                    options: [$($($crate::script::interface::option::$option.declaration.name),+)?]
+                        .into_iter()
+                        $(.chain($crate::script::interface::option::$group.iter().map(|it| it.name)))?
+                        .collect(),
+                    method: None$(.or(Some(&$method as &'static dyn std::any::Any)))?,
                     doc: concat!($($doc, "\n"),+),
                 },
                 run: |_arguments| {

@@ -81,7 +81,15 @@ impl<'a> Call<'a> {
         &self,
         work: impl FnOnce(&mut Monitor) -> Searched<T>,
     ) -> Fallible<(T, Monitor<'_>)> {
-        let (outcome, monitor) = self.monitored(Limits::default(), work)?;
+        self.to_the_end_within(Limits::default(), work)
+    }
+
+    pub(crate) fn to_the_end_within<T>(
+        &self,
+        limits: Limits,
+        work: impl FnOnce(&mut Monitor) -> Searched<T>,
+    ) -> Fallible<(T, Monitor<'_>)> {
+        let (outcome, monitor) = self.monitored(limits, work)?;
         Ok((
             outcome.or_else(|stop| fail(format!("{} could not finish. {stop}", self.name)))?,
             monitor,
@@ -89,10 +97,19 @@ impl<'a> Call<'a> {
     }
 }
 
+/// A script's error, on its way out of a search.
+pub(crate) fn abort(error: Box<rhai::EvalAltResult>) -> Stop {
+    Stop::Abort(error)
+}
+
 impl Supervisor for Call<'_> {
     fn poll(&self, progress: Progress) -> Searched<()> {
         self.session.console.progress(self.name, progress);
         self.session.check().map_err(|halt| Stop::Abort(Box::<rhai::EvalAltResult>::from(halt)))
+    }
+
+    fn may_go_on(&self) -> bool {
+        self.session.check().is_ok()
     }
 
     fn has_room(&self, bytes: usize) -> bool {

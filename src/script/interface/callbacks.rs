@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use crate::script::runtime::Session;
 
 /// A search looks at its clock between callbacks. One is cut short only when it is this late.
-const GRACE_SECONDS: f64 = 0.1;
+pub(crate) const GRACE_SECONDS: f64 = 0.1;
 
 pub(crate) struct Callbacks {
     /// The option `compile`; `None` is automatic.

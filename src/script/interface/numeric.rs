@@ -1,37 +1,21 @@
 //! A callback that returns a number: compiled if it can be, and otherwise interpreted.
 
 use std::cell::Cell;
-use std::rc::Rc;
+
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use rhai::{EvalAltResult, FnPtr, Position};
+use rhai::{EvalAltResult, Position};
 
 use super::call::Call;
 use super::callback::Callback;
 use crate::jit::{Fault, Input, Refusal, Runner};
-use crate::script::language::{Names, made_function, made_of};
-use crate::script::runtime::{Fallible, fail};
+use crate::script::language::Names;
+use crate::script::runtime::Fallible;
 use crate::search::{Limit, Searched, Stop};
 
 /// How long the interpreter may take before the user is told why it is running.
 const PATIENCE: Duration = Duration::from_secs(1);
-
-/// A function's machine code alone, which may go to another thread.
-#[derive(Clone)]
-pub(crate) struct Compiled {
-    label: String,
-    code: Arc<Runner>,
-}
-
-impl Compiled {
-    /// It serves only for the inputs that it was compiled for, and fails where the code faults.
-    pub(crate) fn function(&self) -> FnPtr {
-        made_function(&self.label, Rc::new(self.clone()), |_, _, _| {
-            fail("the interpreter is on another thread")
-        })
-    }
-}
 
 pub(crate) struct Numeric<'a> {
     callback: Callback,
@@ -49,10 +33,8 @@ impl<'a> Numeric<'a> {
         inputs: Option<&[Input]>,
         call: &'a Call<'a>,
     ) -> Fallible<Self> {
-        let ready = made_of::<Compiled>(&callback.function);
-        let code = match (ready, call.callbacks.compile.get(), inputs) {
-            (Some(ready), ..) => Ok(Arc::clone(&ready.code)),
-            (_, Some(false), _) => Err(None),
+        let code = match (call.callbacks.compile.get(), inputs) {
+            (Some(false), _) => Err(None),
             (.., None) => {
                 let reason = "these states are not numbers, arrays of numbers or boards".to_owned();
                 Err(Some(Refusal { reason, position: Position::NONE }))
@@ -80,13 +62,8 @@ impl<'a> Numeric<'a> {
     }
 
     /// The compiled code alone, which other threads may call.
-    pub(crate) fn code(&self) -> Option<&Runner> {
-        self.code.as_deref().ok()
-    }
-
-    pub(crate) fn compiled(&self) -> Option<Compiled> {
-        let code = Arc::clone(self.code.as_ref().ok()?);
-        Some(Compiled { label: self.callback.label(), code })
+    pub(crate) fn code(&self) -> Option<&Arc<Runner>> {
+        self.code.as_ref().ok()
     }
 
     /// The compiled code's answer. If there is none, or it is not acceptable, use `interpret`.

@@ -8,7 +8,7 @@ use rhai::{Dynamic, Engine, FuncRegistration, Map, Module, NativeCallContext, Rh
 use super::arguments::Arguments;
 use super::binding::Binding;
 use super::call::Call;
-use crate::script::runtime::{Catalog, Parameter, Session, TypeInfo, Value};
+use crate::script::runtime::{Catalog, Parameter, Property, Session, TypeInfo, Types, Value};
 
 type Installer = fn(&mut Engine, &Rc<Session>);
 
@@ -18,6 +18,7 @@ pub(crate) struct Registry {
     pub(crate) topic: &'static str,
     bindings: Vec<Binding>,
     types: Vec<TypeInfo>,
+    type_installers: Vec<fn(&mut Module, &Rc<Session>)>,
     installers: Vec<Installer>,
 }
 
@@ -29,9 +30,10 @@ impl Registry {
         }
     }
 
-    pub(crate) fn value<T: Value>(&mut self) {
+    pub(crate) fn value<T: Value>(&mut self) -> &mut TypeInfo {
+        self.type_installers.push(install_value::<T>);
         self.types.push(TypeInfo::of::<T>());
-        self.installers.push(install_value::<T>);
+        self.types.last_mut().expect("it was just added")
     }
 
     /// For what has no name of its own: indexing, iteration, and overloads of Rhai's functions.
@@ -49,19 +51,19 @@ impl Registry {
     pub(crate) fn install(self, engine: &mut Engine, session: &Rc<Session>) {
         let mut module = Module::new();
         for Binding { description, run } in self.bindings {
-            let (name, options, session) =
-                (description.name, description.options, Rc::clone(session));
+            let (name, shapes, session) =
+                (description.name, call_shapes(&description.parameters), Rc::clone(session));
             let func =
                 Rc::new(move |context: Option<NativeCallContext>, args: &mut [&mut Dynamic]| {
                     let context =
                         context.expect("the function is registered as needing its context");
                     let call = Call { args, ..Call::new(name, &context, &session) };
-                    run(&mut Arguments { call: &call, options, rest: args })
+                    run(&mut Arguments { call: &call, function: &description, rest: args })
                 });
             // A pure method borrows its first argument, where a plain function would copy it.
             let function =
                 RhaiFunc::Method { func, has_context: true, is_pure: true, is_volatile: true };
-            for types in call_shapes(&description.parameters) {
+            for types in shapes {
                 FuncRegistration::new(name).set_into_module_raw(
                     &mut module,
                     types,
@@ -69,6 +71,7 @@ impl Registry {
                 );
             }
         }
+        self.type_installers.into_iter().for_each(|install| install(&mut module, session));
         engine.register_global_module(module.into());
         self.installers.into_iter().for_each(|install| install(engine, session));
     }
@@ -89,19 +92,43 @@ fn call_shapes(parameters: &[Parameter]) -> Vec<Vec<TypeId>> {
     shapes
 }
 
-fn install_value<T: Value>(engine: &mut Engine, session: &Rc<Session>) {
-    let [showing, briefing, equal, unequal] = std::array::from_fn(|_| Rc::clone(session));
-    engine
-        .register_type_with_name::<T>(T::NAME)
-        .register_fn("to_string", move |value: &mut T| value.show(&showing.catalog.types))
-        .register_fn("to_debug", move |value: &mut T| value.brief(&briefing.catalog.types))
-        .register_fn("==", move |a: &mut T, b: T| a.equals(&b, &equal.catalog.types))
-        .register_fn("!=", move |a: &mut T, b: T| !a.equals(&b, &unequal.catalog.types));
-    for property in T::properties() {
-        let get = move |value: &mut T| (property.get)(value);
-        engine.register_get(property.name, get);
-        if property.name == "len" {
-            engine.register_fn("len", get);
+/// Only this much is compiled anew for each type.
+fn install_value<T: Value>(module: &mut Module, session: &Rc<Session>) {
+    module.set_custom_type::<T>(T::NAME);
+    let id = TypeId::of::<T>();
+    install_common(module, session, id);
+    for Property { name, get, .. } in T::properties() {
+        let get: Method =
+            Rc::new(move |args| get(&args[0].read_lock().expect("Rhai has matched its type")));
+        install_method(module, &format!("get${name}"), &[id], &get);
+        if name == "len" {
+            install_method(module, name, &[id], &get);
         }
     }
+}
+
+/// The functions that every one of our types has.
+fn install_common(module: &mut Module, session: &Rc<Session>, id: TypeId) {
+    type Common = fn(&Types, &[&mut Dynamic]) -> Dynamic;
+    let all: [(&str, usize, Common); 4] = [
+        ("to_string", 1, |types, args| types.show(args[0]).into()),
+        ("to_debug", 1, |types, args| types.brief(args[0], usize::MAX).into()),
+        ("==", 2, |types, args| types.are_equal(args[0], args[1]).into()),
+        ("!=", 2, |types, args| (!types.are_equal(args[0], args[1])).into()),
+    ];
+    for (name, arity, run) in all {
+        let session = Rc::clone(session);
+        let method: Method = Rc::new(move |args| run(&session.catalog.types, args));
+        install_method(module, name, &vec![id; arity], &method);
+    }
+}
+
+type Method = Rc<dyn Fn(&[&mut Dynamic]) -> Dynamic>;
+
+fn install_method(module: &mut Module, name: &str, types: &[TypeId], method: &Method) {
+    let method = Rc::clone(method);
+    let func =
+        Rc::new(move |_: Option<NativeCallContext>, args: &mut [&mut Dynamic]| Ok(method(args)));
+    let function = RhaiFunc::Method { func, has_context: false, is_pure: true, is_volatile: false };
+    FuncRegistration::new(name).set_into_module_raw(module, types, function);
 }

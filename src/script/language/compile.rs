@@ -13,9 +13,10 @@ const HIDDEN: &str = "__hidden";
 
 /// Keeps the parser from learning the names of functions.
 ///
-/// Where it knows a function `h`, a closure does not capture a variable `h`, and silently gets
-/// the function. With the definitions renamed until parsing is over, every name is captured, and
-/// a file means what it would if it were typed entry by entry.
+/// If the parser knows of a function `h`, a closure does not capture a variable that is also called
+/// `h`, and silently gets the function instead. So the definitions are renamed until parsing is
+/// over. Every name is then captured, and a file means what it would if it were typed entry by
+/// entry.
 pub(crate) fn hide_function_names(engine: &mut Engine) {
     let after_fn = Cell::new(false);
     #[allow(deprecated, reason = "Rhai marks its unstable interface so; its version is pinned")]

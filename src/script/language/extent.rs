@@ -1,11 +1,12 @@
-//! The source text of a function, of which Rhai's tree keeps only one position.
+//! Finds the source text of a function, since Rhai's tree keeps only one position for it.
 
 use rhai::ScriptFuncDef;
 
 use super::lexer::{Token, TokenKind, tokens};
 use crate::script::runtime::Spot;
 
-/// The tokens of the function whose body holds `spot`. In doubt it gives more, never less.
+/// The tokens of the function whose body holds `spot`. Where its limits are unclear, this gives too
+/// many tokens rather than too few.
 pub(crate) fn code_of<'a>(definition: &ScriptFuncDef, spot: &'a Spot) -> Vec<Token<'a>> {
     let all: Vec<Token> = tokens(&spot.source.text).filter(Token::is_code).collect();
     let here = all.partition_point(|token| token.end() <= spot.offset);

@@ -1,4 +1,5 @@
-//! Functions as values: those that the host makes, and the definitions behind the user's.
+//! Functions as values: those that Rust code makes, and the definitions behind those that a user
+//! wrote.
 
 use std::rc::Rc;
 
@@ -9,8 +10,8 @@ use crate::script::runtime::{Fallible, Imported, Session, Types};
 /// The most parameters that a function is looked up with.
 const MAX_PARAMETERS: usize = 64;
 
-/// A function that scripts can call and pass like any other, and that the host can recognise by
-/// its `recipe`.
+/// Makes a function value that scripts can call and pass like any other. It carries the data in
+/// `recipe`, by which Rust code can recognise it later with `made_of`.
 pub(crate) fn made_function<R: 'static>(
     label: &str,
     recipe: Rc<R>,
@@ -26,7 +27,7 @@ pub(crate) fn made_function<R: 'static>(
     function
 }
 
-/// The recipe of a made function, if it is one of this kind.
+/// The data that `made_function` stored in a function, if it has any of type `R`.
 pub(crate) fn made_of<R: 'static>(function: &FnPtr) -> Option<Rc<R>> {
     function.curry().get(1)?.read_lock::<Rc<R>>().map(|recipe| Rc::clone(&recipe))
 }

@@ -16,7 +16,8 @@ use crate::script::runtime::{Fallible, Imported, OrFail, Session, Source, fail};
 
 struct Loaded {
     path: PathBuf,
-    /// A later entry at the prompt loads the file again, since it may have been edited.
+    /// Tells the entries at the prompt apart. A later entry loads the file again, since it may have
+    /// been edited.
     generation: u64,
     module: Rc<Module>,
 }
@@ -83,7 +84,8 @@ impl Importer {
         values.extend(module.iter_var().map(|(name, value)| (name.into(), value.clone())));
         file.values.get_or_init(|| values);
         file.module.get_or_init(|| Rc::new(module.clone()));
-        // So that `library::name` is a value, as a plain name is.
+        // Export each public function as a variable too, so that `library::name` can be passed as a
+        // value.
         for function in ast.iter_fn_def().filter(|function| function.access == FnAccess::Public) {
             if !module.contains_var(&function.name) {
                 module.set_var(function.name.as_str(), imported_function(&function.name, &file));
@@ -96,7 +98,8 @@ impl Importer {
 
 const CONSTANTS: &str = "__constants";
 
-/// Rhai seals a file's constants inside its functions. This statement, run last, brings them out.
+/// Gives a statement that exports a file's constants, to be run at its end. Rhai otherwise lets
+/// only the file's own functions see them.
 fn export_of_constants(ast: &AST) -> String {
     let constants = outer_variables(ast).filter(|&(_, is_constant)| is_constant);
     let fields: BTreeSet<String> = constants.map(|(name, _)| format!("{name}: {name}, ")).collect();

@@ -1,4 +1,4 @@
-//! A forgiving scanner for code that may be half typed. Every byte lands in some token.
+//! A tolerant lexer for code that may be unfinished. Every byte belongs to some token.
 
 pub(crate) const KEYWORDS: [&str; 26] = [
     "as", "break", "catch", "const", "continue", "do", "else", "export", "false", "fn", "for",
@@ -24,7 +24,7 @@ pub(crate) struct Token<'a> {
     pub(crate) kind: TokenKind,
     pub(crate) text: &'a str,
     pub(crate) start: usize,
-    /// A string or a comment that lacks its end.
+    /// Whether this is a string or a comment that is never closed.
     pub(crate) open: bool,
 }
 
@@ -96,7 +96,8 @@ fn block_comment(rest: &str) -> Option<usize> {
     }
 }
 
-/// A line's end stops these too, so that one lost quote does not swallow the rest.
+/// The length of a quoted string or character. The end of the line also ends it, so that one
+/// missing quote does not turn the rest of the code into a string.
 fn quoted(rest: &str, quote: char) -> Option<usize> {
     let mut chars = rest.char_indices().skip(1);
     loop {

@@ -5,8 +5,8 @@ use rhai::{AST, ASTNode, Expr, FnCallExpr, Module, Position, Stmt};
 use super::lexer::{Token, TokenKind, tokens};
 use crate::script::runtime::{Session, Source};
 
-/// A call looks only at functions, and only at those with the right number of parameters. So it
-/// can reach a built-in that the user believes to have replaced.
+/// Notes the calls that reach a built-in which the user probably meant to replace. That happens
+/// because a call ignores variables, and functions with another number of parameters.
 pub(super) fn note_shadowed_builtins(ast: &AST, session: &Session) {
     let mut closures = session.closure_names.borrow_mut();
     let mut defined = session.function_names.borrow_mut();
@@ -94,7 +94,8 @@ fn for_each_call(code: &AST, mut visit: impl FnMut(&FnCallExpr, Position)) {
     });
 }
 
-/// A closure that captures becomes a block that shares the variables and curries them in.
+/// Whether an expression is a closure. The parser turns one with captures into a block that shares
+/// the variables and curries them in.
 fn is_closure(value: &Expr) -> bool {
     match value {
         Expr::DynamicConstant(constant, _) => constant.is_fnptr(),

@@ -1,4 +1,14 @@
-//! How text becomes code, and what names mean.
+//! Turns a script's text into Rhai's syntax tree, and decides what the names in it mean.
+//!
+//! [`compile()`] parses a source, and has `lints` note any code that is valid but probably a
+//! mistake. While the script runs, Rhai asks [`resolve_name`] about each bare name, so that
+//! functions can be passed as values, and asks the [`Importer`] for each imported file. [`Names`]
+//! gives the same answers in advance, for the compiler in `jit`. `functions` makes function values
+//! that Rust implements, and finds the [`Definitions`] behind those that the user wrote.
+//!
+//! Rhai's tree does not keep the source text, so some work is done on [`Token`]s from our own
+//! `lexer`, which also accepts unfinished code. [`code_of`] finds the tokens of one function, and
+//! [`statements()`] splits a text into its outermost [`Statement`]s.
 
 mod compile;
 mod extent;

@@ -17,7 +17,8 @@ pub(crate) const CONSTANTS: [(&str, &str); 3] = [
     ("SCRIPT_DIR", "the folder of the script that was run; `\".\"` if there is none"),
 ];
 
-/// `None` leaves the name to Rhai: it is a variable, or nothing at all.
+/// The value of a bare name. `None` leaves the name to Rhai, because it is a variable or is
+/// unknown.
 pub(crate) fn resolve_name(
     name: &str,
     context: &EvalContext,
@@ -66,7 +67,7 @@ fn builtin(name: &str, context: &EvalContext, session: &Session) -> Option<FnPtr
             "inside a `fn`, `{name}` is the built-in function: a `fn` cannot see your variable `{name}`"
         ));
     }
-    // A variable named `max` or `values` was surely not meant to be Rhai's function.
+    // If the user has a variable named `max` or `values`, they did not mean Rhai's function.
     let is_rhais = || !is_hidden_variable && session.native_names(context.engine()).contains(name);
     (is_ours || is_rhais()).then(|| FnPtr::new(name).ok()).flatten()
 }

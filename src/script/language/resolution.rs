@@ -1,4 +1,4 @@
-//! What names will mean when a function runs, for the compiler, which must know beforehand.
+//! Tells the compiler in advance what each name will mean when a function runs.
 
 use std::rc::Rc;
 
@@ -15,7 +15,7 @@ pub(crate) struct Names<'a> {
 }
 
 impl Names<'_> {
-    /// In the order in which Rhai looks for a function.
+    /// The modules that may define a function, in the order in which Rhai searches them.
     fn namespaces<'s>(&'s self, within: &'s Libraries) -> impl Iterator<Item = &'s Rc<Module>> {
         self.context.namespaces().iter().chain(within).rev()
     }
@@ -24,8 +24,8 @@ impl Names<'_> {
         self.session.imported.borrow().iter().rfind(|file| is_it(file)).cloned()
     }
 
-    /// A module that the running script imported. An imported file's own imports and constants
-    /// are sealed inside its functions, so those are never known.
+    /// A module that the running script imported. Inside an imported file this gives `None`, since
+    /// Rhai does not expose that file's own imports and constants.
     fn import(&self, within: &Libraries, name: &str) -> Option<Rc<Module>> {
         let global = self.context.global_runtime_state();
         global.get_shared_import(global.find_import(name).filter(|_| within.is_empty())?)
@@ -95,7 +95,8 @@ impl Host for Names<'_> {
                 .or_else(|| FnPtr::new(name).ok())
                 .map(Dynamic::from);
         }
-        // The interpreter has a note to give if a built-in's name is also a variable's.
+        // If a variable has a built-in's name, leave the function to the interpreter, which gives a
+        // note about it.
         let is_hidden = || self.session.outer_names.borrow().iter().any(|outer| outer.0 == name);
         constant(name, self.session).or_else(|| {
             FnPtr::new(name)

@@ -1,7 +1,7 @@
 //! The one description of every script function, from which help, completion, errors, the
 //! reference and the editor's definitions are made.
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 use std::fmt;
 
 use super::values::Types;
@@ -23,7 +23,9 @@ pub(crate) struct Description {
     pub(crate) parameters: Vec<Parameter>,
     pub(crate) returns: &'static str,
     /// The keys that its map of options may have.
-    pub(crate) options: &'static [&'static str],
+    pub(crate) options: Vec<&'static str>,
+    /// The algorithm that it runs, if it is a search. The type is one of those in `solving`.
+    pub(crate) method: Option<&'static dyn Any>,
     /// The doc comment: what it does, then a fenced example.
     pub(crate) doc: &'static str,
 }

@@ -8,8 +8,15 @@ use rhai::{Dynamic, EvalAltResult, Position};
 
 pub(crate) type Fallible<T> = Result<T, Box<EvalAltResult>>;
 
+#[inline]
 pub(crate) fn fail<T>(message: impl Display) -> Fallible<T> {
-    Err(EvalAltResult::ErrorRuntime(message.to_string().into(), Position::NONE).into())
+    Err(error(&message))
+}
+
+/// Not generic, so that each of the many uses of `fail` compiles to one call.
+#[cold]
+fn error(message: &dyn Display) -> Box<EvalAltResult> {
+    EvalAltResult::ErrorRuntime(message.to_string().into(), Position::NONE).into()
 }
 
 pub(crate) trait OrFail<T> {

@@ -6,6 +6,17 @@ use super::allocator;
 
 const MB: usize = 1 << 20;
 
+/// The most bytes that the whole process may have in use.
+#[derive(Clone, Copy)]
+pub(crate) struct Allowance(usize);
+
+impl Allowance {
+    #[inline]
+    pub(crate) fn has_room(self, bytes: usize) -> bool {
+        allocator::in_use().saturating_add(bytes) <= self.0
+    }
+}
+
 pub(super) struct Budget {
     pub(super) limit: usize,
     /// The size of the stack on which scripts run.
@@ -33,7 +44,11 @@ impl Budget {
 
     /// For code that asks before it allocates.
     pub(super) fn has_room(&self, bytes: usize) -> bool {
-        allocator::in_use().saturating_add(bytes) <= self.limit.max(self.floor.get())
+        self.allowance().has_room(bytes)
+    }
+
+    pub(super) fn allowance(&self) -> Allowance {
+        Allowance(self.limit.max(self.floor.get()))
     }
 
     /// Says that the latest large block was asked for, and is no script's value that may double.

@@ -1,28 +1,37 @@
 //! What a running script shares with its host.
+//!
+//! A `Session` lasts as long as an engine. It holds the `Settings` from the command line, the
+//! `Console`, the random generator, the limits on time and memory, and the `Catalog`, which
+//! describes every function and type. A Rust type that scripts can hold implements `Value`, and
+//! `Types` finds that implementation for a `Dynamic`. Errors travel as `Fallible`; a `Halt` is one
+//! that no script can catch.
 
 mod allocator;
 mod catalog;
+mod cells;
 mod console;
 mod fault;
 pub(crate) mod home;
 mod memory;
 mod nesting;
+mod pattern_tables;
 mod session;
 mod settings;
 mod sources;
-mod tables;
 mod values;
 
 pub use allocator::Allocator;
 pub(super) use catalog::{Catalog, Description, Parameter};
+pub(super) use cells::{cell_json, cell_value, json_cell, value_cell};
 pub(super) use console::Recorder;
 pub(crate) use console::{Console, RunsDone};
 pub(super) use fault::{CONTEXT, Fallible, Halt, OrFail, context, did_you_mean, fail};
+pub(super) use memory::Allowance;
 pub(super) use nesting::{MAX_NESTING, check_nesting, rough_size};
-pub(super) use session::{Assembler, Imported, MAX_CALL_DEPTH, MAX_EXPRESSION_DEPTH, Session};
+pub(super) use session::{Imported, MAX_CALL_DEPTH, MAX_EXPRESSION_DEPTH, Session};
 pub(crate) use settings::{Settings, Shard};
 pub(super) use sources::{Source, Spot};
 pub(super) use values::{
-    INF, Property, TypeInfo, Types, Value, count, distinct, function_label, number,
+    INF, KeyCodec, Property, TypeInfo, Types, Value, count, distinct, function_label, number,
     plain_type_name, property, real_of,
 };

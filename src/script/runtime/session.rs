@@ -15,11 +15,11 @@ use rhai::{Engine, Module, Position};
 use super::catalog::Catalog;
 use super::console::Console;
 use super::fault::{Fallible, Halt};
-use super::memory::Budget;
+use super::memory::{Allowance, Budget};
 use super::nesting::NestingGuard;
+use super::pattern_tables::PatternTables;
 use super::settings::Settings;
 use super::sources::{Source, Sources, Spot};
-use super::tables::Tables;
 use crate::formats::{Parsed, files};
 use crate::jit::Compiler;
 use crate::search::Rng;
@@ -30,9 +30,6 @@ pub(crate) const MAX_EXPRESSION_DEPTH: usize = 500;
 /// What is left of the stack when a script is stopped: enough for the operations until the next
 /// look, and for the deepest value.
 const STACK_RESERVE: usize = 4 << 20;
-
-/// Makes an engine with every function in it, and its session.
-pub(crate) type Assembler = fn(Settings, Rc<dyn Console>) -> (Engine, Rc<Session>);
 
 /// A file that a script imported.
 pub(crate) struct Imported {
@@ -50,8 +47,7 @@ pub(crate) struct Session {
     pub(crate) console: Rc<dyn Console>,
     pub(crate) catalog: Catalog,
     pub(crate) compiler: Compiler,
-    /// For other threads, which cannot share this one's engine.
-    pub(crate) assemble: Assembler,
+
     pub(crate) rng: RefCell<Rng>,
     /// The seed from which `rng` last began.
     pub(crate) stream: Cell<i64>,
@@ -67,7 +63,7 @@ pub(crate) struct Session {
     /// Counts the scripts and entries begun.
     pub(crate) generation: Cell<u64>,
     pub(crate) nesting: NestingGuard,
-    pub(crate) tables: Tables,
+    pub(crate) tables: PatternTables,
     memory: Budget,
     started: Cell<Instant>,
     operations: Cell<u64>,
@@ -80,14 +76,8 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub(crate) fn new(
-        settings: Settings,
-        console: Rc<dyn Console>,
-        catalog: Catalog,
-        assemble: Assembler,
-    ) -> Self {
+    pub(crate) fn new(settings: Settings, console: Rc<dyn Console>, catalog: Catalog) -> Self {
         Self {
-            assemble,
             stream: Cell::new(settings.seed as i64),
             rng: RefCell::new(Rng::seed_from_u64(settings.seed)),
             memory: Budget::new(settings.max_memory),
@@ -102,7 +92,7 @@ impl Session {
             function_names: RefCell::default(),
             generation: Cell::new(0),
             nesting: NestingGuard::default(),
-            tables: Tables::default(),
+            tables: PatternTables::default(),
             started: Cell::new(Instant::now()),
             operations: Cell::new(0),
             deadline: Cell::new(None),
@@ -212,7 +202,12 @@ impl Session {
         self.memory.has_room(bytes)
     }
 
-    /// Asks leave to allocate `count` things of `size` bytes each.
+    /// The test of `has_room`, for other threads.
+    pub(crate) fn allowance(&self) -> Allowance {
+        self.memory.allowance()
+    }
+
+    /// Ends the script unless `count` things of `size` bytes each fit within the memory limit.
     pub(crate) fn reserve(&self, count: usize, size: usize) -> Fallible<()> {
         if self.has_room(count.saturating_mul(size)) {
             return Ok(());

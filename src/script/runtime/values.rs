@@ -1,6 +1,6 @@
 //! Script values: their names, their text and their JSON.
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 use std::ops::Deref;
 
 use rhai::{Array, Dynamic, FloatWrapper, FnPtr, ImmutableString, Map};
@@ -74,6 +74,12 @@ pub(crate) trait Value: Clone + 'static {
     /// What it is, then an example, as in a function's doc comment.
     const DOC: &'static str;
 
+    /// What to do instead, for a user who has given it to a search that cannot take it.
+    const SEARCH_ADVICE: Option<&'static str> = None;
+
+    /// If it can be part of a state: how it is stored in a key.
+    const KEY: Option<KeyCodec<Self>> = None;
+
     fn properties() -> Vec<Property<Self>>;
 
     /// As it prints by itself.
@@ -117,6 +123,12 @@ pub(crate) trait Value: Clone + 'static {
     }
 }
 
+/// A value as whole numbers, and the value again. Equal values must give equal numbers.
+pub(crate) struct KeyCodec<T> {
+    pub(crate) write: fn(&T) -> Vec<i64>,
+    pub(crate) read: fn(&[i64]) -> T,
+}
+
 pub(crate) struct Property<T> {
     pub(crate) name: &'static str,
     pub(crate) doc: &'static str,
@@ -137,9 +149,14 @@ pub(crate) struct TypeInfo {
     pub(crate) doc: &'static str,
     /// Each name, and what it holds.
     pub(crate) properties: Vec<(&'static str, &'static str)>,
+    pub(crate) search_advice: Option<&'static str>,
+    pub(crate) key: Option<KeyCodec<Dynamic>>,
+    /// The functions by which `solving` searches it, if it is the subject of a search.
+    pub(crate) subject: Option<Box<dyn Any>>,
     id: TypeId,
     show: fn(&Dynamic, &Types) -> String,
     brief: fn(&Dynamic, &Types) -> String,
+    equals: fn(&Dynamic, &Dynamic, &Types) -> bool,
     to_json: fn(&Dynamic, &Types) -> Fallible<Json>,
     pub(crate) record: fn(&Dynamic) -> Record,
     pub(crate) to_file: fn(&Dynamic, &str) -> Fallible<Option<String>>,
@@ -154,10 +171,17 @@ impl TypeInfo {
             name: T::NAME,
             doc: T::DOC,
             properties: T::properties().iter().map(|p| (p.name, p.doc)).collect(),
+            search_advice: T::SEARCH_ADVICE,
+            key: T::KEY.map(|_| KeyCodec {
+                write: |value| with(value, T::KEY.expect("it has one").write),
+                read: |numbers| Dynamic::from((T::KEY.expect("it has one").read)(numbers)),
+            }),
+            subject: None,
             id: TypeId::of::<T>(),
             show: |value, types| with(value, |value: &T| value.show(types)),
             brief: |value, types| with(value, |value: &T| value.brief(types)),
             to_json: |value, types| with(value, |value: &T| value.to_json(types)),
+            equals: |a, b, types| with(a, |a: &T| with(b, |b: &T| a.equals(b, types))),
             record: |value| with(value, T::record),
             to_file: |value, extension| with(value, |value: &T| value.to_file(extension)),
         }
@@ -172,8 +196,12 @@ impl Types {
     pub(crate) const MADE_FUNCTION: &'static str = "heurpad_function";
 
     pub(crate) fn of(&self, value: &Dynamic) -> Option<&TypeInfo> {
-        let id = value.read_lock::<Dynamic>()?.deref().type_id();
-        self.0.iter().find(|info| info.id == id)
+        self.0.get(self.index_of(value)?)
+    }
+
+    pub(crate) fn index_of(&self, value: &Dynamic) -> Option<usize> {
+        let id = Dynamic::type_id(value.read_lock::<Dynamic>()?.deref());
+        self.0.iter().position(|info| info.id == id)
     }
 
     pub(crate) fn named(&self, name: &str) -> Option<&TypeInfo> {
@@ -182,6 +210,11 @@ impl Types {
 
     pub(crate) fn name_of(&self, value: &Dynamic) -> &'static str {
         self.of(value).map_or_else(|| plain_type_name(value.type_name()), |info| info.name)
+    }
+
+    /// Both must be of the same one of our types.
+    pub(crate) fn are_equal(&self, a: &Dynamic, b: &Dynamic) -> bool {
+        self.of(a).is_some_and(|info| (info.equals)(a, b, self))
     }
 
     /// As `print` would show it.

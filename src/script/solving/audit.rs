@@ -1,19 +1,19 @@
 //! One check of a heuristic, or comparison of two, from the options of a call to its result.
 
-use rand::{RngExt, SeedableRng};
+use rand::SeedableRng;
 
-use super::domain::{Domain, estimator};
-use super::findings::{Check, Dominance, Inconsistency, Overestimate, Shortfall};
+use super::domain::Domain;
+use super::estimator::estimator;
 use super::heuristic::Heuristic;
-use crate::script::interface::{Call, Options};
+use super::results::{Check, Dominance, Inconsistency, Overestimate, Shortfall};
+use super::seeds::seed_of;
+use crate::script::interface::{Call, Options, option};
 use crate::script::runtime::{Fallible, fail};
 use crate::search::path::audit::{self, Disagreement, Scope, Survey};
 use crate::search::{Rng, Stop};
 
-const DEFAULT_SAMPLES: u64 = 200;
-
 pub(crate) struct AuditJob<'a> {
-    pub(super) call: &'a Call<'a>,
+    pub(crate) call: &'a Call<'a>,
     states: Option<u64>,
     samples: u64,
     seed: u64,
@@ -25,15 +25,13 @@ impl<'a> AuditJob<'a> {
     pub(crate) fn new(call: &'a Call<'a>, options: &Options) -> Fallible<Self> {
         Ok(Self {
             call,
-            states: options.count("max_nodes", 0)?,
-            samples: options.count("samples", 0)?.unwrap_or(DEFAULT_SAMPLES),
-            seed: options
-                .get::<i64>("seed")?
-                .map_or_else(|| call.session.rng.borrow_mut().random(), |seed| seed as u64),
+            states: options.get(&option::max_nodes)?,
+            samples: options.get(&option::samples)?,
+            seed: seed_of(options)?,
         })
     }
 
-    pub(super) fn check<D: Domain>(&self, domain: &D, heuristic: &Heuristic) -> Fallible<Check> {
+    pub(crate) fn check<D: Domain>(&self, domain: &D, heuristic: &Heuristic) -> Fallible<Check> {
         let (survey, [estimates]) = self.survey(domain, [heuristic])?;
         let verdict = survey.judge(&estimates);
         let state = |index: usize| domain.state_value(&survey.states[index]);
@@ -60,7 +58,7 @@ impl<'a> AuditJob<'a> {
         })
     }
 
-    pub(super) fn compare<D: Domain>(
+    pub(crate) fn compare<D: Domain>(
         &self,
         domain: &D,
         heuristics: [&Heuristic; 2],
@@ -92,7 +90,7 @@ impl<'a> AuditJob<'a> {
             rng: Rng::seed_from_u64(self.seed),
         };
         let (found, _) = self.call.to_the_end(|monitor| {
-            let survey = audit::survey(domain, &guide, scope, monitor)?;
+            let survey = audit::survey(domain, &*guide, scope, monitor)?;
             if D::IS_REVERSED_BY_USER
                 && domain.reversed().is_some()
                 && let Some(found) = audit::disagreement(domain, &survey, monitor)?
@@ -102,7 +100,7 @@ impl<'a> AuditJob<'a> {
             }
             let mut all = [const { Vec::new() }; N];
             for (estimates, estimator) in all.iter_mut().zip(&estimators) {
-                *estimates = survey.estimates::<D>(estimator, monitor)?;
+                *estimates = survey.estimates::<D>(&**estimator, monitor)?;
             }
             Ok((survey, all))
         })?;

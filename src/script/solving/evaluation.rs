@@ -5,36 +5,51 @@ use std::rc::Rc;
 
 use rhai::Dynamic;
 
-use super::position::{Playable, Position};
 use crate::jit::{Accessor, Column, Input, Layout};
 use crate::script::interface::{Call, Callback, Numeric};
 use crate::script::runtime::{Fallible, context, count, real_of};
-use crate::search::game::{Evaluation, Player};
+use crate::search::game::{Evaluation, Game};
 use crate::search::{Searched, Stop};
 
+/// A game whose positions a user's function can be given.
+pub(crate) trait Readable: Game {
+    /// The position as scripts hold it.
+    fn position_value(&self, position: &Self::Position) -> Searched<Dynamic>;
+
+    /// The rows and the columns, if the game has a board.
+    fn board_size(&self, _position: &Self::Position) -> Option<[usize; 2]> {
+        None
+    }
+
+    /// Adds the words that compiled code reads, if the game has a board.
+    fn write_marks(&self, _position: &Self::Position, _words: &mut Vec<i64>) {}
+}
+
 /// Compiled if the game has a board and the function allows it, and else interpreted.
-pub(super) fn evaluation<'a, G: Playable>(
+pub(super) fn evaluation<'a, G: Readable>(
     game: &'a G,
     root: &G::Position,
     callback: &Callback,
     call: &'a Call,
 ) -> Searched<Box<Evaluation<'a, G::Position>>> {
-    let inputs = game.position_value(root)?.size().map(|size| [Input::Record(layout(size))]);
+    let inputs = game.board_size(root).map(|size| [Input::Record(layout(size))]);
     let function = Numeric::new(callback, inputs.as_ref().map(|inputs| &inputs[..]), call)
         .map_err(|error| Stop::Abort(error))?;
     let words: RefCell<Vec<i64>> = RefCell::default();
     Ok(Box::new(move |position| {
-        let position = game.position_value(position)?;
         let compiled = function.code().and_then(|_| {
             let mut words = words.borrow_mut();
-            let players =
-                (0..position.len()).map(|cell| position.mark(cell)).chain([Some(position.turn())]);
             words.clear();
-            words.extend(players.map(|player| i64::from(player.map_or(0, Player::sign))));
+            game.write_marks(position, &mut words);
             function.run(&words).filter(|value| value.is_finite())
         });
-        compiled
-            .map_or_else(|| function.interpret(|callback| interpret(callback, &position, call)), Ok)
+        compiled.map_or_else(
+            || {
+                let position = game.position_value(position)?;
+                function.interpret(|callback| interpret(callback, &position, call))
+            },
+            Ok,
+        )
     }))
 }
 
@@ -60,14 +75,13 @@ fn layout([rows, cols]: [usize; 2]) -> Rc<Layout> {
     })
 }
 
-fn interpret(callback: &Callback, position: &Position, call: &Call) -> Fallible<f64> {
+fn interpret(callback: &Callback, position: &Dynamic, call: &Call) -> Fallible<f64> {
     let checked = |value: Dynamic| match real_of(&value).filter(|x| x.is_finite()) {
         Some(x) => Ok(x),
         None => call.reject("an evaluation must return a number", &value),
     };
-    let value = || Dynamic::from(position.clone());
-    callback.call(call.context, [value()]).and_then(checked).map_err(|error| {
-        let (name, position) = (callback.label(), call.types().mention(&value()));
+    callback.call(call.context, [position.clone()]).and_then(checked).map_err(|error| {
+        let (name, position) = (callback.label(), call.types().mention(position));
         context(error, format!("the evaluation `{name}` was given the position {position}"))
     })
 }

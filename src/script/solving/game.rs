@@ -1,18 +1,13 @@
 //! One search of a game, from its settings to its result.
 
-use std::cell::RefCell;
-
 use rand::SeedableRng;
+use rhai::Dynamic;
 
-use super::analysis::Analysis;
-use super::evaluation::evaluation;
-use super::position::{Playable, Position};
-use super::trace::watched;
-use crate::domains::connect_four::{self, ConnectFour, Solver};
-use crate::domains::mnk::Mnk;
+use super::evaluation::{Readable, evaluation};
+use super::results::{Analysis, watched};
 use crate::script::interface::{Call, Callback, Origin};
 use crate::script::runtime::{Fallible, fail};
-use crate::search::game::{self, Lookahead, MAX_PLIES, Verdict};
+use crate::search::game::{self, Decision, Lookahead, MAX_PLIES};
 use crate::search::trace::{TreeRecorder, Visit};
 use crate::search::{Limit, Limits, Monitor, Rng, Searched, Stop};
 
@@ -30,29 +25,17 @@ pub(crate) struct GameJob<'a> {
     pub(crate) trace: bool,
 }
 
-/// Large enough for the empty board, and small enough to stay mostly in a processor's cache.
-const SOLVER_BYTES: usize = 16 << 20;
-
-thread_local! {
-    /// Kept between calls, since the positions of one game share most of their work.
-    static SOLVER: RefCell<Option<Solver>> = const { RefCell::new(None) };
+/// A game whose positions and moves scripts can see.
+pub(crate) trait Playable: Readable {
+    fn move_value(&self, chosen: &Self::Move) -> Dynamic;
 }
 
 impl GameJob<'_> {
-    pub(crate) fn run(&self, position: &Position) -> Fallible<Analysis> {
-        match position {
-            Position::ConnectFour(position) if matches!(self.method, GameMethod::Solve) => {
-                self.solve_connect_four(*position)
-            }
-            Position::ConnectFour(position) => self.search(&ConnectFour, position),
-            Position::Mnk(position) => self.search(&Mnk, position),
-            Position::Script(position) => {
-                self.search(&position.referee(self.call), &position.state)
-            }
-        }
-    }
-
-    fn search<G: Playable>(&self, game: &G, position: &G::Position) -> Fallible<Analysis> {
+    pub(crate) fn search<G: Playable>(
+        &self,
+        game: &G,
+        position: &G::Position,
+    ) -> Fallible<Analysis> {
         self.analyse(game, |monitor| match &self.method {
             GameMethod::Minimax => game::minimax(game, position, monitor),
             GameMethod::AlphaBeta { evaluation: callback, lookahead } => {
@@ -75,27 +58,11 @@ impl GameJob<'_> {
         })
     }
 
-    fn solve_connect_four(&self, position: connect_four::Position) -> Fallible<Analysis> {
-        let mut score = 0;
-        let analysis = self.analyse(&ConnectFour, |monitor| {
-            let line;
-            (score, line) = SOLVER.with_borrow_mut(|kept| match kept {
-                Some(solver) => solver.solve(position, monitor),
-                None if monitor.reserve(2 * SOLVER_BYTES).is_ok() => {
-                    kept.insert(Solver::new(SOLVER_BYTES)).solve(position, monitor)
-                }
-                None => Solver::new(SOLVER_BYTES / 64).solve(position, monitor),
-            })?;
-            let value = (score.signum() * i32::from(position.turn().sign())).into();
-            Ok(Verdict { value, exact: true, line, depth: None })
-        })?;
-        Ok(Analysis { score: Some(score), ..analysis })
-    }
-
-    fn analyse<G: Playable>(
+    /// Runs any search of a game under this job's limits, and makes its result.
+    pub(crate) fn analyse<G: Playable>(
         &self,
         game: &G,
-        search: impl FnOnce(&mut Monitor) -> Searched<Verdict<G::Move>>,
+        search: impl FnOnce(&mut Monitor) -> Searched<Decision<G::Move>>,
     ) -> Fallible<Analysis> {
         let mut recorder = None;
         let (ended, monitor) = self.call.monitored(self.limits, |monitor| {
@@ -103,7 +70,7 @@ impl GameJob<'_> {
                 self.trace.then(|| watched(TreeRecorder::<G::Position, G::Move>::new(), monitor));
             search(monitor)
         })?;
-        let Verdict { value, exact, line, depth } = ended.or_else(|stop| match stop {
+        let Decision { value, exact, line, depth } = ended.or_else(|stop| match stop {
             Stop::Limit(Limit::Steps(_)) => endless(),
             Stop::Limit(Limit::Memory) => {
                 fail(format!("{} neared the memory limit", self.call.name))
@@ -130,6 +97,7 @@ impl GameJob<'_> {
             line: line.iter().map(|chosen| game.move_value(chosen)).collect(),
             depth,
             nodes: monitor.counts.generated + 1,
+            nodes_vary: matches!(self.method, GameMethod::Solve),
             seconds: monitor.elapsed().as_secs_f64(),
         })
     }

@@ -11,8 +11,37 @@ use crate::script::language::{made_function, made_of};
 use crate::script::runtime::{Fallible, INF, context, did_you_mean, fail, function_label, real_of};
 
 /// The built-in functions that a search recognises, and runs without the interpreter.
-const BUILT_IN: [&str; 6] =
-    ["zero", "misplaced", "manhattan", "linear_conflict", "straight_line", "octile"];
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum BuiltIn {
+    Zero,
+    Misplaced,
+    Manhattan,
+    LinearConflict,
+    StraightLine,
+    Octile,
+}
+
+impl BuiltIn {
+    const ALL: [Self; 6] = [
+        Self::Zero,
+        Self::Misplaced,
+        Self::Manhattan,
+        Self::LinearConflict,
+        Self::StraightLine,
+        Self::Octile,
+    ];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Zero => "zero",
+            Self::Misplaced => "misplaced",
+            Self::Manhattan => "manhattan",
+            Self::LinearConflict => "linear_conflict",
+            Self::StraightLine => "straight_line",
+            Self::Octile => "octile",
+        }
+    }
+}
 
 /// A special heuristic's tables for one goal, which its domain recognises by their type.
 pub(crate) type Prepared = Arc<dyn Any + Send + Sync>;
@@ -40,7 +69,7 @@ pub(crate) trait Special {
 
 #[derive(Clone)]
 pub(crate) enum Heuristic {
-    BuiltIn(&'static str),
+    BuiltIn(BuiltIn),
     Special(Rc<dyn Special>),
     Script(Callback),
     MaxOf(Vec<Heuristic>),
@@ -69,19 +98,20 @@ impl Heuristic {
             return Callback::new(function, "a heuristic", &forms, call).map(Self::Script);
         }
         let name = function_label(&function);
-        match BUILT_IN.into_iter().find(|&known| known == name) {
+        let names = BuiltIn::ALL.map(BuiltIn::name);
+        match BuiltIn::ALL.into_iter().find(|known| known.name() == name) {
             Some(known) if !function.is_curried() => Ok(Self::BuiltIn(known)),
             _ => fail(format!(
                 "`{name}` is not a heuristic{}\nuse one of {}, or a function of your own",
-                did_you_mean(&name, BUILT_IN),
-                BUILT_IN.join(", ")
+                did_you_mean(&name, names),
+                names.join(", ")
             )),
         }
     }
 
     pub(crate) fn label(&self) -> String {
         match self {
-            Self::BuiltIn(name) => (*name).to_owned(),
+            Self::BuiltIn(which) => which.name().to_owned(),
             Self::Special(special) => special.label(),
             Self::Script(callback) => callback.label(),
             Self::MaxOf(parts) => {
@@ -112,8 +142,12 @@ impl Heuristic {
         goal: &Dynamic,
     ) -> Fallible<Dynamic> {
         match self {
-            Self::BuiltIn(name) if goal.is_unit() => context.call_native_fn(name, (state.clone(),)),
-            Self::BuiltIn(name) => context.call_native_fn(name, (state.clone(), goal.clone())),
+            Self::BuiltIn(which) if goal.is_unit() => {
+                context.call_native_fn(which.name(), (state.clone(),))
+            }
+            Self::BuiltIn(which) => {
+                context.call_native_fn(which.name(), (state.clone(), goal.clone()))
+            }
             Self::Script(callback) => callback.call(context, [state.clone(), goal.clone()]),
             Self::Special(special) => special.evaluate(context, state, goal),
             Self::Named(_, inner) => inner.evaluate(context, state, goal),

@@ -1,40 +1,52 @@
-//! The generic code between a script's call and a search.
+//! From a script's call to a search algorithm, and back to a result.
 //!
-//! A call makes one dynamic step, through `Subject`, into its domain. From there one generic
-//! function serves every algorithm, so the source grows as algorithms plus domains.
+//! A binding makes a `Job` of its options: a `SearchSpec`, which is plain data, together with the
+//! call and the user's functions. The value to be searched is a `Subject`, and one dynamic call
+//! leads into code that is generic over its `Domain`. There `estimator` turns the `Heuristic` that
+//! the script named into one that the algorithms can call, and `path`, `local`, `game` or `audit`
+//! runs the algorithm. What the script gets back is in `results`.
+//!
+//! A `Task` is a search that needs no interpreter, and so can run on any thread.
 
-mod analysis;
-mod answers;
 mod audit;
-mod both_ways;
+mod built_in_game;
 mod domain;
+mod estimator;
 mod evaluation;
-mod findings;
 mod game;
 mod heuristic;
+mod job;
 mod local;
 mod path;
-mod portable;
 mod position;
-mod run;
-mod scripted;
+mod repair;
+mod results;
 mod seeds;
+mod spec;
 mod subject;
-mod trace;
+mod task;
+mod verify;
 
-pub(super) use analysis::{Analysis, Visited};
-pub(super) use answers::Verdict;
 pub(super) use audit::AuditJob;
-pub(super) use domain::{Domain, Trail, WithHeuristic};
-pub(super) use findings::{Check, Dominance};
-pub(super) use game::{GameJob, GameMethod, endless};
-pub(super) use heuristic::{Heuristic, Prepared, Special, as_estimate};
-pub(super) use local::{LocalJob, LocalMethod, compile_schedule};
-pub(super) use path::{Informed, PathJob, PathMethod, limits};
-pub(super) use portable::Portable;
-pub(super) use position::Position;
-pub(super) use run::{Outcome, Run, Step};
-pub(super) use scripted::{Key, ScriptLandscape, ScriptPosition, ScriptProblem};
+pub(super) use built_in_game::BuiltInGame;
+pub(super) use domain::{Domain, SharedHeuristic, steps_from};
+pub(super) use evaluation::Readable;
+pub(super) use game::{GameJob, GameMethod, Playable, endless};
+pub(super) use heuristic::{BuiltIn, Heuristic, Prepared, Special, as_estimate};
+pub(super) use job::Job;
+pub(super) use local::{LocalJob, LocalMethod};
+pub(super) use path::{PathJob, PathMethod};
+pub(super) use position::{AnyPosition, Position};
+pub(super) use repair::{MinConflicts, repair_queens};
+pub(super) use results::{
+    Analysis, Check, Dominance, Measures, Order, Run, Step, Story, Trace, Trail, Verdict, Visited,
+    label,
+};
 pub(super) use seeds::{seed_of, with_seed};
-pub(super) use subject::{LocalSubject, PathSubject};
-pub(super) use trace::{Climb, Order, Story, Trace, label};
+pub(super) use spec::limits;
+pub(super) use subject::{
+    AnyJob, AnyLandscape, AnyProblem, Identity, LocalSubject, PathSubject, Searchable, Subject,
+    identity_of, register_subject,
+};
+pub(super) use task::{Reuse, Task, needs_script};
+pub(super) use verify::follow;

@@ -2,14 +2,17 @@
 
 use rand::{RngExt, SeedableRng};
 
-use crate::script::interface::{Call, Options};
+use crate::script::interface::{Call, Options, option};
 use crate::script::runtime::Fallible;
 use crate::search::Rng;
 
 /// The seed that the options give, or else one from the run's generator.
-pub(crate) fn seed_of(options: &Options, call: &Call) -> Fallible<u64> {
-    let drawn = || call.session.rng.borrow_mut().random();
-    Ok(options.get::<i64>("seed")?.map_or_else(drawn, |seed| seed as u64))
+pub(crate) fn seed_of(options: &Options) -> Fallible<u64> {
+    Ok(given_or_drawn(options.get(&option::seed)?, options.call))
+}
+
+pub(super) fn given_or_drawn(given: Option<i64>, call: &Call) -> u64 {
+    given.map_or_else(|| call.session.rng.borrow_mut().random(), |seed| seed as u64)
 }
 
 /// Does work in which the user's functions may call `random`, so that the seed decides their

@@ -4,11 +4,14 @@ use std::ops::Range;
 
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::rules::{Game, Verdict, check_length};
+use super::rules::{Decision, Game, check_length};
 use crate::search::Rng;
 use crate::search::monitor::Monitor;
 use crate::search::stop::{Limit, Searched, Stop};
 
+/// UCT (Kocsis and Szepesvári, "Bandit based Monte-Carlo planning", 2006). The larger `exploration`
+/// is, the more playouts go to moves that look bad so far.
+///
 /// Makes `playouts` playouts, or as many as time and memory allow, but at least one. Every position
 /// that a playout passes through counts as generated.
 pub(crate) fn mcts<G: Game>(
@@ -18,9 +21,9 @@ pub(crate) fn mcts<G: Game>(
     exploration: f64,
     rng: &mut Rng,
     monitor: &mut Monitor,
-) -> Searched<Verdict<G::Move>> {
+) -> Searched<Decision<G::Move>> {
     if let Some(value) = game.outcome(position)? {
-        return Ok(Verdict { value, exact: true, line: Vec::new(), depth: None });
+        return Ok(Decision { value, exact: true, line: Vec::new(), depth: None });
     }
     let mut tree = Tree { game, nodes: vec![Node::new(None, 0.0)], exploration, scale: 0.0, rng };
     let limits = std::mem::take(&mut monitor.limits);
@@ -33,9 +36,9 @@ pub(crate) fn mcts<G: Game>(
         }
     }
     let line: Vec<&Node<G::Move>> =
-        std::iter::successors(tree.favourite(&tree.nodes[0]), |node| tree.favourite(node))
+        std::iter::successors(tree.most_visited(&tree.nodes[0]), |node| tree.most_visited(node))
             .collect();
-    Ok(Verdict {
+    Ok(Decision {
         value: line[0].total / line[0].visits,
         exact: false,
         line: line.iter().filter_map(|node| node.chosen.clone()).collect(),
@@ -119,14 +122,14 @@ impl<G: Game> Tree<'_, G> {
         }
         let parent = &self.nodes[id];
         // UCB1 is stated for outcomes from 0 to 1; ours span twice the scale.
-        let doubt = self.exploration * 2.0 * self.scale.max(1e-300) * parent.visits.ln().sqrt();
+        let bonus = self.exploration * 2.0 * self.scale.max(1e-300) * parent.visits.ln().sqrt();
         let mut best = (f64::NEG_INFINITY, parent.children.start);
         for child in parent.children.clone() {
             let node = &self.nodes[child];
             if node.visits == 0.0 {
                 return Ok(child);
             }
-            let bound = node.mean() + doubt / node.visits.sqrt();
+            let bound = node.mean() + bonus / node.visits.sqrt();
             if bound > best.0 {
                 best = (bound, child);
             }
@@ -147,8 +150,8 @@ impl<G: Game> Tree<'_, G> {
         Ok(())
     }
 
-    /// The most visited child.
-    fn favourite(&self, parent: &Node<G::Move>) -> Option<&Node<G::Move>> {
+    /// The child with the most visits; among equals, the one with the best mean.
+    fn most_visited(&self, parent: &Node<G::Move>) -> Option<&Node<G::Move>> {
         let tried = self.nodes[parent.children.clone()].iter().filter(|node| node.visits > 0.0);
         tried.max_by(|a, b| a.visits.total_cmp(&b.visits).then(a.mean().total_cmp(&b.mean())))
     }

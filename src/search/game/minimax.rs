@@ -3,24 +3,27 @@
 use std::cmp::Ordering;
 
 use super::alpha_beta::{Lookahead, alpha_beta};
-use super::rules::{Game, Player, Verdict, check_length};
+use super::rules::{Decision, Game, Player, check_length};
 use crate::search::monitor::Monitor;
 use crate::search::stop::Searched;
 use crate::search::trace::Event;
 
+/// The exact value of a position (Shannon, "Programming a computer for playing chess", 1950). Every
+/// line of play must end within `MAX_PLIES`.
+///
 /// Every position below the root counts as generated. Finding the line does not count.
 pub(crate) fn minimax<G: Game>(
     game: &G,
     position: &G::Position,
     monitor: &mut Monitor,
-) -> Searched<Verdict<G::Move>> {
+) -> Searched<Decision<G::Move>> {
     let value = visit(game, position, None, 0, monitor)?;
     monitor.observer = None;
     let counts = monitor.counts;
     let lookahead = Lookahead { table: true, ..Lookahead::default() };
     let line = alpha_beta(game, position, None, lookahead, monitor)?.line;
     monitor.counts = counts;
-    Ok(Verdict { value, exact: true, line, depth: None })
+    Ok(Decision { value, exact: true, line, depth: None })
 }
 
 /// As `value_of`, and tells an observer.

@@ -1,4 +1,14 @@
 //! Searches of games for two players who take turns.
+//!
+//! A [`Game`] gives the rules: whose turn it is, the moves, and the outcome of a finished game.
+//! Each search takes a position and returns a [`Decision`], which holds its value and the expected
+//! line of play. Values are always from the side of the first [`Player`].
+//!
+//! - `minimax` visits the whole tree.
+//! - `alpha_beta` makes one or more passes of a `Pruner`, as its [`Lookahead`] says. A pass
+//!   compares `Score`s, asks an [`Evaluation`] at its depth limit, and may keep a
+//!   `TranspositionTable`.
+//! - `mcts` grows a tree of its own from random playouts.
 
 mod alpha_beta;
 mod mcts;
@@ -12,4 +22,4 @@ pub(crate) use alpha_beta::{Lookahead, alpha_beta};
 pub(crate) use mcts::mcts;
 pub(crate) use minimax::minimax;
 pub(crate) use pruning::Evaluation;
-pub(crate) use rules::{Game, MAX_PLIES, Player, Verdict};
+pub(crate) use rules::{Decision, Game, MAX_PLIES, Player};

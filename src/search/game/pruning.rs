@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::rules::{Game, Player, check_length};
 use super::score::{Score, Window};
-use super::table::{Bound, Entry, Line, Link, Table};
+use super::table::{Bound, Entry, Line, Link, TranspositionTable};
 use crate::search::monitor::Monitor;
 use crate::search::stop::Searched;
 use crate::search::trace::Event;
@@ -26,7 +26,7 @@ pub(super) struct Pruner<'a, G: Game> {
     /// Whether a sooner win is a better one. The textbook's algorithm does not care, and so prunes
     /// more.
     pub(super) timed: bool,
-    pub(super) table: Option<Table<G>>,
+    pub(super) table: Option<TranspositionTable<G>>,
     /// For move ordering: how much work each move has saved by cutting a search short.
     pub(super) history: Option<HashMap<(Player, G::Move), u64>>,
     /// Whether the order of moves follows what this pass finds. If not, the choice among equal

@@ -7,7 +7,7 @@ use crate::search::stop::{Limit, Searched, Stop};
 /// A game that lasts longer than this is taken to be endless.
 pub(crate) const MAX_PLIES: u32 = 10_000;
 
-/// Asks leave to make another move, `ply` moves into a game.
+/// Stops the search if a game has gone on for `MAX_PLIES` moves.
 #[inline]
 pub(super) fn check_length(ply: u32) -> Searched<()> {
     if ply < MAX_PLIES { Ok(()) } else { Err(Stop::Limit(Limit::Steps(MAX_PLIES.into()))) }
@@ -54,9 +54,9 @@ pub(crate) trait Game {
     fn play(&self, position: &Self::Position, chosen: &Self::Move) -> Searched<Self::Position>;
 }
 
-/// What a search makes of a position.
+/// The result of a game search.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Verdict<M> {
+pub(crate) struct Decision<M> {
     /// From the first player's side.
     pub(crate) value: f64,
     /// Whether that is the value of the game, and no estimate.

@@ -6,11 +6,11 @@ pub(super) struct Score {
     /// 1 if the first player wins, -1 if the second does, 0 for a draw or an evaluation.
     winner: i32,
     pub(super) value: f64,
-    /// How the first player likes the time that it takes: win soon, lose late.
+    /// Breaks ties by the length of the game. It is higher for a sooner win or a later loss.
     haste: i32,
 }
 
-/// Scores at or beyond its ends are only bounds.
+/// Alpha and beta. A score strictly between them is exact, and any other is only a bound.
 pub(super) type Window = (Score, Score);
 
 impl Score {
@@ -28,7 +28,7 @@ impl Score {
         Self { winner: i32::from(value > 0.0) - i32::from(value < 0.0), value, haste: 0 }
     }
 
-    /// The same end, so many moves later.
+    /// The score of the same outcome if it comes `plies` moves later.
     #[inline]
     pub(super) fn delayed(self, plies: i32) -> Self {
         Self { haste: self.haste - self.winner * plies, ..self }
@@ -38,7 +38,7 @@ impl Score {
         self.winner != 0
     }
 
-    /// Holds this end, however long it takes, and no other.
+    /// The window that contains this outcome after any number of moves, and no other outcome.
     pub(super) fn at_any_time(self) -> Window {
         (Self { haste: i32::MIN, ..self }, Self { haste: i32::MAX, ..self })
     }

@@ -28,7 +28,7 @@ pub(super) enum Bound<M> {
 }
 
 pub(super) struct Entry<M> {
-    /// With time counted from this position.
+    /// The moves to the end of the game are counted from this position, and not from the root.
     pub(super) score: Score,
     pub(super) bound: Bound<M>,
     pub(super) best: M,
@@ -57,9 +57,9 @@ impl<M: Clone> Entry<M> {
     }
 }
 
-pub(super) struct Table<G: Game>(HashMap<G::Position, Entry<G::Move>>);
+pub(super) struct TranspositionTable<G: Game>(HashMap<G::Position, Entry<G::Move>>);
 
-impl<G: Game> Table<G> {
+impl<G: Game> TranspositionTable<G> {
     pub(super) fn new() -> Self {
         Self(HashMap::default())
     }

@@ -35,6 +35,9 @@ pub(crate) fn accept_next(delta_e: f64, t: f64, rng: &mut Rng) -> bool {
     delta_e >= 0.0 || (t > 0.0 && rng.random::<f64>() < (delta_e / t).exp())
 }
 
+/// Tries one random move an iteration (Kirkpatrick, Gelatt and Vecchi, "Optimization by simulated
+/// annealing", 1983). The schedule is spread over the limit on iterations. If the search fails, the
+/// landscape is left at the last state, which need not be the best.
 pub(crate) fn simulated_annealing<L: Landscape>(
     landscape: &mut L,
     schedule: &Schedule,

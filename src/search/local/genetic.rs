@@ -1,4 +1,5 @@
-//! A genetic algorithm: breed each generation from the fitter states of the last.
+//! A genetic algorithm: breed each generation from the fitter states of the last (Holland,
+//! *Adaptation in Natural and Artificial Systems*, 1975).
 
 use rand::RngExt;
 
@@ -34,7 +35,7 @@ pub(crate) fn genetic<L: Landscape>(
     best.unless_solved(ended, landscape)
 }
 
-/// Takes the landscape to a new child.
+/// Breeds a child, and makes it the landscape's current state.
 fn breed<L: Landscape>(
     landscape: &mut L,
     population: &[Scored<L>],

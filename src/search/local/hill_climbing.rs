@@ -1,4 +1,5 @@
-//! Hill climbing, downwards: take a neighbour only if it is no worse.
+//! Hill climbing, downwards: take a neighbour only if it is no worse (Russell and Norvig, section
+//! 4.1.1).
 
 use rand::RngExt;
 

@@ -1,4 +1,5 @@
-//! Local beam search: keep the best few of all the neighbours of a few states.
+//! Local beam search: keep the best few of all the neighbours of a few states (Russell and Norvig,
+//! section 4.1.3).
 
 use foldhash::HashSet;
 use rand::RngExt;
@@ -43,6 +44,7 @@ pub(crate) fn local_beam<L: Landscape>(
 
 struct Candidate<M> {
     value: f64,
+    /// A random number, which breaks ties.
     luck: u32,
     parent: usize,
     step: M,
@@ -63,7 +65,7 @@ fn candidates<L: Landscape>(
     let mut found = Vec::new();
     let generated = climber.monitor.counts.generated;
     for (parent, state) in beam.iter().enumerate() {
-        // The iteration itself has counted the first.
+        // `Climber::climb` has already counted the expansion of the first parent.
         if parent > 0 {
             climber.monitor.expand()?;
         }

@@ -1,4 +1,14 @@
 //! Searches that keep a state, or a few, and try to improve on them.
+//!
+//! A [`Landscape`] holds a current state, whose value is to be made as low as possible. A search
+//! weighs moves with `value_after` and makes them in place with `apply`, so its answer is the state
+//! in which it leaves the landscape. A [`Climber`] runs the loop that all the searches share: it
+//! tests for the goal, counts iterations and holds the random generator. Each algorithm supplies
+//! one iteration, and [`with_restarts`] repeats a whole search. [`Walk`] presents a path problem
+//! and a heuristic as a landscape.
+//!
+//! The algorithms follow Russell and Norvig, *Artificial Intelligence: A Modern Approach*, 4th
+//! edition, section 4.1.
 
 mod annealing;
 mod genetic;

@@ -1,4 +1,5 @@
-//! Random restarts: if at first a search does not succeed, it tries again from somewhere else.
+//! Random restarts: a search that gets stuck begins again from a random state (Russell and Norvig,
+//! section 4.1.1).
 
 use super::landscape::{Climber, Landscape, Scored};
 use crate::search::stop::{Limit, Searched, Stop};

@@ -6,7 +6,7 @@ use rand::RngExt;
 
 use super::landscape::Landscape;
 use crate::search::Rng;
-use crate::search::path::{Estimator, Heuristic, Path, Problem};
+use crate::search::path::{Heuristic, Path, Problem};
 use crate::search::stop::Searched;
 
 /// A state, and which step of the walk reached it. The same state is equal however it was reached.
@@ -33,7 +33,7 @@ impl<S: Hash> Hash for Footprint<S> {
 
 pub(crate) struct Walk<'a, P: Problem> {
     problem: &'a P,
-    heuristic: Estimator<'a, P::State>,
+    heuristic: &'a dyn Heuristic<P>,
     value: f64,
     here: Footprint<P::State>,
     /// Every step taken, and where from. They form a tree, since a search may jump back.
@@ -41,8 +41,8 @@ pub(crate) struct Walk<'a, P: Problem> {
 }
 
 impl<'a, P: Problem> Walk<'a, P> {
-    pub(crate) fn new(problem: &'a P, heuristic: Estimator<'a, P::State>) -> Searched<Self> {
-        let value = Heuristic::<P>::estimate(&heuristic, &problem.start())?;
+    pub(crate) fn new(problem: &'a P, heuristic: &'a dyn Heuristic<P>) -> Searched<Self> {
+        let value = heuristic.estimate(&problem.start())?;
         let here = Footprint { state: problem.start(), step: None };
         Ok(Self { problem, heuristic, value, here, steps: Vec::new() })
     }
@@ -91,7 +91,7 @@ impl<P: Problem> Landscape for Walk<'_, P> {
     }
 
     fn value_after(&self, (_, state): &Self::Move) -> Searched<f64> {
-        Heuristic::<P>::estimate(&self.heuristic, state)
+        self.heuristic.estimate(state)
     }
 
     fn apply(&mut self, (action, state): Self::Move, value: f64) {
@@ -105,7 +105,7 @@ impl<P: Problem> Landscape for Walk<'_, P> {
     }
 
     fn jump(&mut self, footprint: &Self::State) -> Searched<()> {
-        self.value = Heuristic::<P>::estimate(&self.heuristic, &footprint.state)?;
+        self.value = self.heuristic.estimate(&footprint.state)?;
         self.here = footprint.clone();
         Ok(())
     }

@@ -2,25 +2,27 @@
 
 use super::heuristic::Heuristic;
 use super::problem::{Path, Problem};
-use super::tree::{ROOT, Tree};
-use crate::search::cost::Cost;
+use super::store::{ROOT, Tree};
 use crate::search::monitor::Monitor;
 use crate::search::stop::{Searched, Stop};
 
+/// Beam search (Lowerre, *The Harpy speech recognition system*, 1976). It may miss a solution that
+/// exists, and the one that it finds may not be the cheapest.
+///
 /// Each level holds the `width` new states of least g + h; among equals the deeper, then the older.
 /// Only states that enter the beam are remembered, and count as reached.
-pub(crate) fn beam<P: Problem, H: Heuristic<P>>(
+pub(crate) fn beam<P: Problem>(
     problem: &P,
-    heuristic: &H,
+    heuristic: &dyn Heuristic<P>,
     width: usize,
     monitor: &mut Monitor,
 ) -> Searched<Path<P>> {
-    let mut tree: Tree<P> = Tree::new(problem, monitor)?;
+    let mut tree: Tree<P> = Tree::new(problem, problem.start(), monitor)?;
     let (mut children, mut candidates) = (Vec::new(), Vec::new());
     let mut level = vec![ROOT];
     let mut dropped_any = false;
     if monitor.is_watched() {
-        tree.announce(ROOT, heuristic.estimate(&problem.start())?.into(), monitor);
+        tree.announce(ROOT, heuristic.estimate(&problem.start())?, monitor);
     }
     while !level.is_empty() {
         for &id in &level {
@@ -29,17 +31,17 @@ pub(crate) fn beam<P: Problem, H: Heuristic<P>>(
             }
         }
         for id in level.drain(..) {
-            tree.expand::<false>(id, &mut children, monitor)?;
+            tree.expand(id, &mut children, monitor)?;
             for (action, state) in children.drain(..) {
                 if tree.find(&state).node.is_some() {
                     continue;
                 }
                 let h = heuristic.estimate(&state)?;
-                if h.is_dead_end() {
+                if h == f64::INFINITY {
                     tree.untried.dead_ends = true;
                 } else {
                     let g: f64 = (tree.node(id).g + problem.cost(action)).into();
-                    candidates.push((g + h.into(), g, id, (action, state)));
+                    candidates.push((g + h, g, id, (action, state)));
                 }
             }
         }
@@ -57,7 +59,7 @@ pub(crate) fn beam<P: Problem, H: Heuristic<P>>(
             }
         }
     }
-    match tree.untried.verdict(problem) {
+    match tree.untried.reason(problem) {
         Stop::Exhausted | Stop::DeadEnds if dropped_any && problem.is_solvable() != Some(false) => {
             Err(Stop::BeamTooNarrow)
         }

@@ -1,228 +1,144 @@
-//! One kernel for uniform cost, greedy search, A* and weighted A*.
+//! Best-first search, which is A*, greedy search or uniform cost search by the choice of f.
+//!
+//! The loop is that of Russell and Norvig, *Artificial Intelligence: A Modern Approach*, 4th
+//! edition, figure 3.7. Their table of reached states is the `tree` here.
 
-use multiversion::multiversion;
-
-use super::frontier::{Frontier, TieBreak};
 use super::heuristic::Heuristic;
-use super::problem::{MAX_CHEAP_SUCCESSORS, Path, Problem};
-use super::scout::Scout;
-use super::tree::{NodeId, ROOT, Tree};
+use super::problem::{Path, Problem};
+use super::store::{Frontier, NodeId, ROOT, TieBreak, Tree};
 use crate::search::cost::Cost;
 use crate::search::monitor::Monitor;
 use crate::search::stop::Searched;
 
-/// Expands by g + h. With a heuristic of zero this is uniform cost search.
+/// Expands the node of least f, until that node is a goal.
+pub(super) fn best_first<P: Problem>(
+    problem: &P,
+    start: P::State,
+    heuristic: &dyn Heuristic<P>,
+    policy: Policy,
+    monitor: &mut Monitor,
+) -> Searched<Path<P>> {
+    let mut tree = Tree::new(problem, start, monitor)?;
+    let mut frontier = Frontier::new(policy.tie_break);
+    let mut children = Vec::new();
+    let h = heuristic.estimate(&tree.node(ROOT).state)?;
+    policy.open(ROOT, P::Cost::ZERO, h, &mut tree, &mut frontier, monitor);
+
+    while let Some((f, parent)) = frontier.pop_open(&tree) {
+        if problem.is_goal(&tree.node(parent).state)? {
+            return Ok(tree.path_to(parent));
+        }
+        monitor.bound = Some(f);
+        let parent_g = tree.node(parent).g;
+        tree.expand_without_detours(parent, &mut children, monitor)?;
+        for (action, state) in children.drain(..) {
+            let g = parent_g + problem.cost(action);
+            let place = tree.find(&state);
+            if place.node.is_none_or(|old| policy.replaces(old, g, &tree)) {
+                let h = policy.estimate_child(heuristic, f, parent_g, action, &state)?;
+                let child = tree.attach_at(place, parent, (action, state), g, monitor);
+                policy.open(child, g, h, &mut tree, &mut frontier, monitor);
+            }
+        }
+    }
+    Err(tree.untried.reason(problem))
+}
+
+/// A*, which expands by f = g + h (Hart, Nilsson and Raphael, "A formal basis for the heuristic
+/// determination of minimum cost paths", 1968).
+///
+/// The path is a cheapest one if the heuristic never overestimates and `reopen` is true. With
+/// `reopen` false no state is expanded twice, and the heuristic must also be consistent.
 pub(crate) fn astar<P: Problem>(
     problem: &P,
-    heuristic: &impl Heuristic<P>,
+    heuristic: &dyn Heuristic<P>,
     tie_break: TieBreak,
     reopen: bool,
     monitor: &mut Monitor,
 ) -> Searched<Path<P>> {
-    best_first(problem, heuristic, Policy { counts_g: true, tie_break, reopen }, monitor)
+    let policy = Policy { counts_g: true, tie_break, reopen };
+    let is_usual =
+        policy == Policy::ASTAR && !monitor.is_watched() && monitor.limits.steps.is_none();
+    if is_usual && let Some(found) = heuristic.tuned_astar(problem, monitor) {
+        return found;
+    }
+    best_first(problem, problem.start(), heuristic, policy, monitor)
 }
 
-/// Expands by h alone.
+/// Greedy search, which expands by f = h (Doran and Michie, "Experiments with the Graph Traverser
+/// program", 1966). No state is expanded twice, and the path may be far from the cheapest.
 pub(crate) fn greedy<P: Problem>(
     problem: &P,
-    heuristic: &impl Heuristic<P>,
+    heuristic: &dyn Heuristic<P>,
     tie_break: TieBreak,
     monitor: &mut Monitor,
 ) -> Searched<Path<P>> {
-    best_first(problem, heuristic, Policy { counts_g: false, tie_break, reopen: false }, monitor)
+    let policy = Policy { counts_g: false, tie_break, reopen: false };
+    best_first(problem, problem.start(), heuristic, policy, monitor)
 }
 
+/// The choices in which best-first searches differ.
 #[derive(Clone, Copy, PartialEq)]
-struct Policy {
+pub(super) struct Policy {
+    /// Whether f is g + h, or h alone.
     counts_g: bool,
     tie_break: TieBreak,
+    /// Whether a state that has been expanded returns to the frontier when a cheaper path reaches
+    /// it.
     reopen: bool,
 }
 
-const USUAL: Policy = Policy { counts_g: true, tie_break: TieBreak::Deepest, reopen: true };
+impl Policy {
+    /// A* with its default options.
+    pub(super) const ASTAR: Self =
+        Self { counts_g: true, tie_break: TieBreak::Deepest, reopen: true };
 
-/// Where a step costs next to nothing, the options' tests would be much of the work. So for those
-/// problems the kernel is compiled a second time, with the usual options as constants.
-fn best_first<P: Problem, H: Heuristic<P>>(
-    problem: &P,
-    heuristic: &H,
-    policy: Policy,
-    monitor: &mut Monitor,
-) -> Searched<Path<P>> {
-    let is_plain = policy == USUAL && !monitor.is_watched() && monitor.limits.steps.is_none();
-    if const { P::IS_CHEAP && H::IS_CHEAP } && is_plain {
-        return plain_search(problem, heuristic, monitor);
-    }
-    search::<P, H, false>(problem, heuristic, policy, monitor)
-}
-
-#[multiversion(targets("x86_64+bmi1+bmi2+popcnt"))]
-fn plain_search<P: Problem, H: Heuristic<P>>(
-    problem: &P,
-    heuristic: &H,
-    monitor: &mut Monitor,
-) -> Searched<Path<P>> {
-    search::<P, H, true>(problem, heuristic, USUAL, monitor)
-}
-
-#[inline(always)]
-fn search<P: Problem, H: Heuristic<P>, const PLAIN: bool>(
-    problem: &P,
-    heuristic: &H,
-    policy: Policy,
-    monitor: &mut Monitor,
-) -> Searched<Path<P>> {
-    let tree = &mut Tree::<P, PLAIN>::new(problem, monitor)?;
-    let frontier = &mut Frontier::new(policy.tie_break);
-    match heuristic.estimate(&problem.start())? {
-        h if h.is_dead_end() => tree.untried.dead_ends = true,
-        h => {
-            frontier.push(h, P::Cost::ZERO, ROOT);
-            tree.announce(ROOT, h.into(), monitor);
-        }
-    }
-    Kernel { problem, heuristic, policy, tree, frontier }.run(monitor)
-}
-
-/// A node on its way into the frontier or out of it.
-#[derive(Clone, Copy)]
-struct Open<F, G> {
-    f: F,
-    g: G,
-    id: NodeId,
-}
-
-/// It borrows the tree and the frontier, so that its own fields can live in registers.
-struct Kernel<'a, 'p, P: Problem, H, const PLAIN: bool> {
-    problem: &'p P,
-    heuristic: &'p H,
-    policy: Policy,
-    tree: &'a mut Tree<'p, P, PLAIN>,
-    frontier: &'a mut Frontier,
-}
-
-impl<P: Problem, H: Heuristic<P>, const PLAIN: bool> Kernel<'_, '_, P, H, PLAIN> {
+    /// What g adds to f.
     #[inline(always)]
-    fn counted(&self, g: P::Cost) -> H::Value {
-        if PLAIN || self.policy.counts_g { H::Value::of(g) } else { H::Value::ZERO }
+    fn share_of(self, g: impl Cost) -> f64 {
+        if self.counts_g { g.into() } else { 0.0 }
     }
 
+    /// Whether a path of cost `g` takes the place of `old`, an earlier node of the same state.
     #[inline(always)]
-    fn run(mut self, monitor: &mut Monitor) -> Searched<Path<P>> {
-        let (mut children, mut scout, mut next) = (Vec::new(), Scout::new(), None);
-        loop {
-            let (f, id) = match next.take() {
-                Some(Open { f, id, .. }) => (f, id),
-                None => match self.frontier.pop::<H::Value>(|id| !self.tree.is_closed(id)) {
-                    Some(popped) => {
-                        self.look_ahead(popped.0, &mut scout)?;
-                        popped
-                    }
-                    None => return Err(self.tree.untried.verdict(self.problem)),
-                },
-            };
-            if self.tree.is_closed(id) {
-                continue;
-            }
-            let parent = Open { f, g: self.tree.node(id).g, id };
-            if self.problem.is_goal(&self.tree.node(id).state)? {
-                return Ok(self.tree.path_to(id));
-            }
-            monitor.bound = Some(f.into());
-            if PLAIN {
-                next = self.dive(parent, monitor)?;
-                continue;
-            }
-            self.tree.expand::<true>(id, &mut children, monitor)?;
-            for (action, state) in children.drain(..) {
-                if let Some(child) = self.reach(parent, action, state, monitor)? {
-                    self.frontier.push(child.f, child.g, child.id);
-                }
-            }
-        }
+    fn replaces<P: Problem>(self, old: NodeId, g: P::Cost, tree: &Tree<P>) -> bool {
+        g.improves_on(tree.node(old).g) && (self.reopen || !tree.is_closed(old))
     }
 
-    /// Expands a node, and keeps back from the frontier the child that would leave it at once. The
-    /// parent was the deepest of the least f, so that is the best child of no greater f. With costs
-    /// that are not whole, the test costs more than it saves.
+    /// A node does not store its estimate. Where costs are whole numbers the parent's f and g give
+    /// it back exactly, and the heuristic may then work out the child's from it.
     #[inline(always)]
-    fn dive(
-        &mut self,
-        parent: Open<H::Value, P::Cost>,
-        monitor: &mut Monitor,
-    ) -> Searched<Option<Open<H::Value, P::Cost>>> {
-        self.tree.close(parent.id, monitor)?;
-        let (state, last) = (self.tree.node(parent.id).state.clone(), self.tree.action(parent.id));
-        self.tree.make_room(MAX_CHEAP_SUCCESSORS, monitor)?;
-        let (mut next, mut failure) = (None::<Open<H::Value, P::Cost>>, None);
-        let generated = self.problem.successors_without_detours(
-            &state,
-            last,
-            #[inline(always)]
-            |action, state| {
-                let child = self.reach(parent, action, state, monitor).unwrap_or_else(|stop| {
-                    failure = Some(stop);
-                    None
-                });
-                let waiting = match (child, next) {
-                    (Some(child), _) if !H::Value::IS_WHOLE || child.f > parent.f => Some(child),
-                    (Some(child), Some(next)) if (next.f, child.g) < (child.f, next.g) => {
-                        Some(child)
-                    }
-                    (Some(child), _) => next.replace(child),
-                    (None, _) => None,
-                };
-                if let Some(Open { f, g, id }) = waiting {
-                    self.frontier.push(f, g, id);
-                }
-            },
-        )?;
-        monitor.counts.generated += generated;
-        failure.map_or(Ok(next), Err)
-    }
-
-    /// Adds a successor to the tree, unless it is known already. Says where it belongs in the
-    /// frontier, unless it is a dead end.
-    #[inline(always)]
-    fn reach(
-        &mut self,
-        parent: Open<H::Value, P::Cost>,
+    fn estimate_child<P: Problem>(
+        self,
+        heuristic: &dyn Heuristic<P>,
+        parent_f: f64,
+        parent_g: P::Cost,
         action: P::Action,
-        state: P::State,
-        monitor: &mut Monitor,
-    ) -> Searched<Option<Open<H::Value, P::Cost>>> {
-        let (place, g) = (self.tree.find(&state), parent.g + self.problem.cost(action));
-        if let Some(old) = place.node
-            && (!g.improves_on(self.tree.node(old).g)
-                || (!PLAIN && !self.policy.reopen && self.tree.is_closed(old)))
-        {
-            return Ok(None);
+        state: &P::State,
+    ) -> Searched<f64> {
+        if P::Cost::IS_WHOLE {
+            heuristic.update(parent_f - self.share_of(parent_g), action, state)
+        } else {
+            heuristic.estimate(state)
         }
-        // The parent's estimate is not stored, and only whole numbers give it back exactly.
-        let h = match H::Value::IS_WHOLE {
-            true => self.heuristic.update(parent.f - self.counted(parent.g), action, &state)?,
-            false => self.heuristic.estimate(&state)?,
-        };
-        let id = self.tree.attach_at(place, parent.id, (action, state), g, monitor);
-        if h.is_dead_end() {
-            self.tree.untried.dead_ends = true;
-            return Ok(None);
-        }
-        self.tree.announce(id, h.into(), monitor);
-        Ok(Some(Open { f: h + self.counted(g), g, id }))
     }
 
+    /// Puts a node in the frontier, unless its estimate says that it is a dead end.
     #[inline(always)]
-    fn look_ahead(&self, f: H::Value, scout: &mut Scout<P, H::Value>) -> Searched<()> {
-        if P::IS_CHEAP
-            && self.problem.numbered_states().is_none()
-            && self.tree.is_large()
-            && let Some([near, far]) = self.frontier.upcoming()
-        {
-            self.tree.warm_node(far);
-            let h = f - self.counted(self.tree.node(near).g);
-            scout.go(self.problem, self.heuristic, self.tree, (near, h))?;
+    fn open<P: Problem>(
+        self,
+        id: NodeId,
+        g: P::Cost,
+        h: f64,
+        tree: &mut Tree<P>,
+        frontier: &mut Frontier,
+        monitor: &mut Monitor,
+    ) {
+        if h == f64::INFINITY {
+            tree.untried.dead_ends = true;
+        } else {
+            tree.announce(id, h, monitor);
+            frontier.push(h + self.share_of(g), g, id);
         }
-        Ok(())
     }
 }

@@ -1,8 +1,7 @@
 //! Bidirectional search: uniform cost search from both ends, until the two meet.
 
-use super::frontier::{Frontier, TieBreak};
 use super::problem::{Path, Problem};
-use super::tree::{Children, NodeId, ROOT, Tree};
+use super::store::{Children, Frontier, NodeId, ROOT, TieBreak, Tree};
 use crate::search::cost::Cost;
 use crate::search::monitor::Monitor;
 use crate::search::stop::{Searched, Stop};
@@ -14,8 +13,11 @@ pub(crate) struct Mismatch<S> {
     pub(crate) to: S,
 }
 
-/// `backward` is `forward` reversed. The side that has
-/// reached fewer states goes next. There must be no limit on steps.
+/// Finds a cheapest path (Pohl, "Bi-directional search", 1971). The side that has made fewer nodes
+/// goes next.
+///
+/// `backward` must be `forward` reversed; a `Mismatch` shows a step on the path where it is not.
+/// The monitor must have no limit on steps.
 pub(crate) fn bidirectional<P: Problem>(
     forward: &P,
     backward: &P,
@@ -56,7 +58,8 @@ struct Side<'p, P: Problem> {
 
 impl<'p, P: Problem> Side<'p, P> {
     fn new(problem: &'p P, monitor: &mut Monitor) -> Searched<Self> {
-        let (tree, frontier) = (Tree::new(problem, monitor)?, Frontier::new(TieBreak::Fifo));
+        let (tree, frontier) =
+            (Tree::new(problem, problem.start(), monitor)?, Frontier::new(TieBreak::Fifo));
         Ok(Self { problem, tree, frontier, next: Some((0.0, ROOT)), children: Vec::new() })
     }
 
@@ -69,7 +72,7 @@ impl<'p, P: Problem> Side<'p, P> {
     ) -> Searched<()> {
         let Self { problem, tree, frontier, next, children } = self;
         let Some((_, id)) = *next else { return Ok(()) };
-        tree.expand::<false>(id, children, monitor)?;
+        tree.expand(id, children, monitor)?;
         for (action, state) in children.drain(..) {
             let (place, g) = (tree.find(&state), tree.node(id).g + problem.cost(action));
             if place.node.is_some_and(|old| !g.improves_on(tree.node(old).g)) {
@@ -88,7 +91,7 @@ impl<'p, P: Problem> Side<'p, P> {
             tree.announce(child, 0.0, monitor);
             frontier.push(g.into(), 0.0, child);
         }
-        *next = std::iter::from_fn(|| frontier.pop(|_| true)).find(|&(_, id)| !tree.is_closed(id));
+        *next = frontier.pop_open(tree);
         Ok(())
     }
 

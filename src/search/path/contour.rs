@@ -1,176 +1,159 @@
-//! One depth-first pass over the states within a bound, in the documented order.
+//! The stack of a depth-first search through a contour: the nodes whose f is within a bound.
+//!
+//! It stands in for the call stack of the recursive algorithm, so that a long path cannot overflow
+//! it. Nodes come in the same order, and a successor counts as generated when its turn comes.
 
-use foldhash::HashSet;
-
-use super::heuristic::Heuristic;
+use super::heuristic::{Heuristic, Root};
 use super::problem::{Path, Problem, Untried};
-use super::sweep::{Root, Tally};
-use crate::search::cost::Cost;
-use crate::search::monitor::{Limits, Monitor};
+use super::store::OnPath;
+use crate::search::monitor::Monitor;
 use crate::search::stop::Searched;
 use crate::search::trace::Event;
 
-/// A state on the current path.
-struct Frame<P: Problem, V> {
-    state: P::State,
+/// A state on the current path, or the one that is to join it next.
+pub(super) struct Frame<P: Problem> {
+    pub(super) state: P::State,
+    /// The step that led here; `None` at the start.
     action: Option<P::Action>,
-    g: V,
-    h: V,
-    /// Where its untried successors begin in `waiting`.
+    g: f64,
+    h: f64,
+    /// The state's hash, if the problem needs a check for cycles.
+    hash: u64,
+    /// Where its untried successors begin in `Contour::waiting`.
     first_waiting: usize,
 }
 
-pub(super) struct Contour<'a, P: Problem, H: Heuristic<P>> {
-    problem: &'a P,
-    heuristic: &'a H,
-    frames: Vec<Frame<P, H::Value>>,
+pub(super) struct Contour<'a, P: Problem> {
+    pub(super) problem: &'a P,
+    heuristic: &'a dyn Heuristic<P>,
+    start_estimate: f64,
+    /// The expanded nodes of the current path, from the start on.
+    frames: Vec<Frame<P>>,
+    /// The untried successors of all the frames. The last is tried next.
     waiting: Vec<(P::Action, P::State)>,
-    on_path: HashSet<P::State>,
-    /// The least f that was over the bound.
-    pub(super) next_bound: H::Value,
+    on_path: OnPath,
+    /// The least f that has been over the bound in this iteration.
+    pub(super) next_bound: f64,
     pub(super) untried: Untried,
 }
 
-impl<'a, P: Problem, H: Heuristic<P>> Contour<'a, P, H> {
-    pub(super) fn new(problem: &'a P, heuristic: &'a H) -> Self {
+impl<'a, P: Problem> Contour<'a, P> {
+    pub(super) fn new(
+        problem: &'a P,
+        heuristic: &'a dyn Heuristic<P>,
+        start_estimate: f64,
+    ) -> Self {
         Self {
             problem,
             heuristic,
+            start_estimate,
             frames: Vec::new(),
             waiting: Vec::new(),
-            on_path: HashSet::default(),
-            next_bound: H::Value::MAX,
-            untried: Untried::default(),
+            on_path: OnPath::default(),
+            next_bound: f64::INFINITY,
+            untried: Untried { dead_ends: start_estimate == f64::INFINITY, beyond_steps: None },
         }
     }
 
-    /// The states at a depth, in the order in which a search would meet them.
-    pub(super) fn roots(
-        &mut self,
-        h: H::Value,
-        bound: H::Value,
-        depth: usize,
-    ) -> Searched<Vec<Root<P>>> {
-        let mut roots = Vec::new();
-        let keep = |root: Root<P>, _: &mut Monitor| {
-            let is_deep_enough = root.depth == depth;
-            roots.extend(is_deep_enough.then_some(root));
-            Ok(is_deep_enough.then_some(Tally {
-                expanded: 0,
-                generated: 0,
-                next_bound: f64::INFINITY,
-            }))
-        };
-        self.search(h, bound, None, keep, &mut Monitor::new(Limits::default(), &()))?;
-        Ok(roots)
-    }
-
-    /// `pass_over` may give the tally of a subtree without a goal, which is then not entered.
-    pub(super) fn search(
-        &mut self,
-        h: H::Value,
-        bound: H::Value,
-        max_steps: Option<u64>,
-        mut pass_over: impl FnMut(Root<P>, &mut Monitor) -> Searched<Option<Tally>>,
-        monitor: &mut Monitor,
-    ) -> Searched<Option<Path<P>>> {
-        self.next_bound = H::Value::MAX;
+    /// Begins an iteration, and returns the node of the start.
+    pub(super) fn restart(&mut self, monitor: &mut Monitor) -> Frame<P> {
+        self.next_bound = f64::INFINITY;
         self.untried = Untried::default();
         self.frames.clear();
         self.waiting.clear();
         self.on_path.clear();
-        let state = self.problem.start();
-        let mut next: Option<Frame<P, H::Value>> =
-            Some(Frame { state, action: None, g: H::Value::ZERO, h, first_waiting: 0 });
+        let (state, h) = (self.problem.start(), self.start_estimate);
         monitor.tell(Event::Pass);
-        while let Some(frame) = next {
-            let depth = self.frames.len();
-            if monitor.is_watched() {
-                let (g, h) = (frame.g.into(), frame.h.into());
-                monitor.tell(Event::Descend { depth, state: &frame.state, g, h });
-            }
-            if self.problem.is_goal(&frame.state)? {
-                self.frames.push(frame);
-                return Ok(Some(self.path()));
-            }
-            if max_steps == Some(depth as u64) {
-                self.untried.beyond_steps = max_steps;
-            } else if let Some(action) = frame.action
-                && let Some(tally) =
-                    pass_over(Root { state: frame.state.clone(), action, depth }, monitor)?
-                && monitor
-                    .limits
-                    .nodes
-                    .is_none_or(|limit| monitor.counts.expanded + tally.expanded <= limit)
-            {
-                monitor.counts.expanded += tally.expanded;
-                monitor.counts.generated += tally.generated;
-                if tally.next_bound < self.next_bound.into() {
-                    self.next_bound = H::Value::of(tally.next_bound);
-                }
-            } else {
-                monitor.expand()?;
-                if monitor.is_watched() {
-                    monitor.tell(Event::Expand(depth));
-                }
-                self.expand(frame)?;
-            }
-            next = self.next_within(bound, monitor)?;
-        }
-        Ok(None)
+        monitor.tell(Event::Descend { depth: 0, state: &state, g: 0.0, h });
+        Frame { hash: self.hash(&state), state, action: None, g: 0.0, h, first_waiting: 0 }
     }
 
-    #[inline]
-    fn expand(&mut self, frame: Frame<P, H::Value>) -> Searched<()> {
-        let keep = |action, state| self.waiting.push((action, state));
-        self.problem.successors(&frame.state, frame.action, keep)?;
-        self.waiting[frame.first_waiting..].reverse();
-        if P::CHECK_CYCLES {
-            self.on_path.insert(frame.state.clone());
+    /// The number of steps to the node that was returned last, until that node is expanded.
+    #[inline(always)]
+    pub(super) fn depth(&self) -> usize {
+        self.frames.len()
+    }
+
+    /// Adds a node to the path, and its successors to those that wait.
+    #[inline(always)]
+    pub(super) fn expand(&mut self, node: Frame<P>, monitor: &mut Monitor) -> Searched<()> {
+        monitor.expand()?;
+        if monitor.is_watched() {
+            monitor.tell(Event::Expand(self.depth()));
         }
-        self.frames.push(frame);
+        let keep = |action, state| self.waiting.push((action, state));
+        self.problem.successors(&node.state, node.action, keep)?;
+        self.waiting[node.first_waiting..].reverse();
+        if self.problem.has_short_cycles() {
+            self.on_path.push(node.hash);
+        }
+        self.frames.push(node);
         Ok(())
     }
 
-    /// The next successor within the bound, backing up as far as it takes. A successor counts as
-    /// generated when its turn comes, as it does in the recursive algorithm.
-    #[inline]
-    fn next_within(
+    /// The next successor whose f is within the bound, after backing up as far as it takes.
+    #[inline(always)]
+    pub(super) fn next_within(
         &mut self,
-        bound: H::Value,
+        bound: f64,
         monitor: &mut Monitor,
-    ) -> Searched<Option<Frame<P, H::Value>>> {
+    ) -> Searched<Option<Frame<P>>> {
         while let Some(parent) = self.frames.last() {
             while self.waiting.len() > parent.first_waiting
                 && let Some((action, state)) = self.waiting.pop()
             {
                 monitor.counts.generated += 1;
-                if P::CHECK_CYCLES && self.on_path.contains(&state) {
+                let hash = self.hash(&state);
+                if self.problem.has_short_cycles()
+                    && self.on_path.contains(hash, |depth| self.frames[depth].state == state)
+                {
                     continue;
                 }
                 let h = self.heuristic.update(parent.h, action, &state)?;
-                let g = parent.g + H::Value::of(self.problem.cost(action));
-                if h.is_dead_end() {
+                let g = parent.g + self.problem.cost(action).into();
+                if h == f64::INFINITY {
                     self.untried.dead_ends = true;
                 } else if g + h <= bound {
-                    let first_waiting = self.waiting.len();
-                    return Ok(Some(Frame { state, action: Some(action), g, h, first_waiting }));
+                    if monitor.is_watched() {
+                        monitor.tell(Event::Descend { depth: self.depth(), state: &state, g, h });
+                    }
+                    let (action, first_waiting) = (Some(action), self.waiting.len());
+                    return Ok(Some(Frame { state, action, g, h, hash, first_waiting }));
                 } else if g + h < self.next_bound {
                     self.next_bound = g + h;
                 }
             }
-            if P::CHECK_CYCLES {
-                self.on_path.remove(&parent.state);
+            if self.problem.has_short_cycles() {
+                self.on_path.pop();
             }
             self.frames.pop();
         }
         Ok(None)
     }
 
-    fn path(&self) -> Path<P> {
+    /// The path from the start to the node that was returned last.
+    pub(super) fn path_to(&self, node: Frame<P>) -> Path<P> {
+        let frames = || self.frames.iter().chain([&node]);
         Path {
-            states: self.frames.iter().map(|frame| frame.state.clone()).collect(),
-            actions: self.frames.iter().filter_map(|frame| frame.action).collect(),
+            states: frames().map(|frame| frame.state.clone()).collect(),
+            actions: frames().filter_map(|frame| frame.action).collect(),
         }
+    }
+
+    /// The node that was returned last, as the root of a subtree; `None` for the start.
+    pub(super) fn root_at(&self, node: &Frame<P>) -> Option<Root<P>> {
+        let ancestors = if self.problem.has_short_cycles() { &self.frames[..] } else { &[] };
+        Some(Root {
+            state: node.state.clone(),
+            action: node.action?,
+            depth: self.depth(),
+            g: node.g,
+            ancestors: ancestors.iter().map(|frame| frame.state.clone()).collect(),
+        })
+    }
+
+    #[inline(always)]
+    fn hash(&self, state: &P::State) -> u64 {
+        if self.problem.has_short_cycles() { OnPath::hash(state) } else { 0 }
     }
 }

@@ -1,14 +1,17 @@
 //! Depth-first graph search, in the order of the recursive algorithm but on a stack of its own.
 
 use super::problem::{Path, Problem};
-use super::tree::{NodeId, ROOT, Tree};
+use super::store::{NodeId, ROOT, Tree};
 use crate::search::monitor::Monitor;
 use crate::search::stop::Searched;
 
+/// Finds some path, which may be far from the shortest (Russell and Norvig, *Artificial
+/// Intelligence: A Modern Approach*, 4th edition, section 3.4.3).
+///
 /// Under a limit on steps, a state is expanded again when a shorter path reaches it. Otherwise a
 /// first visit near the limit would hide the solutions that pass through it.
 pub(crate) fn depth_first<P: Problem>(problem: &P, monitor: &mut Monitor) -> Searched<Path<P>> {
-    let mut tree: Tree<P> = Tree::new(problem, monitor)?;
+    let mut tree: Tree<P> = Tree::new(problem, problem.start(), monitor)?;
     let mut children = Vec::new();
     let mut stack = vec![ROOT];
     tree.announce(ROOT, 0.0, monitor);
@@ -20,7 +23,7 @@ pub(crate) fn depth_first<P: Problem>(problem: &P, monitor: &mut Monitor) -> Sea
         if problem.is_goal(&tree.node(id).state)? {
             return Ok(tree.path_to(id));
         }
-        tree.expand::<false>(id, &mut children, monitor)?;
+        tree.expand(id, &mut children, monitor)?;
         for child in children.drain(..).rev() {
             let place = tree.find(&child.1);
             let replaces = |old: NodeId| match limit {
@@ -34,5 +37,5 @@ pub(crate) fn depth_first<P: Problem>(problem: &P, monitor: &mut Monitor) -> Sea
             }
         }
     }
-    Err(tree.untried.verdict(problem))
+    Err(tree.untried.reason(problem))
 }

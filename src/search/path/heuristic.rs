@@ -2,124 +2,147 @@
 
 use std::sync::Arc;
 
-use super::problem::Problem;
-use super::sweep::{Incremental, Regular, Sweeper};
-use crate::search::cost::Cost;
+use super::problem::{Path, Problem};
+use crate::search::monitor::Monitor;
 use crate::search::stop::Searched;
 
+/// An estimate of the cost from a state to the nearest goal. Only `estimate` is required; the other
+/// methods make searches faster, and must change no path and no count.
 pub(crate) trait Heuristic<P: Problem> {
-    type Value: Cost;
-
-    /// Whether `update` is as `Problem::IS_CHEAP` says of `successors`.
-    const IS_CHEAP: bool = false;
-
-    fn estimate(&self, state: &P::State) -> Searched<Self::Value>;
+    /// The estimate is never negative and never NaN. Infinity marks a dead end.
+    fn estimate(&self, state: &P::State) -> Searched<f64>;
 
     /// The estimate of `state`, which `action` reached from a state estimated at `before`.
+    ///
+    /// Only a heuristic whose estimates are whole numbers may rely on `before`, because A* recovers
+    /// it as f - g, which would round a fraction.
     #[inline]
-    fn update(
-        &self,
-        _before: Self::Value,
-        _action: P::Action,
-        state: &P::State,
-    ) -> Searched<Self::Value> {
+    fn update(&self, _before: f64, _action: P::Action, state: &P::State) -> Searched<f64> {
         self.estimate(state)
     }
 
+    /// Runs a version of A* that is compiled for this heuristic, if there is one. `astar` asks only
+    /// when it has its default options, no observer and no limit on steps.
+    fn tuned_astar(&self, _problem: &P, _monitor: &mut Monitor) -> Option<Searched<Path<P>>> {
+        None
+    }
+
     /// A faster way for IDA* through subtrees without a goal, on any number of threads.
-    fn sweeper<'a>(&'a self, _problem: &'a P) -> Option<Box<dyn Sweeper<P> + 'a>> {
+    fn batches<'a>(&'a self, _problem: &'a P) -> Option<Box<dyn Batches<P> + 'a>> {
         None
     }
 }
 
-impl<P: Problem, H: Heuristic<P>> Heuristic<P> for Arc<H> {
-    type Value = H::Value;
+/// Proves that subtrees of one iteration of IDA* hold no goal, and counts their nodes. Since no
+/// path through such a subtree is needed, its nodes may be expanded in any order.
+pub(crate) trait Batches<P: Problem> {
+    /// Whether `count` may be used in an iteration with this bound and this limit on steps.
+    fn accepts(&self, _bound: f64, max_steps: Option<u64>) -> bool {
+        max_steps.is_none()
+    }
 
+    /// The counts of the subtrees, in the order of `roots`. The list ends before the first subtree
+    /// that IDA* must enter itself: one with a goal, a dead end or an error. It may end sooner.
+    /// The caller adds the counts to the monitor.
+    fn count(
+        &self,
+        roots: &[Root<P>],
+        bound: f64,
+        threads: usize,
+        monitor: &mut Monitor,
+    ) -> Searched<Vec<SubtreeCounts>>;
+}
+
+/// The top of a subtree: a state within the bound that is neither the start nor a goal.
+#[cfg_attr(not(test), allow(dead_code, reason = "sliding tiles need neither `g` nor `ancestors`"))]
+pub(crate) struct Root<P: Problem> {
+    pub(crate) state: P::State,
+    /// The step that led to it.
+    pub(crate) action: P::Action,
+    /// The number of steps from the start.
+    pub(crate) depth: usize,
+    /// The cost of those steps.
+    pub(crate) g: f64,
+    /// The states before it on the path, which the subtree must skip. The list is empty unless the
+    /// problem `has_short_cycles`.
+    pub(crate) ancestors: Vec<P::State>,
+}
+
+/// What IDA* would have counted in a subtree. The root counts as expanded, but not as generated.
+#[derive(Clone, Copy)]
+pub(crate) struct SubtreeCounts {
+    pub(crate) expanded: u64,
+    pub(crate) generated: u64,
+    /// The least f that was over the bound, or infinity if none was.
+    pub(crate) next_bound: f64,
+}
+
+impl<P: Problem, H: Heuristic<P> + ?Sized> Heuristic<P> for Arc<H> {
     #[inline]
-    fn estimate(&self, state: &P::State) -> Searched<H::Value> {
+    fn estimate(&self, state: &P::State) -> Searched<f64> {
         H::estimate(self, state)
     }
 
     #[inline]
-    fn update(&self, before: H::Value, action: P::Action, state: &P::State) -> Searched<H::Value> {
+    fn update(&self, before: f64, action: P::Action, state: &P::State) -> Searched<f64> {
         H::update(self, before, action, state)
     }
 
-    fn sweeper<'a>(&'a self, problem: &'a P) -> Option<Box<dyn Sweeper<P> + 'a>> {
-        H::sweeper(self, problem)
+    fn tuned_astar(&self, problem: &P, monitor: &mut Monitor) -> Option<Searched<Path<P>>> {
+        H::tuned_astar(self, problem, monitor)
+    }
+
+    fn batches<'a>(&'a self, problem: &'a P) -> Option<Box<dyn Batches<P> + 'a>> {
+        H::batches(self, problem)
     }
 }
 
-/// Vouches that a heuristic has no side effects, so that it can be swept by its `update`.
-pub(crate) struct Pure<'a, H>(pub(crate) &'a H);
-
-impl<P: Regular, H: Heuristic<P, Value: Send + Sync> + Sync> Incremental<P> for Pure<'_, H> {
-    type Value = H::Value;
-    /// `None` after an error or a dead end.
-    type Memo = Option<H::Value>;
-
-    const IS_SLOW: bool = true;
-
-    fn begin(&self, state: &P::State) -> Self::Memo {
-        self.0.estimate(state).ok()
-    }
-
-    #[inline(always)]
-    fn advance(&self, memo: &mut Self::Memo, _: P::Key, action: P::Action, state: &P::State) {
-        *memo = memo.and_then(|before| self.0.update(before, action, state).ok());
-    }
-
-    #[inline(always)]
-    fn settle(&self, memo: &mut Self::Memo) -> Option<H::Value> {
-        memo.filter(|h| !h.is_dead_end())
-    }
-}
-
+/// The heuristic that knows nothing. It turns A* into uniform cost search.
 pub(crate) struct Zero;
 
 impl<P: Problem> Heuristic<P> for Zero {
-    type Value = P::Cost;
-
-    #[inline]
-    fn estimate(&self, _: &P::State) -> Searched<P::Cost> {
-        Ok(P::Cost::ZERO)
+    fn estimate(&self, _: &P::State) -> Searched<f64> {
+        Ok(0.0)
     }
 }
 
-type EstimateFn<'a, S> = dyn Fn(&S) -> Searched<f64> + 'a;
+/// A function of a state as a heuristic.
+pub(crate) struct FromFn<F>(pub(crate) F);
 
-/// Any heuristic behind one type, so that only the hot ones need algorithms compiled for them.
-/// An infinite estimate marks a dead end.
-pub(crate) struct Estimator<'a, S>(Box<EstimateFn<'a, S>>);
-
-impl<'a, S: 'a> Estimator<'a, S> {
-    pub(crate) fn new(estimate: impl Fn(&S) -> Searched<f64> + 'a) -> Self {
-        Self(Box::new(estimate))
-    }
-
-    pub(crate) fn of<P: Problem<State = S>>(heuristic: impl Heuristic<P> + 'a) -> Self {
-        Self::new(move |state| heuristic.estimate(state).map(Into::into))
-    }
-
-    pub(crate) fn max_of(parts: Vec<Self>) -> Self {
-        Self::new(move |state| {
-            parts.iter().try_fold(0.0, |most: f64, part| Ok(most.max(part.0(state)?)))
-        })
-    }
-
-    pub(crate) fn weighted(self, weight: f64) -> Self {
-        if weight == 1.0 {
-            return self;
-        }
-        Self::new(move |state| self.0(state).map(|h| if h.is_dead_end() { h } else { h * weight }))
-    }
-}
-
-impl<P: Problem> Heuristic<P> for Estimator<'_, P::State> {
-    type Value = f64;
-
-    #[inline]
+impl<P: Problem, F: Fn(&P::State) -> Searched<f64>> Heuristic<P> for FromFn<F> {
     fn estimate(&self, state: &P::State) -> Searched<f64> {
         self.0(state)
+    }
+}
+
+/// A heuristic multiplied by a weight (Pohl, "Heuristic search viewed as path finding in a graph",
+/// 1970). A dead end stays one, even at a weight of 0. At a weight of 1 the tuned searches are
+/// kept.
+pub(crate) struct Weighted<'a, P: Problem>(pub(crate) &'a dyn Heuristic<P>, pub(crate) f64);
+
+impl<P: Problem> Weighted<'_, P> {
+    fn unchanged(&self) -> Option<&dyn Heuristic<P>> {
+        (self.1 == 1.0).then_some(self.0)
+    }
+}
+
+impl<P: Problem> Heuristic<P> for Weighted<'_, P> {
+    fn estimate(&self, state: &P::State) -> Searched<f64> {
+        self.0.estimate(state).map(|h| if h == f64::INFINITY { h } else { h * self.1 })
+    }
+
+    fn update(&self, before: f64, action: P::Action, state: &P::State) -> Searched<f64> {
+        match self.unchanged() {
+            Some(heuristic) => heuristic.update(before, action, state),
+            None => self.estimate(state),
+        }
+    }
+
+    fn tuned_astar(&self, problem: &P, monitor: &mut Monitor) -> Option<Searched<Path<P>>> {
+        self.unchanged()?.tuned_astar(problem, monitor)
+    }
+
+    fn batches<'a>(&'a self, problem: &'a P) -> Option<Box<dyn Batches<P> + 'a>> {
+        self.unchanged()?.batches(problem)
     }
 }

@@ -1,4 +1,18 @@
 //! Searches for a path from a start to a goal.
+//!
+//! A search is a function of a [`Problem`], which gives the start, the goal test and the successors
+//! of a state, and often of a [`Heuristic`], which estimates the cost that remains. It reports its
+//! work to a `Monitor`, and returns either a [`Path`] or the `Stop` that says why it has none.
+//!
+//! - `breadth_first`, `depth_first`, `best_first` (A*, greedy and uniform cost search), `beam` and
+//!   `bidirectional` remember the states that they have reached. Their containers are in `store`.
+//! - `ida_star` (IDA* and iterative deepening) remembers only the current path, in a `contour`.
+//! - `tuned` holds faster versions of A* and IDA*, which a heuristic may offer for its own domain.
+//!   They find the same paths with the same counts, so a reader can leave them for last.
+//! - `audit` checks heuristics against true distances.
+//!
+//! A search is generic over the problem, so that successors are inlined, but takes its heuristic as
+//! a trait object. It is therefore compiled once for each type of problem.
 
 pub(crate) mod audit;
 mod beam;
@@ -7,24 +21,19 @@ mod bidirectional;
 mod breadth_first;
 mod contour;
 mod depth_first;
-mod frontier;
 mod heuristic;
 mod ida_star;
-mod ladder;
-mod numbered;
 mod problem;
-mod reached;
-mod scout;
-mod sweep;
-mod tree;
+mod store;
+pub(crate) mod tuned;
 
 pub(crate) use beam::beam;
 pub(crate) use best_first::{astar, greedy};
 pub(crate) use bidirectional::{Mismatch, bidirectional};
 pub(crate) use breadth_first::breadth_first;
 pub(crate) use depth_first::depth_first;
-pub(crate) use frontier::TieBreak;
-pub(crate) use heuristic::{Estimator, Heuristic, Pure, Zero};
+pub(crate) use heuristic::{Batches, FromFn, Heuristic, Root, SubtreeCounts, Weighted, Zero};
 pub(crate) use ida_star::{ida_star, iterative_deepening};
 pub(crate) use problem::{Path, Problem};
-pub(crate) use sweep::{Incremental, Regular, Sweeper, sweeper};
+pub(crate) use store::TieBreak;
+pub(crate) use tuned::{Incremental, Pure, Regular, batches};

@@ -5,22 +5,13 @@ use std::hash::Hash;
 use crate::search::cost::Cost;
 use crate::search::stop::{Limit, Searched, Stop};
 
-/// See `Problem::IS_CHEAP`.
-pub(super) const MAX_CHEAP_SUCCESSORS: usize = 8;
-
+/// A search problem, as in Russell and Norvig, *Artificial Intelligence: A Modern Approach*, 4th
+/// edition, section 3.1. The first four methods define it. The rest are optional knowledge.
 pub(crate) trait Problem {
     type State: Clone + Eq + Hash + 'static;
     /// One step. It holds enough to tell its cost and the state that it left.
     type Action: Copy;
     type Cost: Cost;
-
-    /// Whether a method without memory must keep a path from crossing itself. A domain may say no
-    /// if every step has a cost, cycles are long, and `disproof` catches every hopeless start.
-    const CHECK_CYCLES: bool = true;
-
-    /// Whether `successors` has no side effects, takes less time than a read from memory, and visits
-    /// at most `MAX_CHEAP_SUCCESSORS`. A search may then call it just to load ahead.
-    const IS_CHEAP: bool = false;
 
     fn start(&self) -> Self::State;
 
@@ -35,8 +26,11 @@ pub(crate) trait Problem {
         visit: impl FnMut(Self::Action, Self::State),
     ) -> Searched<()>;
 
-    /// As `successors`, but may leave out those that the state before has a step to, at no more
-    /// than the two steps would cost. Gives the number of all successors, visited or not.
+    fn cost(&self, action: Self::Action) -> Self::Cost;
+
+    /// As `successors`, but may leave out detours: states that the previous state reaches in one
+    /// step, at no more than the two steps would cost. Returns the number of all successors,
+    /// including those left out, so that the counts do not depend on it.
     #[inline(always)]
     fn successors_without_detours(
         &self,
@@ -57,7 +51,26 @@ pub(crate) trait Problem {
         Ok(count)
     }
 
-    fn cost(&self, action: Self::Action) -> Self::Cost;
+    /// Shows the successors of a state that will be expanded soon, so that their entries in the
+    /// reached set can be loaded early. It must have no side effects, and is worth implementing
+    /// only if it takes less time than a read from main memory.
+    #[inline(always)]
+    fn preview_successors(
+        &self,
+        _state: &Self::State,
+        _last: Option<Self::Action>,
+        _visit: impl FnMut(&Self::State),
+    ) {
+    }
+
+    /// Whether a path can soon return to a state that it has passed, other than by stepping
+    /// straight back. If so, IDA* and iterative deepening skip the states on the current path. A
+    /// domain may say no only if every step has a cost and `is_solvable` recognises every hopeless
+    /// start.
+    #[inline(always)]
+    fn has_short_cycles(&self) -> bool {
+        true
+    }
 
     /// The cost of a whole path, as it is reported.
     fn total_cost(&self, actions: &[Self::Action]) -> f64 {
@@ -88,6 +101,7 @@ pub(crate) trait Problem {
         None
     }
 
+    /// The number of a state. It is asked only of a problem that has `numbered_states`.
     fn number(&self, _state: &Self::State) -> usize {
         0
     }
@@ -127,10 +141,11 @@ pub(super) struct Untried {
 }
 
 impl Untried {
-    pub(super) fn verdict(self, problem: &impl Problem) -> Stop {
+    /// Why a search that has run out of states has no path.
+    pub(super) fn reason(self, problem: &impl Problem) -> Stop {
         match self.beyond_steps {
             Some(steps) => Stop::Limit(Limit::Steps(steps)),
-            // A heuristic's word is no proof.
+            // The heuristic may be wrong about its dead ends, so they prove nothing.
             None if self.dead_ends && problem.is_solvable() != Some(false) => Stop::DeadEnds,
             None => Stop::Exhausted,
         }

@@ -5,13 +5,13 @@ use super::event::{Event, Observer};
 pub(crate) struct Moment {
     pub(crate) iteration: u64,
     pub(crate) value: f64,
-    /// Of the iteration that led here.
+    /// The temperature of the iteration that led here, in simulated annealing.
     pub(crate) temperature: Option<f64>,
 }
 
 pub(crate) struct ClimbLog {
     pub(crate) moments: Vec<Moment>,
-    /// Of so many iterations, one is kept.
+    /// The number of iterations from one recorded moment to the next.
     pub(crate) stride: u64,
 }
 

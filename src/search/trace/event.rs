@@ -1,4 +1,4 @@
-//! The moments of a search. States are of the search's own type, which its observer knows.
+//! The events of a search. States are of the search's own type, which its observer knows.
 
 use std::any::Any;
 use std::cmp::Ordering;
@@ -19,7 +19,7 @@ pub(crate) enum Event<'a> {
         g: f64,
         h: f64,
     },
-    /// By its id, or its depth.
+    /// A node is expanded. It is given by its id after `Reach`, or by its depth after `Descend`.
     Expand(usize),
     /// A node leaves the frontier at the limit on steps.
     Discard(usize),
@@ -51,7 +51,8 @@ pub(crate) enum Event<'a> {
 }
 
 pub(crate) trait Observer {
-    /// `bound` is the monitor's. On `false` the observer has had enough.
+    /// `bound` is the f or the depth at which the search is working. Returning false ends the
+    /// events.
     fn see(&mut self, event: Event, bound: Option<f64>) -> bool;
 }
 

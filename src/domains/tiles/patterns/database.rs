@@ -7,11 +7,11 @@ use super::partition::turn;
 use crate::domains::tiles::board::Board;
 use crate::domains::tiles::cells::Cells;
 use crate::domains::tiles::problem::{Slide, SlidingTiles, Way};
-use crate::search::path::{Heuristic, Incremental, Sweeper, sweeper};
+use crate::search::path::{Batches, Heuristic, Incremental, batches};
 use crate::search::{Searched, prefetch};
 
 /// A pattern's entries, on the heap or mapped from a file.
-pub(crate) type Table = Arc<dyn AsRef<[u8]> + Send + Sync>;
+pub(crate) type PatternTable = Arc<dyn AsRef<[u8]> + Send + Sync>;
 
 /// Arrays by tile or by cell have this length, so that a mask replaces the bounds check. The last
 /// tile and cell are no real ones, and pad the patterns to one length.
@@ -25,7 +25,7 @@ const MAX_TILES: usize = 16;
 /// Where a mirror leaves the goal's blank in place, a board and its mirror image are equally far
 /// from the goal, and the larger of their estimates holds.
 pub(crate) struct PatternDatabase {
-    tables: Vec<(Table, SetRanks, usize)>,
+    tables: Vec<(PatternTable, SetRanks, usize)>,
     /// The board, and its mirror image or the board again.
     views: [View; 2],
     /// By tile, then by cell.
@@ -46,7 +46,7 @@ struct View {
 
 impl PatternDatabase {
     /// There must be a pattern, and a table for each.
-    pub(crate) fn new(goal: &Board, patterns: &[Pattern], tables: Vec<Table>) -> Self {
+    pub(crate) fn new(goal: &Board, patterns: &[Pattern], tables: Vec<PatternTable>) -> Self {
         let (shape, turn, homes) = (goal.shape(), turn(goal), goal.places());
         let view = |cell_in_table: Vec<u8>| {
             let tile_at = |home: u8| {
@@ -72,7 +72,7 @@ impl PatternDatabase {
             true => shape.distance(cell, homes[tile].into()) as u8,
             false => 0,
         };
-        let table = |(table, pattern): (Table, &Pattern)| {
+        let table = |(table, pattern): (PatternTable, &Pattern)| {
             (table, SetRanks::new(shape.len(), pattern.homes.len()), pattern.orders())
         };
         Self {
@@ -88,9 +88,9 @@ impl PatternDatabase {
     }
 
     pub(crate) fn value<C: Cells>(&self, state: &C) -> u32 {
-        let (places, manhattan) = self.survey(state);
+        let (places, manhattan) = self.locate(state);
         let excess = |view: &View| -> u32 {
-            let own = |(pattern, table): (usize, &(Table, SetRanks, usize))| {
+            let own = |(pattern, table): (usize, &(PatternTable, SetRanks, usize))| {
                 entry((*table.0).as_ref(), self.index(view, pattern, &places))
             };
             self.tables.iter().enumerate().map(own).sum()
@@ -99,7 +99,7 @@ impl PatternDatabase {
     }
 
     /// The cell of each tile, and the Manhattan distance.
-    fn survey<C: Cells>(&self, state: &C) -> ([u8; SLOTS], u32) {
+    fn locate<C: Cells>(&self, state: &C) -> ([u8; SLOTS], u32) {
         let (mut places, mut manhattan) = ([NOWHERE; SLOTS], 0);
         for cell in 0..self.cells {
             let tile = usize::from(state.tile(cell)) % SLOTS;
@@ -127,7 +127,8 @@ fn entry(table: &[u8], index: usize) -> u32 {
     u32::from(table[index / 2] >> (index % 2 * 4) & 15)
 }
 
-/// Where each cell goes under a mirror that leaves the blank in place; if there is none, nowhere.
+/// Where each cell goes under a reflection that leaves the goal's blank in place. If there is no
+/// such reflection, each cell stays where it is.
 fn mirror(goal: &Board) -> Vec<usize> {
     let shape = goal.shape();
     let (last_row, last_col) = (shape.rows() - 1, shape.cols() - 1);
@@ -148,21 +149,20 @@ fn mirror(goal: &Board) -> Vec<usize> {
 }
 
 impl<C: Cells> Heuristic<SlidingTiles<C>> for PatternDatabase {
-    type Value = u32;
-
-    fn estimate(&self, state: &C) -> Searched<u32> {
-        Ok(self.value(state))
+    fn estimate(&self, state: &C) -> Searched<f64> {
+        Ok(self.value(state).into())
     }
 
-    fn sweeper<'a>(
+    fn batches<'a>(
         &'a self,
         problem: &'a SlidingTiles<C>,
-    ) -> Option<Box<dyn Sweeper<SlidingTiles<C>> + 'a>> {
+    ) -> Option<Box<dyn Batches<SlidingTiles<C>> + 'a>> {
         let entries = self.tables.iter().map(|table| (*table.0).as_ref()).collect();
-        Some(sweeper(problem, Reader { database: self, entries }))
+        Some(batches(problem, Reader { database: self, entries }))
     }
 }
 
+/// The database as IDA*'s batches read it: `advance` prefetches an entry, and `settle` reads it.
 struct Reader<'a> {
     database: &'a PatternDatabase,
     entries: Vec<&'a [u8]>,
@@ -187,7 +187,7 @@ impl<C: Cells> Incremental<SlidingTiles<C>> for Reader<'_> {
     const IS_SLOW: bool = true;
 
     fn begin(&self, state: &C) -> Memo {
-        let (places, manhattan) = self.database.survey(state);
+        let (places, manhattan) = self.database.locate(state);
         let mut memo = Memo { places, entries: [0; 2], pending: [0; 2], sums: [0; 2], manhattan };
         for pattern in 0..self.entries.len() {
             (0..2).for_each(|view| self.request(&mut memo, view, pattern));

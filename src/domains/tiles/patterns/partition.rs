@@ -41,7 +41,7 @@ impl Partition {
     }
 
     /// The partitions worth trying on a shape, from the quickest to build to the strongest.
-    pub(crate) fn ladder(shape: Shape) -> Vec<Self> {
+    pub(crate) fn by_strength(shape: Shape) -> Vec<Self> {
         match (shape.rows(), shape.cols()) {
             (4, 4) => vec![Self::Drawn(1), Self::Drawn(2)],
             (5, 5) => vec![Self::Blocks(4), Self::Drawn(3)],
@@ -51,7 +51,7 @@ impl Partition {
         }
     }
 
-    /// The patterns of two tiles or more, in the cells of `turn`.
+    /// The patterns of two tiles or more. Their cells are those of the board as `turn` flips it.
     pub(crate) fn patterns(&self, goal: &Board) -> Result<Vec<Pattern>, PartitionError> {
         let shape = goal.shape();
         if shape.len() > MAX_CELLS {

@@ -13,7 +13,8 @@ fn build(pattern: &Pattern, threads: usize) -> Vec<u8> {
     build_table(pattern, threads, &mut Monitor::new(Limits::default(), &())).unwrap()
 }
 
-/// The plain way: a search over the tiles' cells and the blank's, in which other tiles move for free.
+/// The plain way: a search over the tiles' cells and the blank's, in which other tiles move for
+/// free.
 fn by_brute_force(pattern: &Pattern) -> HashMap<Vec<u8>, u32> {
     let mut done = HashMap::new();
     let mut queue = VecDeque::from([(pattern.homes.clone(), pattern.blank, 0)]);
@@ -75,8 +76,10 @@ fn databases_are_admissible_for_a_blank_in_any_cell() {
             let goal = goal.swapped(goal.blank(), blank);
             let database = |groups: Vec<Vec<i64>>| {
                 let patterns = Partition::of_tiles(groups).unwrap().patterns(&goal).unwrap();
-                let tables =
-                    patterns.iter().map(|pattern| Arc::new(build(pattern, 1)) as Table).collect();
+                let tables = patterns
+                    .iter()
+                    .map(|pattern| Arc::new(build(pattern, 1)) as PatternTable)
+                    .collect();
                 PatternDatabase::new(&goal, &patterns, tables)
             };
             let parts = database(vec![vec![5, 1, 3], vec![4, 2]]);
@@ -95,7 +98,7 @@ fn every_ready_made_partition_covers_each_tile_once() {
     for (rows, cols) in [(4, 4), (5, 5), (3, 4), (2, 8), (6, 4), (3, 7)] {
         let goal = ordered(rows, cols).swapped(rows * cols - 1, cols + 1);
         let named = Partition::named("5-5-5").ok().filter(|_| (rows, cols) == (4, 4));
-        for partition in Partition::ladder(goal.shape()).into_iter().chain(named) {
+        for partition in Partition::by_strength(goal.shape()).into_iter().chain(named) {
             let patterns = partition.patterns(&goal).unwrap();
             let mut cells: Vec<u8> =
                 patterns.iter().flat_map(|p| p.homes.clone()).chain([patterns[0].blank]).collect();

@@ -1,5 +1,7 @@
 //! Games: their positions, their searches, and matches between players.
 
+mod connect_four;
+mod mnk;
 mod play;
 mod player;
 mod positions;
@@ -9,6 +11,8 @@ mod tournament;
 use crate::script::interface::Registry;
 
 pub(super) fn register(registry: &mut Registry) {
+    mnk::register(registry);
+    connect_four::register(registry);
     positions::register(registry);
     searches::register(registry);
     tournament::register(registry);

@@ -1,21 +1,19 @@
-//! Positions, and the games that are built in.
+//! What scripts can do with a position of any game.
 
 use rhai::Dynamic;
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
-use crate::domains::connect_four;
-use crate::domains::mnk::{self, Player, symbol};
-use crate::formats::tictactoe::{parse_mover, parse_position};
-use crate::script::interface::{Call, Registry, Text, functions, index};
-use crate::script::runtime::{Fallible, OrFail, Property, Types, Value, count, fail, property};
+use crate::script::interface::{Call, Registry, functions, index};
+use crate::script::runtime::{Fallible, Property, Types, Value, count, fail, property};
 use crate::script::solving::Position;
+use crate::search::game::Player;
 
 pub(super) fn register(registry: &mut Registry) {
     registry.value::<Position>();
     registry.functions(bindings());
     registry.syntax(|engine, _| {
         engine.register_indexer_get(|position: &mut Position, cell: i64| -> Fallible<Dynamic> {
-            match state(position).as_array_ref() {
+            match position.state().as_array_ref() {
                 Ok(items) => Ok(items[index("item", cell, items.len())?].clone()),
                 Err(_) => {
                     let [rows, cols] = board_size(position)?;
@@ -30,20 +28,9 @@ fn side(player: Option<Player>) -> i64 {
     player.map_or(0, Player::sign).into()
 }
 
-fn state(position: &Position) -> Dynamic {
-    if let Position::Script(position) = position { position.state.value() } else { Dynamic::UNIT }
-}
-
 fn board_size(position: &Position) -> Fallible<[usize; 2]> {
     let no_board = || fail("a game written in script has no cells\nits state is `pos.state`");
     position.size().map_or_else(no_board, Ok)
-}
-
-/// The marks of each row, with `gap` between them.
-pub(super) fn rows_of(position: &Position, gap: &str) -> Vec<String> {
-    let marks: Vec<String> =
-        (0..position.len()).map(|cell| symbol(position.mark(cell)).into()).collect();
-    marks.chunks(position.size().map_or(1, |[_, cols]| cols)).map(|row| row.join(gap)).collect()
 }
 
 impl Value for Position {
@@ -73,83 +60,30 @@ assert_eq([pos[0], pos[1], pos[2], pos.turn], [1, -1, 0, 1]);
             }),
             property("cols", "its columns", |pos| measure(pos, |[_, cols]| cols)),
             property("len", "its cells", |pos| measure(pos, |[rows, cols]| rows * cols)),
-            property("state", "the state of a game written in script; else `()`", state),
+            property("state", "the state of a game written in script; else `()`", |pos| {
+                pos.state()
+            }),
         ]
     }
 
     fn show(&self, types: &Types) -> String {
-        match self {
-            Self::Script(_) => types.show(&state(self)),
-            _ => rows_of(self, " ").join("\n"),
-        }
+        self.0.show(types)
     }
 
     fn brief(&self, types: &Types) -> String {
-        let rows = rows_of(self, "");
-        match self {
-            Self::Mnk(position) => match position.shape() {
-                [3, 3, 3] => {
-                    format!("tictactoe(\"{}\", \"{}\")", rows.concat(), symbol(Some(self.turn())))
-                }
-                [m, n, k] => format!("mnk({m}, {n}, {k}) at {}", rows.join("/")),
-            },
-            Self::ConnectFour(_) => format!("connect_four() at {}", rows.join("/")),
-            Self::Script(_) => format!("game at {}", types.mention(&state(self))),
-        }
+        self.0.brief(types)
     }
 
     fn equals(&self, other: &Self, _: &Types) -> bool {
-        self == other
+        self.is(&**other)
     }
 
     fn to_json(&self, types: &Types) -> Fallible<Json> {
-        let (rows, mover) = (rows_of(self, ""), symbol(Some(self.turn())).to_string());
-        Ok(match self {
-            Self::Mnk(position) => match position.shape() {
-                [3, 3, 3] => json!({ "cells": rows.concat(), "mover": mover }),
-                [.., k] => json!({ "rows": rows, "k": k, "mover": mover }),
-            },
-            Self::ConnectFour(_) => json!({ "rows": rows, "mover": mover }),
-            Self::Script(_) => json!({ "state": types.to_json(&state(self))? }),
-        })
+        self.0.to_json(types)
     }
 }
 
 functions!(
-    /// A tic-tac-toe position: the empty board, or nine cells of `x`, `o`, and `.` or space. The
-    /// marks tell who is to move, x having begun. If `mover`, `"x"` or `"o"`, is given, any counts
-    /// of marks are accepted.
-    /// ```
-    /// assert_eq(tictactoe("x.. / .o. / ..x").turn, -1);
-    /// assert_eq(tictactoe("oo.......", "x").moves, [2, 3, 4, 5, 6, 7, 8]);
-    /// ```
-    fn tictactoe(text: Option<Text>, mover: Option<Text>) -> Fallible<Position> {
-        let mover = mover.map(|mover| parse_mover(&mover)).transpose().or_fail()?;
-        parse_position(text.as_deref().unwrap_or("........."), mover).map(Position::Mnk).or_fail()
-    }
-
-    /// An empty board of `m` rows and `n` columns, at most 19 each, on which `k` marks in a row
-    /// win. A move is the number of a cell.
-    /// ```
-    /// assert_eq(mnk(3, 3, 3), tictactoe());
-    /// assert_eq(solve(mnk(3, 4, 3)).value, 1);
-    /// ```
-    fn mnk(m: i64, n: i64, k: i64) -> Fallible<Position> {
-        mnk::Position::new(m, n, k).map(Position::Mnk).or_fail()
-    }
-
-    /// Connect Four: the empty board, or the position after some moves. A move is a column, from 1
-    /// to 7. As in every game, cells, and the rows and columns of `at`, count from 0 at the top left.
-    /// ```
-    /// let pos = connect_four("44");
-    /// assert_eq([pos.at(5, 3), pos.at(4, 3), pos.turn], [1, -1, 1]);
-    /// ```
-    fn connect_four(moves: Option<Text>) -> Fallible<Position> {
-        connect_four::Position::after(moves.as_deref().unwrap_or(""))
-            .map(Position::ConnectFour)
-            .or_fail()
-    }
-
     /// The position after a move. The position itself is unchanged.
     /// ```
     /// assert_eq(tictactoe().play(4), tictactoe("....x...."));

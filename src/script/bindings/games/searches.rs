@@ -1,10 +1,8 @@
 //! The searches of games.
 
-use std::f64::consts::SQRT_2;
-
 use rhai::{Dynamic, FnPtr};
 
-use crate::script::interface::{Call, Callback, Options, Registry, functions};
+use crate::script::interface::{Call, Callback, Options, Registry, functions, option};
 use crate::script::runtime::{Fallible, fail, number};
 use crate::script::solving::{Analysis, GameJob, GameMethod, Position, limits, seed_of};
 use crate::search::Limits;
@@ -16,23 +14,18 @@ pub(super) fn register(registry: &mut Registry) {
 }
 
 fn job<'a>(call: &'a Call<'a>, method: GameMethod, options: &Options) -> Fallible<GameJob<'a>> {
-    Ok(GameJob {
-        call,
-        method,
-        limits: limits(options)?,
-        trace: options.get("trace")?.unwrap_or(false),
-    })
+    Ok(GameJob { call, method, limits: limits(options)?, trace: options.get(&option::trace)? })
 }
 
 fn value_with(call: &Call, position: Position, mover: Player) -> Fallible<Dynamic> {
-    let position = match position {
-        Position::Mnk(position) => Position::Mnk(position.with_turn(mover)),
+    let position = match position.with_turn(mover) {
+        Some(turned) => turned,
         _ if position.turn() == mover || position.outcome().is_some() => position,
         _ => return fail("it is the other player's turn, and in this game that cannot be changed"),
     };
     let method = GameMethod::AlphaBeta { evaluation: None, lookahead: Lookahead::default() };
     Ok(number(
-        GameJob { call, method, limits: Limits::default(), trace: false }.run(&position)?.value,
+        position.search(&GameJob { call, method, limits: Limits::default(), trace: false })?.value,
     ))
 }
 
@@ -44,7 +37,7 @@ functions!(
     /// ```
     #[options(trace)]
     fn minimax(call: &Call, position: Position, options: Options) -> Fallible<Analysis> {
-        job(call, GameMethod::Minimax, &options)?.run(&position)
+        position.search(&job(call, GameMethod::Minimax, &options)?)
     }
 
     /// Finds what `minimax` does, without the branches that cannot matter.
@@ -67,17 +60,19 @@ functions!(
     ) -> Fallible<Analysis> {
         let limits = limits(&options)?;
         let lookahead = Lookahead {
-            depth: options.count("depth", 1)?.map(|depth| depth.try_into().unwrap_or(u32::MAX)),
+            depth: options
+                .get_at_least(&option::depth, 1)?
+                .map(|depth| depth.try_into().unwrap_or(u32::MAX)),
             deepening: limits.seconds.is_some() || limits.nodes.is_some(),
-            table: options.get("table")?.unwrap_or(false),
-            ordering: options.get("ordering")?.unwrap_or(false),
+            table: options.get(&option::table)?,
+            ordering: options.get(&option::ordering)?,
         };
         let callback = |function| Callback::new(function, "an evaluation", &[&["position"]], call);
         let evaluation = evaluation.map(callback).transpose()?;
         if evaluation.is_some() && lookahead.depth.is_none() && !lookahead.deepening {
             call.note("without `depth` or `max_seconds`, alpha_beta plays every game to its end and never calls the evaluation");
         }
-        job(call, GameMethod::AlphaBeta { evaluation, lookahead }, &options)?.run(&position)
+        position.search(&job(call, GameMethod::AlphaBeta { evaluation, lookahead }, &options)?)
     }
 
     /// Monte Carlo tree search: plays random games, more of them after the moves that have done
@@ -91,12 +86,12 @@ functions!(
         let limits = limits(&options)?;
         let method = GameMethod::Mcts {
             playouts: options
-                .count("playouts", 1)?
+                .get(&option::playouts)?
                 .unwrap_or(limits.seconds.map_or(1000, |_| u64::MAX)),
-            exploration: options.amount("exploration")?.unwrap_or(SQRT_2),
-            seed: seed_of(&options, call)?,
+            exploration: options.get(&option::exploration)?,
+            seed: seed_of(&options)?,
         };
-        job(call, method, &options)?.run(&position)
+        position.search(&job(call, method, &options)?)
     }
 
     /// The exact value of a position and its best move, by the fastest method. On Connect Four it
@@ -108,7 +103,7 @@ functions!(
     /// ```
     #[options(max_seconds)]
     fn solve(call: &Call, position: Position, options: Options) -> Fallible<Analysis> {
-        job(call, GameMethod::Solve, &options)?.run(&position)
+        position.search(&job(call, GameMethod::Solve, &options)?)
     }
 
     /// The value of a position with x to move, whoever's turn it is.

@@ -10,9 +10,9 @@ use rhai::{Dynamic, FnPtr};
 
 use super::player::Contestant;
 use crate::report::{Cell, Table};
-use crate::script::interface::{Call, List, Options, Registry, functions};
+use crate::script::interface::{Call, Key, List, Options, Registry, functions, option};
 use crate::script::runtime::{Fallible, distinct, fail};
-use crate::script::solving::{Key, Position, endless, seed_of, with_seed};
+use crate::script::solving::{Position, endless, seed_of, with_seed};
 use crate::search::Rng;
 use crate::search::game::MAX_PLIES;
 
@@ -111,9 +111,9 @@ functions!(
         options: Options,
     ) -> Fallible<Rc<Table>> {
         let players = contestants(&players, call)?;
-        let games = options.count("games", 1)?.unwrap_or(10);
-        let opening = options.count("opening", 0)?;
-        let seed = seed_of(&options, call)?;
+        let games = options.get(&option::games)?;
+        let opening = options.get(&option::opening)?;
+        let seed = seed_of(&options)?;
         if position.outcome().is_some() {
             return fail("the game is already over, so there is nothing to play");
         }

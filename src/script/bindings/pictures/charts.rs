@@ -2,10 +2,12 @@
 
 use std::rc::Rc;
 
+use rhai::Dynamic;
+
 use super::drawing::SharedPicture;
-use crate::report::plot::{Columns, Kind, chart_of};
+use crate::report::plot::{Columns, chart_of};
 use crate::script::bindings::tables::{SharedTable, column_of};
-use crate::script::interface::{Call, Options, Registry, Text, functions, one_or_many};
+use crate::script::interface::{Call, Options, Registry, functions, one_or_many, option};
 use crate::script::runtime::{Fallible, OrFail, fail};
 
 pub(super) fn register(registry: &mut Registry) {
@@ -13,12 +15,13 @@ pub(super) fn register(registry: &mut Registry) {
 }
 
 fn columns(table: &SharedTable, options: &Options, call: &Call) -> Fallible<Columns> {
-    let named = |key: &str| -> Fallible<Vec<usize>> {
-        let names = options.raw(key).map(one_or_many).unwrap_or_default();
+    let named = |option| -> Fallible<Vec<usize>> {
+        let names =
+            options.get::<Option<Dynamic>>(option)?.as_ref().map(one_or_many).unwrap_or_default();
         names.iter().map(|name| column_of(table, name, call)).collect()
     };
-    let x = options.raw("x").map(|name| column_of(table, name, call)).transpose()?;
-    let (mut y, by) = (named("y")?, named("by")?);
+    let x = options.get(&option::x)?.map(|name| column_of(table, &name, call)).transpose()?;
+    let (mut y, by) = (named(&option::y)?, named(&option::by)?);
     let mut free =
         (0..table.headers.len()).filter(|c| Some(*c) != x && !y.contains(c) && !by.contains(c));
     let (x, second) = (x.or_else(|| free.next()), free.next());
@@ -38,12 +41,10 @@ functions!(
     /// ```
     #[options(x, y, by, kind, log_y, title)]
     fn plot(call: &Call, table: SharedTable, options: Options) -> Fallible<SharedPicture> {
-        let kinds = [("line", Kind::Line), ("bar", Kind::Bar), ("scatter", Kind::Scatter)];
-        let (kind, is_log) =
-            (options.choice("kind", &kinds)?, options.get("log_y")?.unwrap_or(false));
+        let (kind, is_log) = (options.get(&option::kind)?, options.get(&option::log_y)?);
         let mut chart =
             chart_of(&table, &columns(&table, &options, call)?, kind, is_log).or_fail()?;
-        chart.title = options.get::<Text>("title")?.map(Into::into);
+        chart.title = options.get(&option::title)?.map(Into::into);
         Ok(Rc::new(chart.picture()))
     }
 );

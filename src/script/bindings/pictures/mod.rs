@@ -1,11 +1,11 @@
 //! Pictures, pages and documents.
 
 mod charts;
-mod course;
 mod documents;
 mod drawing;
 mod export;
 mod maps;
+mod search_plot;
 mod traces;
 mod trees;
 
@@ -16,6 +16,6 @@ pub(super) use export::export;
 pub(super) fn register(registry: &mut Registry) {
     drawing::register(registry);
     charts::register(registry);
-    course::register(registry);
+    search_plot::register(registry);
     documents::register(registry);
 }

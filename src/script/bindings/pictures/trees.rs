@@ -15,7 +15,7 @@ fn face(position: &Position, call: &Call) -> Face {
     let mark = |cell: usize| position.mark(cell).map_or(0, |player| player.sign());
     match position.size() {
         Some([_, cols]) => {
-            let as_discs = matches!(position, Position::ConnectFour(_));
+            let as_discs = position.has_discs();
             Face::Board { cols, marks: (0..position.len()).map(mark).collect(), as_discs }
         }
         None => Face::Words(position.show(call.types())),
@@ -61,13 +61,14 @@ fn branch(
         let line = next.filter(|(best, _)| child.by.as_ref().map(name) == Some(name(best)));
         children.push(branch(child, rest, line.map(|(_, later)| later), call));
     }
-    let mut pruned: Vec<String> = visit.position.moves().iter().map(name).collect();
+    let position: Position = visit.position.clone_cast();
+    let mut pruned: Vec<String> = position.moves().iter().map(name).collect();
     pruned.retain(|chosen| {
         !children.is_empty() && children.iter().all(|child| child.label != *chosen)
     });
     Branch {
         label: visit.by.as_ref().map(name).unwrap_or_default(),
-        face: face(&visit.position, call),
+        face: face(&position, call),
         value: visit.value,
         truth: visit.truth,
         is_best: line.is_some(),

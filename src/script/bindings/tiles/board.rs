@@ -8,7 +8,9 @@ use crate::domains::tiles::{Board, Shape};
 use crate::formats::boards;
 use crate::jit::Record;
 use crate::script::interface::{Argument, Call, Registry, functions, index};
-use crate::script::runtime::{Fallible, OrFail, Property, Types, Value, count, fail, property};
+use crate::script::runtime::{
+    Fallible, KeyCodec, OrFail, Property, Types, Value, count, fail, property,
+};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.value::<Board>();
@@ -29,6 +31,19 @@ blank, and `for tile in b` visits them all.
 let b = board("1 2 3 / 4 x 5");
 assert_eq([b[5], b.blank, b.rows, b.cols, b.len], [5, 4, 2, 3, 6]);
 ```"#;
+
+    const SEARCH_ADVICE: Option<&'static str> =
+        Some("make a problem of a board with `puzzle(start)` or `puzzle(start, goal)`");
+    const KEY: Option<KeyCodec<Self>> = Some(KeyCodec {
+        write: |board| [board.shape().rows() as i64].into_iter().chain(*board).collect(),
+        read: |numbers| {
+            let (rows, tiles) = (numbers[0] as usize, &numbers[1..]);
+            Shape::new(rows, tiles.len() / rows)
+                .ok()
+                .and_then(|shape| Self::new(shape, tiles).ok())
+                .expect("it was a board")
+        },
+    });
 
     fn properties() -> Vec<Property<Self>> {
         vec![

@@ -14,16 +14,24 @@ use crate::domains::tiles::{
 use crate::jit::{Input, Runner};
 use crate::script::interface::{Argument, Call};
 use crate::script::runtime::Fallible;
-use crate::script::solving::{Domain, PathSubject, Prepared, WithHeuristic};
-use crate::search::path::{Path, Sweeper, sweeper};
+use crate::script::solving::{
+    BuiltIn, Domain, Identity, Prepared, Searchable, SharedHeuristic, Subject, needs_script,
+};
+use crate::search::path::{Batches, Path, batches};
 use crate::search::{Monitor, Searched};
 
-/// The problem, in the smallest states that hold its boards.
-pub(crate) fn subject(puzzle: Puzzle) -> Box<dyn PathSubject> {
-    if puzzle.start().shape().len() <= Packed::CAPACITY {
-        Box::new(SlidingTiles::<Packed>::new(puzzle))
-    } else {
-        Box::new(SlidingTiles::<Wide>::new(puzzle))
+impl Subject for Puzzle {
+    /// The problem, in the smallest states that hold its boards.
+    fn searchable(&self) -> Searchable {
+        Searchable::Problem(if self.start().shape().len() <= Packed::CAPACITY {
+            Box::new(SlidingTiles::<Packed>::new(*self))
+        } else {
+            Box::new(SlidingTiles::<Wide>::new(*self))
+        })
+    }
+
+    fn identity(&self) -> Identity {
+        Identity::Json
     }
 }
 
@@ -58,49 +66,48 @@ impl<C: Cells> Domain for SlidingTiles<C> {
         Some(layout::with_words(state, self.shape(), read))
     }
 
-    fn sweeper<'a>(&'a self, code: &'a Runner) -> Option<Box<dyn Sweeper<Self> + 'a>> {
-        Some(sweeper(self, layout::Compiled { shape: self.shape(), code }))
+    fn batches<'a>(&'a self, code: &'a Runner) -> Option<Box<dyn Batches<Self> + 'a>> {
+        Some(batches(self, layout::Compiled { shape: self.shape(), code }))
     }
 
-    fn standard_heuristic(&self) -> &'static str {
-        "manhattan"
+    fn standard_heuristic(&self) -> BuiltIn {
+        BuiltIn::Manhattan
     }
 
-    fn with_built_in<W: WithHeuristic<Self>>(
-        &self,
-        name: &str,
-        work: W,
-        _: &Call,
-    ) -> Fallible<Option<W::Output>> {
+    fn built_in(&self, which: BuiltIn, _: &Call) -> Fallible<Option<SharedHeuristic<Self>>> {
         let goal = self.puzzle().goal();
-        Ok(match name {
-            "misplaced" => Some(work.run(TileCosts::misplaced(goal))),
-            "manhattan" => Some(work.run(TileCosts::manhattan(goal))),
-            "linear_conflict" => Some(work.run(LinearConflict::new(goal))),
+        Ok(match which {
+            BuiltIn::Misplaced => Some(Arc::new(TileCosts::misplaced(goal))),
+            BuiltIn::Manhattan => Some(Arc::new(TileCosts::manhattan(goal))),
+            BuiltIn::LinearConflict => Some(Arc::new(LinearConflict::new(goal))),
             _ => None,
         })
     }
 
-    fn with_prepared<W: WithHeuristic<Self>>(
-        &self,
-        prepared: &Prepared,
-        work: W,
-    ) -> Option<W::Output> {
+    fn special(&self, prepared: &Prepared) -> Option<SharedHeuristic<Self>> {
         if let Some(costs) = prepared.downcast_ref::<Costs>() {
-            return Some(costs.run(self, work));
+            return Some(costs.heuristic(self));
         }
         Some(match prepared.downcast_ref::<Database>()? {
-            Some(database) => work.run(Arc::clone(database)),
-            None => work.run(TileCosts::manhattan(self.puzzle().goal())),
+            Some(database) => database.clone(),
+            None => Arc::new(TileCosts::manhattan(self.puzzle().goal())),
         })
     }
 
+    fn shares_heuristics_with(&self, other: &Self) -> bool {
+        self.puzzle().goal() == other.puzzle().goal()
+    }
+
+    /// It needs the session's tables, and spreads itself over the cores.
     fn fastest(
         &self,
         threads: usize,
-        call: &Call,
+        call: Option<&Call>,
         monitor: &mut Monitor,
     ) -> Option<Searched<Path<Self>>> {
-        Some(fastest::solve(self, threads, call, monitor))
+        Some(
+            call.ok_or_else(needs_script)
+                .and_then(|call| fastest::solve(self, threads, call, monitor)),
+        )
     }
 }

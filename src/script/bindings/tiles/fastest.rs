@@ -26,15 +26,15 @@ pub(super) fn solve<C: Cells>(
     monitor: &mut Monitor,
 ) -> Searched<Path<SlidingTiles<C>>> {
     let (goal, tables) = (problem.puzzle().goal(), &call.session.tables);
-    let mut ladder: Vec<_> = Partition::ladder(goal.shape())
+    let mut choices: Vec<_> = Partition::by_strength(goal.shape())
         .iter()
-        .filter_map(|rung| rung.patterns(goal).ok())
+        .filter_map(|partition| partition.patterns(goal).ok())
         .collect();
-    ladder.retain(|patterns| call.session.has_room(tables.bytes_needed(patterns) as usize));
+    choices.retain(|patterns| call.session.has_room(tables.bytes_needed(patterns) as usize));
     // There is no use in a weaker heuristic than one that costs nothing to have.
-    let ready = ladder.iter().rposition(|patterns| tables.missing_entries(patterns) == 0.0);
+    let ready = choices.iter().rposition(|patterns| tables.missing_entries(patterns) == 0.0);
     let mut database: Option<Arc<PatternDatabase>> = None;
-    for next in &ladder[ready.unwrap_or(0)..] {
+    for next in &choices[ready.unwrap_or(0)..] {
         if !tables.are_loaded(next) {
             let stored = next.iter().map(|pattern| pattern.entries()).sum::<f64>()
                 / STORED_ENTRIES_PER_EXPANSION;

@@ -110,11 +110,11 @@ fn built_in<C: Cells>(name: &str, shape: Shape, goal: Option<&[i64]>) -> Option<
 
 fn prepared<C: Cells>(
     shape: Shape,
-    heuristic: impl Heuristic<SlidingTiles<C>, Value = u32> + Send + Sync + 'static,
+    heuristic: impl Heuristic<SlidingTiles<C>> + Send + Sync + 'static,
 ) -> Accessor {
     Accessor::Distance(Arc::new(move |words, _, _| {
         let estimate = heuristic.estimate(&C::pack(&board_of(shape, words)));
-        estimate.expect("a built-in heuristic cannot fail").into()
+        estimate.expect("a built-in heuristic cannot fail") as i64
     }))
 }
 

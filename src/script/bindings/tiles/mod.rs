@@ -11,7 +11,6 @@ mod puzzle;
 use crate::script::interface::Registry;
 
 pub(super) use board::AnyBoard;
-pub(super) use domain::subject;
 
 pub(super) fn register(registry: &mut Registry) {
     board::register(registry);

@@ -8,8 +8,8 @@ use rhai::{Dynamic, FnPtr, NativeCallContext};
 use crate::domains::tiles::{Board, Cells, Puzzle, SlidingTiles, TileCosts};
 use crate::script::interface::{Call, Callback, Registry, functions};
 use crate::script::runtime::{Fallible, INF, OrFail, context, count, fail, number, real_of};
-use crate::script::solving::{Heuristic, Prepared, Special, WithHeuristic};
-use crate::search::path::Estimator;
+use crate::script::solving::{Heuristic, Prepared, SharedHeuristic, Special};
+use crate::search::path::FromFn;
 
 pub(super) fn register(registry: &mut Registry) {
     registry.functions(bindings());
@@ -19,17 +19,16 @@ pub(super) fn register(registry: &mut Registry) {
 pub(super) struct Costs(Arc<[f64]>);
 
 impl Costs {
-    pub(super) fn run<C: Cells, W: WithHeuristic<SlidingTiles<C>>>(
+    pub(super) fn heuristic<C: Cells>(
         &self,
         problem: &SlidingTiles<C>,
-        work: W,
-    ) -> W::Output {
+    ) -> SharedHeuristic<SlidingTiles<C>> {
         let (len, costs) = (problem.shape().len(), Arc::clone(&self.0));
         if let Some(table) = TileCosts::from_table(len, &costs) {
-            return work.run(table);
+            return Arc::new(table);
         }
         // Updating a sum of floats would let rounding build up along a path, so it is made afresh.
-        work.run(Estimator::new(move |state: &C| {
+        Arc::new(FromFn(move |state: &C| {
             let sum: f64 =
                 (0..len).map(|cell| costs[usize::from(state.tile(cell)) * len + cell]).sum();
             Ok(if sum < INF as f64 { sum } else { f64::INFINITY })

@@ -7,13 +7,13 @@ use super::board::{AnyBoard, one_line};
 use crate::domains::tiles::{Board, Puzzle, Shape, boards_at_depth, random_solvable};
 use crate::formats::assignment::{self, Block};
 use crate::formats::boards;
-use crate::script::interface::{Call, Options, Registry, Text, functions, one_or_many};
+use crate::script::interface::{Call, Options, Registry, Text, functions, one_or_many, option};
 use crate::script::runtime::{Fallible, OrFail, Property, Types, Value, fail, property};
-use crate::script::solving::Run;
+use crate::script::solving::{Run, register_subject};
 use crate::search::{Limits, Status, Stop};
 
 pub(super) fn register(registry: &mut Registry) {
-    registry.value::<Puzzle>();
+    register_subject::<Puzzle>(registry);
     registry.functions(bindings());
 }
 
@@ -111,7 +111,7 @@ functions!(
     /// ```
     #[options(goal)]
     fn load_puzzles(call: &Call, path: Text, options: Options) -> Fallible<Array> {
-        let goal = options.get::<AnyBoard>("goal")?.map(|goal| goal.0);
+        let goal = options.get_as::<AnyBoard>(&option::goal)?.map(|goal| goal.0);
         let puzzles = call.load(&path, |text| boards::parse_list(text, goal))?;
         Ok(puzzles.into_iter().map(Dynamic::from).collect())
     }
@@ -137,9 +137,9 @@ functions!(
             return fail("the rows, columns and count of random_puzzles cannot be negative");
         };
         let ordered = Board::ordered(Shape::new(rows, cols).or_fail()?);
-        let goal = options.get::<AnyBoard>("goal")?.map(|goal| goal.0);
+        let goal = options.get_as::<AnyBoard>(&option::goal)?.map(|goal| goal.0);
         let goal = *Puzzle::new(ordered, goal).or_fail()?.goal();
-        let depth = options.count("depth", 0)?;
+        let depth = options.get(&option::depth)?;
         call.session.reserve(count, 3 * size_of::<Puzzle>())?;
         let rng = &mut call.session.rng.borrow_mut();
         let (made, _) = call.monitored(Limits::default(), |monitor| match depth {
@@ -173,6 +173,6 @@ functions!(
         };
         let runs: Vec<Run> = items.iter().map(run).collect::<Fallible<_>>()?;
         let blocks: Vec<Block> = runs.iter().map(block).collect::<Fallible<_>>()?;
-        Ok(assignment::report(&blocks, options.count("per_row", 1)?.unwrap_or(5) as usize))
+        Ok(assignment::report(&blocks, options.get(&option::per_row)?))
     }
 );

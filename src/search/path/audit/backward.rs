@@ -3,9 +3,8 @@
 use rand::RngExt;
 
 use super::survey::{Nearest, Scope, Survey, WALK};
-use crate::search::path::best_first::astar;
-use crate::search::path::frontier::TieBreak;
-use crate::search::path::heuristic::{Estimator, Heuristic};
+use crate::search::path::best_first::{Policy, best_first};
+use crate::search::path::heuristic::{FromFn, Heuristic};
 use crate::search::path::problem::{Path, Problem};
 use crate::search::{Limits, Monitor, Searched, Stop};
 
@@ -15,7 +14,7 @@ const NODES_PER_SAMPLE: u64 = 10_000;
 pub(super) fn survey<P: Problem>(
     problem: &P,
     reversed: &P,
-    guide: &Estimator<P::State>,
+    guide: &dyn Heuristic<P>,
     mut scope: Scope,
     monitor: &mut Monitor,
 ) -> Searched<Survey<P::State>> {
@@ -51,13 +50,15 @@ pub(super) fn survey<P: Problem>(
 struct Sampler<'a, P: Problem> {
     problem: &'a P,
     reversed: &'a P,
-    guide: &'a Estimator<'a, P::State>,
+    guide: &'a dyn Heuristic<P>,
     /// No state whose distance is unknown is nearer than this.
     radius: f64,
 }
 
 impl<P: Problem> Sampler<'_, P> {
-    /// Walks out from the rim, and solves a state on each walk: as far out as is affordable.
+    /// Takes random walks from the `rim`, the states that were reached but not expanded, and finds
+    /// the distance of one state on each. That state is further out after a success, and nearer
+    /// after a search that ran out of nodes.
     fn sample(
         &self,
         survey: &mut Survey<P::State>,
@@ -88,12 +89,9 @@ impl<P: Problem> Sampler<'_, P> {
         Ok(())
     }
 
-    fn solve<'s>(
-        &'s self,
-        survey: &Survey<P::State>,
-        start: P::State,
-    ) -> Searched<Path<Restarted<'s, P>>> {
-        let best_known = Estimator::new(|state: &P::State| {
+    /// A* from `start`, guided by the true distances where the survey has them.
+    fn solve(&self, survey: &Survey<P::State>, start: P::State) -> Searched<Path<P>> {
+        let best_known = FromFn(|state: &P::State| {
             match survey
                 .ids
                 .get(state)
@@ -101,50 +99,11 @@ impl<P: Problem> Sampler<'_, P> {
                 .filter(|known| known.is_finite())
             {
                 Some(distance) => Ok(distance),
-                None => Ok(Heuristic::<P>::estimate(self.guide, state)?.max(self.radius)),
+                None => Ok(self.guide.estimate(state)?.max(self.radius)),
             }
         });
         let mut monitor =
             Monitor::new(Limits { nodes: Some(NODES_PER_SAMPLE), ..Limits::default() }, &());
-        astar(
-            &Restarted { problem: self.problem, start },
-            &best_known,
-            TieBreak::Deepest,
-            true,
-            &mut monitor,
-        )
-    }
-}
-
-/// A problem from another start.
-struct Restarted<'a, P: Problem> {
-    problem: &'a P,
-    start: P::State,
-}
-
-impl<P: Problem> Problem for Restarted<'_, P> {
-    type State = P::State;
-    type Action = P::Action;
-    type Cost = P::Cost;
-
-    fn start(&self) -> P::State {
-        self.start.clone()
-    }
-
-    fn is_goal(&self, state: &P::State) -> Searched<bool> {
-        self.problem.is_goal(state)
-    }
-
-    fn successors(
-        &self,
-        state: &P::State,
-        last: Option<P::Action>,
-        visit: impl FnMut(P::Action, P::State),
-    ) -> Searched<()> {
-        self.problem.successors(state, last, visit)
-    }
-
-    fn cost(&self, action: P::Action) -> P::Cost {
-        self.problem.cost(action)
+        best_first(self.problem, start, &best_known, Policy::ASTAR, &mut monitor)
     }
 }

@@ -13,10 +13,11 @@ use crate::search::{Monitor, Rng, Searched};
 /// Enough for the 8-puzzle. A problem that numbers its states, as a graph does, has no limit.
 const DEFAULT_STATES: u64 = 250_000;
 
-/// A state's share of the tables, beyond its own two copies, with their room to grow.
+/// About the memory that each state takes in a survey, apart from the two copies of the state
+/// itself.
 const BYTES_PER_STATE: usize = 200;
 
-/// How far a walk goes in search of inconsistencies.
+/// The steps in each random walk beyond the states that were enumerated.
 pub(super) const WALK: usize = 100;
 
 pub(crate) struct Scope {

@@ -1,7 +1,7 @@
 use rand::SeedableRng;
 
+use super::assessment::Assessment;
 use super::survey::Link;
-use super::verdict::Verdict;
 use super::*;
 use crate::search::{Limits, Rng};
 
@@ -46,10 +46,10 @@ impl Problem for Counting {
 fn surveyed(problem: Counting, states: Option<u64>) -> Survey<u64> {
     let scope = Scope { states, samples: 5, rng: Rng::seed_from_u64(0) };
     let mut monitor = Monitor::new(Limits::default(), &());
-    survey(&problem, &Estimator::new(|_| Ok(0.0)), scope, &mut monitor).unwrap()
+    survey(&problem, &crate::search::path::Zero, scope, &mut monitor).unwrap()
 }
 
-fn judged(survey: &Survey<u64>, h: impl Fn(u64) -> f64) -> Verdict {
+fn judged(survey: &Survey<u64>, h: impl Fn(u64) -> f64) -> Assessment {
     survey.judge(&survey.states.iter().map(|&n| h(n)).collect::<Vec<_>>())
 }
 
@@ -67,7 +67,7 @@ fn without_a_reverse_the_states_are_those_that_the_start_reaches() {
     let perfect = judged(&survey, |n| distances[n as usize - 1]);
     assert_eq!(
         perfect,
-        Verdict { overestimates: 0, witness: None, inconsistency: None, mean_ratio: Some(1.0) }
+        Assessment { overestimates: 0, witness: None, inconsistency: None, mean_ratio: Some(1.0) }
     );
 
     let gap = judged(&survey, |n| 10.0 - (n as f64).min(10.0));
@@ -80,9 +80,9 @@ fn without_a_reverse_the_states_are_those_that_the_start_reaches() {
 fn an_endless_space_is_sampled_and_can_still_refute() {
     let survey = surveyed(Counting { goal: 10, most: u64::MAX }, Some(100));
     assert!(!survey.is_complete && !survey.is_exact && survey.states.iter().any(|&n| n > 1 << 40));
-    let verdict = judged(&survey, |n| if n == 9 { 2.0 } else { 0.0 });
+    let assessment = judged(&survey, |n| if n == 9 { 2.0 } else { 0.0 });
     assert_eq!(
-        (verdict.witness.map(|state| survey.states[state]), verdict.mean_ratio),
+        (assessment.witness.map(|state| survey.states[state]), assessment.mean_ratio),
         (Some(9), None)
     );
 }

@@ -1,0 +1,193 @@
+//! Which runs of an experiment are done: in memory, in its journal, and in those of its shards.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use serde_json::{Value as Json, json};
+
+use super::fingerprint::fingerprint;
+use super::plan::Plan;
+use super::rows::Row;
+use crate::formats::journal::{self, Contents, Fields, Journal};
+use crate::report::RUN_COLUMNS;
+use crate::script::interface::Call;
+use crate::script::runtime::{Fallible, OrFail, RunsDone, fail};
+use crate::script::runtime::{cell_json, json_cell};
+
+pub(crate) struct CompletedRuns<'a> {
+    call: &'a Call<'a>,
+    rows: Vec<Option<Row>>,
+    journal: Option<Journal>,
+    progress: RunsDone,
+}
+
+impl<'a> CompletedRuns<'a> {
+    pub(crate) fn new(plan: &Plan, call: &'a Call<'a>) -> Self {
+        let progress = RunsDone { earlier: 0, now: 0, all: 0, since: Instant::now() };
+        Self { call, rows: vec![None; plan.len()], journal: None, progress }
+    }
+
+    /// Takes in the runs that the journal at `path` and its shards hold, and from now on appends to
+    /// that journal, or to this process's shard. Nothing is changed unless all are of this plan.
+    ///
+    /// A seed that `is_drawn` gives way to the journal's, if both come from the same stream: at the
+    /// prompt, a second call draws a different one.
+    pub(crate) fn resume(&mut self, path: &Path, plan: &mut Plan, is_drawn: bool) -> Fallible<()> {
+        let session = self.call.session;
+        let shard = session.settings.shard;
+        let own = shard.map_or(path.to_owned(), |s| journal::shard_path(path, s.index, s.count));
+        let mut header = header(plan, self.call)?;
+        let mut may_adopt = is_drawn;
+        let mut admit = |contents: &Contents, file: &Path| {
+            let found = &contents.header;
+            if std::mem::take(&mut may_adopt) && found["stream"] == header["stream"] {
+                header["seed"] = found["seed"].as_i64().unwrap_or_default().into();
+            }
+            refuse_other(found, &header, file)
+        };
+        let others: Vec<PathBuf> =
+            [path.to_owned()].into_iter().chain(journal::shards_of(path)).collect();
+        let max_bytes = session.memory_limit() / 16;
+        for file in others.iter().filter(|&file| *file != own) {
+            if let Some(contents) = journal::read(file, max_bytes).or_fail()? {
+                admit(&contents, file)?;
+                self.take_in(contents, plan, file)?;
+            }
+        }
+        let (mut journal, contents) = Journal::open(&own, max_bytes).or_fail()?;
+        let mut is_own = vec![false; self.rows.len()];
+        if let Some(contents) = contents {
+            admit(&contents, &own)?;
+            self.take_in(contents, plan, &own)?.into_iter().for_each(|run| is_own[run] = true);
+        }
+        plan.seed = header["seed"].as_i64().expect("the seed was put there");
+        journal.begin(&header).or_fail()?;
+        for (run, row) in self.rows.iter().enumerate().filter(|&(run, _)| !is_own[run]) {
+            if let Some(row) = row.as_ref().filter(|_| shard.is_none()) {
+                journal.append(run, &fields(row)).or_fail()?;
+            }
+        }
+        self.journal = Some(journal);
+        Ok(())
+    }
+
+    /// Gives the places of the runs.
+    fn take_in(&mut self, contents: Contents, plan: &Plan, file: &Path) -> Fallible<Vec<usize>> {
+        let mut runs = Vec::new();
+        for record in contents.rows {
+            let cells = RUN_COLUMNS.iter().map(|&name| record.fields.get(name).map(json_cell));
+            let fits = |row: &Row| {
+                record.run < plan.len() && plan.row(record.run, row[3..].to_vec()) == *row
+            };
+            let row = cells.collect::<Option<Row>>().filter(fits);
+            let row = row.ok_or_else(|| record.damaged().in_file(file)).or_fail()?;
+            self.rows[record.run] = Some(row);
+            runs.push(record.run);
+        }
+        Ok(runs)
+    }
+
+    /// Those of the runs that `wanted` picks that are still to do. Progress counts from here.
+    pub(crate) fn missing(&mut self, wanted: impl Fn(usize) -> bool) -> Vec<usize> {
+        let (done, missing): (Vec<usize>, Vec<usize>) = (0..self.rows.len())
+            .filter(|&run| wanted(run))
+            .partition(|&run| self.rows[run].is_some());
+        let all = done.len() + missing.len();
+        self.progress = RunsDone { earlier: done.len(), now: 0, all, since: Instant::now() };
+        self.show_progress();
+        missing
+    }
+
+    pub(crate) fn progress(&self) -> RunsDone {
+        self.progress
+    }
+
+    pub(crate) fn show_progress(&self) {
+        self.call.session.console.runs_done(Some(self.progress));
+    }
+
+    pub(crate) fn enter(&mut self, run: usize, row: Row) -> Fallible<()> {
+        if let Some(journal) = &mut self.journal {
+            journal.append(run, &fields(&row)).or_fail()?;
+        }
+        self.rows[run] = Some(row);
+        self.progress.now += 1;
+        self.show_progress();
+        Ok(())
+    }
+
+    /// The rows that there are, in order.
+    pub(crate) fn close(mut self) -> Fallible<Vec<Row>> {
+        self.journal.as_ref().map(Journal::sync).transpose().or_fail()?;
+        Ok(self.rows.drain(..).flatten().collect())
+    }
+}
+
+impl Drop for CompletedRuns<'_> {
+    fn drop(&mut self) {
+        self.call.session.console.runs_done(None);
+    }
+}
+
+fn fields(row: &Row) -> Fields {
+    RUN_COLUMNS.iter().zip(row).map(|(&name, cell)| (name.to_owned(), cell_json(cell))).collect()
+}
+
+/// All that decides the rows.
+fn header(plan: &Plan, call: &Call) -> Fallible<Fields> {
+    let mut methods = Vec::new();
+    for method in &plan.methods {
+        let search = &method.search;
+        let mut options = search.options.clone();
+        options.retain(|key, value| !matches!(&**key, "compile" | "threads") && !value.is_unit());
+        options.extend(method.seed.map(|seed| ("seed".into(), seed.into())));
+        let heuristic = search.heuristic.clone().map(Into::into).unwrap_or_default();
+        methods.push(json!({
+            "algorithm": method.algorithm_label,
+            "heuristic": method.heuristic_label,
+            "options": fingerprint(&[options.into()], call)?,
+            "code": fingerprint(&[search.algorithm.clone().into(), heuristic], call)?,
+        }));
+    }
+    let entries: [(&str, Json); 6] = [
+        ("seed", plan.seed.into()),
+        ("stream", call.session.stream.get().into()),
+        ("instances", plan.subjects.len().into()),
+        ("subjects", fingerprint(&plan.subjects, call)?.into()),
+        ("trials", plan.trials.into()),
+        ("methods", methods.into()),
+    ];
+    Ok(entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+}
+
+fn refuse_other(found: &Json, header: &Fields, file: &Path) -> Fallible<()> {
+    let [theirs, ours] = [&found["methods"], &header["methods"]]
+        .map(|methods| methods.as_array().map_or(&[][..], Vec::as_slice));
+    let changed = |key: &str| ours.iter().zip(theirs).find(|(a, b)| a[key] != b[key]).map(|m| m.0);
+    let name = |method: &Json| {
+        let names = ["algorithm", "heuristic"].into_iter().filter_map(|key| method[key].as_str());
+        names.map(|name| format!("`{name}`")).collect::<Vec<_>>().join(" with ")
+    };
+    let differs = |key: &&str| found[*key] != header[*key];
+    let difference = if let Some(key) = ["instances", "trials"].into_iter().find(differs) {
+        format!("it has {} {key}, not {}", found[key], header[key])
+    } else if ours.len() != theirs.len() || changed("algorithm").or(changed("heuristic")).is_some()
+    {
+        format!("it compares {}", theirs.iter().map(name).collect::<Vec<_>>().join(", "))
+    } else if differs(&"seed") {
+        format!("its seed is {}, not {}", found["seed"], header["seed"])
+    } else if differs(&"subjects") {
+        "its subjects are not these".to_owned()
+    } else if let Some(method) = changed("options") {
+        format!("the options of {} have changed", name(method))
+    } else if let Some(method) = changed("code") {
+        format!("the code of {}, or a value that it uses, has changed", name(method))
+    } else {
+        return Ok(());
+    };
+    fail(format!(
+        "{} is the journal of a different experiment: {difference}\n\
+         it is left as it is; give this experiment another journal, or delete that one",
+        file.display()
+    ))
+}

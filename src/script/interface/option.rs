@@ -1,0 +1,224 @@
+//! Every option, declared once: its name, its type, its default and its help.
+//!
+//! A function accepts an option by naming it in `#[options(...)]`, and reads it with
+//! `options.get(&option::name)`.
+
+#![allow(non_upper_case_globals, reason = "each constant has the name that scripts use")]
+
+use std::f64::consts::SQRT_2;
+
+use rhai::{Array, Dynamic, FnPtr};
+
+use super::arguments::Text;
+use super::given::Given;
+use crate::report::plot::Kind;
+use crate::script::runtime::{Fallible, real_of};
+use crate::search::path::TieBreak;
+
+/// What the help says of an option.
+pub(crate) struct Declaration {
+    pub(crate) name: &'static str,
+    pub(crate) default: &'static str,
+    pub(crate) meaning: &'static str,
+}
+
+/// An option whose value has the type `T`.
+pub(crate) struct Declared<T> {
+    pub(crate) declaration: Declaration,
+    pub(super) read: fn(&Given) -> Fallible<T>,
+}
+
+/// Declares a group of options. Each is its meaning, and then `name: Type, "default" => reader;`.
+macro_rules! options {
+    ($(#[$about:meta])* $group:ident = $($meaning:literal $name:ident: $kind:ty, $default:literal => $read:expr;)+) => {
+        $(pub(crate) const $name: Declared<$kind> = Declared {
+            declaration: Declaration { name: stringify!($name), default: $default, meaning: $meaning },
+            read: $read,
+        };)+
+
+        $(#[$about])*
+        pub(crate) const $group: &[Declaration] = &[$($name.declaration),+];
+    };
+}
+
+pub(crate) fn all() -> impl Iterator<Item = &'static Declaration> {
+    [SEARCH, RUNS, GAMES, PLOTS, SUBJECTS].into_iter().flatten()
+}
+
+/// How the temperature falls in simulated annealing.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Cooling {
+    #[default]
+    Linear,
+    Geometric,
+}
+
+/// The option `schedule`.
+pub(crate) enum GivenSchedule {
+    Named(Cooling),
+    Function(FnPtr),
+}
+
+fn read_schedule(given: &Given) -> Fallible<GivenSchedule> {
+    if let Some(function) = given.value.and_then(|value| value.clone().try_cast()) {
+        return Ok(GivenSchedule::Function(function));
+    }
+    let named = [("linear", Cooling::Linear), ("geometric", Cooling::Geometric)];
+    Ok(GivenSchedule::Named(given.choice(&named)?.unwrap_or_default()))
+}
+
+fn read_sideways(given: &Given) -> Fallible<u64> {
+    let most = given.read("a whole number, at least 0, or true", |value| {
+        let any = value.as_bool().ok().map(|any| if any { u64::MAX } else { 0 });
+        any.or_else(|| value.as_int().ok()?.try_into().ok())
+    })?;
+    Ok(most.unwrap_or(0))
+}
+
+options! {
+    /// The options that `compare` passes on to the searches that take them.
+    SEARCH =
+
+    "the most moves that a solution may have; in local search, the most iterations"
+    max_steps: Option<u64>, "none; 5000 in local search" => |it| it.count(0);
+
+    "the most states to expand"
+    max_nodes: Option<u64>, "none" => |it| it.count(0);
+
+    "the most time to take"
+    max_seconds: Option<f64>, "none" => |it| it.amount();
+
+    "f = g + weight * h; above 1 the search is faster and may miss the cheapest path"
+    weight: f64, "1" => |it| Ok(it.amount()?.unwrap_or(1.0));
+
+    "which of the states with equal f goes first: `\"deepest\"` (larger g, then newest), `\"lifo\"` or `\"fifo\"`"
+    tie_break: TieBreak, "\"deepest\"" => |it| {
+        let orders = [("deepest", TieBreak::Deepest), ("lifo", TieBreak::Lifo), ("fifo", TieBreak::Fifo)];
+        Ok(it.choice(&orders)?.unwrap_or_default())
+    };
+
+    "expand a state again when a cheaper path reaches it"
+    reopen: bool, "true" => |it| Ok(it.typed()?.unwrap_or(true));
+
+    "how many states a beam holds"
+    width: Option<u64>, "100; 10 in `local_beam`" => |it| it.count(1);
+
+    "the most equal moves in a row; `true` for any number"
+    sideways: u64, "0" => read_sideways;
+
+    "at a local minimum, take a random move and go on"
+    escape: bool, "false" => |it| Ok(it.typed()?.unwrap_or(false));
+
+    "how often a local search that fails tries again, with `max_steps` anew: from a random state, or on a path problem from its start"
+    restarts: u64, "0" => |it| Ok(it.count(0)?.unwrap_or(0));
+
+    "the first temperature"
+    t0: Option<f64>, "4" => |it| it.amount();
+
+    "`\"linear\"` is t0 * (1 - step / max_steps); `\"geometric\"` falls to t0 / 1000; or a function of the step"
+    schedule: GivenSchedule, "\"linear\"" => read_schedule;
+
+    "how many states a generation holds"
+    population: usize, "100" => |it| Ok(it.count(2)?.unwrap_or(100) as usize);
+
+    "the chance that a child moves to a random neighbour"
+    mutation: f64, "0.8" => |it| {
+        let chance = |value: &Dynamic| real_of(value).filter(|p| (0.0..=1.0).contains(p));
+        Ok(it.read("a number from 0 to 1", chance)?.unwrap_or(0.8))
+    };
+
+    "`false`: interpret your functions. `true`: fail if one cannot be compiled"
+    compile: Option<bool>, "automatic" => |it| it.typed();
+}
+
+options! {
+    /// How searches are repeated, shared out and recorded.
+    RUNS =
+
+    "this search's own random stream"
+    seed: Option<i64>, "drawn from the run's generator" => |it| it.typed();
+
+    "the threads for IDA* on sliding tiles or for an experiment, up to `--threads`; the paths and the counts stay the same"
+    threads: Option<u64>, "1; all for `solve` and `compare`" => |it| it.count(1);
+
+    "record the search, up to 50,000 steps, for `result.trace`, for pictures, and to be saved as a `.html` page"
+    trace: bool, "false" => |it| Ok(it.typed()?.unwrap_or(false));
+
+    "how often each method runs on each subject"
+    trials: usize, "1" => |it| Ok(it.count(1)?.unwrap_or(1) as usize);
+
+    "a file to which each finished run is added, so that running again does only the rest"
+    journal: Option<Text>, "none" => |it| it.typed();
+
+    "how many random walks to check beyond the states nearest the goal"
+    samples: u64, "200" => |it| Ok(it.count(0)?.unwrap_or(200));
+}
+
+options! {
+    GAMES =
+
+    "remember positions, so that other orders of the same moves are not searched again"
+    table: bool, "false" => |it| Ok(it.typed()?.unwrap_or(false));
+
+    "try first the moves that have done best so far"
+    ordering: bool, "false" => |it| Ok(it.typed()?.unwrap_or(false));
+
+    "how many random games to play"
+    playouts: Option<u64>, "1000; no limit with `max_seconds`" => |it| it.count(1);
+
+    "how much to favour moves that have seldom been tried"
+    exploration: f64, "the square root of 2" => |it| Ok(it.amount()?.unwrap_or(SQRT_2));
+
+    "how many games each pair plays"
+    games: u64, "10" => |it| Ok(it.count(1)?.unwrap_or(10));
+
+    "how many random moves begin each game"
+    opening: Option<u64>, "0" => |it| it.count(0);
+
+    "the length of each puzzle's shortest solution; in a game, how many moves to look ahead"
+    depth: Option<u64>, "none" => |it| it.count(0);
+}
+
+options! {
+    PLOTS =
+
+    "the column along the bottom of a plot"
+    x: Option<Dynamic>, "the first column" => |it| Ok(it.value.cloned());
+
+    "the column to plot, or an array of them"
+    y: Option<Dynamic>, "the second column" => |it| Ok(it.value.cloned());
+
+    "a column, or an array of them, whose values each get a series of their own"
+    by: Option<Dynamic>, "none" => |it| Ok(it.value.cloned());
+
+    "`\"line\"`, `\"bar\"` or `\"scatter\"`"
+    kind: Option<Kind>, "`\"line\"`; `\"bar\"` if x is text" => |it| {
+        it.choice(&[("line", Kind::Line), ("bar", Kind::Bar), ("scatter", Kind::Scatter)])
+    };
+
+    "whether the y axis is logarithmic"
+    log_y: bool, "false" => |it| Ok(it.typed()?.unwrap_or(false));
+
+    "the words above a plot"
+    title: Option<Text>, "none" => |it| it.typed();
+
+    "how many boards stand side by side"
+    per_row: usize, "5" => |it| Ok(it.count(1)?.unwrap_or(5) as usize);
+}
+
+options! {
+    /// For making and loading what is searched.
+    SUBJECTS =
+
+    "the goal of every puzzle"
+    goal: Option<Dynamic>, "1, 2, ... with the blank last" => |it| Ok(it.value.cloned());
+
+    "whether an edge goes one way only"
+    directed: Option<bool>, "false, or what the file says" => |it| it.typed();
+
+    "whether a grid has eight moves, or only four"
+    diagonals: bool, "true" => |it| Ok(it.typed()?.unwrap_or(true));
+
+    "where the vertices are: `[[vertex, x, y], ...]`"
+    positions: Option<Array>, "none" => |it| it.typed();
+}

@@ -1,0 +1,12 @@
+//! Rhai's own functions, where they need mending. Each override is registered under Rhai's name,
+//! and so takes the place of the original.
+
+mod library;
+mod sorting;
+
+use super::interface::Registry;
+
+pub(super) fn register(registry: &mut Registry) {
+    sorting::register(registry);
+    library::register(registry);
+}

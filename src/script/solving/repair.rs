@@ -1,0 +1,96 @@
+//! Min-conflicts on queens, from its settings to its result.
+
+use std::sync::Arc;
+
+use rand::SeedableRng;
+use rhai::Dynamic;
+
+use super::job::Job;
+use super::results::{Climb, Measures, Outcome, Run};
+use super::seeds::given_or_drawn;
+use super::task::{Task, unless_aborted};
+use crate::domains::queens::{Placement, Queens, Repair};
+use crate::script::interface::Call;
+use crate::script::runtime::{Fallible, OrFail};
+use crate::search::local::Landscape;
+use crate::search::{Limits, Monitor, Rng, Searched};
+
+/// The method of `min_conflicts`.
+#[derive(Clone, Copy)]
+pub(crate) struct MinConflicts;
+
+/// How many queens there are, and where they stand unless the search is to make its own start.
+struct Start {
+    len: usize,
+    given: Option<Queens>,
+}
+
+impl Start {
+    fn of(subject: &Dynamic, call: &Call) -> Fallible<Self> {
+        let given = subject.clone().try_cast::<Queens>();
+        let len = match (&given, subject.as_int()) {
+            (Some(queens), _) => queens.rows().len(),
+            (None, Ok(n)) => Queens::check_size(n).or_fail()?,
+            _ => return call.reject("min_conflicts takes queens, or a number of them", subject),
+        };
+        call.session.reserve(len, Placement::BYTES_PER_QUEEN)?;
+        Ok(Self { len, given })
+    }
+
+    fn place(&self, rng: &mut Rng, monitor: &mut Monitor) -> Searched<Repair> {
+        self.given.clone().map_or_else(
+            || Repair::from_scratch(self.len, rng, monitor),
+            |queens| Ok(Repair::of(queens)),
+        )
+    }
+
+    fn search(
+        &self,
+        repair: &mut Repair,
+        counts_vary: bool,
+        rng: &mut Rng,
+        monitor: &mut Monitor,
+    ) -> Searched<Measures> {
+        let by = if self.given.is_some() { Repair::by_moves } else { Repair::by_swaps };
+        let ended = unless_aborted(by(repair, rng, monitor))?;
+        let climb = Some((repair.iterations, repair.placement.value()));
+        Ok(Measures { climb, counts_vary, ..Measures::new(ended.as_ref().err(), monitor) })
+    }
+}
+
+/// `subject` is queens, or a number of them. `solve` gives `counts_vary`, so as to print no counts.
+pub(crate) fn repair_queens<M>(
+    subject: &Dynamic,
+    job: &Job<M>,
+    counts_vary: bool,
+) -> Fallible<Run> {
+    let (call, start) = (job.call, Start::of(subject, job.call)?);
+    let seed = given_or_drawn(job.seed, call);
+    let rng = &mut Rng::seed_from_u64(seed);
+    let (mut repair, _) = call.to_the_end(|monitor| start.place(rng, monitor))?;
+    let (first, mut record) = (Dynamic::from(repair.start.clone()), None);
+    let (measures, _) = call.to_the_end_within(job.spec.limits, |monitor| {
+        record = job.spec.trace.then(|| Climb::watch(&first, call, monitor));
+        start.search(&mut repair, counts_vary, rng, monitor)
+    })?;
+    let (last, value) = (repair.placement.queens(), repair.placement.value());
+    let trace = record.map(|r| r.finish(value, last.clone(), |q| Dynamic::from(q.clone()), call));
+    let outcome = Outcome { state: Dynamic::from(last), ..Outcome::new(call, measures, first) };
+    Ok(outcome.with_trace(trace, Some(seed), call).into())
+}
+
+/// The same search for any thread.
+pub(super) fn task(subject: &Dynamic, job: &Job<MinConflicts>) -> Fallible<Task> {
+    let (start, limits) = (Start::of(subject, job.call)?, job.spec.limits);
+    Ok(Arc::new(move |seed, supervisor| {
+        let rng = &mut Rng::seed_from_u64(seed);
+        let monitor = &mut Monitor::new(Limits::default(), supervisor);
+        monitor.reserve(start.len * Placement::BYTES_PER_QUEEN)?;
+        start.search(
+            &mut start.place(rng, monitor)?,
+            false,
+            rng,
+            &mut Monitor::new(limits, supervisor),
+        )
+    }))
+}

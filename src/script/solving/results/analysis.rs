@@ -1,0 +1,103 @@
+//! The result of the search of a game, as scripts see it.
+
+use std::fmt::Write;
+use std::rc::Rc;
+
+use rhai::{Array, Dynamic};
+
+use crate::report::rounded;
+use crate::script::interface::Origin;
+use crate::script::runtime::{Property, Types, Value, count, number, property};
+use crate::search::trace::Visit;
+
+#[derive(Clone)]
+pub(crate) struct Analysis {
+    pub(crate) algorithm: String,
+    pub(crate) value: f64,
+    pub(crate) exact: bool,
+    /// Only from the solver of Connect Four.
+    pub(crate) score: Option<i32>,
+    pub(crate) line: Array,
+    pub(crate) depth: Option<u32>,
+    pub(crate) nodes: u64,
+    /// Whether `nodes` depends on what was solved before, as it may for `solve`.
+    pub(crate) nodes_vary: bool,
+    pub(crate) seconds: f64,
+    pub(crate) origin: Origin,
+    /// With the option `trace`: the top of the tree, each position before those below it.
+    pub(crate) tree: Option<Rc<[Visited]>>,
+}
+
+/// A position that a search visited, and the move that led to it.
+pub(crate) type Visited = Visit<Dynamic, Dynamic>;
+
+impl Analysis {
+    pub(crate) fn best_move(&self) -> Dynamic {
+        self.line.first().cloned().unwrap_or_default()
+    }
+}
+
+impl Value for Analysis {
+    const NAME: &'static str = "analysis";
+    const DOC: &'static str = r#"What the search of a game found.
+```
+let found = alpha_beta(tictactoe("xoo.x...."));
+assert_eq([found.value, found.best_move, found.line], [1, 8, [8]]);
+```"#;
+
+    fn properties() -> Vec<Property<Self>> {
+        vec![
+            property(
+                "value",
+                "the outcome of best play, or an estimate of it, from the first player's side",
+                |a| number(a.value),
+            ),
+            property(
+                "exact",
+                "whether the value is proved; false if it rests on an evaluation, a depth limit or playouts",
+                |a| a.exact.into(),
+            ),
+            property(
+                "best_move",
+                "among the moves of that value, the one that wins soonest or loses latest; `()` if the game is over",
+                Self::best_move,
+            ),
+            property("line", "the moves of best play, as far as the search saw", |a| {
+                a.line.clone().into()
+            }),
+            property(
+                "score",
+                "`solve` on Connect Four: 0 for a draw, else 22 less the stones that the winner plays in all, negative if the mover loses",
+                |a| a.score.map_or(Dynamic::UNIT, |score| i64::from(score).into()),
+            ),
+            property("depth", "how many moves ahead it looked; `()` if there was no limit", |a| {
+                a.depth.map_or(Dynamic::UNIT, count)
+            }),
+            property("nodes", "the positions visited to find the value, the root included", |a| {
+                count(a.nodes)
+            }),
+            property("algorithm", "the name of the function that searched", |a| {
+                a.algorithm.as_str().into()
+            }),
+            property("seconds", "the time taken", |a| a.seconds.into()),
+        ]
+    }
+
+    fn show(&self, types: &Types) -> String {
+        let value = rounded(self.value + 0.0);
+        let mut text = format!("{}: value {value}", self.algorithm);
+        text.push_str(if self.exact { "" } else { " (not exact)" });
+        text.extend(self.score.map(|score| format!(", score {score}")));
+        let _ = match self.line.first() {
+            Some(best) => write!(text, ", best move {}", types.mention(best)),
+            None => write!(text, ", the game is over"),
+        };
+        text.extend(self.depth.map(|depth| format!(", depth {depth}")));
+        text.extend((!self.varies("nodes")).then(|| format!(", nodes {}", self.nodes)));
+        text
+    }
+
+    fn varies(&self, property: &str) -> bool {
+        property == "seconds" || (property == "nodes" && self.nodes_vary)
+    }
+}

@@ -1,0 +1,46 @@
+//! How a search ended, and the work that it took.
+
+use crate::search::path::{Path, Problem};
+use crate::search::{Counts, Limit, Monitor, Status, Stop};
+
+/// The part of a result that holds no script value, and so can come from any thread.
+#[derive(Clone)]
+pub(crate) struct Measures {
+    pub(crate) heuristic: Option<String>,
+    pub(crate) status: Status,
+    /// The limit that stopped the search, if one did.
+    pub(crate) limit: Option<Limit>,
+    pub(crate) reason: String,
+    pub(crate) steps: usize,
+    /// `None` unless a path problem was solved.
+    pub(crate) cost: Option<f64>,
+    /// Local search only: the iterations used, and the last state's score.
+    pub(crate) climb: Option<(u64, f64)>,
+    pub(crate) counts: Counts,
+    /// Whether the counts may differ from one run to the next, as those of `solve` do.
+    pub(crate) counts_vary: bool,
+    pub(crate) seconds: f64,
+}
+
+impl Measures {
+    /// `stop` is `None` for a search that succeeded.
+    pub(crate) fn new(stop: Option<&Stop>, monitor: &Monitor) -> Self {
+        Self {
+            heuristic: None,
+            status: stop.map_or(Status::Solved, Stop::status),
+            limit: if let Some(Stop::Limit(limit)) = stop { Some(*limit) } else { None },
+            reason: stop.map(Stop::to_string).unwrap_or_default(),
+            steps: 0,
+            cost: None,
+            climb: None,
+            counts: monitor.counts,
+            counts_vary: false,
+            seconds: monitor.elapsed().as_secs_f64(),
+        }
+    }
+
+    pub(crate) fn with_path<P: Problem>(self, problem: &P, path: &Path<P>) -> Self {
+        let cost = (self.status == Status::Solved).then(|| path.cost(problem));
+        Self { steps: path.actions.len(), cost, ..self }
+    }
+}

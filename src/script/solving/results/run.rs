@@ -1,0 +1,219 @@
+//! The result of a search, as scripts see it.
+
+use std::fmt::Write;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use rhai::{Array, Dynamic};
+
+use super::measures::Measures;
+use super::trace::Trace;
+use crate::report::rounded;
+use crate::script::interface::{Call, Origin};
+use crate::script::runtime::{Property, Types, Value, count, number, property};
+use crate::search::{Counts, Status};
+
+pub(crate) struct Outcome {
+    pub(crate) algorithm: String,
+    pub(crate) measures: Measures,
+    pub(crate) path: Array,
+    pub(crate) moves: Array,
+    /// If there is one, it stands in for `path` and `moves`.
+    pub(crate) trail: Option<Box<dyn Trail>>,
+    pub(crate) state: Dynamic,
+    pub(crate) compiled: bool,
+    pub(crate) origin: Origin,
+    pub(crate) trace: Option<Trace>,
+}
+
+impl Outcome {
+    /// A search that went nowhere from `start`.
+    pub(crate) fn new(call: &Call, measures: Measures, start: Dynamic) -> Self {
+        Self {
+            algorithm: call.name.to_owned(),
+            measures,
+            path: vec![start.clone()],
+            moves: Array::new(),
+            trail: None,
+            state: start,
+            compiled: !call.callbacks.were_interpreted(call.session),
+            origin: Origin::subject_of(call),
+            trace: None,
+        }
+    }
+
+    /// `seed` is that of a search that uses chance.
+    pub(crate) fn with_trace(self, trace: Option<Trace>, seed: Option<u64>, call: &Call) -> Self {
+        if let Some(shortfall) = trace.as_ref().and_then(Trace::shortfall) {
+            call.note(&shortfall);
+        }
+        Self { trace, origin: Origin::of(call, seed), ..self }
+    }
+
+    pub(crate) fn states(&self) -> Array {
+        self.trail.as_ref().map_or_else(|| self.path.clone(), |trail| trail.states())
+    }
+
+    /// The labels of its moves.
+    pub(crate) fn labels(&self) -> Array {
+        self.trail.as_ref().map_or_else(|| self.moves.clone(), |trail| trail.moves())
+    }
+
+    /// The status, with the length of the solution or the reason that there is none.
+    pub(crate) fn ending(&self) -> String {
+        let mut text = self.status.name().to_owned();
+        if let Some(cost) = self.cost {
+            let steps = self.steps;
+            let _ = write!(text, " in {steps} step{}", if steps == 1 { "" } else { "s" });
+            text.extend(
+                (cost != steps as f64).then(|| format!(", at a cost of {}", rounded(cost))),
+            );
+        }
+        text.extend((!self.reason.is_empty()).then(|| format!(". {}", self.reason)));
+        text
+    }
+}
+
+impl Deref for Outcome {
+    type Target = Measures;
+
+    fn deref(&self) -> &Measures {
+        &self.measures
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Run(Rc<Outcome>);
+
+impl From<Outcome> for Run {
+    fn from(outcome: Outcome) -> Self {
+        Self(Rc::new(outcome))
+    }
+}
+
+impl Deref for Run {
+    type Target = Outcome;
+
+    fn deref(&self) -> &Outcome {
+        &self.0
+    }
+}
+
+fn or_unit<T>(value: Option<T>, convert: impl FnOnce(T) -> Dynamic) -> Dynamic {
+    value.map_or(Dynamic::UNIT, convert)
+}
+
+impl Value for Run {
+    const NAME: &'static str = "result";
+    const DOC: &'static str = r#"What a path search or a local search found, and the work that it took.
+```
+let run = astar(puzzle("1 2 3 / 4 5 6 / x 7 8"));
+assert_eq([run.status, run.moves], ["solved", ["right", "right"]]);
+```"#;
+
+    fn properties() -> Vec<Property<Self>> {
+        vec![
+            property(
+                "status",
+                "`\"solved\"`; `\"unsolvable\"` (proved); `\"stuck\"` (an incomplete method has no move left); `\"limit\"`",
+                |run| run.status.name().into(),
+            ),
+            property("solved", "whether the status is `\"solved\"`", |run| {
+                (run.status == Status::Solved).into()
+            }),
+            property("reason", "one sentence on why not; `\"\"` when solved", |run| {
+                run.reason.as_str().into()
+            }),
+            property(
+                "path",
+                "the states from the start on; only the start if a path search failed, or for local search that has no path",
+                |run| run.states().into(),
+            ),
+            property("moves", "the labels of the moves between them", |run| run.labels().into()),
+            property(
+                "steps",
+                "the number of moves; `()` unless a path problem was solved",
+                |run| or_unit(run.cost, |_| count(run.steps)),
+            ),
+            property("cost", "their total cost; `()` likewise", |run| or_unit(run.cost, number)),
+            property("state", "the last state: the solution, or the last attempt", |run| {
+                run.state.clone()
+            }),
+            property("iterations", "local search: the iterations used", |run| {
+                or_unit(run.climb, |climb| count(climb.0))
+            }),
+            property("value", "local search: the last state's score", |run| {
+                or_unit(run.climb, |climb| number(climb.1))
+            }),
+            property("expanded", "states whose successors were made; the goal is not one", |run| {
+                count(run.counts.expanded)
+            }),
+            property(
+                "generated",
+                "successors made, but for steps back to the parent; in local search, neighbours weighed",
+                |run| count(run.counts.generated),
+            ),
+            property(
+                "reached",
+                "distinct states seen, the start included; `()` if the method keeps no such set",
+                |run| or_unit(run.counts.reached, count),
+            ),
+            property("reopened", "states expanded again", |run| count(run.counts.reopened)),
+            property("algorithm", "the name of the function that searched", |run| {
+                run.algorithm.as_str().into()
+            }),
+            property("heuristic", "the heuristic's name; `()` if there was none", |run| {
+                or_unit(run.heuristic.as_deref(), Into::into)
+            }),
+            property("seconds", "the time taken", |run| run.seconds.into()),
+            property("compiled", "whether the search never entered the interpreter", |run| {
+                run.compiled.into()
+            }),
+            property(
+                "trace",
+                "with the option `trace`, a table of the expansions (`step`, `state`, `g`, `h`, `f`) or iterations (`iteration`, `state`, `value`, `temperature`); else `()`",
+                |run| or_unit(run.trace.as_ref(), |trace| Dynamic::from(Rc::new(trace.table()))),
+            ),
+        ]
+    }
+
+    fn show(&self, _: &Types) -> String {
+        let mut text = self.algorithm.clone();
+        text.extend(self.heuristic.as_ref().map(|name| format!(" with {name}")));
+        let _ = write!(text, ": {}", self.ending());
+        if self.counts_vary {
+            return text;
+        }
+        let Counts { expanded, generated, reached, reopened } = self.counts;
+        let _ = match self.climb {
+            Some((iterations, value)) => {
+                write!(text, "\niterations {iterations}, value {}", number(value))
+            }
+            None => write!(text, "\nexpanded {expanded}, generated {generated}"),
+        };
+        text.extend(reached.map(|reached| format!(", reached {reached}")));
+        text.extend((reopened > 0).then(|| format!(", reopened {reopened}")));
+        text.extend(self.trail.as_ref().map(|trail| format!("\n{}", trail.draw())));
+        text
+    }
+
+    /// The counts of `solve` depend on what is cached, so they are left out with the time and the trace.
+    fn varies(&self, property: &str) -> bool {
+        let is_count = ["expanded", "generated", "reached", "reopened"].contains(&property);
+        matches!(property, "seconds" | "trace") || (is_count && self.counts_vary)
+    }
+
+    fn brief(&self, types: &Types) -> String {
+        format!("result({})", self.show(types).lines().next().unwrap_or_default())
+    }
+}
+
+/// A path that stays in its domain's terms until a script looks at it.
+pub(crate) trait Trail {
+    fn states(&self) -> Array;
+
+    fn moves(&self) -> Array;
+
+    /// A picture in text, to print under the result.
+    fn draw(&self) -> String;
+}

@@ -1,0 +1,61 @@
+//! A search as plain data.
+
+use crate::script::interface::Options;
+use crate::script::interface::option::{self, Cooling, GivenSchedule};
+use crate::script::runtime::Fallible;
+use crate::search::Limits;
+use crate::search::path::TieBreak;
+
+/// An algorithm, `M`, and all its settings. It holds no script value, so any thread can use it.
+/// `interface::option` says what each setting means.
+#[derive(Clone, Copy)]
+pub(crate) struct SearchSpec<M> {
+    pub(crate) method: M,
+    pub(crate) limits: Limits,
+    pub(crate) weight: f64,
+    pub(crate) tie_break: TieBreak,
+    pub(crate) reopen: bool,
+    pub(crate) width: Option<usize>,
+    pub(crate) threads: Option<usize>,
+    pub(crate) sideways: u64,
+    pub(crate) escape: bool,
+    pub(crate) restarts: u64,
+    pub(crate) t0: Option<f64>,
+    pub(crate) cooling: Cooling,
+    pub(crate) population: usize,
+    pub(crate) mutation: f64,
+    pub(crate) trace: bool,
+}
+
+impl<M> SearchSpec<M> {
+    pub(super) fn read(method: M, options: &Options) -> Fallible<Self> {
+        Ok(Self {
+            method,
+            limits: limits(options)?,
+            weight: options.get(&option::weight)?,
+            tie_break: options.get(&option::tie_break)?,
+            reopen: options.get(&option::reopen)?,
+            width: options.get(&option::width)?.map(|width| width as usize),
+            threads: options.get(&option::threads)?.map(|threads| threads as usize),
+            sideways: options.get(&option::sideways)?,
+            escape: options.get(&option::escape)?,
+            restarts: options.get(&option::restarts)?,
+            t0: options.get(&option::t0)?,
+            cooling: match options.get(&option::schedule)? {
+                GivenSchedule::Named(cooling) => cooling,
+                GivenSchedule::Function(_) => Cooling::default(),
+            },
+            population: options.get(&option::population)?,
+            mutation: options.get(&option::mutation)?,
+            trace: options.get(&option::trace)?,
+        })
+    }
+}
+
+pub(crate) fn limits(options: &Options) -> Fallible<Limits> {
+    Ok(Limits {
+        steps: options.get(&option::max_steps)?,
+        nodes: options.get(&option::max_nodes)?,
+        seconds: options.get(&option::max_seconds)?,
+    })
+}
