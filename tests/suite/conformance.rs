@@ -1,5 +1,7 @@
 //! What must hold of every problem, heuristic, landscape and game. A domain joins with one row.
 
+use std::f64::consts::SQRT_2;
+
 use crate::restated::{EIGHT, NOUGHTS};
 use crate::support::eval;
 
@@ -15,6 +17,22 @@ const PROBLEMS: &[(&str, f64)] = &[
         8.0,
     ),
     (r#"let p = route(graph([["s", "g", 5], ["s", "a", 1], ["a", "a", 0], ["a", "g", 1.5]]), "s", "g"); let hs = [];"#, 2.5),
+    (
+        r#"let p = route(grid("S.#.\n..#G\n...."));
+           let hs = [octile, straight_line, |cell, goal| abs(cell[0] - goal[0])];"#,
+        4.0 + SQRT_2,
+    ),
+    (
+        r#"let p = route(grid("S.#.\n..#G\n....", #{ diagonals: false }));
+           let hs = [manhattan, octile, straight_line];"#,
+        6.0,
+    ),
+    // The way over the obstacle is 5 + 2 + 5 long, and the way under it 2 more than twice √45.
+    (
+        "let p = route(scene([[[3, -6], [5, -6], [5, 4], [3, 4]]]), [0, 0], [8, 0]);
+         let hs = [straight_line, |point, goal| abs(point[0] - goal[0])];",
+        12.0,
+    ),
     (r#"let p = eight("152743860"); let hs = [distances];"#, 8.0),
     (
         r#"let p = problem(#{ start: board("152743860"), goal: board("123456780"), successors: |b| b.neighbors(), predecessors: |b| b.neighbors() });
@@ -41,8 +59,20 @@ const PATH_CHECKS: &str = "
             cost += taken.reduce(|least, s| min(least, s.cost), INF);
         }
         assert_eq([run.path[0], run.path[-1], run.path.len], [bfs(p).path[0], run.state, run.moves.len + 1]);
-        if run.solved { assert_eq([run.cost, run.state], [cost, bfs(p).state]); }
+        if run.solved {
+            assert_eq(run.state, bfs(p).state);
+            assert(abs(run.cost - cost) < 1e-9, `${run.algorithm} gave ${run.cost} for a path that costs ${cost}`);
+        }
     }";
+
+/// Runs some checks on each problem. They end with the least cost that they found.
+fn check_each_problem(checks: &str) {
+    for (row, cheapest) in PROBLEMS {
+        let cost = eval(&format!("{EIGHT}{PATH_CHECKS}{row}{checks}"));
+        // A cost prints with six decimals.
+        assert!((cost.parse::<f64>().unwrap() - cheapest).abs() < 1e-6, "{cost} for {row}");
+    }
+}
 
 #[test]
 fn every_problem_serves_every_algorithm() {
@@ -66,10 +96,7 @@ fn every_problem_serves_every_algorithm() {
         check_path(p, dfs(p, #{ max_steps: 10 }));
         assert_eq([iddfs(p).steps, bidirectional(p).cost, solve(p).cost], [fewest, cheapest, cheapest]);
         1.0 * cheapest"#;
-    for (row, cheapest) in PROBLEMS {
-        let found = eval(&format!("{EIGHT}{PATH_CHECKS}{row}{checks}"));
-        assert_eq!(found.parse(), Ok(*cheapest), "{row}");
-    }
+    check_each_problem(checks);
 }
 
 #[test]
@@ -84,17 +111,20 @@ fn every_heuristic_keeps_searches_optimal_and_saves_work() {
             assert(astar(p, h, #{ weight: 2 }).cost <= 2 * blind.cost);
         }
         1.0 * blind.cost";
-    for (row, cheapest) in PROBLEMS {
-        let found = eval(&format!("{EIGHT}{PATH_CHECKS}{row}{checks}"));
-        assert_eq!(found.parse(), Ok(*cheapest), "{row}");
-    }
+    check_each_problem(checks);
 }
 
-/// Each row makes `subject`, and `score`, which is 0 just at its goals.
+/// Each row makes `subject`, and `score`, which is 0 just at its goals. A path problem that has no
+/// standard heuristic puts `score` in `given`, for the searches to descend.
 const LANDSCAPES: &[&str] = &[
     "let subject = queens([0, 0, 0, 0, 0, 0]); let score = |q| attack_score(q);",
     r#"let subject = puzzle("123405786"); let score = |b| manhattan(b);"#,
-    r#"let subject = problem(#{ start: 0, goal: 3, successors: |n| [n - 1, n + 1] }); let score = |n| 0;"#,
+    r#"let subject = route(grid("S...\n.#..\n...G", #{ diagonals: false }));
+       let score = |cell| 3 - cell[0] + 2 - cell[1];"#,
+    "let subject = route(scene([[[3, -6], [5, -6], [5, 4], [3, 4]]]), [0, 0], [8, 0]);
+     let score = |point| hypot(8 - point[0], point[1]);",
+    "let subject = problem(#{ start: 0, goal: 3, successors: |n| [n - 1, n + 1] });
+     let score = |n| abs(3 - n); given = [score];",
     r#"let score = |bits| bits.filter(|bit| !bit).len;
        let subject = landscape(#{
            start: [false, false, false, false, false, false],
@@ -115,19 +145,21 @@ fn every_landscape_serves_every_local_search() {
         ];
         let solved = 0;
         for search in searches {
+            let search = search.curry(subject);
+            for heuristic in given { search = search.curry(heuristic); }
             for steps in [0, 1, 200] {
                 let options = #{ max_steps: steps, seed: 5 };
-                let run = search.call(subject, options);
-                assert_eq(run, search.call(subject, options));
-                assert_eq(run.value, score.call(run.state));
+                let run = search.call( options);
+                assert_eq(run, search.call( options));
+                assert(abs(run.value - score.call(run.state)) < 1e-9, `${run.value} at ${run.state}`);
                 assert(run.iterations <= steps && (run.value == 0 || !run.solved));
             }
-            let run = search.call(subject, #{ max_steps: 500, restarts: 100 });
+            let run = search.call( #{ max_steps: 500, restarts: 100 });
             if run.solved && score.call(run.state) == 0 { solved += 1; }
         }
         solved"#;
     for row in LANDSCAPES {
-        assert_eq!(eval(&format!("{row}{checks}")), "5", "{row}");
+        assert_eq!(eval(&format!("let given = []; {row}{checks}")), "5", "{row}");
     }
 }
 

@@ -1,7 +1,8 @@
 //! Grids, their files, and jump point search.
 
 use heurpad::Workbench;
-use pathfinding::prelude::dijkstra;
+use petgraph::algo::dijkstra;
+use petgraph::graph::{DiGraph, NodeIndex};
 use rand::rngs::Xoshiro256PlusPlus as Rng;
 use rand::{RngExt, SeedableRng};
 
@@ -9,21 +10,28 @@ use crate::support::{Folder, eval, fails};
 
 type Cell = [i64; 2];
 
-/// The rules of movement, written out again. Costs are in units of 1e-12.
-fn cheapest(rows: &[Vec<u8>], diagonals: bool, from: Cell, to: Cell) -> Option<f64> {
+/// The least cost between two cells, by petgraph, with the rules of movement written out again.
+fn cheapest_on(rows: &[Vec<u8>], diagonals: bool) -> impl Fn(Cell, Cell) -> Option<f64> {
     let mark = |x: i64, y: i64| rows.get(y as usize).and_then(|row| row.get(x as usize)).copied();
-    let moves = |&[x, y]: &Cell| {
-        let open = move |dx, dy| [Some(b'.'), mark(x, y)].contains(&mark(x + dx, y + dy));
-        let offsets = (-1..=1).flat_map(|dx| (-1..=1).map(move |dy| (dx, dy)));
-        offsets
-            .filter(move |&(dx, dy)| {
-                (diagonals || dx * dy == 0) && open(dx, dy) && open(dx, 0) && open(0, dy)
-            })
-            .map(move |(dx, dy)| {
-                ([x + dx, y + dy], (((dx * dx + dy * dy) as f64).sqrt() * 1e12) as u64)
-            })
-    };
-    dijkstra(&from, moves, |&cell| cell == to).map(|(_, cost)| cost as f64 / 1e12)
+    let (width, height) = (rows[0].len() as i64, rows.len() as i64);
+    let vertex = move |[x, y]: Cell| NodeIndex::new((y * width + x) as usize);
+    let mut graph = DiGraph::<(), f64>::new();
+    for _ in 0..width * height {
+        graph.add_node(());
+    }
+    for (x, y) in (0..width).flat_map(|x| (0..height).map(move |y| (x, y))) {
+        let open = |dx, dy| [Some(b'.'), mark(x, y)].contains(&mark(x + dx, y + dy));
+        for (dx, dy) in (-1..=1).flat_map(|dx| (-1..=1).map(move |dy| (dx, dy))) {
+            if (diagonals || dx * dy == 0) && open(dx, dy) && open(dx, 0) && open(0, dy) {
+                let length = ((dx * dx + dy * dy) as f64).sqrt();
+                graph.add_edge(vertex([x, y]), vertex([x + dx, y + dy]), length);
+            }
+        }
+    }
+    move |from, to| {
+        let costs = dijkstra(&graph, vertex(from), Some(vertex(to)), |edge| *edge.weight());
+        costs.get(&vertex(to)).copied()
+    }
 }
 
 #[test]
@@ -63,6 +71,7 @@ fn jps_and_astar_find_the_cheapest_path_on_random_grids() {
             "let map = grid(`height {height}\nwidth {width}\nmap\n{text}`, #{{ diagonals: {diagonals} }});"
         );
         workbench.run(&map).unwrap();
+        let cheapest = cheapest_on(&rows, diagonals);
         for _ in 0..6 {
             let [from, to] =
                 [(); 2].map(|()| [rng.random_range(0..width), rng.random_range(0..height)]);
@@ -76,7 +85,7 @@ fn jps_and_astar_find_the_cheapest_path_on_random_grids() {
                  run.cost ?? run.status"
             );
             let found = workbench.run(&code).unwrap_or_else(|error| panic!("{map}\n{error}"));
-            match cheapest(&rows, diagonals, from, to) {
+            match cheapest(from, to) {
                 Some(cost) => {
                     assert!((found.parse::<f64>().unwrap() - cost).abs() < 1e-8, "{map}{code}");
                     solved += 1;

@@ -1,6 +1,7 @@
+use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::process::Stdio;
 
-use assert_cmd::Command;
 use heurpad::Workbench;
 use tempfile::TempDir;
 
@@ -80,8 +81,15 @@ impl Folder {
     }
 
     pub(crate) fn run_with_input(&self, args: &[&str], input: &str) -> Ran {
-        let mut command = Command::from_std(self.process(PROGRAM));
-        command.args(args).write_stdin(input).output().unwrap().into()
+        let mut command = self.process(PROGRAM);
+        command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        let mut stdin = child.stdin.take().unwrap();
+        std::thread::scope(|scope| {
+            // The program may print before it has read everything, or end without reading.
+            scope.spawn(move || stdin.write_all(input.as_bytes()));
+            child.wait_with_output().unwrap().into()
+        })
     }
 
     pub(crate) fn run(&self, args: &[&str]) -> Ran {
