@@ -403,6 +403,111 @@ fn landscape(definition: ?) -> landscape;
 /// The first position of a game for two players, from a map. `start` is a state, as in a `problem`, and the rest are functions of a state. `turn` gives 1 for the first player, or -1. `moves` gives an array. `play` also takes a move, and gives the next state. `outcome` gives `()` while the game goes on, and then a number, above 0 if the first player has won.
 fn game(definition: ?) -> position;
 
+/// An empty priority queue, for the frontier of uniform cost search or A*.
+fn heap() -> heap;
+
+/// Adds an item to a heap. A priority is a number, or an array such as `[f, h]`, whose later items break ties. Where two arrays differ in kind, a number goes before a string.
+fn push(heap: heap, priority: ?, item: ?) -> ();
+
+/// Takes out the item of least priority, and the oldest among equals. An empty heap is an error.
+fn pop(heap: heap) -> ?;
+
+/// The item that `pop` would give, which stays in the heap.
+fn peek(heap: heap) -> ?;
+
+/// A queue, for the frontier of breadth-first search. It is empty, or has the given items.
+fn queue() -> queue;
+
+/// A queue, for the frontier of breadth-first search. It is empty, or has the given items.
+fn queue(items: ?) -> queue;
+
+/// Adds an item at the back of a queue.
+fn push(queue: queue, item: ?) -> ();
+
+/// Takes out the oldest item. An empty queue is an error.
+fn pop(queue: queue) -> ?;
+
+/// The item that `pop` would give, which stays in the queue.
+fn peek(queue: queue) -> ?;
+
+/// A set of states, such as those that a search has reached. It is empty, or has the given items.
+fn set() -> set;
+
+/// A set of states, such as those that a search has reached. It is empty, or has the given items.
+fn set(items: ?) -> set;
+
+/// Adds a state to a set, unless it is there already.
+fn add(set: set, state: ?) -> ();
+
+/// Takes a state out of a set, if it is there.
+fn remove(set: set, state: ?) -> ();
+
+/// An empty table whose keys are states, such as each state's least cost so far. The keys of a map, `#{}`, can only be strings.
+fn dict() -> dict;
+
+/// The value of a key in a dict. For a missing key it gives `default`, or else `()`.
+fn get(dict: dict, key: ?) -> ?;
+
+/// The value of a key in a dict. For a missing key it gives `default`, or else `()`.
+fn get(dict: dict, key: ?, default: ?) -> ?;
+
+/// Takes a key out of a dict, and gives its value. A missing key is an error.
+fn remove(dict: dict, key: ?) -> ?;
+
+/// A heap, queue, set or dict of its own, with the same items. Containers inside it are still shared. Any other value is copied whenever it is assigned, and is given back as it is.
+fn copy(value: ?) -> ?;
+
+/// The sum of some numbers; 0 if there are none. Here and below, `items` is an array, or anything else that `for` can go through: a range, a string, a board or a container.
+fn sum(items: ?) -> ?;
+
+/// The least item, or that for which `key` gives the least; the first among equals. Having no items is an error. `min(a, b)` gives the lesser of two values.
+fn min(items: ?) -> ?;
+
+/// The least item, or that for which `key` gives the least; the first among equals. Having no items is an error. `min(a, b)` gives the lesser of two values.
+fn min(items: ?, key: FnPtr) -> ?;
+
+/// The greatest item, as `min` gives the least.
+fn max(items: ?) -> ?;
+
+/// The greatest item, as `min` gives the least.
+fn max(items: ?, key: FnPtr) -> ?;
+
+/// An array of the items from the least on, or in the order of what `key` gives for them. Equal ones keep their order. Numbers go by their exact size, strings by their letters, and arrays item by item, as they also do for `<` and for `array.sort()`.
+fn sorted(items: ?) -> Array;
+
+/// An array of the items from the least on, or in the order of what `key` gives for them. Equal ones keep their order. Numbers go by their exact size, strings by their letters, and arrays item by item, as they also do for `<` and for `array.sort()`.
+fn sorted(items: ?, key: FnPtr) -> Array;
+
+/// An array of the items from the last to the first.
+fn reversed(items: ?) -> Array;
+
+/// How many items equal a value, or pass a test. In a string it counts a piece of text.
+fn count(items: ?, wanted: ?) -> int;
+
+/// The items as they would print, with a separator between each two.
+fn join(items: ?, separator: ?) -> String;
+
+/// An array of `n` copies of a value.
+fn filled(n: int, value: ?) -> Array;
+
+/// An array of the items of a range, a string or a container. Of a dict, it gives the keys.
+fn to_array(items: ?) -> Array;
+
+/// An array of what a function gives for each item.
+fn map(items: ?, function: FnPtr) -> Array;
+
+/// An array of the items that pass a test.
+fn filter(items: ?, test: FnPtr) -> Array;
+
+/// The value of a key in a map, or `default` if the key is missing.
+fn get(map: ?, key: ?, default: ?) -> ?;
+
+/// A number rounded to some digits after the point, or before it if `digits` is negative. A half goes away from zero, as in `round(x)`. An int stays an int.
+fn round(x: ?, digits: int) -> ?;
+
+/// Exchanges two items of an array, in place. A negative index counts from the end.
+fn swap(array: Array, i: int, j: int) -> ();
+
 /// Runs each algorithm with each heuristic on each subject, `trials` times, and gives a table with a row for each run. An algorithm is built in, `configured`, or your own function of `(subject)` or `(subject, heuristic)` that returns a result. One that takes no heuristic, or has its own, runs once. A run's seed follows from its instance and trial, so the rows are the same on any number of threads. Options other than `trials`, `journal`, `seed` and `threads` go to the algorithms that take them.
 fn compare(subjects: ?, algorithms: ?) -> table;
 
@@ -708,6 +813,39 @@ fn get goal(value: problem) -> ?;
 
 /// the first state
 fn get start(value: landscape) -> ?;
+
+/// how many items it holds
+fn get len(value: heap) -> ?;
+
+/// whether it holds none; also written `is_empty()`
+fn get is_empty(value: heap) -> ?;
+
+/// the least priority; an error if the heap is empty
+fn get least(value: heap) -> ?;
+
+/// how many items it holds
+fn get len(value: queue) -> ?;
+
+/// whether it holds none; also written `is_empty()`
+fn get is_empty(value: queue) -> ?;
+
+/// how many items it holds
+fn get len(value: set) -> ?;
+
+/// whether it holds none; also written `is_empty()`
+fn get is_empty(value: set) -> ?;
+
+/// how many items it holds
+fn get len(value: dict) -> ?;
+
+/// whether it holds none; also written `is_empty()`
+fn get is_empty(value: dict) -> ?;
+
+/// an array of its keys; also written `keys()`
+fn get keys(value: dict) -> ?;
+
+/// an array of its values; also written `values()`
+fn get values(value: dict) -> ?;
 
 /// whether legal steps lead from the start to the goal
 fn get valid(value: verdict) -> ?;

@@ -6,6 +6,7 @@
 //! - `runtime`: what a running script shares with its host: values, console, limits, sources
 //! - `language`: how text becomes code, and what names mean
 //! - `interface`: how a Rust function becomes a script function, and a script function a callback
+//! - `containers`: the heap, queue, set and dict that scripts share, and the order of values
 //! - `solving`: from a call to a search algorithm, and back to a result
 //! - `rules`: problems, landscapes and games that are written in script
 //! - `experiment`: plans of runs, the workers that do them, and journals
@@ -17,6 +18,7 @@
 
 mod bindings;
 mod complete;
+mod containers;
 mod diagnostics;
 mod engine;
 mod experiment;

@@ -104,7 +104,7 @@ fn sorting_hides_nothing() {
     fails("[1, 2].order(|a, b| ())", "a comparer must return");
     assert_eq!(eval("let a = [10, 11, 20]; a.dedup(|a, b| a / 10 == b / 10); a"), "[10, 20]");
     fails("let a = [1, 2]; a.dedup(|a, b| a.steps)", "no property `steps`");
-    fails("[1, 2.5].order()", "have an order of their own");
+    fails("[1, #{}].order()", "have an order of their own");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod algorithms;
 mod answers;
+mod arrays;
 mod checking;
 mod command_line;
 #[cfg(feature = "jit")]
@@ -9,6 +10,7 @@ mod compiled;
 #[cfg(feature = "jit")]
 mod compiled_programs;
 mod conformance;
+mod containers;
 mod docs;
 mod errors;
 mod examples;

@@ -5,8 +5,10 @@
 //! the result. A built-in domain's file also says how scripts see its values (`Value`) and how they
 //! are searched (`Subject`, and `Domain` or `BuiltInGame`).
 
+mod arrays;
 mod checking;
 mod configured;
+mod containers;
 mod experiments;
 mod files;
 mod games;
@@ -14,6 +16,7 @@ mod general;
 mod graphs;
 mod grids;
 mod heuristics;
+mod items;
 
 mod local_search;
 mod path_search;
@@ -51,6 +54,8 @@ const TOPICS: &[(&str, Register)] = &[
     ("Navigation", grids::register),
     ("Games", games::register),
     ("Problems of one's own", user_defined::register),
+    ("Containers", containers::register),
+    ("Arrays and numbers", arrays::register),
     ("Experiments", experiments::register),
     ("Experiments", verify::register),
     ("Experiments", configured::register),

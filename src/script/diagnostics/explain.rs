@@ -137,7 +137,7 @@ fn describe(fault: &Fault, inside: Option<&str>, spot: &mut Option<Spot>, known:
         }
         Fault::ErrorBitFieldBounds(..) => "this is an int, not an array".to_owned(),
         Fault::ErrorFor(_) => "`for` cannot go through this value\n\
-            it takes an array, a board or a range such as `0..n`; for a map, use `map.keys()`"
+            it takes an array, a container, a board or a range such as `0..n`; for a map, use `map.keys()`"
             .to_owned(),
         Fault::ErrorDataRace(what, _) => known.data_race(what, spot),
         Fault::ErrorAssignmentToConstant(name, _) => {

@@ -19,7 +19,7 @@ pub(crate) struct Known<'a> {
 }
 
 /// Names from other languages, and what to write instead.
-const FOREIGN: [(&[&str], &str); 15] = [
+const FOREIGN: &[(&[&str], &str)] = &[
     (&["input"], "a script takes its input from `ARGS`, or from a file with `read_text`"),
     (&["True"], "write `true`"),
     (&["False"], "write `false`"),
@@ -29,11 +29,25 @@ const FOREIGN: [(&[&str], &str); 15] = [
     (&["str"], "write `x.to_string()`, or put `${x}` in a backtick string"),
     (&["float"], "write `x.to_float()`, or `parse_float(text)`"),
     (&["length", "size"], "write `x.len`"),
-    (&["sum"], "write `array.reduce(|sum, x| sum + x, 0)`"),
+    (
+        &["heapq", "heappush", "heappop", "PriorityQueue"],
+        "make a `heap()`, with `push(priority, item)` and `pop()`",
+    ),
+    (&["deque", "popleft"], "make a `queue()`, with `push(item)` and `pop()`"),
+    (
+        &["defaultdict", "Counter", "setdefault"],
+        "make a `dict()`, and read it with `d.get(key, default)`",
+    ),
+    (&["items"], "write `for key in d.keys()`, and read `d[key]`"),
+    (&["list", "tuple"], "write `x.to_array()`; an array serves as a tuple too"),
+    (&["frozenset"], "a sorted array serves as a set inside a state: write `sorted(array)`"),
+    (&["discard"], "write `s.remove(x)`"),
+    (&["any"], "write `array.some(|x| ...)`"),
+    (&["extend"], "write `array += other`"),
+    (&["deepcopy"], "arrays and maps are copied whenever they are assigned: write `let b = a;`"),
     (&["pow"], "write `x ** y`"),
     (&["ceil"], "write `ceiling(x)`"),
     (&["enumerate"], "write `for (item, i) in array`"),
-    (&["sorted"], "write `array.sort()`, which sorts in place"),
     (&["math", "Math"], "the maths functions need no prefix: write `sqrt(x)`"),
 ];
 
@@ -120,11 +134,6 @@ impl Known<'_> {
 
     /// `signature` is Rhai's: a name, then the types of the arguments in parentheses.
     pub(super) fn no_function(&self, signature: &str) -> String {
-        if signature.starts_with("elements of ") {
-            return "only ints, floats, strings or characters, all of one type, have an order of their own\n\
-                    say how the items compare: `costs.sort(|a, b| a - b)`, `runs.sort(|a, b| a.steps - b.steps)`"
-                .to_owned();
-        }
         let (name, types) = signature.split_once(" (").unwrap_or((signature, ")"));
         let types = types.strip_suffix(')').unwrap_or(types);
         let types: Vec<&str> =
@@ -174,13 +183,21 @@ impl Known<'_> {
             .overloads(name)
             .flat_map(|function| function.parameters.iter().zip(types));
         match pairs.find(|(parameter, kind)| parameter.kind == "function" && **kind != "function") {
+            _ if matches!(name, "max" | "min") && types.len() > 2 => {
+                "\nput more than two values in an array, as in `max([a, b, c])`"
+            }
+            _ if matches!(name, "max" | "min") => "",
             Some((_, &"string")) => "\npass a function by its bare name, without quotes",
             Some((_, &("int" | "float"))) => "\npass the function itself: write `h`, not `h(...)`",
             _ if name == "print" => "\nto print several values, write print(`${a} ${b}`)",
-            _ if name == "append" => "\nto add one item, write `array.push(item)`",
-            _ if matches!(name, "max" | "min") => {
-                "\nfor an array, write `array.reduce(|a, b| max(a, b), array[0])`"
+            _ if name == "push" && types.first() == Some(&"heap") => {
+                "\ngive the priority first: `h.push(priority, item)`"
             }
+            _ if types.first() == Some(&"set") && matches!(name, "push" | "append") => {
+                "\nwrite `s.add(item)`"
+            }
+            _ if name == "append" => "\nto add one item, write `array.push(item)`",
+
             _ if name == "range" => "\nwrite `0..n`",
             _ => "",
         }

@@ -12,6 +12,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::configured::Configured;
 use crate::jit::Host;
 
+use crate::script::containers::contents_of;
 use crate::script::interface::{Call, Callback};
 use crate::script::language::{Names, Token, code_of, defines, definitions, made_of, tokens};
 use crate::script::runtime::{Fallible, Imported, fail, function_label};
@@ -24,6 +25,7 @@ pub(super) fn fingerprint(values: &[Dynamic], call: &Call) -> Fallible<String> {
         followed: HashSet::new(),
         maps: HashMap::new(),
         open: Vec::new(),
+        containers: HashMap::new(),
     };
     values.iter().try_for_each(|value| digest.value(value))?;
     Ok(format!("{:016x}", digest.hasher.digest()))
@@ -38,6 +40,8 @@ struct Digest<'a> {
     maps: HashMap<*const (), u64>,
     /// The captured variables that are being read: a closure may hold itself.
     open: Vec<*const Dynamic>,
+    /// Each container that has been met, and how many were before it: one may hold itself.
+    containers: HashMap<*const (), usize>,
 }
 
 impl Digest<'_> {
@@ -73,6 +77,13 @@ impl Digest<'_> {
             })
         } else if let Some(function) = value.read_lock::<FnPtr>() {
             self.function(&function)
+        } else if let Some((address, flatten)) = contents_of(value) {
+            if let Some(earlier) = self.containers.get(&address) {
+                self.word(&format!("the same as {earlier}"));
+                return Ok(());
+            }
+            self.containers.insert(address, self.containers.len());
+            self.contents(&flatten(self.call.session)?.into())
         } else {
             match identity_of(value, types) {
                 Some(Identity::Definition(given)) => return self.value(&given),

@@ -98,6 +98,8 @@ pub(crate) fn about(name: &str, engine: &Engine, session: &Session) -> Fallible<
             let own = info.properties.iter().filter(|property| property.0 == name);
             parts.extend(own.map(|(_, doc)| wrap(&format!("{}.{name}: {doc}", info.name), 2)));
         }
+    }
+    if !catalog.owns(name) && catalog.types.named(name).is_none_or(|_| catalog.has(name)) {
         parts.extend(about_standard(name, engine));
     }
     if parts.is_empty() {

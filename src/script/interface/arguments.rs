@@ -2,7 +2,7 @@
 
 use std::any::TypeId;
 
-use rhai::{Array, Dynamic, DynamicReadLock, FnPtr, ImmutableString};
+use rhai::{Array, Dynamic, DynamicReadLock, FnPtr, ImmutableString, Map};
 
 use super::call::Call;
 use crate::script::runtime::{Description, Fallible, Parameter, Value, count, fail, real_of};
@@ -73,6 +73,18 @@ impl<'a> Argument<'a> for List<'a> {
 
     fn dispatch() -> TypeId {
         TypeId::of::<Array>()
+    }
+
+    fn read(value: &'a Dynamic, _: &Call) -> Fallible<Option<Self>> {
+        Ok(value.read_lock())
+    }
+}
+
+impl<'a> Argument<'a> for DynamicReadLock<'a, Map> {
+    const KIND: &'static str = "map";
+
+    fn dispatch() -> TypeId {
+        TypeId::of::<Map>()
     }
 
     fn read(value: &'a Dynamic, _: &Call) -> Fallible<Option<Self>> {

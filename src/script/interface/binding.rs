@@ -33,7 +33,7 @@ macro_rules! functions {
                 description: $crate::script::runtime::Description {
                     name: stringify!($name),
                     topic: "",
-                    parameters: [$(<$kind as Param>::describe(stringify!($parameter))),*]
+                    parameters: [None$(, <$kind as Param>::describe(stringify!($parameter)))*]
                         .into_iter()
                         .flatten()
                         .collect(),

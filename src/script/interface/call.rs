@@ -3,10 +3,11 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use rhai::{Dynamic, NativeCallContext};
+use rhai::{Dynamic, EvalAltResult, NativeCallContext};
 
 use super::callbacks::Callbacks;
 use crate::formats::Parsed;
+use crate::script::language::defines;
 use crate::script::runtime::{Fallible, OrFail, Session, Types, fail};
 use crate::search::{Limits, Monitor, Progress, Searched, Stop, Supervisor};
 
@@ -30,6 +31,32 @@ impl<'a> Call<'a> {
 
     pub(crate) fn types(&self) -> &Types {
         &self.session.catalog.types
+    }
+
+    /// Steps aside if Rhai has come here while looking for the user's function of the same name.
+    ///
+    /// `rows.map(sum)` first tries `row.sum()`, which finds a built-in before a `fn sum(row)`. Such a
+    /// try is known by its place in the script, where another name stands.
+    pub(crate) fn defer_to_users_function(&self) -> Fallible<()> {
+        let at = self.context.call_position();
+        let is_written_out = || {
+            self.session
+                .locate(at)
+                .is_some_and(|spot| spot.source.text[spot.offset..].starts_with(self.name))
+        };
+        if self.context.namespaces().iter().any(|space| defines(space, self.name))
+            && !is_written_out()
+        {
+            return Err(
+                EvalAltResult::ErrorFunctionNotFound(format!("{} ()", self.name), at).into()
+            );
+        }
+        Ok(())
+    }
+
+    /// Its first argument, as the script gave it.
+    pub(crate) fn subject(&self) -> Option<&Dynamic> {
+        self.args.first().map(|first| &**first)
     }
 
     /// An error for a value that is not what was `wanted`.

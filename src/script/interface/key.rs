@@ -142,9 +142,11 @@ impl Writer<'_> {
             put(&mut self.identity, numbers.len() as u64);
             numbers.into_iter().for_each(|n| put(&mut self.identity, n as u64));
         } else {
+            let advice = self.call.types().of(value).and_then(|info| info.state_advice).unwrap_or(
+                "make it of numbers, strings, characters, bools, arrays, maps, boards and queens",
+            );
             return fail(format!(
-                "{} cannot hold {}\n\
-                 make it of numbers, strings, characters, bools, arrays, maps, boards and queens",
+                "{} cannot hold {}\n{advice}",
                 self.role,
                 self.call.describe(value)
             ));

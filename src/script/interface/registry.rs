@@ -8,7 +8,9 @@ use rhai::{Dynamic, Engine, FuncRegistration, Map, Module, NativeCallContext, Rh
 use super::arguments::Arguments;
 use super::binding::Binding;
 use super::call::Call;
-use crate::script::runtime::{Catalog, Parameter, Property, Session, TypeInfo, Types, Value};
+use crate::script::runtime::{
+    Catalog, Description, Parameter, Property, Session, TypeInfo, Types, Value,
+};
 
 type Installer = fn(&mut Engine, &Rc<Session>);
 
@@ -17,6 +19,7 @@ pub(crate) struct Registry {
     /// The heading under which the next functions are listed.
     pub(crate) topic: &'static str,
     bindings: Vec<Binding>,
+    descriptions: Vec<Description>,
     types: Vec<TypeInfo>,
     type_installers: Vec<fn(&mut Module, &Rc<Session>)>,
     installers: Vec<Installer>,
@@ -26,8 +29,14 @@ impl Registry {
     pub(crate) fn functions(&mut self, bindings: Vec<Binding>) {
         for mut binding in bindings {
             binding.description.topic = self.topic;
+            self.descriptions.push(binding.description.clone());
             self.bindings.push(binding);
         }
+    }
+
+    /// The help on a function that `syntax` installs.
+    pub(crate) fn describe(&mut self, description: Description) {
+        self.descriptions.push(description);
     }
 
     pub(crate) fn value<T: Value>(&mut self) -> &mut TypeInfo {
@@ -42,7 +51,7 @@ impl Registry {
     }
 
     pub(crate) fn take_catalog(&mut self) -> Catalog {
-        let functions = self.bindings.iter().map(|binding| binding.description.clone()).collect();
+        let functions = std::mem::take(&mut self.descriptions);
         let mut catalog = Catalog { functions, ..Catalog::default() };
         catalog.types.0.append(&mut self.types);
         catalog
@@ -53,11 +62,15 @@ impl Registry {
         for Binding { description, run } in self.bindings {
             let (name, shapes, session) =
                 (description.name, call_shapes(&description.parameters), Rc::clone(session));
+            let is_common_name = Catalog::is_everyday_word(name) || !session.catalog.owns(name);
             let func =
                 Rc::new(move |context: Option<NativeCallContext>, args: &mut [&mut Dynamic]| {
                     let context =
                         context.expect("the function is registered as needing its context");
                     let call = Call { args, ..Call::new(name, &context, &session) };
+                    if is_common_name {
+                        call.defer_to_users_function()?;
+                    }
                     run(&mut Arguments { call: &call, function: &description, rest: args })
                 });
             // A pure method borrows its first argument, where a plain function would copy it.

@@ -7,7 +7,7 @@ use rhai::{AST, ASTFlags, Engine, Module, ScriptFuncDef, Stmt};
 
 use super::lexer::{Token, TokenKind, tokens};
 use super::lints;
-use crate::script::runtime::{Fallible, Session, Source};
+use crate::script::runtime::{Catalog, Fallible, Session, Source};
 
 const HIDDEN: &str = "__hidden";
 
@@ -52,9 +52,21 @@ pub(crate) fn compile(engine: &Engine, session: &Session, source: &Rc<Source>) -
         outer_names.retain(|(known, _)| known != name);
         outer_names.push((name.to_owned(), is_constant));
     }
+    session.variable_names.borrow_mut().extend(everyday_variables(&source.text));
     lints::note_shadowed_builtins(&ast, session);
     lints::note_python_habits(&ast, source, session);
     Ok(ast)
+}
+
+/// The variables, at any depth, that are named like a built-in such as `count` or `result`.
+fn everyday_variables(text: &str) -> Vec<String> {
+    let code: Vec<Token> = tokens(text).filter(Token::is_code).collect();
+    let declared = code.windows(2).filter(|pair| ["let", "const", "for"].contains(&pair[0].text));
+    declared
+        .map(|pair| pair[1].text)
+        .filter(|name| Catalog::is_everyday_word(name))
+        .map(str::to_owned)
+        .collect()
 }
 
 /// The names that the outermost statements declare, and whether each is a constant.

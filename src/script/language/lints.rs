@@ -10,7 +10,7 @@ use crate::script::runtime::{Session, Source};
 pub(super) fn note_shadowed_builtins(ast: &AST, session: &Session) {
     let mut closures = session.closure_names.borrow_mut();
     let mut defined = session.function_names.borrow_mut();
-    let shadows = |name: &str| session.catalog.has(name);
+    let shadows = |name: &str| session.catalog.owns(name);
     let own = ast.iter_fn_def().filter(|function| shadows(&function.name));
     defined.extend(own.map(|function| (function.name.to_string(), function.params.len())));
     ast.walk(&mut |path: &[ASTNode]| {

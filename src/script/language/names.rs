@@ -59,7 +59,11 @@ pub(super) fn constant(name: &str, session: &Session) -> Option<Dynamic> {
 }
 
 fn builtin(name: &str, context: &EvalContext, session: &Session) -> Option<FnPtr> {
-    let is_ours = session.catalog.has(name);
+    // After `if found { let result = 1; }`, `print(result)` must fail, and not print a function.
+    if session.variable_names.borrow().contains(name) {
+        return None;
+    }
+    let is_ours = session.catalog.owns(name);
     let is_hidden_variable = context.call_level() > 0
         && session.outer_names.borrow().iter().any(|(outer, _)| outer == name);
     if is_hidden_variable && is_ours {

@@ -97,7 +97,10 @@ impl Host for Names<'_> {
         }
         // If a variable has a built-in's name, leave the function to the interpreter, which gives a
         // note about it.
-        let is_hidden = || self.session.outer_names.borrow().iter().any(|outer| outer.0 == name);
+        let is_hidden = || {
+            self.session.outer_names.borrow().iter().any(|outer| outer.0 == name)
+                || self.session.variable_names.borrow().contains(name)
+        };
         constant(name, self.session).or_else(|| {
             FnPtr::new(name)
                 .ok()

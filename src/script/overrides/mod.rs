@@ -2,11 +2,15 @@
 //! and so takes the place of the original.
 
 mod library;
+mod ordering;
 mod sorting;
+
+pub(super) use ordering::{compared, sorted_places};
 
 use super::interface::Registry;
 
 pub(super) fn register(registry: &mut Registry) {
     sorting::register(registry);
+    ordering::register(registry);
     library::register(registry);
 }

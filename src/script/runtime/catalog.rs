@@ -49,6 +49,30 @@ impl fmt::Display for Description {
     }
 }
 
+/// Rhai's own functions, to which the catalog only adds forms.
+const EXTENDED: [&str; 10] =
+    ["filter", "get", "map", "max", "min", "pop", "push", "remove", "round", "set"];
+
+/// Functions whose names are just as likely to be those of a user's variables.
+const EVERYDAY_WORDS: [&str; 16] = [
+    "add",
+    "copy",
+    "count",
+    "dict",
+    "distances",
+    "filled",
+    "heap",
+    "is_goal",
+    "join",
+    "peek",
+    "queue",
+    "result",
+    "reversed",
+    "sorted",
+    "sum",
+    "swap",
+];
+
 #[derive(Default)]
 pub(crate) struct Catalog {
     pub(crate) functions: Vec<Description>,
@@ -63,6 +87,15 @@ impl Catalog {
 
     pub(crate) fn has(&self, name: &str) -> bool {
         self.overloads(name).next().is_some()
+    }
+
+    /// Whether a function is heurpad's alone, with no form that is Rhai's.
+    pub(crate) fn owns(&self, name: &str) -> bool {
+        self.has(name) && !EXTENDED.contains(&name)
+    }
+
+    pub(crate) fn is_everyday_word(name: &str) -> bool {
+        EVERYDAY_WORDS.contains(&name)
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {

@@ -56,6 +56,8 @@ pub(crate) struct Session {
     pub(crate) imported: RefCell<Vec<Rc<Imported>>>,
     /// The variables declared outside any function, and whether each is a constant.
     pub(crate) outer_names: RefCell<Vec<(String, bool)>>,
+    /// The everyday words among the built-ins' names that the user has given to a variable anywhere.
+    pub(crate) variable_names: RefCell<BTreeSet<String>>,
     /// The built-ins' names that the user has given to closures.
     pub(crate) closure_names: RefCell<BTreeSet<String>>,
     /// Those given to functions, each with its number of parameters.
@@ -88,6 +90,7 @@ impl Session {
             script_dir: RefCell::new(PathBuf::from(".")),
             imported: RefCell::default(),
             outer_names: RefCell::default(),
+            variable_names: RefCell::default(),
             closure_names: RefCell::default(),
             function_names: RefCell::default(),
             generation: Cell::new(0),
@@ -213,6 +216,21 @@ impl Session {
             return Ok(());
         }
         Err(self.halt(Halt::Memory(self.memory.limit)).into())
+    }
+
+    /// Collects items whose size is not known beforehand, and ends the script if they fill the memory.
+    pub(crate) fn collect<T, C: FromIterator<T>>(
+        &self,
+        items: impl Iterator<Item = T>,
+    ) -> Fallible<C> {
+        let mut is_cut = false;
+        let collected = items
+            .take_while(|_| {
+                is_cut = !self.has_room(0);
+                !is_cut
+            })
+            .collect();
+        if is_cut { Err(self.halt(Halt::Memory(self.memory.limit)).into()) } else { Ok(collected) }
     }
 
     /// To be called after a search, whose large blocks say nothing of what the script will need.

@@ -77,6 +77,9 @@ pub(crate) trait Value: Clone + 'static {
     /// What to do instead, for a user who has given it to a search that cannot take it.
     const SEARCH_ADVICE: Option<&'static str> = None;
 
+    /// What to do instead, for a user who has put it in a state.
+    const STATE_ADVICE: Option<&'static str> = None;
+
     /// If it can be part of a state: how it is stored in a key.
     const KEY: Option<KeyCodec<Self>> = None;
 
@@ -88,6 +91,11 @@ pub(crate) trait Value: Clone + 'static {
     /// On one line, as it prints inside an array.
     fn brief(&self, types: &Types) -> String {
         self.show(types).replace('\n', "; ")
+    }
+
+    /// Adds `brief` to a text. A value of any size may stop once the text is `budget` bytes long.
+    fn write_brief(&self, types: &Types, _budget: usize, text: &mut String) {
+        text.push_str(&self.brief(types));
     }
 
     /// Its file in the format of `extension`, if that is not just its JSON or its printed text.
@@ -135,6 +143,13 @@ pub(crate) struct Property<T> {
     pub(crate) get: fn(&T) -> Dynamic,
 }
 
+impl<T> Property<T> {
+    /// For the help alone: its type's module installs a getter that takes the place of this one.
+    pub(crate) fn installed_apart(name: &'static str, doc: &'static str) -> Self {
+        Self { name, doc, get: |_| Dynamic::UNIT }
+    }
+}
+
 pub(crate) fn property<T>(
     name: &'static str,
     doc: &'static str,
@@ -150,12 +165,13 @@ pub(crate) struct TypeInfo {
     /// Each name, and what it holds.
     pub(crate) properties: Vec<(&'static str, &'static str)>,
     pub(crate) search_advice: Option<&'static str>,
+    pub(crate) state_advice: Option<&'static str>,
     pub(crate) key: Option<KeyCodec<Dynamic>>,
     /// The functions by which `solving` searches it, if it is the subject of a search.
     pub(crate) subject: Option<Box<dyn Any>>,
     id: TypeId,
     show: fn(&Dynamic, &Types) -> String,
-    brief: fn(&Dynamic, &Types) -> String,
+    write_brief: fn(&Dynamic, &Types, usize, &mut String),
     equals: fn(&Dynamic, &Dynamic, &Types) -> bool,
     to_json: fn(&Dynamic, &Types) -> Fallible<Json>,
     pub(crate) record: fn(&Dynamic) -> Record,
@@ -172,6 +188,7 @@ impl TypeInfo {
             doc: T::DOC,
             properties: T::properties().iter().map(|p| (p.name, p.doc)).collect(),
             search_advice: T::SEARCH_ADVICE,
+            state_advice: T::STATE_ADVICE,
             key: T::KEY.map(|_| KeyCodec {
                 write: |value| with(value, T::KEY.expect("it has one").write),
                 read: |numbers| Dynamic::from((T::KEY.expect("it has one").read)(numbers)),
@@ -179,7 +196,9 @@ impl TypeInfo {
             subject: None,
             id: TypeId::of::<T>(),
             show: |value, types| with(value, |value: &T| value.show(types)),
-            brief: |value, types| with(value, |value: &T| value.brief(types)),
+            write_brief: |value, types, budget, text| {
+                with(value, |value: &T| value.write_brief(types, budget, text))
+            },
             to_json: |value, types| with(value, |value: &T| value.to_json(types)),
             equals: |a, b, types| with(a, |a: &T| with(b, |b: &T| a.equals(b, types))),
             record: |value| with(value, T::record),
@@ -242,7 +261,7 @@ impl Types {
         text
     }
 
-    fn write_brief(&self, value: &Dynamic, budget: usize, text: &mut String) {
+    pub(crate) fn write_brief(&self, value: &Dynamic, budget: usize, text: &mut String) {
         if let Some(array) = value.read_lock::<Array>() {
             self.write_items(["[", "]"], array.iter().map(|item| (None, item)), budget, text);
         } else if let Some(map) = value.read_lock::<Map>() {
@@ -251,7 +270,7 @@ impl Types {
         } else if let Some(function) = value.read_lock::<FnPtr>() {
             text.push_str(&function_label(&function));
         } else if let Some(info) = self.of(value) {
-            text.push_str(&(info.brief)(value, self));
+            (info.write_brief)(value, self, budget, text);
         } else if let Ok(x) = value.as_float() {
             text.push_str(&FloatWrapper::new(x).to_string());
         } else if let Some(string) = value.read_lock::<ImmutableString>() {

@@ -1,0 +1,244 @@
+//! `heap`, `queue`, `set` and `dict`, and what scripts can do with all four.
+
+mod dict;
+mod heap;
+mod queue;
+mod set;
+
+use std::any::TypeId;
+use std::rc::Rc;
+
+use rhai::{Array, Dynamic, Engine, Module, NativeCallContext};
+use serde_json::Value as Json;
+
+use crate::jit::Record;
+use crate::script::containers::{Contents, Dict, Heap, Queue, Set, Shared, assuming_equal, visit};
+use crate::script::interface::{Call, Registry, functions};
+use crate::script::runtime::{
+    Fallible, Property, Session, Types, Value, check_nesting, count, fail, property,
+};
+
+pub(super) fn register(registry: &mut Registry) {
+    heap::register(registry);
+    queue::register(registry);
+    set::register(registry);
+    dict::register(registry);
+    registry.functions(bindings());
+}
+
+/// What is particular to one kind of container.
+pub(crate) trait Container: Contents {
+    const NAME: &'static str;
+    const DOC: &'static str;
+
+    /// Those besides `len` and `is_empty`.
+    fn properties() -> Vec<Property<Shared<Self>>> {
+        Vec::new()
+    }
+
+    /// An entry as it prints: one value, or two with a colon between them.
+    fn printed(item: Dynamic, more: Option<Dynamic>) -> (Dynamic, Option<Dynamic>) {
+        (item, more)
+    }
+
+    fn json(&self, types: &Types) -> Fallible<Json> {
+        self.entries(types).map(|(item, _)| types.to_json(&item)).collect()
+    }
+
+    /// The items for a `for` loop. It is asked for no more once the container has been resized.
+    fn cursor(shared: Shared<Self>, session: Rc<Session>) -> Fallible<Cursor>;
+
+    /// For two containers of one length: two arrays that are equal just if the containers are, or
+    /// `None` if those plainly differ.
+    fn to_compare(
+        a: &Shared<Self>,
+        b: &Shared<Self>,
+        session: &Session,
+    ) -> Fallible<Option<[Array; 2]>> {
+        Ok(Some([a.flattened(session)?, b.flattened(session)?]))
+    }
+
+    /// A container of its own with the same entries.
+    fn copied(&self, session: &Session) -> Fallible<Self>;
+}
+
+type Cursor = Box<dyn Iterator<Item = Dynamic>>;
+
+impl<C: Container> Value for Shared<C> {
+    const NAME: &'static str = C::NAME;
+    const DOC: &'static str = C::DOC;
+    const STATE_ADVICE: Option<&'static str> = Some(
+        "a heap, queue, set or dict is shared, and could change later: use an array, and \
+         `sorted(array)` if the order of its items does not matter",
+    );
+
+    fn properties() -> Vec<Property<Self>> {
+        let common: [Property<Self>; 2] = [
+            property("len", "how many items it holds", |it| count(it.read().len())),
+            property("is_empty", "whether it holds none; also written `is_empty()`", |it| {
+                (it.read().len() == 0).into()
+            }),
+        ];
+        common.into_iter().chain(C::properties()).collect()
+    }
+
+    fn show(&self, types: &Types) -> String {
+        let mut text = String::new();
+        self.write_brief(types, usize::MAX, &mut text);
+        text
+    }
+
+    fn write_brief(&self, types: &Types, budget: usize, text: &mut String) {
+        let contents = self.read();
+        text.extend([C::NAME, "("]);
+        let written = visit(self.address(), contents.len(), || {
+            let mut entries = contents.entries(types).map(|(item, more)| C::printed(item, more));
+            write_entries(&mut entries, contents.len(), types, budget, text);
+        });
+        text.push_str(if written.is_ok() { ")" } else { "...)" });
+    }
+
+    /// Its length may change, so compiled code must not take that for a constant.
+    fn record(&self) -> Record {
+        Record::constant(C::NAME, |_| None)
+    }
+
+    fn to_json(&self, types: &Types) -> Fallible<Json> {
+        let contents = self.read();
+        visit(self.address(), contents.len(), || contents.json(types))
+            .unwrap_or_else(|refusal| fail(format!("JSON cannot hold a {} {refusal}", C::NAME)))
+    }
+}
+
+fn write_entries(
+    entries: &mut dyn Iterator<Item = (Dynamic, Option<Dynamic>)>,
+    len: usize,
+    types: &Types,
+    budget: usize,
+    text: &mut String,
+) {
+    for (i, (first, second)) in entries.enumerate() {
+        text.push_str(if i == 0 { "" } else { ", " });
+        if text.len() >= budget {
+            text.push_str(&format!("... {} more", len - i));
+            break;
+        }
+        types.write_brief(&first, budget, text);
+        if let Some(second) = second {
+            text.push_str(": ");
+            types.write_brief(&second, budget, text);
+        }
+    }
+}
+
+fn register_container<C: Container>(registry: &mut Registry) {
+    registry.value::<Shared<C>>();
+    registry.syntax(|engine, session| {
+        engine.register_fn("is_empty", |it: &mut Shared<C>| it.read().len() == 0);
+        for (operator, if_equal) in [("==", true), ("!=", false)] {
+            let session = Rc::clone(session);
+            engine.register_fn(
+                operator,
+                move |context: NativeCallContext, a: Shared<C>, b: Shared<C>| {
+                    are_equal(&a, &b, &context, &session).map(|equal| equal == if_equal)
+                },
+            );
+        }
+        looping::<C>(engine, Rc::clone(session));
+    });
+}
+
+fn are_equal<C: Container>(
+    a: &Shared<C>,
+    b: &Shared<C>,
+    context: &NativeCallContext,
+    session: &Session,
+) -> Fallible<bool> {
+    if a.read().len() != b.read().len() {
+        return Ok(false);
+    }
+    session.check_stack()?;
+    let compare = || match C::to_compare(a, b, session)? {
+        Some([a, b]) => context.call_native_fn("==", (a, b)),
+        None => Ok(false),
+    };
+    let pair = [a.address(), b.address()];
+    (pair[0] != pair[1]).then(|| assuming_equal(pair, compare)).flatten().unwrap_or(Ok(true))
+}
+
+fn looping<C: Container>(engine: &mut Engine, session: Rc<Session>) {
+    let mut module = Module::new();
+    module.set_iter_result(TypeId::of::<Shared<C>>(), move |value| {
+        let shared: Shared<C> = value.cast();
+        let resizes = shared.resizes();
+        let mut cursor = match C::cursor(shared.clone(), Rc::clone(&session)) {
+            Ok(cursor) => cursor,
+            Err(error) => return Box::new(std::iter::once(Err(error))),
+        };
+        Box::new(std::iter::from_fn(move || {
+            if shared.resizes() == resizes {
+                return cursor.next().map(Ok);
+            }
+            Some(fail(format!(
+                "the {} gained or lost an item while `for` was going through it\n\
+                 go through a copy, as in `for x in items.to_array()`, or use `while !items.is_empty()`",
+                C::NAME
+            )))
+        }))
+    });
+    engine.register_global_module(module.into());
+}
+
+/// A value as a container keeps it. The watch on nesting sees only variables, so this looks too.
+fn stored(value: &Dynamic, session: &Session) -> Fallible<Dynamic> {
+    check_nesting(value).map_err(|halt| session.halt(halt))?;
+    Ok(value.flatten_clone())
+}
+
+/// `x in heap` and `x in queue`, which look at each item in turn.
+fn searching<C: Container>(engine: &mut Engine, session: &Rc<Session>) {
+    let session = Rc::clone(session);
+    engine.register_fn(
+        "contains",
+        move |context: NativeCallContext, it: Shared<C>, item: Dynamic| {
+            context.call_native_fn::<bool>("contains", (it.items(&session)?, item))
+        },
+    );
+}
+
+fn empty<T>(name: &str, wanted: &str) -> Fallible<T> {
+    fail(format!("the {name} is empty, so it has {wanted}\ntest it first, with `is_empty()`"))
+}
+
+/// The items of a value, if it is a container.
+pub(super) fn items_of(value: &Dynamic, session: &Session) -> Option<Fallible<Array>> {
+    (value.read_lock::<Heap>().map(|heap| heap.items(session)))
+        .or_else(|| value.read_lock::<Queue>().map(|queue| queue.items(session)))
+        .or_else(|| value.read_lock::<Set>().map(|set| set.items(session)))
+        .or_else(|| value.read_lock::<Dict>().map(|dict| dict.items(session)))
+}
+
+fn copy_of<C: Container>(shared: &Shared<C>, session: &Session) -> Fallible<Dynamic> {
+    session.reserve(shared.read().len(), C::BYTES_PER_ENTRY)?;
+    Ok(Dynamic::from(Shared::new(shared.read().copied(session)?)))
+}
+
+functions!(
+    /// A heap, queue, set or dict of its own, with the same items. Containers inside it are still
+    /// shared. Any other value is copied whenever it is assigned, and is given back as it is.
+    /// ```
+    /// let a = set([1]);
+    /// let same = a;
+    /// let other = a.copy();
+    /// a.add(2);
+    /// assert_eq([same.len, other.len], [2, 1]);
+    /// ```
+    fn copy(call: &Call, value: &Dynamic) -> Fallible<Dynamic> {
+        let session = call.session;
+        (value.read_lock::<Heap>().map(|heap| copy_of(&heap, session)))
+            .or_else(|| value.read_lock::<Queue>().map(|queue| copy_of(&queue, session)))
+            .or_else(|| value.read_lock::<Set>().map(|set| copy_of(&set, session)))
+            .or_else(|| value.read_lock::<Dict>().map(|dict| copy_of(&dict, session)))
+            .unwrap_or_else(|| Ok(value.flatten_clone()))
+    }
+);

@@ -1,0 +1,81 @@
+//! An argument that may be anything that `for` can go through.
+
+use std::ops::{Deref, Range, RangeInclusive};
+
+use rhai::{Array, Dynamic, Scope};
+
+use super::containers::items_of;
+use crate::script::interface::{Argument, Call, List};
+use crate::script::runtime::{Fallible, fail};
+
+pub(super) enum Items<'a> {
+    Borrowed(List<'a>),
+    Made(Array),
+}
+
+impl Items<'_> {
+    pub(super) fn into_array(self) -> Array {
+        match self {
+            Self::Borrowed(list) => list.clone(),
+            Self::Made(array) => array,
+        }
+    }
+}
+
+impl Deref for Items<'_> {
+    type Target = [Dynamic];
+
+    fn deref(&self) -> &[Dynamic] {
+        match self {
+            Self::Borrowed(list) => list,
+            Self::Made(array) => array,
+        }
+    }
+}
+
+impl<'a> Argument<'a> for Items<'a> {
+    const KIND: &'static str = "items";
+
+    fn read(value: &'a Dynamic, call: &Call) -> Fallible<Option<Self>> {
+        if let Some(list) = value.read_lock::<Array>() {
+            return Ok(Some(Self::Borrowed(list)));
+        }
+        let numbers = |range: &mut dyn Iterator<Item = i64>| {
+            call.session.reserve(range.size_hint().0, size_of::<Dynamic>())?;
+            Ok(range.map(Dynamic::from).collect())
+        };
+        let made = (value.read_lock::<Range<i64>>().map(|range| numbers(&mut range.clone())))
+            .or_else(|| {
+                value.read_lock::<RangeInclusive<i64>>().map(|range| numbers(&mut range.clone()))
+            })
+            .or_else(|| {
+                value
+                    .as_immutable_string_ref()
+                    .ok()
+                    .map(|text| call.session.collect(text.chars().map(Dynamic::from)))
+            })
+            .or_else(|| items_of(value, call.session))
+            .unwrap_or_else(|| by_a_loop(value, call));
+        Ok(Some(Self::Made(made?)))
+    }
+}
+
+/// Rhai keeps its iterators to itself, and the type of `range(0, 9, 2)` too, so a loop must ask for them.
+fn by_a_loop(value: &Dynamic, call: &Call) -> Fallible<Array> {
+    let mut scope = Scope::new();
+    scope.push_dynamic("given", value.flatten_clone());
+    let code = "let all = []; for item in given { all += [item]; } all";
+    call.context.engine().eval_with_scope(&mut scope, code).or_else(|mut error| {
+        if error.is_system_exception() {
+            error.clear_position();
+            return Err(error);
+        }
+        let advice =
+            if value.is_map() { "\nfor a map, use `map.keys()` or `map.values()`" } else { "" };
+        fail(format!(
+            "{} needs an array, or something else that `for` can go through, not {}{advice}",
+            call.name,
+            call.describe(value)
+        ))
+    })
+}

@@ -1,0 +1,30 @@
+//! The containers that a search of one's own needs: a heap, a queue, a set and a dict.
+//!
+//! Unlike Rhai's arrays and maps they are shared: a `Shared` is a counted pointer to its `Contents`,
+//! which are a `PriorityQueue`, a `VecDeque`, or an `OrderedMap` from `Key`s. Each kind of contents
+//! can be read in order and collected from an iterator, and `Shared::change` can put new ones in place.
+//! `order` says which of two script values is the lesser, for priorities and for sorting.
+//!
+//! A container may hold itself, or be a link in a chain of any length. So freeing one does not recurse,
+//! and whatever else goes through them does so by `visit`.
+
+mod order;
+mod ordered_map;
+mod priority_queue;
+mod shared;
+mod visit;
+
+use std::collections::VecDeque;
+
+use rhai::Dynamic;
+
+pub(super) use order::{Unordered, is_ordered, order, total_order};
+pub(super) use ordered_map::OrderedMap;
+pub(super) use priority_queue::PriorityQueue;
+pub(super) use shared::{Contents, Shared, contents_of};
+pub(super) use visit::{assuming_equal, visit};
+
+pub(super) type Heap = Shared<PriorityQueue>;
+pub(super) type Queue = Shared<VecDeque<Dynamic>>;
+pub(super) type Set = Shared<OrderedMap<()>>;
+pub(super) type Dict = Shared<OrderedMap<Dynamic>>;

@@ -1,0 +1,195 @@
+//! The pointer by which scripts share a container, and what all four kinds have in common.
+
+use std::any::Any;
+use std::cell::{Cell, Ref, RefCell};
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use rhai::{Array, Dynamic};
+
+use super::{Dict, Heap, OrderedMap, PriorityQueue, Queue, Set};
+use crate::script::runtime::{Fallible, Session, Types};
+
+/// An item as `for` gives it, with its priority in a heap or its value in a dict.
+type Entry = (Dynamic, Option<Dynamic>);
+
+pub(crate) trait Contents: Default + 'static {
+    const BYTES_PER_ENTRY: usize;
+
+    fn len(&self) -> usize;
+
+    /// Whether one more entry would make it allocate.
+    fn is_full(&self) -> bool;
+
+    /// Copies of the entries, in order.
+    fn entries<'a>(&'a self, types: &'a Types) -> impl Iterator<Item = Entry> + 'a;
+}
+
+impl Contents for PriorityQueue {
+    const BYTES_PER_ENTRY: usize = Self::BYTES_PER_ENTRY;
+
+    fn len(&self) -> usize {
+        self.len()
+    }
+
+    fn is_full(&self) -> bool {
+        self.is_full()
+    }
+
+    fn entries<'a>(&'a self, _: &'a Types) -> impl Iterator<Item = Entry> + 'a {
+        self.iter().map(|(priority, item)| (item.clone(), Some(priority.clone())))
+    }
+}
+
+impl Contents for VecDeque<Dynamic> {
+    const BYTES_PER_ENTRY: usize = size_of::<Dynamic>();
+
+    fn len(&self) -> usize {
+        self.len()
+    }
+
+    fn is_full(&self) -> bool {
+        self.len() == self.capacity()
+    }
+
+    fn entries<'a>(&'a self, _: &'a Types) -> impl Iterator<Item = Entry> + 'a {
+        self.iter().map(|item| (item.clone(), None))
+    }
+}
+
+impl Contents for OrderedMap<()> {
+    const BYTES_PER_ENTRY: usize = Self::BYTES_PER_ENTRY;
+
+    fn len(&self) -> usize {
+        self.len()
+    }
+
+    fn is_full(&self) -> bool {
+        self.is_full()
+    }
+
+    fn entries<'a>(&'a self, types: &'a Types) -> impl Iterator<Item = Entry> + 'a {
+        self.iter().map(|(member, ())| (member.value(types), None))
+    }
+}
+
+impl Contents for OrderedMap<Dynamic> {
+    const BYTES_PER_ENTRY: usize = Self::BYTES_PER_ENTRY;
+
+    fn len(&self) -> usize {
+        self.len()
+    }
+
+    fn is_full(&self) -> bool {
+        self.is_full()
+    }
+
+    fn entries<'a>(&'a self, types: &'a Types) -> impl Iterator<Item = Entry> + 'a {
+        self.iter().map(|(key, value)| (key.value(types), Some(value.clone())))
+    }
+}
+
+/// Cloning it gives the same container. No script code may run while its contents are borrowed.
+#[derive(Default)]
+pub(crate) struct Shared<C: Contents>(Rc<Inner<C>>);
+
+#[derive(Default)]
+struct Inner<C: Contents> {
+    contents: RefCell<C>,
+    resizes: Cell<u64>,
+}
+
+impl<C: Contents> Clone for Shared<C> {
+    fn clone(&self) -> Self {
+        Self(Rc::clone(&self.0))
+    }
+}
+
+impl<C: Contents> Shared<C> {
+    pub(crate) fn new(contents: C) -> Self {
+        Self(Rc::new(Inner { contents: RefCell::new(contents), resizes: Cell::new(0) }))
+    }
+
+    /// The same for two values only if they are one container.
+    pub(crate) fn address(&self) -> *const () {
+        Rc::as_ptr(&self.0).cast()
+    }
+
+    pub(crate) fn read(&self) -> Ref<'_, C> {
+        self.0.contents.borrow()
+    }
+
+    /// How often an entry has come or gone. A `for` loop over the container fails if this changes.
+    pub(crate) fn resizes(&self) -> u64 {
+        self.0.resizes.get()
+    }
+
+    pub(crate) fn change<R>(&self, change: impl FnOnce(&mut C) -> R) -> R {
+        let mut contents = self.0.contents.borrow_mut();
+        let len = contents.len();
+        let result = change(&mut contents);
+        self.0.resizes.set(self.resizes() + u64::from(contents.len() != len));
+        result
+    }
+
+    /// A change that may add an entry, once there is known to be room for it.
+    pub(crate) fn grow<R>(&self, session: &Session, add: impl FnOnce(&mut C) -> R) -> Fallible<R> {
+        if self.read().is_full() {
+            session.reserve(self.read().len(), C::BYTES_PER_ENTRY)?;
+        }
+        Ok(self.change(add))
+    }
+
+    /// Copies of its items, as `for` gives them.
+    pub(crate) fn items(&self, session: &Session) -> Fallible<Array> {
+        session.collect(self.read().entries(&session.catalog.types).map(|entry| entry.0))
+    }
+
+    /// Copies of its items in order, each followed by its priority or its value if it has one.
+    pub(crate) fn flattened(&self, session: &Session) -> Fallible<Array> {
+        let contents = self.read();
+        let entries = contents.entries(&session.catalog.types);
+        session.collect(entries.flat_map(|(item, more)| std::iter::once(item).chain(more)))
+    }
+}
+
+/// If a value is a container: its address, and a function that gives it `flattened`.
+pub(crate) fn contents_of(value: &Dynamic) -> Option<(*const (), Flatten)> {
+    fn of<C: Contents>(shared: &Shared<C>) -> (*const (), Flatten) {
+        let shared = shared.clone();
+        (shared.address(), Box::new(move |session| shared.flattened(session)))
+    }
+    (value.read_lock::<Heap>().map(|heap| of(&heap)))
+        .or_else(|| value.read_lock::<Queue>().map(|queue| of(&queue)))
+        .or_else(|| value.read_lock::<Set>().map(|set| of(&set)))
+        .or_else(|| value.read_lock::<Dict>().map(|dict| of(&dict)))
+}
+
+type Flatten = Box<dyn Fn(&Session) -> Fallible<Array>>;
+
+thread_local! {
+    /// While a container is being freed: the contents of those that it held, which wait their turn.
+    static TO_FREE: RefCell<Option<Vec<Box<dyn Any>>>> = const { RefCell::new(None) };
+}
+
+impl<C: Contents> Drop for Inner<C> {
+    fn drop(&mut self) {
+        if self.contents.get_mut().len() > 0 {
+            free(Box::new(self.contents.take()));
+        }
+    }
+}
+
+/// Frees by a loop what would otherwise take a stack as deep as the longest chain of containers.
+fn free(contents: Box<dyn Any>) {
+    // This fails only as the thread ends, and then the contents are dropped in the ordinary way.
+    let _ = TO_FREE.try_with(|waiting| {
+        let is_outermost = waiting.borrow().is_none();
+        waiting.borrow_mut().get_or_insert_default().push(contents);
+        if is_outermost {
+            let next = || waiting.borrow_mut().as_mut()?.pop();
+            std::iter::from_fn(next).for_each(drop);
+            waiting.take();
+        }
+    });
+}
