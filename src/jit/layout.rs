@@ -52,6 +52,15 @@ impl Input {
     }
 }
 
+/// One of the host's values that compiled code holds field by field, as it holds a map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Object {
+    /// What `step` makes: `state`, `label` (`()` if there is none) and `cost`, in that order.
+    Step,
+    /// A position in a scripted game: `state`, `turn`, `moves` and `over`.
+    Position,
+}
+
 /// Describes how a domain's type is stored in words, for one size of that type.
 pub(crate) struct Layout {
     /// A name such as "3x3 board". Two layouts with the same name count as one, unless they have no

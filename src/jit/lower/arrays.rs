@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::flow::if_reached;
 use super::state::{Lowered, Lowering};
-use super::types::Type;
+use super::types::{Fixed, Type};
 use super::value::{Array, Value};
 use crate::jit::ir::{Exit, Inst, Interval, MACHINE, Op, Service, Word, field};
 
@@ -55,7 +55,11 @@ impl Lowering<'_> {
                 }
             }
             (
-                Value::Bool(word) | Value::Int(word) | Value::Float(word) | Value::Record(_, word),
+                Value::Bool(word)
+                | Value::Int(word)
+                | Value::Float(word)
+                | Value::Char(word)
+                | Value::Record(_, word),
                 _,
             ) => {
                 words.push(*word);
@@ -68,7 +72,14 @@ impl Lowering<'_> {
                     self.spell(item, of, is_real, words)?;
                 }
             }
-            (Value::Map(fields), Type::Map(types)) => {
+            (Value::Text(chars), _) => words.extend([chars.address, chars.len, chars.room]),
+            (Value::Fixed(Fixed::Text(text)), Type::Text(_)) => {
+                let chars: Vec<Word> = text.chars().map(|c| Word::Const(c as i64)).collect();
+                let len = Word::count(chars.len());
+                words.extend([self.ir.table(chars), len, Word::ZERO]);
+            }
+            (Value::Map(fields), Type::Map(types))
+            | (Value::Object(_, fields), Type::Object(_, types)) => {
                 for (field, of) in fields.iter().zip(types) {
                     self.spell(&field.1, &of.1, is_real, words)?;
                 }

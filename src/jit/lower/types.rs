@@ -5,7 +5,10 @@ use std::rc::Rc;
 use rhai::{Dynamic, FnPtr, ImmutableString};
 
 use crate::jit::ir::Interval;
-use crate::jit::layout::Layout;
+use crate::jit::layout::{Layout, Object};
+
+/// The code points of all characters.
+pub(super) const CHARS: Interval = Interval::new(0, char::MAX as i64);
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Type {
@@ -13,10 +16,15 @@ pub(super) enum Type {
     Bool,
     Int(Interval),
     Float,
+    /// A character, as its code point.
+    Char,
+    /// A string that varies, with its length. It is held as an array of characters is.
+    Text(Interval),
     List(Vec<Type>),
     /// The items' type, and the length.
     Array(Rc<Type>, Interval),
     Map(Vec<(ImmutableString, Type)>),
+    Object(Object, Vec<(ImmutableString, Type)>),
     Range {
         stepped: bool,
     },
@@ -79,11 +87,28 @@ impl Type {
         if let Self::Union(cases) = self { cases } else { std::slice::from_ref(self) }
     }
 
+    /// The length of a string, whether it is constant or varies.
+    fn text_len(&self) -> Option<Interval> {
+        match self {
+            Self::Text(len) => Some(*len),
+            Self::Fixed(Fixed::Text(text)) => {
+                let len = text.chars().count() as i64;
+                Some(Interval::new(len, len))
+            }
+            _ => None,
+        }
+    }
+
     /// Whether the two types would be merged into one case of a union, as two integer types are.
     pub(super) fn is_kin(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::List(_) | Self::Array(..), Self::List(_) | Self::Array(..)) => true,
             (Self::Int(_), Self::Int(_)) => true,
+            (
+                Self::Text(_) | Self::Fixed(Fixed::Text(_)),
+                Self::Text(_) | Self::Fixed(Fixed::Text(_)),
+            ) => true,
+            (Self::Object(a, _), Self::Object(b, _)) => a == b,
             (Self::Map(a), Self::Map(b)) => a.iter().map(|f| &f.0).eq(b.iter().map(|f| &f.0)),
             _ => self == other,
         }
@@ -111,6 +136,15 @@ impl Type {
     }
 
     fn combine_kin(&self, other: &Self, hull: fn(Interval, Interval) -> Interval) -> Self {
+        let fields = |a: &[(ImmutableString, Self)], b: &[(ImmutableString, Self)]| {
+            a.iter().zip(b).map(|(a, b)| (a.0.clone(), a.1.combine(&b.1, hull))).collect()
+        };
+        if let (Some(a), Some(b)) = (self.text_len(), other.text_len())
+            && self != other
+        {
+            let len = hull(a, b);
+            return Self::Text(Interval::new(len.low.max(0), len.high));
+        }
         match (self, other) {
             (Self::Int(a), Self::Int(b)) => Self::Int(hull(*a, *b)),
             (Self::List(a), Self::List(b)) if a.len() == b.len() => {
@@ -123,9 +157,8 @@ impl Type {
             (Self::List(_) | Self::Array(..), _) => {
                 self.in_memory().combine_kin(&other.in_memory(), hull)
             }
-            (Self::Map(a), Self::Map(b)) => Self::Map(
-                a.iter().zip(b).map(|(a, b)| (a.0.clone(), a.1.combine(&b.1, hull))).collect(),
-            ),
+            (Self::Map(a), Self::Map(b)) => Self::Map(fields(a, b)),
+            (Self::Object(object, a), Self::Object(_, b)) => Self::Object(*object, fields(a, b)),
             _ => self.clone(),
         }
     }
@@ -133,14 +166,16 @@ impl Type {
     /// The type that such a value has when it is stored in an array: every list in it becomes an
     /// array.
     pub(super) fn in_memory(&self) -> Self {
+        let stored = |fields: &[(ImmutableString, Self)]| {
+            fields.iter().map(|(key, of)| (key.clone(), of.in_memory())).collect()
+        };
         match self {
             Self::List(items) => {
                 let item = items.iter().fold(Self::NEVER, |all, item| all.join(&item.in_memory()));
                 Self::Array(Rc::new(item), Interval::new(items.len() as i64, items.len() as i64))
             }
-            Self::Map(fields) => {
-                Self::Map(fields.iter().map(|(key, of)| (key.clone(), of.in_memory())).collect())
-            }
+            Self::Map(fields) => Self::Map(stored(fields)),
+            Self::Object(object, fields) => Self::Object(*object, stored(fields)),
             Self::Union(cases) => Self::Union(cases.iter().map(Self::in_memory).collect()),
             _ => self.clone(),
         }
@@ -150,7 +185,8 @@ impl Type {
     pub(super) fn has_form_of(&self, wider: &Self) -> bool {
         match (self, wider) {
             (Self::Array(a, _), Self::Array(b, _)) => **a == Self::NEVER || a.has_form_of(b),
-            (Self::Map(a), Self::Map(b)) => {
+            (Self::Fixed(_), _) => self == wider,
+            (Self::Map(a), Self::Map(b)) | (Self::Object(_, a), Self::Object(_, b)) => {
                 self.is_kin(wider) && a.iter().zip(b).all(|(a, b)| a.1.has_form_of(&b.1))
             }
             (Self::Union(a), Self::Union(b)) => {
@@ -168,8 +204,11 @@ impl Type {
             Self::Int(interval) => vec![*interval],
             Self::Float | Self::Record(_) => vec![Interval::ANY],
             Self::List(items) => items.iter().flat_map(Self::intervals).collect(),
-            Self::Array(_, len) => vec![Interval::ANY, *len, Interval::NATURAL],
-            Self::Map(fields) => fields.iter().flat_map(|field| field.1.intervals()).collect(),
+            Self::Char => vec![CHARS],
+            Self::Array(_, len) | Self::Text(len) => vec![Interval::ANY, *len, Interval::NATURAL],
+            Self::Map(fields) | Self::Object(_, fields) => {
+                fields.iter().flat_map(|field| field.1.intervals()).collect()
+            }
             Self::Range { stepped } => vec![Interval::ANY; 2 + usize::from(*stepped)],
             Self::Union(cases) => cases
                 .iter()
@@ -189,7 +228,9 @@ impl Type {
         1 + match self {
             Self::List(parts) | Self::Union(parts) => parts.iter().map(Self::weight).sum(),
             Self::Array(item, _) => item.weight(),
-            Self::Map(fields) => fields.iter().map(|field| field.1.weight()).sum(),
+            Self::Map(fields) | Self::Object(_, fields) => {
+                fields.iter().map(|field| field.1.weight()).sum()
+            }
             _ => 0,
         }
     }

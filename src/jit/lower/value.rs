@@ -7,7 +7,7 @@ use rhai::{FnPtr, ImmutableString};
 
 use super::types::{Capture, Fixed, Kind, Type};
 use crate::jit::ir::{Builder, Word};
-use crate::jit::layout::Layout;
+use crate::jit::layout::{Layout, Object};
 
 /// Where paths meet, a list that differs between them goes into memory if it is longer than this.
 const MAX_LIST_IN_REGISTERS: usize = 4;
@@ -18,11 +18,15 @@ pub(super) enum Value {
     Bool(Word),
     Int(Word),
     Float(Word),
+    Char(Word),
+    /// A string that varies, as an array of characters. A constant string is `Fixed`.
+    Text(Array),
     /// An array of known length, whose items are tracked one by one.
     List(Rc<[Value]>),
     Array(Array),
     /// Sorted by key.
     Map(Rc<[(ImmutableString, Value)]>),
+    Object(Object, Rc<[(ImmutableString, Value)]>),
     Range(Range),
     /// A domain's value, such as a board, with the address of its words.
     Record(Kind, Word),
@@ -68,6 +72,7 @@ impl Value {
     pub(super) fn shared(self) -> Self {
         match self {
             Self::Array(array) => Self::Array(Array { room: Word::ZERO, ..array }),
+            Self::Text(chars) => Self::Text(Array { room: Word::ZERO, ..chars }),
             Self::Union(cases) => Self::Union(
                 cases.iter().map(|(flag, case)| (*flag, case.clone().shared())).collect(),
             ),
@@ -99,14 +104,22 @@ impl Value {
             Self::Map(_) => "a map",
             Self::Range(_) => "a range",
             Self::Record(kind, _) => return format!("a {}", kind.0.name),
-            Self::Fixed(Fixed::Text(_)) => "a string",
+            Self::Char(_) => "a character",
+            Self::Object(Object::Step, _) => "a step",
+            Self::Object(Object::Position, _) => "a position",
+            Self::Text(_) | Self::Fixed(Fixed::Text(_)) => "a string",
             Self::Fixed(Fixed::Function(_)) => "a function",
             Self::Union(_) => "a value of varying type",
         })
     }
 
     pub(super) fn type_in(&self, ir: &Builder) -> Type {
+        let types = |fields: &[(ImmutableString, Self)]| {
+            fields.iter().map(|(key, field)| (key.clone(), field.type_in(ir))).collect()
+        };
         match self {
+            Self::Char(_) => Type::Char,
+            Self::Text(chars) => Type::Text(ir.interval(chars.len)),
             Self::Unit => Type::Unit,
             Self::Bool(_) => Type::Bool,
             Self::Int(word) => Type::Int(ir.interval(*word)),
@@ -116,9 +129,8 @@ impl Value {
                 if items.len() > MAX_LIST_IN_REGISTERS { list.in_memory() } else { list }
             }
             Self::Array(array) => Type::Array(Rc::clone(&array.item), ir.interval(array.len)),
-            Self::Map(fields) => Type::Map(
-                fields.iter().map(|(key, field)| (key.clone(), field.type_in(ir))).collect(),
-            ),
+            Self::Map(fields) => Type::Map(types(fields)),
+            Self::Object(object, fields) => Type::Object(*object, types(fields)),
             Self::Range(range) => Type::Range { stepped: range.step.is_some() },
             Self::Record(kind, _) => Type::Record(kind.clone()),
             Self::Fixed(fixed) => Type::Fixed(fixed.clone()),
@@ -130,7 +142,20 @@ impl Value {
 
     /// The value whose words, in the order of `Type::intervals`, come from `next`.
     pub(super) fn assemble(of: &Type, next: &mut dyn FnMut() -> Word) -> Self {
+        let values = |fields: &[(ImmutableString, Type)], next: &mut dyn FnMut() -> Word| {
+            fields
+                .iter()
+                .map(|(key, of)| (key.clone(), Self::assemble(of, next).shared()))
+                .collect()
+        };
         match of {
+            Type::Char => Self::Char(next()),
+            Type::Text(_) => Self::Text(Array {
+                item: Rc::new(Type::Char),
+                address: next(),
+                len: next(),
+                room: next(),
+            }),
             Type::Unit => Self::Unit,
             Type::Bool => Self::Bool(next()),
             Type::Int(_) => Self::Int(next()),
@@ -142,12 +167,8 @@ impl Value {
                 len: next(),
                 room: next(),
             }),
-            Type::Map(fields) => Self::Map(
-                fields
-                    .iter()
-                    .map(|(key, of)| (key.clone(), Self::assemble(of, next).shared()))
-                    .collect(),
-            ),
+            Type::Map(fields) => Self::Map(values(fields, next)),
+            Type::Object(object, fields) => Self::Object(*object, values(fields, next)),
             Type::Range { stepped } => {
                 Self::Range(Range { from: next(), to: next(), step: stepped.then(next) })
             }
