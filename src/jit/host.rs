@@ -36,6 +36,21 @@ pub(crate) trait Host {
     /// The value of a name that is not a local variable.
     fn value(&self, within: &Libraries, module: Option<&str>, name: &str) -> Option<Dynamic>;
 
+    /// Whether the user has defined a method of this name for one type, as in `fn int.twice()`.
+    fn has_typed_method(&self, _within: &Libraries, _name: &str) -> bool {
+        false
+    }
+
+    /// Whether a built-in function has this name and number of parameters.
+    fn has_built_in(&self, _name: &str, _arity: usize) -> bool {
+        false
+    }
+
+    /// What a built-in function without side effects, such as `board`, makes of an argument.
+    fn make(&self, _name: &str, _argument: Dynamic) -> Option<Record> {
+        None
+    }
+
     /// One of the host's own values, such as a board.
     fn record(&self, value: &Dynamic) -> Option<Record>;
 }

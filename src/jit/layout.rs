@@ -59,6 +59,9 @@ pub(crate) enum Object {
     Step,
     /// A position in a scripted game: `state`, `turn`, `moves` and `over`.
     Position,
+    /// A map whose keys vary: `keys`, a sorted array of strings, and `values`. It exists only
+    /// within a call.
+    Dictionary,
 }
 
 /// Describes how a domain's type is stored in words, for one size of that type.
@@ -71,7 +74,7 @@ pub(crate) struct Layout {
 }
 
 /// Finds a property or function by name. `"[]"` is indexing, `"for"` is iteration and `"=="` is
-/// equality. It is also given the words of the second argument, if that is a constant record.
+/// equality. `"new"` makes a record. It is also given the words of the second argument, if that is a constant record.
 pub(crate) type Accessors = dyn Fn(&str, Option<&[i64]>) -> Option<Accessor>;
 
 pub(crate) struct Record {
@@ -134,6 +137,8 @@ pub(crate) enum Accessor {
     /// `x.name()`: an array of records of the same layout, up to the given number. The native
     /// returns how many it wrote.
     Records(usize, Native),
+    /// A record made from this many whole numbers. The native returns 0 if they make none.
+    FromItems(usize, Native),
 }
 
 impl Column {

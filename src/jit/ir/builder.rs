@@ -1,5 +1,6 @@
 //! Builds functions a block at a time, and can undo its work back to a `Mark`.
 
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use foldhash::HashMap;
@@ -19,6 +20,8 @@ pub(super) struct Facts {
     pub(super) interval: Interval,
     /// If it was read from a table: the index, and an entry for each value in the index's interval.
     pub(super) lookup: Option<(Reg, Rc<[i64]>)>,
+    /// If it is one word less another: those two.
+    pub(super) difference: Option<[Word; 2]>,
 }
 
 #[derive(Default)]
@@ -27,7 +30,8 @@ pub(crate) struct Builder {
     pub(crate) position: Position,
     pub(crate) current: BlockId,
     pub(crate) tables: Vec<Vec<Word>>,
-    table_ids: HashMap<Vec<Word>, usize>,
+    /// Finds a table by the hash of its words, so that equal tables are kept once.
+    table_ids: HashMap<u64, usize>,
     pub(super) blocks: Vec<Block>,
     pub(super) facts: Vec<Facts>,
     size: usize,
@@ -103,33 +107,49 @@ impl Builder {
     /// Moves the instructions of both arms into `head`, so that no branch is needed
     /// (if-conversion). Returns false, and changes nothing, unless the arms are short and safe to
     /// run on any input.
-    pub(crate) fn run_both(&mut self, head: BlockId, arms: [BlockId; 2]) -> bool {
+    pub(crate) fn run_both(&mut self, head: BlockId, condition: Word, arms: [BlockId; 2]) -> bool {
         let is_harmless = |inst: &Inst| match inst {
             Inst::Apply { op, .. } => !matches!(op, Op::Copy | Op::Div | Op::Rem | Op::Call(_)),
             Inst::Lookup { .. } | Inst::Load { fixed: true, .. } => true,
             _ => false,
         };
-        let insts = || arms.iter().flat_map(|&arm| &self.blocks[arm].insts);
+        // An arm may end with a sum that could overflow, as `if ... { total += x }` does. It adds 0
+        // when the other arm is the one that counts.
+        let insts = || {
+            arms.iter().flat_map(|&arm| match &self.blocks[arm].insts[..] {
+                [rest @ .., Inst::Checked { op: Op::Add | Op::Sub, .. }] => rest,
+                all => all,
+            })
+        };
         if insts().count() > MAX_SPECULATED || !insts().all(is_harmless) {
             return false;
         }
-        for arm in arms {
-            let moved = std::mem::take(&mut self.blocks[arm].insts);
-            self.blocks[head].insts.extend(moved);
-        }
         self.current = head;
+        for arm in arms {
+            for mut inst in std::mem::take(&mut self.blocks[arm].insts) {
+                if let Inst::Checked { args: [_, amount], .. } = &mut inst {
+                    let (yes, no) =
+                        if arm == arms[0] { (*amount, Word::ZERO) } else { (Word::ZERO, *amount) };
+                    *amount = self.select(condition, yes, no);
+                }
+                self.blocks[head].insts.push(inst);
+            }
+        }
         true
     }
 
     pub(crate) fn table(&mut self, words: Vec<Word>) -> Word {
-        Word::Table(*self.table_ids.entry(words).or_insert_with_key(|words| {
-            self.tables.push(words.clone());
-            self.tables.len() - 1
-        }))
+        let hash = self.table_ids.hasher().hash_one(&words);
+        if let Some(&known) = self.table_ids.get(&hash).filter(|&&id| self.tables[id] == words) {
+            return Word::Table(known);
+        }
+        self.table_ids.insert(hash, self.tables.len());
+        self.tables.push(words);
+        Word::Table(self.tables.len() - 1)
     }
 
     pub(crate) fn register(&mut self, interval: Interval) -> Reg {
-        self.facts.push(Facts { interval, lookup: None });
+        self.facts.push(Facts { interval, lookup: None, difference: None });
         self.facts.len() - 1
     }
 

@@ -22,10 +22,39 @@ impl Builder {
     }
 
     pub(crate) fn binary(&mut self, op: Op, a: Word, b: Word) -> Word {
+        let (in_a, in_b) = (self.interval(a), self.interval(b));
         match (op, a, b) {
             (Op::Add | Op::Sub | Op::Or, x, Word::ZERO)
             | (Op::Add | Op::Or, Word::ZERO, x)
             | (Op::Mul | Op::Div, x, Word::ONE) => x,
+            (Op::Eq | Op::Le, ..) if a == b => Word::ONE,
+            (Op::Ne | Op::Lt | Op::Sub, ..) if a == b => Word::ZERO,
+            (Op::Min | Op::Max, ..) if a == b || in_a.high <= in_b.low => {
+                if op == Op::Min {
+                    a
+                } else {
+                    b
+                }
+            }
+            (Op::Min | Op::Max, ..) if in_b.high <= in_a.low => {
+                if op == Op::Min {
+                    b
+                } else {
+                    a
+                }
+            }
+            (Op::Sub, ..) => {
+                let result = self.apply(op, [a, b, Word::ZERO]);
+                if let Word::Reg(reg) = result {
+                    self.facts[reg].difference = Some([a, b]);
+                }
+                result
+            }
+            // The lengths of an array's two parts add up to its own length, which may be a constant.
+            (Op::Add, _, Word::Reg(reg)) => match self.facts[reg].difference {
+                Some([whole, part]) if part == a => whole,
+                _ => self.apply(op, [a, b, Word::ZERO]),
+            },
             _ => self.apply(op, [a, b, Word::ZERO]),
         }
     }
@@ -63,6 +92,9 @@ impl Builder {
         // do.
         let never = Interval::new(bounds.low, bounds.low);
         let to = self.register(self.interval(word).overlap(bounds).unwrap_or(never));
+        if let Word::Reg(reg) = word {
+            self.facts[to].difference = self.facts[reg].difference;
+        }
         self.push(Inst::Apply { to, op: Op::Copy, args: [word, Word::ZERO, Word::ZERO] });
         self.word(to)
     }

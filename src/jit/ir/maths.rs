@@ -31,6 +31,9 @@ const FUNCTIONS: &[(&str, usize, Code)] = &[
     ("int >>", 2, shift_right),
     ("int hash", 1, hash_int),
     ("float hash", 1, hash_float),
+    ("char hash", 1, hash_char),
+    ("char upper", 1, upper_char),
+    ("char lower", 1, lower_char),
     on_floats!("%", 2, |x, y| x % y),
     on_floats!("**", 2, f64::powf),
     on_floats!("atan", 2, f64::atan2),
@@ -67,6 +70,9 @@ impl Maths {
     pub(crate) const SHIFT_RIGHT: Self = Self(3);
     pub(crate) const HASH_INT: Self = Self(4);
     pub(crate) const HASH_FLOAT: Self = Self(5);
+    pub(crate) const HASH_CHAR: Self = Self(6);
+    pub(crate) const UPPER_CHAR: Self = Self(7);
+    pub(crate) const LOWER_CHAR: Self = Self(8);
 
     /// The function of floats that scripts know by this name.
     pub(crate) fn named(name: &str, arity: usize) -> Option<Self> {
@@ -119,4 +125,25 @@ extern "C" fn hash_int(n: i64, _: i64) -> i64 {
 
 extern "C" fn hash_float(x: i64, _: i64) -> i64 {
     case_hash(&f64::from_bits(x as u64).into())
+}
+
+pub(crate) fn char_of(word: i64) -> char {
+    char::from_u32(word as u32).unwrap_or(char::REPLACEMENT_CHARACTER)
+}
+
+extern "C" fn hash_char(c: i64, _: i64) -> i64 {
+    case_hash(&char_of(c).into())
+}
+
+/// A character keeps its case if the other case takes several characters, as for `ß`.
+fn recased(c: i64, mut other: impl ExactSizeIterator<Item = char>) -> i64 {
+    if other.len() == 1 { other.next().map_or(c, |other| other as i64) } else { c }
+}
+
+extern "C" fn upper_char(c: i64, _: i64) -> i64 {
+    recased(c, char_of(c).to_uppercase())
+}
+
+extern "C" fn lower_char(c: i64, _: i64) -> i64 {
+    recased(c, char_of(c).to_lowercase())
 }

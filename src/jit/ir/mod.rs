@@ -4,7 +4,7 @@
 //! A [`Program`] holds [`Function`]s and tables of constants. A function is a list of blocks, and a
 //! block is a list of [`Inst`]ructions that ends with an [`Exit`]. Every operand is a [`Word`]: a
 //! constant, a register, or the address of a table. An [`Op`] is an operation without side effects,
-//! and [`Maths`] lists those that are calls into Rust.
+//! and [`Maths`] lists those that are calls into Rust. A [`Service`] is a call that uses memory.
 //!
 //! Lowering adds instructions through a [`Builder`], which keeps an [`Interval`] of possible values
 //! for every register. The builder's methods in `folding` use the intervals to compute results at
@@ -16,11 +16,13 @@ mod interval;
 mod maths;
 mod op;
 mod program;
+mod texts;
 
 pub(super) use builder::Builder;
 pub(super) use interval::Interval;
-pub(super) use maths::{Maths, case_hash};
+pub(super) use maths::{Maths, case_hash, char_of};
 pub(super) use op::Op;
 pub(super) use program::{
-    BlockId, Exit, Function, INPUT, Inst, MACHINE, NativeCall, Program, Service, Word, field,
+    BlockId, Exit, Function, INPUT, Inst, MACHINE, NativeCall, Program, Service, Word, field, merge,
 };
+pub(super) use texts::{TextFunction, TextResult, row_hash};

@@ -53,10 +53,43 @@ pub(crate) mod field {
     pub(crate) const COUNT: usize = 128;
 }
 
+/// The words in which `Service::Merge` keeps a sort's progress.
+pub(crate) mod merge {
+    /// The indexes of the two items to compare.
+    pub(crate) const PAIR: [usize; 2] = [0, 1];
+    /// The items' indexes start here, and are in order when the sort has ended.
+    pub(crate) const ORDER: usize = 5;
+    /// The size is `ORDER` words, and this many for each item.
+    pub(crate) const WORDS_PER_ITEM: usize = 5;
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Service {
-    /// Copies words. The arguments are the destination, the source and the number of words.
+    /// Copies words. The arguments are the destination, the source and the number of words. The two
+    /// may overlap.
     Copy,
+    /// Like `Copy`, but the last word comes first, and the two may not overlap.
+    Reverse,
+    /// Gives -1, 0 or 1 as one row of words is less than, equal to or greater than another. The
+    /// arguments are the address and the length of each.
+    Compare,
+    /// Gives the index of a row in a constant array of rows, or -1. The arguments are the array's
+    /// hash index and its address, and the row's address and length.
+    Find,
+    /// Gives the number of rows in a sorted array that are less than a given one. The arguments are
+    /// the address and the length of the array, and of the row.
+    Rank,
+    /// Writes a whole number as at most 20 characters, and gives how many. The arguments are the
+    /// destination and the number.
+    Digits,
+    /// Applies a `TextFunction`, and gives 0 if that fails. The arguments are its number, its word,
+    /// and the number of its strings, whose addresses and lengths are in the mailbox. The result is
+    /// left there too: a word, or an address and a length.
+    Text,
+    /// Advances a merge sort to its next comparison, and gives 0 if there is none. The arguments are
+    /// the address of its progress, the number of items, and the last comparison's answer: 1
+    /// if the first item goes after the second, 0 if not, or -1 to begin.
+    Merge,
     /// Sorts whole numbers in place. The arguments are their address and their number.
     Sort,
     /// Calls a native. The arguments are its index, the addresses of two records, and the address

@@ -94,15 +94,39 @@ impl Lowering<'_> {
         Ok(())
     }
 
+    /// The type that the items of a list or an array have in memory.
+    pub(super) fn item_type(&self, items: &Value) -> Rc<Type> {
+        match items.type_in(&self.ir).in_memory() {
+            Type::Array(item, _) => item,
+            _ => Rc::new(Type::NEVER),
+        }
+    }
+
     /// Puts a list or an array in memory, with an item type that also covers the type `more`.
     pub(super) fn in_memory(&mut self, value: &Value, more: &Type) -> Lowered<Array> {
-        let Type::Array(item, _) = value.type_in(&self.ir).in_memory() else { return self.fault() };
+        let mut item = match value {
+            Value::Array(array) => Type::clone(&array.item),
+            Value::List(_) => Type::NEVER,
+            _ => return self.fault(),
+        };
+        if let Value::List(items) = value {
+            // Each function, or map with other keys, adds a case, so the type is checked as it grows.
+            for one in items.iter() {
+                item = item.join(&one.type_in(&self.ir).in_memory());
+                self.check_weight(&item)?;
+            }
+        }
         let item = Rc::new(item.join(&more.in_memory()));
         self.check_weight(&item)?;
         self.array_of(value, &item, Word::ONE)
     }
 
-    fn array_of(&mut self, value: &Value, item: &Rc<Type>, is_real: Word) -> Lowered<Array> {
+    pub(super) fn array_of(
+        &mut self,
+        value: &Value,
+        item: &Rc<Type>,
+        is_real: Word,
+    ) -> Lowered<Array> {
         let (len, stride) = (value.len(), item.stride());
         match value {
             Value::Array(array) if *array.item == Type::NEVER => {
@@ -173,9 +197,14 @@ impl Lowering<'_> {
         self.guard(fits).map(|()| address)
     }
 
-    fn allocate_array(&mut self, item: &Rc<Type>, len: Word, room: Word) -> Lowered<Array> {
-        let room = self.within(room, Interval::new(0, MAX_ITEMS))?;
-        let words = self.ir.binary(Op::Mul, room, Word::count(item.stride()));
+    pub(super) fn allocate_array(
+        &mut self,
+        item: &Rc<Type>,
+        len: Word,
+        room: Word,
+    ) -> Lowered<Array> {
+        let items = self.within(room, Interval::new(0, MAX_ITEMS))?;
+        let words = self.ir.binary(Op::Mul, items, Word::count(item.stride()));
         Ok(Array { item: Rc::clone(item), address: self.allocate(words)?, len, room })
     }
 
@@ -194,13 +223,17 @@ impl Lowering<'_> {
 
     /// Gives an array that may be written in place, copying it if necessary. It has room for
     /// `needed` items, which is at least its length, and its item type covers `item`.
-    pub(super) fn writable(&mut self, value: &Value, item: &Value, needed: Word) -> Lowered<Array> {
-        let array = self.in_memory(value, &item.type_in(&self.ir))?;
-        let fits = self.ir.binary(Op::Le, needed, array.room);
+    pub(super) fn writable(&mut self, value: &Value, item: &Type, needed: Word) -> Lowered<Array> {
+        let array = self.in_memory(value, item)?;
+        let fits = match array.room {
+            Word::ZERO => Word::ZERO,
+            room => self.ir.binary(Op::Le, needed, room),
+        };
         let grow = |this: &mut Self| {
-            let needed = this.within(needed, Interval::new(0, MAX_ITEMS))?;
-            let spare = if needed == array.len { Word::ZERO } else { array.len };
-            let room = this.ir.binary(Op::Add, needed, spare);
+            if needed == array.len {
+                return this.copied(&array, needed).map(Value::Array);
+            }
+            let room = this.ir.checked(Op::Add, needed, array.len);
             let room = this.ir.binary(Op::Max, room, Word::count(LEAST_ROOM));
             this.copied(&array, room).map(Value::Array)
         };
@@ -258,13 +291,29 @@ impl Lowering<'_> {
         Ok(self.ir.narrowed(index, Interval::new(0, (self.ir.interval(len).high - 1).max(0))))
     }
 
+    /// The item at a script's index, or `()` if there is none.
+    pub(super) fn item_or_unit(&mut self, items: &Value, index: Word) -> Lowered {
+        let is_negative = self.ir.binary(Op::Lt, index, Word::ZERO);
+        let shift = self.ir.select(is_negative, items.len(), Word::ZERO);
+        let index = self.ir.binary(Op::Add, index, shift);
+        let inside = self.ir.binary(Op::Below, index, items.len());
+        self.choose(inside, |this| this.item_within(items, index), |_| Ok(Value::Unit))
+    }
+
+    /// The item at an index that is known to be in range, though its interval may not show that.
+    pub(super) fn item_within(&mut self, items: &Value, index: Word) -> Lowered {
+        let last = (self.ir.interval(items.len()).high - 1).max(0);
+        let index = self.ir.narrowed(index, Interval::new(0, last));
+        self.item(items, index)
+    }
+
     pub(super) fn with_item(&mut self, items: Value, index: Word, value: Value) -> Lowered {
         if let (Value::List(items), Word::Const(index)) = (&items, index) {
             let mut items = items.to_vec();
             items[index as usize] = value;
             return Ok(Value::list(items));
         }
-        let array = self.writable(&items, &value, items.len())?;
+        let array = self.writable(&items, &value.type_in(&self.ir), items.len())?;
         self.store_item(&array, index, &value)?;
         Ok(Value::Array(array))
     }
@@ -274,7 +323,7 @@ impl Lowering<'_> {
             return Ok(Value::list(items.iter().cloned().chain([value])));
         }
         let len = self.ir.binary(Op::Add, items.len(), Word::ONE);
-        let array = self.writable(&items, &value, len)?;
+        let array = self.writable(&items, &value.type_in(&self.ir), len)?;
         self.store_item(&array, array.len, &value)?;
         Ok(Value::Array(Array { len: self.ir.narrowed(len, Interval::NATURAL), ..array }))
     }

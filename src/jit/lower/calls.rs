@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use rhai::{AST, ASTNode, Dynamic, Expr, FnCallExpr, Module, Position, ScriptFuncDef, Stmt};
+use rhai::{AST, ASTNode, Dynamic, Expr, FnCallExpr, Module, Position, ScriptFuncDef};
 
-use super::array_methods::MUTATORS;
 use super::expressions::{module_of, plain_name};
 use super::flow::if_reached;
+use super::methods::is_mutator;
 use super::state::{Access, Exits, Frame, Lowered, Lowering, Routine, Variable, address_of};
 use super::types::{Capture, Closure, Fixed, Type};
 use super::value::Value;
@@ -19,17 +19,20 @@ const MAX_INLINED_DEPTH: usize = 16;
 pub(super) enum Argument {
     Value(Value),
     /// The slot and the identity of a variable that a closure has captured.
-    Shared(usize, usize),
+    Shared(usize, usize, Access),
+    /// The slot of a method's receiver. It comes after the arguments.
+    This(usize, Access),
 }
 
-/// Calls `visit` on each statement of a function's body, which Rhai exposes only through a walk.
-fn for_each_statement(definition: &Rc<ScriptFuncDef>, mut visit: impl FnMut(&Stmt) -> bool) {
+/// Visits each node of a function's body, which Rhai exposes only in this way, until `visit` gives
+/// false. Gives true if it never does.
+pub(super) fn walk(
+    definition: &Rc<ScriptFuncDef>,
+    visit: &mut dyn FnMut(&[ASTNode]) -> bool,
+) -> bool {
     let mut module = Module::new();
     module.set_script_fn(Rc::clone(definition));
-    AST::new([], module).walk(&mut |path: &[ASTNode]| match path {
-        [ASTNode::Stmt(statement)] => visit(statement),
-        _ => true,
-    });
+    AST::new([], module).walk(&mut |path: &[ASTNode]| visit(path))
 }
 
 impl Lowering<'_> {
@@ -62,30 +65,31 @@ impl Lowering<'_> {
             call.op_token.is_none() && !is_operator
                 || name == "contains" && call.args[1..].iter().all(Expr::is_pure)
         });
-        let late = first.and_then(|name| self.variable(name)).map(|variable| variable.slot);
-        let mut args = self.expressions(&call.args[usize::from(late.is_some())..])?;
-        if let Some(slot) = late {
-            // A built-in keeps no reference to an array, so the variable may still write to it in
-            // place afterwards.
-            args.insert(
-                0,
-                if script.is_some() { self.read(slot) } else { self.slots[slot].clone().shared() },
-            );
-        }
+        let late = first
+            .and_then(|name| self.variable(name))
+            .map(|variable| (variable.slot, variable.identity));
+        let args = self.expressions(&call.args[usize::from(late.is_some())..])?;
         self.at(position)?;
-        if is_operator {
-            return self.operate(key, name, &args);
+        let apply = |this: &mut Self, args: Vec<Value>| match &script {
+            Some(script) => this.enter(script, args.into_iter().map(Argument::Value).collect()),
+            None if is_operator => this.operate(key, name, &args),
+            None => this.call_built_in(key, name, &args),
+        };
+        let Some((slot, identity)) = late else { return apply(self, args) };
+        // Rhai changes the variable itself only if no closure has captured it.
+        if script.is_none()
+            && is_mutator(name, &args)
+            && !self.enclosed.contains(&identity)
+            && first != Some("this")
+        {
+            return self.mutate_argument(key, name, &call.args[0], &args);
         }
-        match script {
-            Some(script) => self.enter(&script, args.into_iter().map(Argument::Value).collect()),
-            None => self.call_built_in(key, name, &args),
-        }
+        self.lend(slot, |this, first| apply(this, [vec![first], args].concat()))
     }
 
     fn call_built_in(&mut self, key: usize, name: &str, args: &[Value]) -> Lowered {
-        if MUTATORS.iter().any(|mutator| mutator.0 == name) {
-            return self
-                .unsupported(format_args!("`{name}(array, ...)` in place of `array.{name}(...)`"));
+        if is_mutator(name, args.get(1..).unwrap_or_default()) {
+            return self.refuse(format!("it uses `{name}(x, ...)`; write `x.{name}(...)`"));
         }
         self.built_in(key, name, args)
     }
@@ -104,7 +108,13 @@ impl Lowering<'_> {
                 Some(_) => self.unsupported("`curry`"),
                 None => self.outer(expression).map(Capture::Constant),
             };
-        Ok(Value::function(pointer, captured.iter().map(capture).collect::<Lowered<_>>()?))
+        let captures: Vec<Capture> = captured.iter().map(capture).collect::<Lowered<_>>()?;
+        for capture in &captures {
+            if let Capture::Variable(identity) = capture {
+                self.enclosed.insert(*identity);
+            }
+        }
+        Ok(Value::function(pointer, captures))
     }
 
     fn target(&self, closure: &Closure, arity: usize) -> Option<Script> {
@@ -117,9 +127,23 @@ impl Lowering<'_> {
         closure: &Rc<Closure>,
         args: Vec<Value>,
     ) -> Lowered {
+        self.call_closure_on(key, closure, None, args)
+    }
+
+    pub(super) fn call_closure_on(
+        &mut self,
+        key: usize,
+        closure: &Rc<Closure>,
+        receiver: Option<Argument>,
+        args: Vec<Value>,
+    ) -> Lowered {
         let (pointer, arity) = (&closure.pointer, args.len());
         let Some(script) = self.target(closure, arity) else {
-            if pointer.is_curried() || pointer.is_anonymous() || !closure.captures.is_empty() {
+            if pointer.is_curried()
+                || pointer.is_anonymous()
+                || !closure.captures.is_empty()
+                || receiver.is_some()
+            {
                 return self.unsupported("a call to a function value that is not a plain function");
             }
             return self.call_built_in(key, pointer.fn_name(), &args);
@@ -137,10 +161,15 @@ impl Lowering<'_> {
                     Capture::Variable(identity) => this.captured(*identity)?,
                 });
             }
-            if all.iter().any(|arg| matches!(arg, Argument::Shared(_, identity) if this.locked.contains(identity))) {
+            let is_locked =
+                |identity| this.locked.contains(identity) || this.changing.contains(identity);
+            if all
+                .iter()
+                .any(|arg| matches!(arg, Argument::Shared(_, identity, _) if is_locked(identity)))
+            {
                 return this.unsupported("a closure that reads the variable whose method calls it");
             }
-            all.extend(args.into_iter().map(Argument::Value));
+            all.extend(args.into_iter().map(Argument::Value).chain(receiver));
             this.enter(&script, all)
         })
     }
@@ -154,38 +183,76 @@ impl Lowering<'_> {
         let value =
             self.remembered(cell.unwrap_or(address_of(value)), |this| this.constant(value))?;
         Ok(match cell {
-            Some(cell) => Argument::Shared(self.slot(value), cell),
+            Some(cell) => Argument::Shared(self.slot(value), cell, Access::Captured),
             None => Argument::Value(value),
         })
     }
 
     fn captured(&self, identity: usize) -> Lowered<Argument> {
         match self.variables.iter().rfind(|variable| variable.identity == identity) {
-            Some(variable) => Ok(Argument::Shared(variable.slot, identity)),
+            Some(&Variable { slot, access: Access::Free, .. }) => {
+                Ok(Argument::Shared(slot, identity, Access::Enclosing))
+            }
+            Some(&Variable { slot, access, .. }) => Ok(Argument::Shared(slot, identity, access)),
             None => self.unsupported("a closure that outlives a variable which it captures"),
         }
     }
 
-    /// Calls a closure as `map` and `filter` do: with the index too, if it has a parameter for it.
+    /// Whether a value is a user's function that takes this many arguments.
+    pub(super) fn takes(&self, function: &Value, arity: usize) -> bool {
+        matches!(function, Value::Fixed(Fixed::Function(closure)) if self.target(closure, arity).is_some())
+    }
+
+    /// Calls the function that the built-in `name` was given.
+    pub(super) fn call_value(&mut self, name: &str, function: &Value, args: Vec<Value>) -> Lowered {
+        match function {
+            Value::Fixed(Fixed::Function(closure)) => self.call_closure(0, closure, args),
+            _ => self.no_rule(name, std::slice::from_ref(function)),
+        }
+    }
+
+    /// Calls a function as `map` and `filter` do. They try it with the item as `this`, then with the
+    /// item as an argument, and then with the index too. `reduce` puts its value `so_far` first.
     pub(super) fn call_on_item(
         &mut self,
         name: &str,
         function: &Value,
-        mut args: Vec<Value>,
+        so_far: Option<Value>,
+        item: Value,
         index: Word,
     ) -> Lowered {
-        if let Value::Fixed(Fixed::Function(closure)) = function
-            && closure.pointer.is_anonymous()
+        let Value::Fixed(Fixed::Function(closure)) = function else {
+            return self.no_rule(name, std::slice::from_ref(function));
+        };
+        let (pointer, mut args) = (&closure.pointer, Vec::from_iter(so_far));
+        let is_users = (0..3).any(|more| self.takes(function, args.len() + more));
+        // With the item as `this`, a built-in of the same name is found before the user's function.
+        if !pointer.is_anonymous()
+            && is_users
+            && self.host.has_built_in(pointer.fn_name(), pointer.curry().len() + args.len() + 1)
         {
-            if self.target(closure, args.len()).is_none() {
-                args.push(Value::Int(index));
-            }
-            return self.call_closure(0, closure, args);
+            return self.refuse(format!(
+                "it passes `{}` to `{name}`, and a built-in has that name too; rename it",
+                pointer.fn_name()
+            ));
         }
-        self.unsupported(format_args!("`{name}` with anything but a closure"))
+        if !is_users && (!args.is_empty() || name == "for_each") {
+            return self
+                .unsupported(format_args!("`{name}` with a built-in function; write a closure"));
+        }
+        if name == "for_each" || self.takes(function, args.len()) {
+            args.extend((!self.takes(function, args.len())).then_some(Value::Int(index)));
+            return self.scoped(|this| {
+                let receiver = Argument::This(this.slot(item), Access::Constant);
+                this.call_closure_on(0, closure, Some(receiver), args)
+            });
+        }
+        args.push(item);
+        args.extend((is_users && !self.takes(function, args.len())).then_some(Value::Int(index)));
+        self.call_closure(0, closure, args)
     }
 
-    fn enter(&mut self, script: &Script, args: Vec<Argument>) -> Lowered {
+    pub(super) fn enter(&mut self, script: &Script, args: Vec<Argument>) -> Lowered {
         let is_it = |routine: &Routine| Rc::ptr_eq(&routine.script.definition, &script.definition);
         let known = self.routines.iter().position(is_it);
         if known.is_none() && !self.inlining.contains(&address_of(&*script.definition)) {
@@ -194,6 +261,9 @@ impl Lowering<'_> {
         let value = |arg| match arg {
             Argument::Value(value) => Ok(value),
             Argument::Shared(..) => self.unsupported("a closure that calls itself"),
+            Argument::This(..) => {
+                self.refuse("it has a method that calls itself; pass `this` as a parameter")
+            }
         };
         let args = args.into_iter().map(value).collect::<Lowered<Vec<_>>>()?;
         let index = known.unwrap_or_else(|| {
@@ -218,22 +288,24 @@ impl Lowering<'_> {
         let outer = std::mem::replace(&mut self.frame, frame);
         self.inlining.push(address_of(&*script.definition));
         let end = self.scoped(|this| {
-            for (name, arg) in script.definition.params.iter().zip(args) {
+            for (name, arg) in
+                script.definition.params.iter().cloned().chain(["this".into()]).zip(args)
+            {
                 match arg {
-                    Argument::Value(value) => this.declare(name, value, Access::Free),
-                    Argument::Shared(slot, identity) => {
-                        this.variables.push(Variable {
-                            name: name.clone(),
-                            slot,
-                            identity,
-                            access: Access::Captured,
-                        });
+                    Argument::Value(value) => this.declare(&name, value, Access::Free),
+                    Argument::Shared(slot, identity, access) => {
+                        this.variables.push(Variable { name, slot, identity, access })
+                    }
+                    Argument::This(slot, access) => {
+                        this.variables.push(Variable { name, slot, identity: 0, access })
                     }
                 }
             }
             let mut value = Ok(Value::Unit);
-            for_each_statement(&script.definition, |statement| {
-                value = this.statement(statement);
+            walk(&script.definition, &mut |path| {
+                if let [ASTNode::Stmt(statement)] = path {
+                    value = this.statement(statement);
+                }
                 value.is_ok()
             });
             value

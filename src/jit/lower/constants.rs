@@ -7,13 +7,16 @@ use rhai::{Dynamic, FnPtr, ImmutableString};
 
 use super::state::{Lowered, Lowering};
 use super::types::{Fixed, Type};
-use super::value::{Range, Value};
-use crate::jit::ir::Word;
+use super::value::{Array, Fields, Range, Value};
+use crate::jit::ir::{Interval, Word};
 
 const MAX_NESTING: usize = 16;
 
 /// A constant array that is longer than this goes straight into a table, instead of being a list.
 const MAX_LIST: usize = 32;
+
+/// A constant map with more keys than this is a dictionary.
+const MAX_FIELDS: usize = 64;
 
 impl Lowering<'_> {
     pub(super) fn constant(&mut self, value: &Dynamic) -> Lowered {
@@ -50,8 +53,13 @@ impl Lowering<'_> {
         let Some(depth) = depth.checked_sub(1) else {
             return self.unsupported("so deeply nested a value");
         };
-        let span = |from, to| {
-            Value::Range(Range { from: Word::Const(from), to: Word::Const(to), step: None })
+        let span = |from, to, inclusive| {
+            Value::Range(Range {
+                from: Word::Const(from),
+                to: Word::Const(to),
+                step: None,
+                inclusive,
+            })
         };
         Ok(if let Ok(n) = value.as_int() {
             Value::Int(Word::Const(n))
@@ -59,9 +67,14 @@ impl Lowering<'_> {
             Value::Float(Word::float(x))
         } else if let Ok(truth) = value.as_bool() {
             Value::Bool(Word::Const(truth.into()))
+        } else if let Ok(c) = value.as_char() {
+            Value::Char(Word::Const(c as i64))
         } else if value.is_unit() {
             Value::Unit
         } else if let Ok(items) = value.as_array_ref() {
+            if let Some(table) = self.table_of_numbers(&items) {
+                return Ok(table);
+            }
             let items = items.iter().map(|item| self.convert(item, depth));
             let items = items.collect::<Lowered<Vec<_>>>()?;
             return self.constant_array(items);
@@ -69,17 +82,22 @@ impl Lowering<'_> {
             let field = |(key, value): (&_, _)| {
                 Ok((ImmutableString::from(key), self.convert(value, depth)?))
             };
-            Value::Map(fields.iter().map(field).collect::<Lowered<_>>()?)
+            let fields: Fields = fields.iter().map(field).collect::<Lowered<_>>()?;
+            if fields.len() > MAX_FIELDS {
+                self.as_dictionary(&Value::Map(fields))?.shared()
+            } else {
+                Value::Map(fields)
+            }
         } else if let Some(text) = value.read_lock::<ImmutableString>() {
             Value::Fixed(Fixed::Text(text.clone()))
         } else if let Some(function) = value.read_lock::<FnPtr>() {
             Value::function(function.clone(), Vec::new())
         } else if let Some(range) = value.read_lock::<Exclusive<i64>>() {
-            span(range.start, range.end)
+            span(range.start, range.end, false)
         } else if let Some(range) =
             value.read_lock::<RangeInclusive<i64>>().filter(|r| *r.end() < i64::MAX)
         {
-            span(*range.start(), range.end() + 1)
+            span(*range.start(), range.end() + 1, true)
         } else if let Some(record) = self.host.record(value) {
             let address = self.ir.table(record.words.into_iter().map(Word::Const).collect());
             Value::record(&record.layout, address)
@@ -93,16 +111,33 @@ impl Lowering<'_> {
         })
     }
 
+    /// A long array of integers, or of floats, without the cost of making a `Value` of each.
+    fn table_of_numbers(&mut self, items: &[Dynamic]) -> Option<Value> {
+        let first = items.first().filter(|_| items.len() > MAX_LIST)?;
+        let (mut words, mut bounds) =
+            (Vec::with_capacity(items.len()), Interval::new(i64::MAX, i64::MIN));
+        let is_float = first.is_float();
+        for item in items {
+            let word = if is_float {
+                item.as_float().ok()?.to_bits() as i64
+            } else {
+                item.as_int().ok()?
+            };
+            bounds = bounds.hull(Interval::new(word, word));
+            words.push(Word::Const(word));
+        }
+        let (item, len) = (
+            Rc::new(if is_float { Type::Float } else { Type::Int(bounds) }),
+            Word::count(items.len()),
+        );
+        Some(Value::Array(Array { item, address: self.ir.table(words), len, room: Word::ZERO }))
+    }
+
     fn constant_array(&mut self, items: Vec<Value>) -> Lowered {
         if items.len() <= MAX_LIST {
             return Ok(Value::list(items));
         }
-        // Check the item type's size after each item. Every different string adds a case to the
-        // union, so it could otherwise grow very large.
-        items.iter().try_fold(Type::NEVER, |all, item| {
-            let all = all.join(&item.type_in(&self.ir).in_memory());
-            self.check_weight(&all).map(|()| all)
-        })?;
-        Ok(Value::Array(self.in_memory(&Value::list(items), &Type::NEVER)?).shared())
+        let items = self.alike(Value::list(items))?;
+        Ok(Value::Array(self.in_memory(&items, &Type::NEVER)?).shared())
     }
 }

@@ -1,9 +1,9 @@
 //! Expressions, other than calls and chains.
 
-use rhai::{Dynamic, Expr, ImmutableString, Namespace};
+use rhai::{Dynamic, Expr, Namespace};
 
 use super::state::{Lowered, Lowering, address_of};
-use super::types::Fixed;
+
 use super::value::Value;
 use crate::jit::ir::Word;
 
@@ -13,8 +13,9 @@ pub(super) fn module_of(namespace: &Namespace) -> Option<String> {
 }
 
 /// The name of a variable that is not qualified by a module.
-pub(super) fn plain_name(expression: &Expr) -> Option<&ImmutableString> {
+pub(super) fn plain_name(expression: &Expr) -> Option<&str> {
     match expression {
+        Expr::ThisPtr(_) => Some("this"),
         Expr::Variable(variable, ..) if variable.2.is_empty() => Some(&variable.1),
         _ => None,
     }
@@ -28,7 +29,7 @@ impl Lowering<'_> {
             Expr::BoolConstant(truth, _) => Ok(Value::Bool(Word::Const((*truth).into()))),
             Expr::IntegerConstant(n, _) => Ok(Value::Int(Word::Const(*n))),
             Expr::FloatConstant(x, _) => Ok(Value::Float(Word::float(**x))),
-            Expr::StringConstant(text, _) => Ok(Value::Fixed(Fixed::Text(text.clone()))),
+            Expr::StringConstant(text, _) => Ok(Value::text(text.clone())),
             Expr::DynamicConstant(value, _) => {
                 self.remembered(address_of(expression), |this| this.constant(value))
             }
@@ -54,9 +55,16 @@ impl Lowering<'_> {
             Expr::And(terms, _) => self.short_circuit(terms, Word::ZERO),
             Expr::Or(terms, _) => self.short_circuit(terms, Word::ONE),
             Expr::Coalesce(terms, _) => self.coalesce(terms),
-            Expr::InterpolatedString(..) => self.unsupported("a string with `${...}`"),
-            Expr::CharConstant(..) => self.unsupported("a character"),
-            _ => self.unsupported("`this`"),
+            Expr::InterpolatedString(parts, _) => {
+                let parts = self.expressions(parts)?;
+                self.concatenated(address_of(expression), &parts)
+            }
+            Expr::CharConstant(c, _) => Ok(Value::Char(Word::Const(*c as i64))),
+            Expr::ThisPtr(_) => match self.variable("this") {
+                Some(variable) => Ok(self.read(variable.slot)),
+                None => self.unsupported("`this` outside a method"),
+            },
+            _ => self.unsupported("this kind of expression"),
         }
     }
 

@@ -3,9 +3,9 @@
 use super::state::{Edge, Lowered, Lowering, Stop};
 use super::types::Type;
 use super::value::Value;
-use crate::jit::ir::{Exit, Word};
+use crate::jit::ir::{Exit, Interval, Word};
 
-/// The largest type allowed, which is more than any heuristic needs. Without a limit, the analysis
+/// The largest type allowed, which is more than any rule needs. Without a limit, the analysis
 /// of a loop that nests a value ever deeper would not end.
 const MAX_TYPE_WEIGHT: usize = 200;
 
@@ -48,16 +48,55 @@ impl Lowering<'_> {
                     varying.push((slot, types.fold(Type::NEVER, |all, one| all.join(&one))));
                 }
             }
-            let block = self.meeting_point(&varying, &mut values)?;
+            varying.iter().try_for_each(|slot| self.check_weight(&slot.1))?;
+            let mut arrivals = Vec::new();
             for edge in edges.drain(..) {
                 self.ir.current = edge.block;
-                self.jump(block, &varying, &edge.values)?;
+                let words = self.words_of_slots(&varying, &edge.values)?;
+                arrivals.push((self.ir.current, words));
             }
-            self.ir.current = block;
+            let bounds: Vec<_> = varying.iter().flat_map(|slot| slot.1.intervals()).collect();
+            let mut words = self.meet(&arrivals, &bounds).into_iter();
+            for (slot, of) in &varying {
+                values[*slot] = Value::from_words(of, &mut words);
+            }
         }
         let result = values.pop().ok_or(Stop::Unreachable);
         self.slots = values;
         result
+    }
+
+    /// Joins blocks that each bring some words, and gives the words as they are afterwards. One that
+    /// is the same from every block, as an array's address and room often are, needs no parameter.
+    fn meet(&mut self, arrivals: &[(usize, Vec<Word>)], bounds: &[Interval]) -> Vec<Word> {
+        let mut words = arrivals[0].1.clone();
+        let differs =
+            |&index: &usize| arrivals.iter().any(|arrival| arrival.1[index] != words[index]);
+        let differing: Vec<usize> = (0..words.len()).filter(differs).collect();
+        let interval = |&index: &usize| {
+            let seen = arrivals.iter().map(|arrival| self.ir.interval(arrival.1[index]));
+            seen.reduce(Interval::hull)
+                .and_then(|seen| seen.overlap(bounds[index]))
+                .unwrap_or(bounds[index])
+        };
+        let intervals: Vec<_> = differing.iter().map(interval).collect();
+        let (block, params) = self.ir.block(&intervals);
+        for (from, brought) in arrivals {
+            self.ir.current = *from;
+            self.ir
+                .exit(Exit::Jump(block, differing.iter().map(|&index| brought[index]).collect()));
+        }
+        self.ir.current = block;
+        differing.into_iter().zip(params).for_each(|(index, param)| words[index] = param);
+        words
+    }
+
+    fn words_of_slots(&mut self, varying: &[(usize, Type)], slots: &[Value]) -> Lowered<Vec<Word>> {
+        let mut words = Vec::new();
+        for (slot, of) in varying {
+            words.extend(self.words(&slots[*slot], of)?);
+        }
+        Ok(words)
     }
 
     /// Makes a block with parameters for the `varying` slots, and sets those slots to the
@@ -90,10 +129,7 @@ impl Lowering<'_> {
         varying: &[(usize, Type)],
         slots: &[Value],
     ) -> Lowered<()> {
-        let mut args = Vec::new();
-        for (slot, of) in varying {
-            args.extend(self.words(&slots[*slot], of)?);
-        }
+        let args = self.words_of_slots(varying, slots)?;
         self.ir.exit(Exit::Jump(block, args));
         Ok(())
     }
@@ -118,7 +154,7 @@ impl Lowering<'_> {
         if let [yes, no] = &edges[..]
             && [yes.block, no.block] == arms
             && yes.values.iter().zip(&no.values).all(|(a, b)| a == b || scalars(a, b).is_some())
-            && self.ir.run_both(head, arms)
+            && self.ir.run_both(head, condition, arms)
         {
             let pairs = yes.values.iter().zip(&no.values);
             let mut pick = |(a, b): (&Value, &Value)| match scalars(a, b) {
@@ -142,7 +178,9 @@ impl Lowering<'_> {
         for (flag, case) in cases.iter() {
             let [here, next] = self.ir.branch(*flag);
             (self.ir.current, self.ir.position) = (here, position);
+            self.case_block = Some(here);
             self.follow(&slots, &mut edges, |this| then(this, case.clone()))?;
+            self.case_block = None;
             self.ir.current = next;
         }
         self.ir.exit(Exit::Fault(position));
@@ -174,6 +212,14 @@ impl Lowering<'_> {
         }
     }
 
+    /// Whether a value is `true`. This is how `filter` and its like read a test's answer.
+    pub(super) fn is_true(&mut self, value: Value) -> Lowered<Word> {
+        let or_false =
+            |case| if let Value::Bool(_) = case { case } else { Value::Bool(Word::ZERO) };
+        let truth = self.split(value, &mut |_, case| Ok(or_false(case)))?;
+        self.truth(truth)
+    }
+
     pub(super) fn int(&mut self, value: Value) -> Lowered<Word> {
         match self.only(value, |case| matches!(case, Value::Int(_)))? {
             Value::Int(word) => Ok(word),
@@ -193,6 +239,7 @@ fn scalars(a: &Value, b: &Value) -> Option<Scalars> {
     match (a, b) {
         (Value::Bool(a), Value::Bool(b)) => Some((Value::Bool, *a, *b)),
         (Value::Int(a), Value::Int(b)) => Some((Value::Int, *a, *b)),
+        (Value::Char(a), Value::Char(b)) => Some((Value::Char, *a, *b)),
         (Value::Float(a), Value::Float(b)) => Some((Value::Float, *a, *b)),
         _ => None,
     }

@@ -1,8 +1,10 @@
 //! The built-in functions, however they are called: `abs(x)`, `x.abs()` or, for some, `x.len`.
 
+use super::maps::field;
 use super::state::{Lowered, Lowering};
 use super::value::{Range, Value};
 use crate::jit::ir::{Interval, Maths, Op, Word};
+use crate::jit::layout::Object;
 
 /// The functions on numbers that are not in `Maths`.
 const ON_NUMBERS: &[&str] = &[
@@ -22,16 +24,49 @@ const ON_NUMBERS: &[&str] = &[
     "range",
 ];
 
+/// Functions that are an error on `()` or a number.
+const ON_COLLECTIONS: &[&str] = &[
+    "all",
+    "contains",
+    "ends_with",
+    "extract",
+    "filter",
+    "find",
+    "get",
+    "index_of",
+    "is_empty",
+    "keys",
+    "len",
+    "map",
+    "parse_int",
+    "reduce",
+    "some",
+    "split",
+    "starts_with",
+    "sub_string",
+    "to_chars",
+    "to_lower",
+    "to_upper",
+    "values",
+];
+
 impl Lowering<'_> {
     pub(super) fn built_in(&mut self, key: usize, name: &str, args: &[Value]) -> Lowered {
+        if name == "step" && (1..=3).contains(&args.len()) {
+            return self.step(args);
+        }
         self.split_all(args, &mut |this, args| match (name, args) {
+            ("to_string", [_]) => this.concatenated(key, args),
+            ("type_of", [value]) => this.type_name(value),
+            ("board" | "queens", [items]) => this.make_record(name, items),
+            ("get_bit", [bits @ Value::Int(_), index]) => this.index(bits, index),
             ("PI", []) => Ok(Value::Float(Word::float(std::f64::consts::PI))),
             ("E", []) => Ok(Value::Float(Word::float(std::f64::consts::E))),
             ("zero", [_] | [_, _]) => Ok(Value::Int(Word::ZERO)),
-            ("assert", [Value::Bool(holds)] | [Value::Bool(holds), Value::Fixed(_)]) => {
+            ("assert", [Value::Bool(holds)] | [Value::Bool(holds), _]) => {
                 this.guard(*holds).map(|()| Value::Unit)
             }
-            ("contains", [Value::Range(Range { from, to, step: None }), Value::Int(n)]) => {
+            ("contains", [Value::Range(Range { from, to, step: None, .. }), Value::Int(n)]) => {
                 let (above, below) =
                     (this.ir.binary(Op::Le, *from, *n), this.ir.binary(Op::Lt, *n, *to));
                 Ok(Value::Bool(this.ir.binary(Op::And, above, below)))
@@ -40,6 +75,9 @@ impl Lowering<'_> {
                 this.straight_line(key, [a, b])
             }
             (_, [items, rest @ ..]) if items.is_array() => this.query(key, name, items, rest),
+            (_, [text, rest @ ..]) if text.is_text() => this.on_text(key, name, text, rest),
+            (_, [map, rest @ ..]) if map.is_map() => this.on_map(key, name, map, rest),
+            (_, [Value::Char(c), rest @ ..]) => this.on_char(name, *c, rest),
             (_, [Value::Record(kind, address), rest @ ..]) => {
                 this.access(kind, *address, name, Some(rest))
             }
@@ -49,6 +87,7 @@ impl Lowering<'_> {
             (_, [Value::Unit, ..]) if matches!(name, "len" | "contains" | "index_of") => {
                 this.fault()
             }
+            _ if this.is_in_case() && ON_COLLECTIONS.contains(&name) => this.fault(),
             _ => this.unsupported(format_args!("`{name}`")),
         })
     }
@@ -56,10 +95,17 @@ impl Lowering<'_> {
     /// Lowers `value.name`. The value must not be a union.
     pub(super) fn property(&mut self, value: &Value, name: &str) -> Lowered {
         match (value, name) {
-            (Value::Map(fields), _) => match fields.iter().find(|field| field.0 == name) {
-                Some(field) => Ok(field.1.clone()),
-                None => self.unsupported(format_args!("the key `{name}`, which the map lacks")),
+            (Value::Map(fields), _) => match field(fields, name) {
+                Some(field) => Ok(field.clone()),
+                // The script may know that this is not reached, as when each kind of move has its
+                // own keys.
+                None => self.fault(),
             },
+            (Value::Object(Object::Dictionary, _), _) => {
+                self.looked_up(value, &Value::text(name), None)
+            }
+            (Value::Object(object, fields), _) => self.object_property(*object, fields, name),
+            (_, "len" | "is_empty") if value.is_text() => self.on_text(0, name, value, &[]),
             (Value::Record(kind, address), _) => self.access(kind, *address, name, None),
             (Value::List(_) | Value::Array(_), "len" | "is_empty")
             | (Value::Int(_), "is_odd" | "is_even" | "is_zero")
@@ -70,6 +116,23 @@ impl Lowering<'_> {
             (Value::Int(_) | Value::Float(_), _) => self.fault(),
             _ => self.no_rule(&format!(".{name}"), std::slice::from_ref(value)),
         }
+    }
+
+    fn type_name(&mut self, value: &Value) -> Lowered {
+        Ok(Value::text(match value {
+            Value::Unit => "()",
+            Value::Bool(_) => "bool",
+            Value::Int(_) => "i64",
+            Value::Float(_) => "f64",
+            Value::Char(_) => "char",
+            Value::Object(Object::Step, _) => "step",
+            Value::Object(Object::Position, _) => "position",
+            _ if value.is_text() => "string",
+            _ if value.is_array() => "array",
+            _ if value.is_map() => "map",
+            _ if value.is_function() => "Fn",
+            _ => return self.unsupported(format_args!("`type_of` on {}", value.describe())),
+        }))
     }
 
     fn straight_line(&mut self, key: usize, points: [&Value; 2]) -> Lowered {
@@ -120,11 +183,11 @@ impl Lowering<'_> {
                 Value::Bool(if name == "is_odd" { is_odd } else { self.ir.not(is_odd) })
             }
             ("is_nan" | "is_finite" | "is_infinite", _) => return self.fault(),
-            ("range", &[from, to]) => Value::Range(Range { from, to, step: None }),
+            ("range", &[from, to]) => Value::Range(Range::exclusive(from, to)),
             ("range", &[from, to, step]) => {
                 let moves = self.ir.binary(Op::Ne, step, Word::ZERO);
                 self.guard(moves)?;
-                Value::Range(Range { from, to, step: Some(step) })
+                Value::Range(Range { from, to, step: Some(step), inclusive: false })
             }
             _ => return Ok(None),
         }))

@@ -147,7 +147,7 @@ impl<'h> Lowering<'h> {
         Ok(())
     }
 
-    /// Loops over the items of a range, an array or a record. Unless the sequence is marked as
+    /// Loops over the items of a range, an array, a string or a record. Unless it is marked as
     /// shared, the body must not change it.
     pub(super) fn each(&mut self, key: usize, sequence: &Value, visit: Visit<'_, 'h>) -> Lowered {
         match sequence {
@@ -185,6 +185,10 @@ impl<'h> Lowering<'h> {
                     visit(this, Value::Int(item), index, exits)
                 })
             }
+            _ if sequence.is_text() => {
+                let chars = self.chars(sequence);
+                self.each(key, &chars, visit)
+            }
             _ => self.no_rule("for", std::slice::from_ref(sequence)),
         }
     }
@@ -214,7 +218,7 @@ impl<'h> Lowering<'h> {
     }
 
     /// The number of items in a range, and an interval that holds them all.
-    fn extent(&mut self, Range { from, to, step }: Range) -> Lowered<(Word, Interval)> {
+    fn extent(&mut self, Range { from, to, step, .. }: Range) -> Lowered<(Word, Interval)> {
         let (first, end) = (self.ir.interval(from), self.ir.interval(to));
         let span = self.ir.checked(Op::Sub, to, from);
         let Some(step) = step else {

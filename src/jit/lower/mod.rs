@@ -15,24 +15,35 @@
 //!   values. Types are inferred only in this way; a script declares none.
 //! - A *list* is an array whose items are tracked one by one at compile time. An *array* is in
 //!   memory, and its length may vary.
+//! - A *map* has keys that are known at compile time, and a *dictionary* is a map whose keys vary.
 //! - A *routine* is a recursive function, which is compiled by itself instead of being inlined.
 //! - A *native* is Rust code that a domain supplies for its records, such as `manhattan`.
 
 mod array_methods;
+mod array_queries;
 mod arrays;
 mod calls;
 mod chains;
+mod comparisons;
 mod constants;
 mod entry;
 mod expressions;
 mod flow;
+mod formatting;
 mod functions;
 mod loops;
+mod maps;
+mod methods;
+mod objects;
 mod operators;
 mod records;
+mod slices;
+mod sorting;
 mod state;
 mod statements;
+mod strings;
 mod types;
+mod updates;
 mod value;
 
 pub(super) use entry::lower;

@@ -1,13 +1,9 @@
 //! Rhai's operators, with exactly the interpreter's results.
 
-use std::mem::discriminant;
-
+use super::comparisons::COMPARISONS;
 use super::state::{Lowered, Lowering};
-use super::types::Fixed;
 use super::value::{Range, Value};
-use crate::jit::ir::{Interval, Maths, Op, Word};
-
-const COMPARISONS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
+use crate::jit::ir::{Interval, Maths, Op, TextFunction, Word};
 
 impl Lowering<'_> {
     /// Lowers an operator. `key` identifies its node in the syntax tree, in case it needs a loop.
@@ -27,10 +23,17 @@ impl Lowering<'_> {
             ("&" | "|" | "^", [Value::Bool(a), Value::Bool(b)]) => {
                 Ok(Value::Bool(this.bitwise(op, *a, *b)))
             }
-            ("+", [a, b]) if a.is_array() && b.is_array() => this.appended(key, a.clone(), b),
-            ("+", [Value::Fixed(Fixed::Text(_)), _] | [_, Value::Fixed(Fixed::Text(_))]) => {
-                this.unsupported("`+` on a string")
+            ("+", [a, b]) if a.is_array() && b.is_array() => this.joined(args),
+            ("+", [a, b]) if a.is_map() && b.is_map() => this.merged_maps(key, a, b),
+            ("+", [Value::Char(_), Value::Char(_)]) => this.concatenated(key, args),
+            ("+", [a, b]) if a.is_text() || b.is_text() => this.concatenated(key, args),
+            ("-", [a, b]) if a.is_text() && b.is_text_or_char() => {
+                this.text_function(TextFunction::Replace, args, Word::ZERO)
             }
+            ("..", [Value::Int(from), Value::Unit]) => {
+                Ok(Value::Range(Range::exclusive(*from, Word::Const(i64::MAX))))
+            }
+            (".." | "..=", [Value::Unit, Value::Int(to)]) => this.on_ints(op, Word::ZERO, *to),
             _ => this.no_rule(op, args),
         })
     }
@@ -44,16 +47,18 @@ impl Lowering<'_> {
         value: Value,
     ) -> Lowered {
         self.split_all(&[target, value], &mut |this, args| match args {
-            [items, item] if op == "+" && items.is_array() && !item.is_array() => {
-                this.pushed(items.clone(), item.clone())
+            _ if op != "+" => this.operate(key, op, args),
+            [items, more] if items.is_array() && more.is_array() => this.appended(items, more),
+            [items, item] if items.is_array() => this.pushed(items.clone(), item.clone()),
+            [text, more] if text.is_text() => this.appended_text(key, text, more),
+            [Value::Char(_), more] if more.is_text() => {
+                // A character to which nothing is added stays a character.
+                let len = this.chars(more).len();
+                this.guard(len)?;
+                this.operate(key, op, args)
             }
             _ => this.operate(key, op, args),
         })
-    }
-
-    pub(super) fn equal(&mut self, key: usize, a: Value, b: Value) -> Lowered<Word> {
-        let same = self.operate(key, "==", &[a, b])?;
-        self.truth(same)
     }
 
     /// A number as a float.
@@ -110,7 +115,7 @@ impl Lowering<'_> {
             "&" | "|" | "^" => self.bitwise(op, a, b),
             ".." | "..=" => {
                 let to = self.ir.checked(Op::Add, b, Word::Const((op == "..=").into()));
-                return Ok(Value::Range(Range { from: a, to, step: None }));
+                return Ok(Value::Range(Range { from: a, to, step: None, inclusive: op == "..=" }));
             }
             _ => return self.unsupported(format_args!("`{op}`")),
         }))
@@ -128,69 +133,5 @@ impl Lowering<'_> {
             (Some(op), Some(x), Some(y)) => Ok(Value::Float(self.ir.binary(op, x, y))),
             _ => self.fault(),
         }
-    }
-
-    fn compare(&mut self, key: usize, op: &str, a: &Value, b: &Value) -> Lowered<Word> {
-        if let (Value::Int(a), Value::Int(b)) | (Value::Bool(a), Value::Bool(b)) = (a, b) {
-            return Ok(match op {
-                "==" => self.ir.binary(Op::Eq, *a, *b),
-                "!=" => self.ir.binary(Op::Ne, *a, *b),
-                "<" => self.ir.binary(Op::Lt, *a, *b),
-                "<=" => self.ir.binary(Op::Le, *a, *b),
-                ">" => self.ir.binary(Op::Lt, *b, *a),
-                _ => self.ir.binary(Op::Le, *b, *a),
-            });
-        }
-        if let (Some(x), Some(y)) = (self.real(a), self.real(b)) {
-            return Ok(self.compare_floats(op, x, y));
-        }
-        let is_alike = discriminant(a) == discriminant(b) || (a.is_array() && b.is_array());
-        let is_equality = matches!(op, "==" | "!=");
-        let same = match (a, b) {
-            // In Rhai, values of different types are unequal, and `<`, `<=`, `>` and `>=` are false
-            // for them and for `()`.
-            _ if !is_alike || *a == Value::Unit => Word::Const((is_alike && is_equality).into()),
-            _ if !is_equality => return self.no_rule(op, &[a.clone(), b.clone()]),
-            (Value::Fixed(Fixed::Text(a)), Value::Fixed(Fixed::Text(b))) => {
-                Word::Const((a == b).into())
-            }
-            (Value::Record(kind, a), Value::Record(other, b)) if kind == other => {
-                self.records_equal(kind, *a, *b)?
-            }
-            _ if a.is_array() => {
-                let same = self.arrays_equal(key, a, b)?;
-                self.truth(same)?
-            }
-            _ => return self.no_rule(op, &[a.clone(), b.clone()]),
-        };
-        Ok(if op == "!=" { self.ir.not(same) } else { same })
-    }
-
-    /// Rhai compares the difference, relative to the larger number, with the machine epsilon.
-    fn compare_floats(&mut self, op: &str, x: Word, y: Word) -> Word {
-        let ir = &mut self.ir;
-        let product = ir.binary(Op::FloatMul, x, y);
-        let is_tiny = ir.binary(Op::FloatEq, product, Word::float(0.0));
-        let [x_size, y_size] = [x, y].map(|z| ir.unary(Op::FloatAbs, z));
-        // This is `f64::max`, which passes over a NaN.
-        let (x_is_number, y_is_larger) =
-            (ir.binary(Op::FloatEq, x, x), ir.binary(Op::FloatLt, x_size, y_size));
-        let larger = ir.select(y_is_larger, y_size, x_size);
-        let larger = ir.select(x_is_number, larger, y_size);
-        let scale = ir.select(is_tiny, Word::float(1.0), larger);
-        let (high, low) = if op.starts_with('<') { (y, x) } else { (x, y) };
-        let mut difference = ir.binary(Op::FloatSub, high, low);
-        if matches!(op, "==" | "!=") {
-            difference = ir.unary(Op::FloatAbs, difference);
-        }
-        let relative = ir.binary(Op::FloatDiv, difference, scale);
-        let holds = match op {
-            "==" => ir.binary(Op::FloatLe, relative, Word::float(f64::EPSILON)),
-            "<=" | ">=" => ir.binary(Op::FloatLt, Word::float(-f64::EPSILON), relative),
-            _ => return ir.binary(Op::FloatLt, Word::float(f64::EPSILON), relative),
-        };
-        // Only NaN and zero give a scale of zero, and Rhai takes them to be equal.
-        let has_no_scale = ir.binary(Op::FloatEq, scale, Word::float(0.0));
-        ir.binary(Op::Or, holds, has_no_scale)
     }
 }

@@ -2,8 +2,10 @@
 
 use std::rc::Rc;
 
+use rhai::Dynamic;
+
 use super::state::{Lowered, Lowering, address_of};
-use super::types::{Kind, Type};
+use super::types::{Fixed, Kind, Type};
 use super::value::{Array, Value};
 use crate::jit::ir::{Interval, NativeCall, Op, Service, Word};
 use crate::jit::layout::{Accessor, Column, Native};
@@ -84,6 +86,61 @@ impl Lowering<'_> {
             }
             _ => return unknown(self),
         }))
+    }
+
+    /// Lowers `board(items)` or `queens(items)`. The layout is that of a sample of the same size.
+    pub(super) fn make_record(&mut self, name: &str, items: &Value) -> Lowered {
+        let (sample, items) = match items {
+            Value::Fixed(Fixed::Text(text)) => {
+                let Some(record) = self.host.make(name, text.clone().into()) else {
+                    return self.fault();
+                };
+                let address = self.ir.table(record.words.into_iter().map(Word::Const).collect());
+                return Ok(Value::record(&record.layout, address));
+            }
+            Value::Record(kind, _) if name == "board" && kind.0.name.ends_with(name) => {
+                return Ok(items.clone());
+            }
+            _ if items.is_array() => self.sample_of(name, items)?,
+            _ => return self.no_rule(name, std::slice::from_ref(items)),
+        };
+        let Some(layout) = self.host.make(name, sample).map(|record| record.layout) else {
+            return self.fault();
+        };
+        let Some(Accessor::FromItems(words, code)) = (layout.accessor)("new", None) else {
+            return self.unsupported(format_args!("`{name}`"));
+        };
+        let (items, index) =
+            (self.in_memory(&items, &Type::NEVER)?, Word::count(self.natives.len()));
+        self.natives.push(NativeCall { code, words, room: layout.words });
+        let (has_all, address) = (
+            self.ir.binary(Op::Eq, items.len, Word::count(words)),
+            self.allocate(Word::count(layout.words))?,
+        );
+        self.guard(has_all)?;
+        let is_valid =
+            self.service(Service::Native, [index, items.address, items.address, address]);
+        self.guard(is_valid).map(|()| Value::record(&layout, address))
+    }
+
+    /// The numbers from 0 up, in the shape of an array of numbers or of rows; and its own numbers.
+    fn sample_of(&mut self, name: &str, items: &Value) -> Lowered<(Dynamic, Value)> {
+        let is_int = |of: &Type| matches!(of, Type::Int(_));
+        match (items.len(), &*self.item_type(items)) {
+            (Word::Const(len), of) if is_int(of) => Ok(((0..len).collect(), items.clone())),
+            (Word::Const(rows), Type::Array(of, cols))
+                if is_int(of) && cols.single().is_some() && rows <= MAX_SPELLED_OUT as i64 =>
+            {
+                let row = |row: i64| (row * cols.low..(row + 1) * cols.low).collect::<Dynamic>();
+                let parts = (0..rows)
+                    .map(|row| self.item(items, Word::Const(row)))
+                    .collect::<Lowered<Vec<_>>>()?;
+                Ok(((0..rows).map(row).collect(), self.joined(&parts)?))
+            }
+            _ => self.unsupported(format_args!(
+                "`{name}` on an array that may vary in its length, or hold anything but integers"
+            )),
+        }
     }
 
     /// A constant, or its entry at the one argument.

@@ -35,7 +35,10 @@ pub(super) struct Variable {
 pub(super) enum Access {
     Free,
     Constant,
+    /// Captured from outside the compiled function, so that to change it would be a side effect.
     Captured,
+    /// A variable of the compiled function, seen from a closure that it has made.
+    Enclosing,
 }
 
 /// An unfinished block that will jump to a merge. `values` holds the slots at its end, followed by
@@ -85,6 +88,18 @@ pub(super) struct Lowering<'h> {
     /// The identities of the variables whose methods are being called. Rhai locks such a variable,
     /// so a closure may not read it meanwhile.
     pub(super) locked: Vec<usize>,
+    /// The identities of the variables that are being changed, whose slots are empty meanwhile.
+    pub(super) changing: Vec<usize>,
+    /// The slots whose values are on loan to a call, without having been marked as shared.
+    pub(super) lent: Vec<usize>,
+    /// The identities of the variables that closures have captured.
+    pub(super) enclosed: HashSet<usize>,
+    /// The block with which the latest case of a union began.
+    pub(super) case_block: Option<BlockId>,
+    /// The address of the last link of the chain that a `for` is about to loop over.
+    pub(super) looped_over: usize,
+    /// The hash indexes of constant arrays, by their table and length.
+    pub(super) indexes: HashMap<[Word; 2], Word>,
     /// The names that the closure about to be made will capture.
     pub(super) sharing: Vec<ImmutableString>,
     /// The constants that have been converted, by their address and that of the file which uses
@@ -117,6 +132,12 @@ impl<'h> Lowering<'h> {
             routines: Vec::new(),
             is_stale: false,
             locked: Vec::new(),
+            changing: Vec::new(),
+            lent: Vec::new(),
+            enclosed: HashSet::default(),
+            case_block: None,
+            looped_over: 0,
+            indexes: HashMap::default(),
             sharing: Vec::new(),
             constants: HashMap::default(),
             members: HashMap::default(),
@@ -153,11 +174,17 @@ impl<'h> Lowering<'h> {
         Err(Stop::Unreachable)
     }
 
-    /// Handles an operation that cannot be lowered for these arguments. On `()` or a bool it is an
-    /// error in the script, which may never be reached, so it only faults. Otherwise the function
-    /// is refused.
+    /// Whether the operation being lowered is on one case of a union. Such a case may never arise
+    /// here, as when the script knows which items of a mixed array are numbers.
+    pub(super) fn is_in_case(&self) -> bool {
+        self.case_block == Some(self.ir.current)
+    }
+
+    /// Handles an operation that cannot be lowered for these arguments. On `()`, a bool or one case
+    /// of a union it is an error in the script, which may never be reached, so it only faults.
+    /// Otherwise the function is refused.
     pub(super) fn no_rule<T>(&mut self, operation: &str, args: &[Value]) -> Lowered<T> {
-        if args.iter().any(|arg| matches!(arg, Value::Unit | Value::Bool(_))) {
+        if self.is_in_case() || args.iter().any(|arg| matches!(arg, Value::Unit | Value::Bool(_))) {
             return self.fault();
         }
         let args: Vec<String> = args.iter().map(Value::describe).collect();
@@ -217,6 +244,22 @@ impl<'h> Lowering<'h> {
     pub(super) fn read(&mut self, slot: usize) -> Value {
         self.slots[slot] = self.take(slot).shared();
         self.slots[slot].clone()
+    }
+
+    /// Gives a slot's value to `borrow`. The slot remains the only owner of its arrays, and so can
+    /// still write to them in place, unless the result might refer to them.
+    pub(super) fn lend(
+        &mut self,
+        slot: usize,
+        borrow: impl FnOnce(&mut Self, Value) -> Lowered,
+    ) -> Lowered {
+        self.lent.push(slot);
+        let result = borrow(self, self.slots[slot].clone().shared());
+        self.lent.pop();
+        if result.as_ref().is_ok_and(Value::refers_to_memory) {
+            self.read(slot);
+        }
+        result
     }
 
     pub(super) fn take(&mut self, slot: usize) -> Value {

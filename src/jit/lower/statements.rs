@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use rhai::{ASTFlags, Dynamic, Expr, FlowControl, Ident, RangeCase, Stmt, SwitchCasesCollection};
 
+use super::chains::nodes_of;
 use super::flow::if_reached;
 use super::loops::Loop;
 use super::state::{Access, Exits, Lowered, Lowering, Stop, address_of};
-use super::types::Fixed;
+
 use super::value::Value;
-use crate::jit::ir::{Maths, Op, Word, case_hash};
+use crate::jit::ir::{Maths, Op, TextFunction, Word, case_hash};
 
 /// The most arms in a `switch`. Each is translated inside the one before, so this bounds the
 /// recursion.
@@ -153,7 +154,8 @@ impl Lowering<'_> {
         counter: Option<&Ident>,
         flow: &FlowControl,
     ) -> Lowered {
-        let sequence = self.expression(&flow.expr)?;
+        self.looped_over = nodes_of(&flow.expr).1.last().map_or(0, |[node, _]| address_of(*node));
+        let sequence = self.expression(&flow.expr)?.shared();
         self.split(sequence, &mut |this, sequence| {
             this.each(key, &sequence, &|this, value, index, exits| {
                 this.scoped(|this| {
@@ -179,7 +181,15 @@ impl Lowering<'_> {
                 self.ir.select(*truth, yes, no)
             }
             Value::Unit => Word::Const(case_hash(&Dynamic::UNIT)),
-            Value::Fixed(Fixed::Text(text)) => Word::Const(case_hash(&text.clone().into())),
+            Value::Char(c) => self.ir.unary(Op::Call(Maths::HASH_CHAR), *c),
+            _ if subject.is_text() => {
+                let hash = self.text_function(
+                    TextFunction::Hash,
+                    std::slice::from_ref(subject),
+                    Word::ZERO,
+                )?;
+                self.int(hash)?
+            }
             _ => return self.unsupported(format_args!("`switch` on {}", subject.describe())),
         };
         let cases = switch

@@ -27,6 +27,7 @@ pub(super) enum Type {
     Object(Object, Vec<(ImmutableString, Type)>),
     Range {
         stepped: bool,
+        inclusive: bool,
     },
     Record(Kind),
     Fixed(Fixed),
@@ -85,6 +86,11 @@ impl Type {
 
     pub(super) fn cases(&self) -> &[Self] {
         if let Self::Union(cases) = self { cases } else { std::slice::from_ref(self) }
+    }
+
+    /// Whether it is a whole number, a character or a bool, which compare as their words do.
+    pub(super) fn is_plain(&self) -> bool {
+        matches!(self, Self::Int(_) | Self::Char | Self::Bool)
     }
 
     /// The length of a string, whether it is constant or varies.
@@ -209,7 +215,7 @@ impl Type {
             Self::Map(fields) | Self::Object(_, fields) => {
                 fields.iter().flat_map(|field| field.1.intervals()).collect()
             }
-            Self::Range { stepped } => vec![Interval::ANY; 2 + usize::from(*stepped)],
+            Self::Range { stepped, .. } => vec![Interval::ANY; 2 + usize::from(*stepped)],
             Self::Union(cases) => cases
                 .iter()
                 .flat_map(|case| [vec![Interval::BOOL], case.intervals()].concat())

@@ -25,8 +25,8 @@ pub(super) enum Value {
     List(Rc<[Value]>),
     Array(Array),
     /// Sorted by key.
-    Map(Rc<[(ImmutableString, Value)]>),
-    Object(Object, Rc<[(ImmutableString, Value)]>),
+    Map(Fields),
+    Object(Object, Fields),
     Range(Range),
     /// A domain's value, such as a board, with the address of its words.
     Record(Kind, Word),
@@ -52,9 +52,23 @@ pub(super) struct Range {
     /// The end of the range, which is not part of it.
     pub(super) to: Word,
     pub(super) step: Option<Word>,
+    /// Whether it was written with `..=`. Rhai's slices treat such a range differently.
+    pub(super) inclusive: bool,
 }
 
+impl Range {
+    pub(super) fn exclusive(from: Word, to: Word) -> Self {
+        Self { from, to, step: None, inclusive: false }
+    }
+}
+
+pub(super) type Fields = Rc<[(ImmutableString, Value)]>;
+
 impl Value {
+    pub(super) fn text(text: impl Into<ImmutableString>) -> Self {
+        Self::Fixed(Fixed::Text(text.into()))
+    }
+
     pub(super) fn record(layout: &Rc<Layout>, address: Word) -> Self {
         Self::Record(Kind(Rc::clone(layout)), address)
     }
@@ -70,7 +84,13 @@ impl Value {
     /// Marks the value as having several holders, so that an array in it is copied before it is
     /// written.
     pub(super) fn shared(self) -> Self {
+        let share = |fields: Fields| {
+            fields.iter().map(|(key, field)| (key.clone(), field.clone().shared())).collect()
+        };
         match self {
+            _ if !self.owns_memory() => self,
+            Self::Map(fields) => Self::Map(share(fields)),
+            Self::Object(object, fields) => Self::Object(object, share(fields)),
             Self::Array(array) => Self::Array(Array { room: Word::ZERO, ..array }),
             Self::Text(chars) => Self::Text(Array { room: Word::ZERO, ..chars }),
             Self::Union(cases) => Self::Union(
@@ -78,6 +98,47 @@ impl Value {
             ),
             other => other,
         }
+    }
+
+    /// Whether some part of it may be written in place. The items of a list never may.
+    fn owns_memory(&self) -> bool {
+        match self {
+            Self::Array(array) | Self::Text(array) => array.room != Word::ZERO,
+            Self::Map(fields) | Self::Object(_, fields) => {
+                fields.iter().any(|field| field.1.owns_memory())
+            }
+            Self::Union(cases) => cases.iter().any(|case| case.1.owns_memory()),
+            _ => false,
+        }
+    }
+
+    /// Whether some part of it may be in the memory of an array or a string.
+    pub(super) fn refers_to_memory(&self) -> bool {
+        match self {
+            Self::Array(_) | Self::Text(_) => true,
+            Self::List(items) => items.iter().any(Self::refers_to_memory),
+            Self::Map(fields) | Self::Object(_, fields) => {
+                fields.iter().any(|field| field.1.refers_to_memory())
+            }
+            Self::Union(cases) => cases.iter().any(|case| case.1.refers_to_memory()),
+            _ => false,
+        }
+    }
+
+    pub(super) fn is_text(&self) -> bool {
+        matches!(self, Self::Text(_) | Self::Fixed(Fixed::Text(_)))
+    }
+
+    pub(super) fn is_text_or_char(&self) -> bool {
+        self.is_text() || matches!(self, Self::Char(_))
+    }
+
+    pub(super) fn is_map(&self) -> bool {
+        matches!(self, Self::Map(_) | Self::Object(Object::Dictionary, _))
+    }
+
+    pub(super) fn is_function(&self) -> bool {
+        matches!(self, Self::Fixed(Fixed::Function(_)))
     }
 
     pub(super) fn is_array(&self) -> bool {
@@ -101,7 +162,7 @@ impl Value {
             Self::Int(_) => "an integer",
             Self::Float(_) => "a float",
             Self::List(_) | Self::Array(_) => "an array",
-            Self::Map(_) => "a map",
+            Self::Map(_) | Self::Object(Object::Dictionary, _) => "a map",
             Self::Range(_) => "a range",
             Self::Record(kind, _) => return format!("a {}", kind.0.name),
             Self::Char(_) => "a character",
@@ -131,7 +192,9 @@ impl Value {
             Self::Array(array) => Type::Array(Rc::clone(&array.item), ir.interval(array.len)),
             Self::Map(fields) => Type::Map(types(fields)),
             Self::Object(object, fields) => Type::Object(*object, types(fields)),
-            Self::Range(range) => Type::Range { stepped: range.step.is_some() },
+            Self::Range(range) => {
+                Type::Range { stepped: range.step.is_some(), inclusive: range.inclusive }
+            }
             Self::Record(kind, _) => Type::Record(kind.clone()),
             Self::Fixed(fixed) => Type::Fixed(fixed.clone()),
             Self::Union(cases) => {
@@ -143,10 +206,7 @@ impl Value {
     /// The value whose words, in the order of `Type::intervals`, come from `next`.
     pub(super) fn assemble(of: &Type, next: &mut dyn FnMut() -> Word) -> Self {
         let values = |fields: &[(ImmutableString, Type)], next: &mut dyn FnMut() -> Word| {
-            fields
-                .iter()
-                .map(|(key, of)| (key.clone(), Self::assemble(of, next).shared()))
-                .collect()
+            fields.iter().map(|(key, of)| (key.clone(), Self::assemble(of, next))).collect()
         };
         match of {
             Type::Char => Self::Char(next()),
@@ -169,8 +229,8 @@ impl Value {
             }),
             Type::Map(fields) => Self::Map(values(fields, next)),
             Type::Object(object, fields) => Self::Object(*object, values(fields, next)),
-            Type::Range { stepped } => {
-                Self::Range(Range { from: next(), to: next(), step: stepped.then(next) })
+            &Type::Range { stepped, inclusive } => {
+                Self::Range(Range { from: next(), to: next(), step: stepped.then(next), inclusive })
             }
             Type::Record(kind) => Self::Record(kind.clone(), next()),
             Type::Fixed(fixed) => Self::Fixed(fixed.clone()),

@@ -1,7 +1,7 @@
 //! Translates one function of the IR into Cranelift's instructions.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::types::{I64, I64X2};
 use cranelift_codegen::ir::{
     self, AbiParam, BlockArg, InstBuilder, MemFlagsData, Signature, Value,
 };
@@ -13,7 +13,10 @@ use rhai::Position;
 
 use super::operations::operate;
 use super::services::{address_of, fault_status, refuel};
-use crate::jit::ir::{BlockId, Exit, Function, INPUT, Inst, MACHINE, Op, Word, field};
+use crate::jit::ir::{BlockId, Exit, Function, INPUT, Inst, MACHINE, Op, Service, Word, field};
+
+/// A copy of up to this many words is made in line, through registers.
+const MAX_INLINE_COPY: i64 = 16;
 
 /// The least stack space that a call is counted as using. It also keeps compiled recursion
 /// shallower than the interpreter's limit.
@@ -168,11 +171,31 @@ impl Emitter<'_> {
                 let (go_on, fault) = (self.call(refuel as *const (), &[machine]), self.fault(at));
                 self.branch(go_on, [next, fault], next);
             }
+            Inst::Service {
+                service: Service::Copy,
+                args: [to, from, Word::Const(words @ ..=MAX_INLINE_COPY), _],
+                ..
+            } => {
+                self.copy(to, from, words as i32);
+            }
             Inst::Service { to, service, args: [a, b, c, d] } => {
                 let args = [MACHINE, a, b, c, d].map(|arg| self.value(arg));
                 self.values[to] = Some(self.call(address_of(service), &args));
             }
             Inst::Call { function, at } => self.call_function(function, at),
+        }
+    }
+
+    /// Every word is read before any is written, since the two places may overlap.
+    fn copy(&mut self, to: Word, from: Word, words: i32) {
+        let (to, from, flags) =
+            (self.value(to), self.value(from), MemFlagsData::new().with_notrap());
+        let read = |word: i32| {
+            let width = if word + 1 < words { I64X2 } else { I64 };
+            (8 * word, self.out.ins().load(width, flags, from, 8 * word))
+        };
+        for (offset, value) in (0..words).step_by(2).map(read).collect::<Vec<_>>() {
+            self.out.ins().store(flags, value, to, offset);
         }
     }
 

@@ -17,8 +17,11 @@
 mod code;
 mod emit;
 mod operations;
+mod rows;
 mod runner;
 mod services;
+mod sorting;
+mod texts;
 
 pub(super) use code::Code;
 pub(crate) use runner::Runner;

@@ -6,6 +6,7 @@ use std::slice;
 
 use rhai::Position;
 
+use super::{rows, sorting, texts};
 use crate::jit::ir::{NativeCall, Service, field};
 
 /// The number of loop iterations between calls to `keep_going`. They take well under a millisecond.
@@ -18,6 +19,22 @@ pub(super) struct Machine<'a> {
     pub(super) fields: [std::mem::MaybeUninit<i64>; field::COUNT],
     pub(super) natives: &'a [NativeCall],
     pub(super) keep_going: &'a dyn Fn() -> bool,
+}
+
+impl Machine<'_> {
+    /// # Safety
+    /// The field must have been written.
+    pub(super) unsafe fn get(&self, field: usize) -> i64 {
+        // SAFETY: the caller vouches for it.
+        unsafe { self.fields[field].assume_init() }
+    }
+
+    /// Counts work on many words as loop iterations, so that a loop of such work still stops soon.
+    pub(super) fn spend(&mut self, words: usize) {
+        // SAFETY: the runner sets the fuel.
+        let left = unsafe { self.get(field::FUEL) };
+        self.fields[field::FUEL].write(left - (words / 16) as i64);
+    }
 }
 
 /// Encodes a fault's position as the status that compiled code returns. Success is status 0.
@@ -34,8 +51,15 @@ pub(super) fn fault_position(status: i64) -> Position {
 
 pub(super) fn address_of(service: Service) -> *const () {
     match service {
-        Service::Copy => copy as *const (),
-        Service::Sort => sort as *const (),
+        Service::Copy => rows::copy as *const (),
+        Service::Reverse => rows::reverse as *const (),
+        Service::Compare => rows::compare as *const (),
+        Service::Find => rows::find as *const (),
+        Service::Rank => rows::rank as *const (),
+        Service::Digits => texts::digits as *const (),
+        Service::Text => texts::apply as *const (),
+        Service::Sort => sorting::sort as *const (),
+        Service::Merge => sorting::merge as *const (),
         Service::Native => native as *const (),
     }
 }
@@ -44,28 +68,6 @@ pub(super) fn address_of(service: Service) -> *const () {
 pub(super) extern "C" fn refuel(machine: &mut Machine) -> i64 {
     machine.fields[field::FUEL].write(FUEL);
     (machine.keep_going)().into()
-}
-
-unsafe extern "C" fn copy(
-    _: &Machine,
-    to: *mut i64,
-    from: *const i64,
-    words: usize,
-    _: i64,
-) -> i64 {
-    if words > 0 {
-        // SAFETY: `from` is an array of that many words, and `to` was just allocated for them.
-        unsafe { to.copy_from_nonoverlapping(from, words) };
-    }
-    0
-}
-
-unsafe extern "C" fn sort(_: &Machine, items: *mut i64, words: usize, _: i64, _: i64) -> i64 {
-    if words > 0 {
-        // SAFETY: the array was just copied into the arena, so nothing else refers to it.
-        unsafe { slice::from_raw_parts_mut(items, words) }.sort_unstable();
-    }
-    0
 }
 
 unsafe extern "C" fn native(

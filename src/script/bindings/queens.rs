@@ -97,6 +97,13 @@ fn record(queens: &Queens) -> Record {
             "[]" => Accessor::Lookup(rows.clone()),
             "for" | "to_array" => Accessor::Items(rows.clone()),
             "==" => Accessor::SameWords,
+            "new" => Accessor::FromItems(
+                len,
+                Arc::new(|rows, _, room| {
+                    room.copy_from_slice(rows);
+                    Queens::new(rows).is_ok().into()
+                }),
+            ),
             "attack_score" => Accessor::Score(Arc::new(|rows, _, _| {
                 Queens::new(rows).expect("the rows are those of a placement").attacks() as i64
             })),

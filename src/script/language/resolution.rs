@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rhai::{Dynamic, FnPtr, Module, NativeCallContext};
+use rhai::{Dynamic, FnPtr, Module, NativeCallContext, ScriptFuncDef};
 
 use super::functions::{ImportedFunction, defines, imported_function, made_of};
 use super::names::constant;
@@ -32,8 +32,20 @@ impl Names<'_> {
     }
 }
 
+/// A module's function, other than a method for one type, such as `fn int.twice()`.
+fn plain_function<'m>(
+    module: &'m Module,
+    name: &str,
+    arity: usize,
+) -> Option<&'m Rc<ScriptFuncDef>> {
+    let mut definitions = module.iter_script_fn_info().map(|info| info.4);
+    definitions.find(|found| {
+        found.name == name && found.params.len() == arity && found.this_type.is_none()
+    })
+}
+
 fn in_file(file: &Imported, within: &Libraries, name: &str, arity: usize) -> Option<Script> {
-    let definition = Rc::clone(file.functions.get_script_fn(name, arity)?);
+    let definition = Rc::clone(plain_function(&file.functions, name, arity)?);
     Some(Script { definition, libraries: [&within[..], &[Rc::clone(&file.functions)]].concat() })
 }
 
@@ -47,13 +59,14 @@ impl Host for Names<'_> {
     ) -> Option<Script> {
         let Some(module) = module else {
             let definition =
-                self.namespaces(within).find_map(|space| space.get_script_fn(name, arity))?;
+                self.namespaces(within).find_map(|space| plain_function(space, name, arity))?;
             return Some(Script { definition: Rc::clone(definition), libraries: within.clone() });
         };
         let module = self.import(within, module)?;
-        let public = module.get_script_fn(name, arity).filter(|found| found.access.is_public())?;
+        let public =
+            plain_function(&module, name, arity).filter(|found| found.access.is_public())?;
         let holds = |file: &Imported| {
-            file.functions.get_script_fn(name, arity).is_some_and(|own| Rc::ptr_eq(own, public))
+            plain_function(&file.functions, name, arity).is_some_and(|own| Rc::ptr_eq(own, public))
         };
         in_file(&*self.file(holds)?, within, name, arity)
     }
@@ -107,6 +120,22 @@ impl Host for Names<'_> {
                 .filter(|_| self.session.catalog.has(name) && !is_hidden())
                 .map(Dynamic::from)
         })
+    }
+
+    fn has_typed_method(&self, within: &Libraries, name: &str) -> bool {
+        let mut definitions = self.namespaces(within).flat_map(|space| space.iter_script_fn_info());
+        definitions.any(|info| info.2 == name && info.4.this_type.is_some())
+    }
+
+    fn has_built_in(&self, name: &str, arity: usize) -> bool {
+        let is_it = |info: rhai::FuncInfo| {
+            (info.metadata.name == name && info.metadata.num_params == arity).then_some(())
+        };
+        !self.context.engine().collect_fn_metadata(None, is_it, true).is_empty()
+    }
+
+    fn make(&self, name: &str, argument: Dynamic) -> Option<Record> {
+        self.record(&self.context.call_native_fn::<Dynamic>(name, (argument,)).ok()?)
     }
 
     fn record(&self, value: &Dynamic) -> Option<Record> {

@@ -43,6 +43,13 @@ pub(super) fn layout(shape: Shape) -> Rc<Layout> {
             "col_of" => Accessor::Mapped(places.clone(), by_cell(Shape::col)),
             "for" | "to_array" => Accessor::Items(tiles.clone()),
             "==" => Accessor::SameWords,
+            "new" => Accessor::FromItems(
+                len,
+                Arc::new(move |tiles, _, room| {
+                    let board = Board::new(shape, tiles);
+                    board.map(|board| room.copy_from_slice(&words_of(&board))).is_ok().into()
+                }),
+            ),
             "neighbors" => {
                 Accessor::Records(4, Arc::new(move |words, _, room| neighbors(shape, words, room)))
             }

@@ -1,0 +1,135 @@
+//! `==`, `<` and the other comparisons, with exactly the interpreter's results.
+
+use super::state::{Lowered, Lowering};
+use super::types::{Fixed, Type};
+use super::value::Value;
+use crate::jit::ir::{Op, Service, Word};
+
+pub(super) const COMPARISONS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
+
+/// Arrays of numbers up to this length are compared in line, without a branch.
+const MAX_SPELLED_OUT: i64 = 8;
+
+impl Lowering<'_> {
+    pub(super) fn equal(&mut self, key: usize, a: Value, b: Value) -> Lowered<Word> {
+        let same = self.operate(key, "==", &[a, b])?;
+        self.truth(same)
+    }
+
+    /// Neither value may be a union.
+    pub(super) fn compare(&mut self, key: usize, op: &str, a: &Value, b: &Value) -> Lowered<Word> {
+        if let (Value::Int(a), Value::Int(b))
+        | (Value::Bool(a), Value::Bool(b))
+        | (Value::Char(a), Value::Char(b)) = (a, b)
+        {
+            return Ok(self.compare_words(op, *a, *b));
+        }
+        if let (Value::Fixed(Fixed::Text(a)), Value::Fixed(Fixed::Text(b))) = (a, b) {
+            return Ok(self.compare_words(op, Word::Const(a.cmp(b) as i64), Word::ZERO));
+        }
+        if let (Some(x), Some(y)) = (self.real(a), self.real(b)) {
+            return Ok(self.compare_floats(op, x, y));
+        }
+        let is_equality = matches!(op, "==" | "!=");
+        let is_alike = a.describe() == b.describe()
+            || matches!((a, b), (Value::Record(..), Value::Record(..)));
+        let same = match (a, b) {
+            // A character compares with a string as a string of one character does.
+            _ if a.is_text_or_char() && b.is_text_or_char() => {
+                let (a, b) = (self.chars(a), self.chars(b));
+                if !is_equality {
+                    let order = self.order_of_words(&a, &b)?;
+                    return Ok(self.compare_words(op, order, Word::ZERO));
+                }
+                self.arrays_equal(key, &a, &b)?
+            }
+            // In Rhai, values of different types are unequal, and `<`, `<=`, `>` and `>=` are false
+            // for them and for `()`.
+            _ if !is_alike || *a == Value::Unit => Word::Const((is_alike && is_equality).into()),
+            _ if !is_equality => return self.no_rule(op, &[a.clone(), b.clone()]),
+            (Value::Record(kind, a), Value::Record(other, b)) if kind == other => {
+                self.records_equal(kind, *a, *b)?
+            }
+            _ if a.is_array() => self.arrays_equal(key, a, b)?,
+            _ if a.is_map() => self.maps_equal(key, a, b)?,
+            _ => return self.no_rule(op, &[a.clone(), b.clone()]),
+        };
+        Ok(if op == "!=" { self.ir.not(same) } else { same })
+    }
+
+    fn compare_words(&mut self, op: &str, a: Word, b: Word) -> Word {
+        match op {
+            "==" => self.ir.binary(Op::Eq, a, b),
+            "!=" => self.ir.binary(Op::Ne, a, b),
+            "<" => self.ir.binary(Op::Lt, a, b),
+            "<=" => self.ir.binary(Op::Le, a, b),
+            ">" => self.ir.binary(Op::Lt, b, a),
+            _ => self.ir.binary(Op::Le, b, a),
+        }
+    }
+
+    /// Whether the items of both arrays are of one plain type.
+    fn are_plain(&self, a: &Value, b: &Value) -> bool {
+        self.item_type(a).join(&self.item_type(b)).is_plain()
+    }
+
+    /// Gives -1, 0 or 1 for two arrays of plain items, in the order of a dictionary.
+    fn order_of_words(&mut self, a: &Value, b: &Value) -> Lowered<Word> {
+        let (a, b) = (self.in_memory(a, &Type::NEVER)?, self.in_memory(b, &Type::NEVER)?);
+        Ok(self.service(Service::Compare, [a.address, a.len, b.address, b.len]))
+    }
+
+    pub(super) fn arrays_equal(&mut self, key: usize, a: &Value, b: &Value) -> Lowered<Word> {
+        let same_len = self.ir.binary(Op::Eq, a.len(), b.len());
+        let compare = |this: &mut Self| {
+            if !this.are_plain(a, b) {
+                let differing = this.find(key, a, &|this, item, index| {
+                    let other = this.item_within(b, index)?;
+                    let same = this.equal(key + 1, item, other)?;
+                    Ok(this.ir.not(same))
+                })?;
+                return Ok(this.report_find("all", differing));
+            }
+            let Some(len @ ..=MAX_SPELLED_OUT) = a.len().constant().or(b.len().constant()) else {
+                let order = this.order_of_words(a, b)?;
+                return Ok(Value::Bool(this.ir.not(order)));
+            };
+            let all = (0..len).map(Word::Const).try_fold(Word::ONE, |all, index| {
+                let (a, b) = (this.item(a, index)?, this.item(b, index)?);
+                let same = this.equal(key, a, b)?;
+                Ok(if all == Word::ONE { same } else { this.ir.binary(Op::And, all, same) })
+            });
+            all.map(Value::Bool)
+        };
+        let same = self.choose(same_len, compare, |_| Ok(Value::Bool(Word::ZERO)))?;
+        self.truth(same)
+    }
+
+    /// Rhai compares the difference, relative to the larger number, with the machine epsilon.
+    fn compare_floats(&mut self, op: &str, x: Word, y: Word) -> Word {
+        let ir = &mut self.ir;
+        let product = ir.binary(Op::FloatMul, x, y);
+        let is_tiny = ir.binary(Op::FloatEq, product, Word::float(0.0));
+        let [x_size, y_size] = [x, y].map(|z| ir.unary(Op::FloatAbs, z));
+        // This is `f64::max`, which passes over a NaN.
+        let (x_is_number, y_is_larger) =
+            (ir.binary(Op::FloatEq, x, x), ir.binary(Op::FloatLt, x_size, y_size));
+        let larger = ir.select(y_is_larger, y_size, x_size);
+        let larger = ir.select(x_is_number, larger, y_size);
+        let scale = ir.select(is_tiny, Word::float(1.0), larger);
+        let (high, low) = if op.starts_with('<') { (y, x) } else { (x, y) };
+        let mut difference = ir.binary(Op::FloatSub, high, low);
+        if matches!(op, "==" | "!=") {
+            difference = ir.unary(Op::FloatAbs, difference);
+        }
+        let relative = ir.binary(Op::FloatDiv, difference, scale);
+        let holds = match op {
+            "==" => ir.binary(Op::FloatLe, relative, Word::float(f64::EPSILON)),
+            "<=" | ">=" => ir.binary(Op::FloatLt, Word::float(-f64::EPSILON), relative),
+            _ => return ir.binary(Op::FloatLt, Word::float(f64::EPSILON), relative),
+        };
+        // Only NaN and zero give a scale of zero, and Rhai takes them to be equal.
+        let has_no_scale = ir.binary(Op::FloatEq, scale, Word::float(0.0));
+        ir.binary(Op::Or, holds, has_no_scale)
+    }
+}

@@ -1,0 +1,102 @@
+//! Sorts arrays. The merge sort itself is Rust, which asks compiled code for each comparison.
+
+use super::loops::Loop;
+use super::state::{Lowered, Lowering};
+use super::types::Type;
+use super::value::Value;
+use crate::jit::ir::{Interval, Op, Service, Word, merge};
+
+/// Lowers a test of whether one item goes after another.
+type GoesAfter<'a, 'h> = &'a dyn Fn(&mut Lowering<'h>, [Value; 2]) -> Lowered<Word>;
+
+impl<'h> Lowering<'h> {
+    pub(super) fn sorted(&mut self, key: usize, items: &Value, descending: bool) -> Lowered {
+        let array = self.in_memory(items, &Type::NEVER)?;
+        if array.item.is_plain() {
+            let copy = self.copied(&array, array.len)?;
+            self.service(Service::Sort, [copy.address, copy.len, Word::ZERO, Word::ZERO]);
+            return if descending {
+                self.reversed(&Value::Array(copy))
+            } else {
+                Ok(Value::Array(copy))
+            };
+        }
+        self.merge_sorted(key, &Value::Array(array), &|this, [a, b]| {
+            let pair = if descending { [a, b] } else { [b, a] };
+            let is_less = this.split_all(&pair, &mut |this, pair| match *pair {
+                [Value::Float(x), Value::Float(y)] => {
+                    let (is_less, is_not) =
+                        (this.ir.binary(Op::FloatLt, x, y), this.ir.binary(Op::FloatLe, y, x));
+                    let is_ordered = this.ir.binary(Op::Or, is_less, is_not);
+                    this.guard(is_ordered).map(|()| Value::Bool(is_less))
+                }
+                [Value::Int(_), Value::Int(_)] | [Value::Char(_), Value::Char(_)] => {
+                    this.operate(key + 1, "<", pair)
+                }
+                _ if pair.iter().all(Value::is_text) => this.operate(key + 1, "<", pair),
+                _ => this.no_rule("sort", pair),
+            })?;
+            this.truth(is_less)
+        })
+    }
+
+    /// The comparer gives a number above 0, or `false`, if its first argument goes after its second.
+    pub(super) fn sorted_by(&mut self, key: usize, items: &Value, comparer: &Value) -> Lowered {
+        self.merge_sorted(key, items, &|this, pair| {
+            let answer = this.call_value("sort", comparer, pair.into())?;
+            let goes_after = this.split(answer, &mut |this, answer| {
+                Ok(Value::Bool(match answer {
+                    Value::Int(n) => this.ir.binary(Op::Lt, Word::ZERO, n),
+                    Value::Float(x) => this.ir.binary(Op::FloatLt, Word::float(0.0), x),
+                    Value::Bool(goes_before) => this.ir.not(goes_before),
+                    _ => return this.fault(),
+                }))
+            })?;
+            this.truth(goes_after)
+        })
+    }
+
+    fn merge_sorted(
+        &mut self,
+        key: usize,
+        items: &Value,
+        goes_after: GoesAfter<'_, 'h>,
+    ) -> Lowered {
+        let array = self.in_memory(items, &Type::NEVER)?;
+        let order = self.sorted_order(key, &Value::Array(array.clone()), goes_after)?;
+        self.rearranged(&array, &|this, index| this.ir.load(order, index, Interval::ANY, false))
+    }
+
+    /// Gives the address of the items' indexes, in their sorted order.
+    fn sorted_order(
+        &mut self,
+        key: usize,
+        items: &Value,
+        goes_after: GoesAfter<'_, 'h>,
+    ) -> Lowered<Word> {
+        let size = self.ir.binary(Op::Mul, items.len(), Word::count(merge::WORDS_PER_ITEM));
+        let size = self.ir.binary(Op::Add, size, Word::count(merge::ORDER));
+        let progress = self.allocate(size)?;
+        self.long_loops.insert(key);
+        self.scoped(|this| {
+            let answer = this.slot(Value::Int(Word::Const(-1)));
+            this.repeat(&Loop {
+                key,
+                test: &|this| {
+                    let answer = this.int(this.slots[answer].clone())?;
+                    Ok(this.service(Service::Merge, [progress, items.len(), answer, Word::ZERO]))
+                },
+                body: &|this, _| {
+                    let [a, b] = merge::PAIR.map(|word| {
+                        this.ir.load(progress, Word::count(word), Interval::NATURAL, false)
+                    });
+                    let pair = [this.item(items, a)?, this.item(items, b)?];
+                    this.slots[answer] = Value::Int(goes_after(this, pair)?);
+                    Ok(())
+                },
+                most_turns: None,
+            })
+        })?;
+        Ok(self.ir.binary(Op::Add, progress, Word::count(8 * merge::ORDER)))
+    }
+}

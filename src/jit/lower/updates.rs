@@ -1,0 +1,149 @@
+//! Assignment to a variable, or to a part of one.
+
+use rhai::{BinaryExpr, Expr, OpAssignment};
+
+use super::chains::{Link, Step};
+use super::expressions::plain_name;
+use super::maps::Change;
+use super::state::{Access, Lowered, Lowering};
+use super::types::Type;
+use super::value::{Range, Value};
+use crate::jit::ir::{Interval, Op, Word};
+
+impl<'h> Lowering<'h> {
+    pub(super) fn assign(
+        &mut self,
+        key: usize,
+        operator: &OpAssignment,
+        sides: &BinaryExpr,
+    ) -> Lowered {
+        let value = self.expression(&sides.rhs)?;
+        let (root, path) = self.links(&sides.lhs)?;
+        let op = operator.get_op_assignment_info().map(|(.., op)| op);
+        self.update_variable(root, &path, op.is_none(), &|this, old| match op {
+            Some(op) => {
+                this.at(operator.position())?;
+                this.operate_on(key, op, old, value.clone())
+            }
+            None => Ok(value.clone()),
+        })?;
+        Ok(Value::Unit)
+    }
+
+    /// Changes the part of a variable that a path leads to. If it `adds`, that may be a new key.
+    pub(super) fn update_variable(
+        &mut self,
+        root: &Expr,
+        path: &[Link],
+        adds: bool,
+        change: Change<'_, 'h>,
+    ) -> Lowered<()> {
+        let Some(variable) = plain_name(root).and_then(|name| self.variable(name)) else {
+            return self.refuse("it changes something that is not one of its variables");
+        };
+        let (slot, identity, name) = (variable.slot, variable.identity, &variable.name);
+        match variable.access {
+            Access::Captured => {
+                return self.refuse(format!("it changes the captured variable `{name}`"));
+            }
+            Access::Constant if name == "this" => {
+                return self.refuse("it changes `this` within a closure; use a `for` loop");
+            }
+            Access::Constant => return self.refuse(format!("it changes the constant `{name}`")),
+            // The closure's caller may be reading this very array, or may have passed it in.
+            Access::Enclosing => {
+                self.lent.clone().into_iter().for_each(|slot| drop(self.read(slot)))
+            }
+            Access::Free => {}
+        }
+        let old = self.take(slot);
+        self.changing.push(identity);
+        let new = self.update(old, path, adds, change);
+        self.changing.pop();
+        self.slots[slot] = new?;
+        Ok(())
+    }
+
+    /// Gives the value with one part changed: the part that the path of indexes and keys leads to.
+    fn update(
+        &mut self,
+        whole: Value,
+        path: &[Link],
+        adds: bool,
+        change: Change<'_, 'h>,
+    ) -> Lowered {
+        let Some((link, rest)) = path.split_first() else { return change(self, whole) };
+        self.at(link.position)?;
+        let change = |this: &mut Self, old| this.update(old, rest, adds, change);
+        let index = match &link.step {
+            Step::Index(index) => index.clone(),
+            Step::Property(name) => Value::text((*name).clone()),
+            Step::Method(..) => return self.unsupported("this kind of chain"),
+        };
+        self.split_all(&[whole, index], &mut |this, args| match (&args[0], &args[1]) {
+            (whole @ (Value::List(_) | Value::Array(_)), Value::Int(index)) => {
+                let index = this.checked_index(*index, whole.len())?;
+                let whole = match index {
+                    Word::Const(_) => whole.clone(),
+                    _ => Value::Array(this.in_memory(whole, &Type::NEVER)?),
+                };
+                let old = this.item(&whole, index)?;
+                let new = change(this, old)?;
+                this.with_item(whole, index, new)
+            }
+            (map, name) if map.is_map() && name.is_text() => {
+                this.with_entry(map.clone(), name, adds && rest.is_empty(), &change)
+            }
+            (text, index) if text.is_text() && rest.is_empty() => {
+                this.update_text(text, index, adds, &change)
+            }
+            (&Value::Int(bits), &Value::Int(index)) if adds && rest.is_empty() => {
+                let (index, bit) =
+                    (this.within(index, Interval::new(0, 63))?, change(this, Value::Unit)?);
+                let (bit, mask) = (this.truth(bit)?, this.ir.binary(Op::Shl, Word::ONE, index));
+                let set = this.ir.binary(Op::Or, bits, mask);
+                let cleared = this.ir.binary(Op::Xor, set, mask);
+                Ok(Value::Int(this.ir.select(bit, set, cleared)))
+            }
+            (Value::Unit | Value::List(_) | Value::Array(_), _) => this.fault(),
+            _ if this.is_in_case() => this.fault(),
+            (whole, _) => this.refuse(format!("it changes a part of {}", whole.describe())),
+        })
+    }
+
+    /// Rhai writes to the wrong character if an index is negative, so that is left to it.
+    fn update_text(
+        &mut self,
+        text: &Value,
+        index: &Value,
+        is_plain: bool,
+        change: Change<'_, 'h>,
+    ) -> Lowered {
+        let chars = self.chars(text);
+        let chars = match *index {
+            Value::Int(index) => {
+                let index = self.within(index, Interval::NATURAL)?;
+                let index = self.checked_index(index, chars.len())?;
+                let old = self.item(&chars, index)?;
+                let new = change(self, old)?;
+                let new = self.split(new, &mut |this, new| {
+                    if let Value::Char(_) = new { Ok(new) } else { this.fault() }
+                })?;
+                self.with_item(chars, index, new)?
+            }
+            Value::Range(Range { from, to, inclusive: false, .. }) if is_plain => {
+                let from = self.within(from, Interval::NATURAL)?;
+                let is_forward = self.ir.binary(Op::Le, from, to);
+                self.guard(is_forward)?;
+                let (span, new) =
+                    (self.indexed_span(chars.len(), index)?, change(self, Value::Unit)?);
+                self.split(new, &mut |this, new| {
+                    let new = if new.is_text_or_char() { this.chars(&new) } else { this.fault()? };
+                    this.spliced(&chars, span, &new)
+                })?
+            }
+            _ => return self.no_rule("[]=", &[text.clone(), index.clone()]),
+        };
+        self.text_of(&chars)
+    }
+}

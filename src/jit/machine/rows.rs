@@ -1,0 +1,108 @@
+//! The services on rows of words: the items of an array, or the characters of a string.
+//! `Service` says what each one's arguments are.
+
+#![allow(unsafe_code, reason = "compiled code passes raw addresses")]
+
+use std::slice;
+
+use super::services::Machine;
+use crate::jit::ir::row_hash;
+
+/// An array or a string, as it is stored when it is an item of an array.
+#[repr(C)]
+pub(super) struct Row {
+    address: *const i64,
+    len: usize,
+    _room: usize,
+}
+
+/// # Safety
+/// There must be `len` words at the address, which may be anything if `len` is 0.
+pub(super) unsafe fn words<'a>(address: *const i64, len: usize) -> &'a [i64] {
+    // SAFETY: the caller vouches for them.
+    if len == 0 { &[] } else { unsafe { slice::from_raw_parts(address, len) } }
+}
+
+pub(super) unsafe extern "C" fn copy(
+    machine: &mut Machine,
+    to: *mut i64,
+    from: *const i64,
+    len: usize,
+    _: i64,
+) -> i64 {
+    if len > 0 {
+        machine.spend(len);
+        // SAFETY: both are parts of arrays with that many words, and `to` has one owner.
+        unsafe { to.copy_from(from, len) };
+    }
+    0
+}
+
+pub(super) unsafe extern "C" fn reverse(
+    _: &Machine,
+    to: *mut i64,
+    from: *const i64,
+    len: usize,
+    _: i64,
+) -> i64 {
+    for index in 0..len {
+        // SAFETY: `from` is an array of that many words, and `to` was just allocated for them.
+        unsafe { to.add(index).copy_from_nonoverlapping(from.add(len - 1 - index), 1) };
+    }
+    0
+}
+
+pub(super) unsafe extern "C" fn compare(
+    machine: &mut Machine,
+    a: *const i64,
+    a_len: usize,
+    b: *const i64,
+    b_len: usize,
+) -> i64 {
+    machine.spend(a_len);
+    // SAFETY: each is an array with one word for each item.
+    unsafe { words(a, a_len).cmp(words(b, b_len)) as i64 }
+}
+
+/// The index's first word is a shift that turns a hash into a place. The others are a hash table
+/// with linear probing, of indexes into the array, and its last entry is empty (-1).
+pub(super) unsafe extern "C" fn find(
+    machine: &mut Machine,
+    index: *const i64,
+    rows: *const Row,
+    address: *const i64,
+    len: usize,
+) -> i64 {
+    machine.spend(len);
+    // SAFETY: lowering made the index for these rows, so every place and entry is in range.
+    unsafe {
+        let wanted = words(address, len);
+        let mut entry = index.add(1 + (row_hash(wanted) >> *index) as usize);
+        while *entry >= 0 {
+            let row = &*rows.add(*entry as usize);
+            if row.len == len && words(row.address, len).iter().zip(wanted).all(|(a, b)| a == b) {
+                break;
+            }
+            entry = entry.add(1);
+        }
+        *entry
+    }
+}
+
+pub(super) unsafe extern "C" fn rank(
+    machine: &mut Machine,
+    rows: *const Row,
+    count: usize,
+    address: *const i64,
+    len: usize,
+) -> i64 {
+    if count == 0 {
+        return 0;
+    }
+    machine.spend(len);
+    // SAFETY: these are an array of strings and a string.
+    unsafe {
+        let (rows, wanted) = (slice::from_raw_parts(rows, count), words(address, len));
+        rows.partition_point(|row| words(row.address, row.len) < wanted) as i64
+    }
+}
