@@ -9,6 +9,7 @@ mod command_line;
 mod compiled;
 #[cfg(feature = "jit")]
 mod compiled_programs;
+mod compiled_values;
 mod conformance;
 mod containers;
 mod docs;
