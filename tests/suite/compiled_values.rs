@@ -45,8 +45,12 @@ fn same(pieces: &[&str]) {
         let mut has_finished = false;
         for pair in 0..11 {
             let [fast, slow] = [true, false].map(|compile| {
-                let code = format!("let got = value_at(PAIRS[{pair}][0], PAIRS[{pair}][1], h, {compile}); got[0]");
-                let outcome = workbench.run(&code).map_err(|error| error.to_string().lines().take(2).collect::<String>());
+                let code = format!(
+                    "let got = value_at(PAIRS[{pair}][0], PAIRS[{pair}][1], h, {compile}); got[0]"
+                );
+                let outcome = workbench
+                    .run(&code)
+                    .map_err(|error| error.to_string().lines().take(2).collect::<String>());
                 has_finished |= outcome.is_ok() && workbench.run("got[1]").unwrap() == "true";
                 outcome
             });
@@ -120,11 +124,11 @@ fn arrays_are_read_as_in_the_interpreter() {
         "[a.map(double), a.filter(is_big), a.map(abs), a.map(|| this + 1), a.filter(|n| if n > 1 { true }), a.total()]",
         "[`w${i}` in global::WORDS, global::WORDS.index_of(`w${j + 1}`), global::CELLS.index_of([i, j]), a in global::CELLS]",
         "let sum = 0; a.for_each(|| sum += this); let add = |n| a.push(n); add.call(sum); map(a, |n| a[1] = n)",
-        "let t = if i > 0 { m }; [t?.x, t?.y[0], t?.y?[1].abs()]",
+        "let t = if i > 0 { m }; [t?.x, t?.y[0], t?.y?[1].sign()]",
         "let mixed = [s, i, 2, 3, a]; mixed[j] = mixed[j]; mixed[1] - mixed[4].len()",
         "let bits = i; bits[j] = true; bits[0] = false; [bits, bits[3], bits.get_bit(1)]",
         "[abs(i), #{ zero: |n| n + this.k, k: j }.zero(1)]",
-        "board([1, 2, i, 3]).blank + board([[0, 2], [1, 3 + i]])[1] + board(\"1 x / 2 3\")[0]",
+        "board([1, 2, i, 3]).blank + board([[0, 2], [1, 3 + i * j]])[1] + board(\"1 x / 2 3\")[0]",
         "attack_score(queens([i, j, 1, 2]))",
     ]);
 }
@@ -160,7 +164,7 @@ fn maps_are_as_in_the_interpreter() {
         "m.y[i % 2] = 5; let old = m; let row = m.y; m.y[0] = 6; m.y.push(7); [old, row]",
         "[`w${i}` in global::KNOWN, global::KNOWN.get(`w${j}`), global::KNOWN.w3, global::KNOWN.keys()[i]]",
         "global::KNOWN[`w${i}`]",
-        r#"let from = global::ROADS[["a", "b", "c", "d"][i]]; from.keys().map(|to| [to, from[to]])"#,
+        r#"let from = global::ROADS[["a", "b", "c", "d"][i]]; map(from.keys(), |to| [to, from[to]])"#,
         "let seen = #{}; for c in s { let k = `${c}`; if k in seen { seen[k] += 1; } else { seen[k] = 1; } }
          let old = seen; [seen.remove(`${s[i]}`), seen.keys(), seen.values(), old == seen, (seen + old).values()]",
     ]);

@@ -46,7 +46,7 @@ impl Lowering<'_> {
             }
             ("truncate" | "chop", [kept]) => {
                 let kept = self.int(kept.clone())?;
-                let kept = self.between(kept, Word::ZERO, len);
+                let kept = self.bounded(kept, Word::ZERO, len);
                 let span = match name {
                     "chop" => Span { from: self.ir.binary(Op::Sub, len, kept), to: len },
                     _ => Span { from: Word::ZERO, to: kept },

@@ -28,6 +28,9 @@ impl Lowering<'_> {
             ("+", [Value::Char(_), Value::Char(_)]) => this.concatenated(key, args),
             ("+", [a, b]) if a.is_text() || b.is_text() => this.concatenated(key, args),
             ("-", [a, b]) if a.is_text() && b.is_text_or_char() => {
+                // Rhai takes a string from an empty one by giving the first of them.
+                let len = this.chars(a).len();
+                this.guard(len)?;
                 this.text_function(TextFunction::Replace, args, Word::ZERO)
             }
             ("..", [Value::Int(from), Value::Unit]) => {

@@ -25,10 +25,10 @@ impl Lowering<'_> {
         let back = self.ir.binary(Op::Min, index, Word::ZERO);
         let from_end = self.ir.binary(Op::Add, len, back);
         let index = self.ir.select(is_negative, from_end, index);
-        self.between(index, Word::ZERO, len)
+        self.bounded(index, Word::ZERO, len)
     }
 
-    pub(super) fn between(&mut self, word: Word, low: Word, high: Word) -> Word {
+    pub(super) fn bounded(&mut self, word: Word, low: Word, high: Word) -> Word {
         let word = self.ir.binary(Op::Max, word, low);
         self.ir.binary(Op::Min, word, high)
     }
@@ -40,7 +40,7 @@ impl Lowering<'_> {
             [Value::Int(start), Value::Int(count)] => {
                 let from = self.clamped(start, len);
                 let rest = self.count_of(Span { from, to: len });
-                let count = self.between(count, Word::ZERO, rest);
+                let count = self.bounded(count, Word::ZERO, rest);
                 let to = self.ir.binary(Op::Add, from, count);
                 Span {
                     from,
@@ -48,10 +48,10 @@ impl Lowering<'_> {
                 }
             }
             [Value::Range(Range { from, to, step: None, inclusive })] => {
-                let from = self.between(from, Word::ZERO, len);
+                let from = self.bounded(from, Word::ZERO, len);
                 // A range with `..=` takes its first item even if it runs backwards.
                 let least = self.ir.binary(Op::Add, from, Word::Const(inclusive.into()));
-                Span { from, to: self.between(to, least, len) }
+                Span { from, to: self.bounded(to, least, len) }
             }
             _ => return self.no_rule(name, args),
         })

@@ -168,9 +168,9 @@ impl Lowering<'_> {
             }
             ("pad", [len, padding]) if padding.is_text() => {
                 let padding = self.chars(padding);
-                let (Word::ONE, [_]) = (padding.len(), &args[1..]) else {
+                if padding.len() != Word::ONE {
                     return self.unsupported("`pad` with a string that is not one character");
-                };
+                }
                 let padding = self.item(&padding, Word::ZERO)?;
                 return self.mutated_text(key, name, text, &[len.clone(), padding]);
             }
