@@ -397,7 +397,7 @@ fn step(state: ?, label: ?) -> step;
 /// A move to `state`, for a problem's `successors`. It costs 1 unless a cost is given. Without a label, a result's `moves` shows the state.
 fn step(state: ?, label: ?, cost: ?) -> step;
 
-/// States with a value to minimise, for local search, from a map. `start` is a state, as in a `problem`. `value` is a function from a state to a number. `neighbors` gives an array of the states next to one, or else `random_neighbor` gives one of them. A goal has the value 0, unless there is a function `is_goal`. For `restarts` and `genetic`, add `random_state`, a function of no arguments; for `genetic` also `crossover`, from two states to their child.
+/// States with a value to minimise, for local search, from a map. `start` is a state, as in a `problem`. `value` is a function from a state to a number. `neighbors` gives an array of the states next to one, or else `random_neighbor` gives one of them. A goal has the value 0, unless there is a function `is_goal`. For `restarts` and `genetic`, add `random_state`, a function of no arguments; for `genetic` also `crossover`, from two states to their child. To maximise, write `score` in place of `value`; there is then no goal but `is_goal`. Where a move's effect is quicker to work out than a whole value, write `random_move(state)`, `delta(state, move)` and `apply(state, move)` in place of `random_neighbor`.
 fn landscape(definition: ?) -> landscape;
 
 /// The first position of a game for two players, from a map. `start` is a state, as in a `problem`, and the rest are functions of a state. `turn` gives 1 for the first player, or -1. `moves` gives an array. `play` also takes a move, and gives the next state. `outcome` gives `()` while the game goes on, and then a number, above 0 if the first player has won.
@@ -634,8 +634,14 @@ fn get state(value: result) -> ?;
 /// local search: the iterations used
 fn get iterations(value: result) -> ?;
 
-/// local search: the last state's score
+/// local search: the last state's value or score
 fn get value(value: result) -> ?;
+
+/// local search: the best state that it ever stood on
+fn get best_state(value: result) -> ?;
+
+/// local search: that state's value or score
+fn get best_value(value: result) -> ?;
 
 /// states whose successors were made; the goal is not one
 fn get expanded(value: result) -> ?;
@@ -658,7 +664,7 @@ fn get heuristic(value: result) -> ?;
 /// the time taken
 fn get seconds(value: result) -> ?;
 
-/// whether the search never entered the interpreter
+/// false if one of your functions had to be interpreted; a short interpreted start does not count
 fn get compiled(value: result) -> ?;
 
 /// with the option `trace`, a table of the expansions (`step`, `state`, `g`, `h`, `f`) or iterations (`iteration`, `state`, `value`, `temperature`); else `()`
@@ -804,6 +810,9 @@ fn get algorithm(value: analysis) -> ?;
 
 /// the time taken
 fn get seconds(value: analysis) -> ?;
+
+/// false if one of your functions had to be interpreted; a short interpreted start does not count
+fn get compiled(value: analysis) -> ?;
 
 /// the first state
 fn get start(value: problem) -> ?;

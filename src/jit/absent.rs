@@ -1,23 +1,82 @@
 //! The compiler's interface in a build without the feature `jit`. It refuses every function.
 
+use std::sync::Arc;
+
 use rhai::{FnPtr, Position};
 
-use super::host::{Fault, Host, Refusal};
-use super::layout::Input;
+use super::data::{Argument, Output, Shape};
+use super::host::{Context, Fault, Host, Refusal};
+use super::layout::{Input, Passing};
+
+fn refuse<T>() -> Result<T, Refusal> {
+    Err(Refusal::new("heurpad was built without its `jit` feature", Position::NONE))
+}
 
 #[derive(Default)]
 pub(crate) struct Compiler {}
 
 impl Compiler {
     pub(crate) fn compile(&self, _: &FnPtr, _: &[Input], _: &dyn Host) -> Result<Runner, Refusal> {
-        Err(Refusal::new("heurpad was built without its `jit` feature", Position::NONE))
+        refuse()
+    }
+
+    pub(crate) fn programs_made(&self) -> u64 {
+        0
     }
 }
+
+pub(crate) struct Specialiser {}
+
+impl Specialiser {
+    pub(crate) fn new(_: FnPtr, _: Passing) -> Self {
+        Self {}
+    }
+
+    pub(crate) fn observe(&mut self, _: &[&[u8]], _: &dyn Host) -> Result<(), Refusal> {
+        refuse()
+    }
+
+    pub(crate) fn check(&self, _: &dyn Host) -> Result<(), Refusal> {
+        refuse()
+    }
+
+    pub(crate) fn captures(&self) -> Option<u128> {
+        None
+    }
+
+    pub(crate) fn find(&mut self, _: &Compiler, _: &dyn Host) -> Option<Arc<Runner>> {
+        None
+    }
+
+    pub(crate) fn compile(&mut self, _: &Compiler, _: &dyn Host) -> Result<Arc<Runner>, Refusal> {
+        refuse()
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Memory {}
 
 pub(crate) enum Runner {}
 
 impl Runner {
     pub(crate) fn call(&self, _: &[i64], _: &dyn Fn() -> bool) -> Result<f64, Fault> {
+        match *self {}
+    }
+
+    pub(crate) fn run<'a>(
+        &'a self,
+        _: &[&'a Argument],
+        _: &'a mut Memory,
+        _: Context,
+    ) -> Result<Output<'a>, Fault> {
+        match *self {}
+    }
+
+    pub(crate) fn parameters(&self) -> &[Arc<Shape>] {
+        match *self {}
+    }
+
+    pub(crate) fn draws(&self) -> bool {
         match *self {}
     }
 }

@@ -1,17 +1,19 @@
 //! The compiler's entry point, and its cache of machine code.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use rhai::{FnPtr, Position};
 
+use super::data::Shape;
 use super::host::{Host, Refusal};
 use super::ir::Program;
 use super::layout::Input;
-use super::lower::lower;
+use super::lower::{Signature, Translation, lower};
 use super::machine::Code;
-pub(crate) use super::machine::Runner;
+pub(crate) use super::machine::{Memory, Runner};
+use super::specialiser::Versions;
 
 const PROGRAMS_KEPT: usize = 16;
 
@@ -25,6 +27,8 @@ const MAX_KEPT_WORDS: usize = 1 << 16;
 #[derive(Default)]
 pub(crate) struct Compiler {
     recent: RefCell<VecDeque<(Program, Arc<Code>)>>,
+    pub(super) versions: Versions,
+    programs_made: Cell<u64>,
 }
 
 impl Compiler {
@@ -34,9 +38,24 @@ impl Compiler {
         inputs: &[Input],
         host: &dyn Host,
     ) -> Result<Runner, Refusal> {
-        let (program, natives) = lower(function, inputs, host)?;
+        self.runner(lower(function, Signature::Numeric(inputs), host)?, Vec::new())
+    }
+
+    /// How many programs have been turned into machine code.
+    pub(crate) fn programs_made(&self) -> u64 {
+        self.programs_made.get()
+    }
+
+    /// `parameters` are the shapes of the packed arguments, if the function takes such.
+    pub(super) fn runner(
+        &self,
+        translation: Translation,
+        parameters: Vec<Arc<Shape>>,
+    ) -> Result<Runner, Refusal> {
+        let Translation { program, natives, result, draws, .. } = translation;
         let mut recent = self.recent.borrow_mut();
         let known = recent.iter().position(|(known, _)| *known == program);
+        self.programs_made.set(self.programs_made.get() + u64::from(known.is_none()));
         let code = match known.and_then(|index| recent.remove(index)) {
             Some((_, code)) => code,
             None => Arc::new(Code::new(&program).map_err(|cause| {
@@ -47,6 +66,6 @@ impl Compiler {
             recent.truncate(PROGRAMS_KEPT - 1);
             recent.push_front((program, Arc::clone(&code)));
         }
-        Ok(Runner::new(code, natives))
+        Ok(Runner::new(code, natives, parameters, result, draws))
     }
 }

@@ -1,10 +1,13 @@
 //! What the compiler needs to know from the script engine, and the two ways in which it gives up.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
+use rand::rngs::Xoshiro256PlusPlus;
 use rhai::{Dynamic, FnPtr, Module, Position, ScriptFuncDef};
 
-use super::layout::Record;
+use super::data::RecordKind;
+use super::layout::{Layout, Record};
 
 /// The imported files that a call has entered. A name is looked up in these before the running
 /// script.
@@ -53,6 +56,16 @@ pub(crate) trait Host {
 
     /// One of the host's own values, such as a board.
     fn record(&self, value: &Dynamic) -> Option<Record>;
+
+    /// The layout of the host's values of one kind.
+    fn layout(&self, _kind: RecordKind) -> Option<Rc<Layout>> {
+        None
+    }
+
+    /// A number that changes whenever the name of a function might come to mean another.
+    fn scope(&self) -> u64 {
+        0
+    }
 }
 
 /// Why a function was not compiled.
@@ -73,3 +86,12 @@ impl Refusal {
 /// rare cases a value.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Fault(pub(crate) Position);
+
+/// What compiled code may use while it runs.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    /// Asked many times a second during a long call, which faults if it is told to stop.
+    pub(crate) keep_going: &'a dyn Fn() -> bool,
+    /// The generator that `random` and its kin draw from. Code that `draws` must be given one.
+    pub(crate) rng: Option<&'a RefCell<Xoshiro256PlusPlus>>,
+}

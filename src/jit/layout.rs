@@ -8,6 +8,8 @@ use std::sync::Arc;
 
 use rhai::Dynamic;
 
+use super::data::RecordKind;
+
 const MAX_ARRAY_INPUT: usize = 256;
 
 /// Describes one argument of a compiled function. The arguments that are not constants are read
@@ -70,6 +72,8 @@ pub(crate) struct Layout {
     /// words.
     pub(crate) name: String,
     pub(crate) words: usize,
+    /// How such a record is known when it is packed; `None` if it cannot be part of a state.
+    pub(crate) kind: Option<RecordKind>,
     pub(crate) accessor: Box<Accessors>,
 }
 
@@ -91,6 +95,7 @@ impl Record {
         let layout = Layout {
             name: name.to_owned(),
             words: 0,
+            kind: None,
             accessor: Box::new(move |name, _| accessor(name)),
         };
         Self { layout: Rc::new(layout), words: Vec::new() }
@@ -146,4 +151,12 @@ impl Column {
         let (Self::Words { len, .. } | Self::Nibbles { len } | Self::NibblePlaces { len }) = self;
         *len
     }
+}
+
+/// How packed arguments reach a function's parameters.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Passing {
+    OneEach,
+    /// They are the state, the turn and the moves of a game that goes on, and make one position.
+    AsPosition,
 }

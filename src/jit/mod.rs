@@ -1,5 +1,5 @@
-//! Compiles a Rhai function that returns a number to machine code. `docs/compiler.md` follows one
-//! function all the way through.
+//! Compiles a Rhai function to machine code. `docs/compiler.md` follows one function all the way
+//! through.
 //!
 //! The caller gives [`Compiler::compile`] a function, an [`Input`] that describes each argument,
 //! and a [`Host`] that says what the script's names mean. A domain's own values, such as boards,
@@ -9,6 +9,10 @@
 //!   [`Refusal`] that names the construct which it cannot translate.
 //! - `ir` defines the IR, and simplifies each operation as it is added.
 //! - `machine` has Cranelift turn the IR into machine code, which a [`Runner`] calls.
+//!
+//! The rules of a user's problem take and return states of any form. For those a [`Specialiser`]
+//! stands in for the `Input`s: it watches the arguments, and compiles for the shapes that it has
+//! seen. `data` carries such states in and out, and `usage` says when compiling will pay.
 //!
 //! Only functions without side effects are compiled, so compiled code need not reproduce an error.
 //! Wherever it cannot go on, it *faults*: it returns a [`Fault`], and the caller repeats the call
@@ -20,6 +24,9 @@ mod compiler;
 #[path = "absent.rs"]
 mod compiler;
 #[cfg_attr(not(feature = "jit"), allow(dead_code, reason = "only the compiler reads these"))]
+mod data;
+mod digest;
+#[cfg_attr(not(feature = "jit"), allow(dead_code, reason = "only the compiler reads these"))]
 mod host;
 #[cfg(feature = "jit")]
 mod ir;
@@ -29,9 +36,19 @@ mod layout;
 mod lower;
 #[cfg(feature = "jit")]
 mod machine;
+#[cfg(feature = "jit")]
+mod specialiser;
 #[cfg(all(test, feature = "jit"))]
 mod tests;
+mod usage;
 
-pub(crate) use compiler::{Compiler, Runner};
-pub(crate) use host::{Fault, Host, Libraries, Refusal, Script};
-pub(crate) use layout::{Accessor, Column, Input, Layout, Record};
+#[cfg(not(feature = "jit"))]
+pub(crate) use compiler::Specialiser;
+pub(crate) use compiler::{Compiler, Memory, Runner};
+pub(crate) use data::{Argument, Item, Output, Packer, RecordKind, Shape, Unpacker, identity};
+pub(crate) use digest::digest;
+pub(crate) use host::{Context, Fault, Host, Libraries, Refusal, Script};
+pub(crate) use layout::{Accessor, Column, Input, Layout, Passing, Record};
+#[cfg(feature = "jit")]
+pub(crate) use specialiser::Specialiser;
+pub(crate) use usage::{Usage, Usages};

@@ -46,6 +46,8 @@ pub(crate) enum Stop {
     /// Every state has been tried but those that did not fit in the beam.
     BeamTooNarrow,
     LocalMinimum,
+    /// `LocalMinimum`, as it is told of a score that is maximised.
+    LocalMaximum,
     NoMoves,
     Limit(Limit),
     /// An error in a callback, or an interruption. Only the caller knows what it holds.
@@ -56,9 +58,11 @@ impl Stop {
     pub(crate) fn status(&self) -> Status {
         match self {
             Self::Impossible(_) | Self::Exhausted => Status::Unsolvable,
-            Self::DeadEnds | Self::BeamTooNarrow | Self::LocalMinimum | Self::NoMoves => {
-                Status::Stuck
-            }
+            Self::DeadEnds
+            | Self::BeamTooNarrow
+            | Self::LocalMinimum
+            | Self::LocalMaximum
+            | Self::NoMoves => Status::Stuck,
             Self::Limit(_) | Self::Abort(_) => Status::Limit,
         }
     }
@@ -72,6 +76,7 @@ impl fmt::Display for Stop {
             Self::DeadEnds => "The heuristic marked every way forward as a dead end.",
             Self::BeamTooNarrow => "No state in the beam leads on; a greater width may help.",
             Self::LocalMinimum => "No neighbour is better: this is a local minimum.",
+            Self::LocalMaximum => "No neighbour is better: this is a local maximum.",
             Self::NoMoves => "No move leads on from this state.",
             Self::Limit(limit) => return limit.fmt(f),
             Self::Abort(_) => "The search was stopped.",

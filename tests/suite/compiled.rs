@@ -257,7 +257,7 @@ fn a_slow_interpreted_search_says_why_once() {
     let [note] = &notes("max_steps: 4")[..] else { panic!("there must be one note") };
     assert!(
         note.contains("3")
-            && note.ends_with(
+            && note.contains(
                 "`h` runs in the interpreter, which is far slower, because it uses `sleep`"
             ),
         "{note}"

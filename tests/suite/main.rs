@@ -9,6 +9,8 @@ mod command_line;
 mod compiled;
 #[cfg(feature = "jit")]
 mod compiled_programs;
+#[cfg(feature = "jit")]
+mod compiled_rules;
 mod compiled_values;
 mod conformance;
 mod containers;
@@ -25,6 +27,7 @@ mod journals;
 mod language;
 mod limits;
 mod lookahead;
+mod optimising;
 mod own_rules;
 mod patterns;
 mod pictures;

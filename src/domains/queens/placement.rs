@@ -153,9 +153,10 @@ impl Landscape for Placement {
     }
 
     #[inline]
-    fn apply(&mut self, (column, row): Self::Move, _: f64) {
+    fn apply(&mut self, (column, row): Self::Move, _: f64) -> Searched<()> {
         self.lift(column);
         self.put(column, row);
+        Ok(())
     }
 
     fn state(&self) -> Queens {
@@ -224,7 +225,7 @@ mod tests {
                 let step = placement.random_move(&mut rng).unwrap().unwrap();
                 assert_ne!(placement.rows[step.0], step.1);
                 let promised = placement.value_after(&step).unwrap();
-                placement.apply(step, promised);
+                placement.apply(step, promised).unwrap();
                 assert_eq!(promised, count_pairs(&placement.rows));
                 assert_eq!(promised, placement.value());
             }

@@ -13,13 +13,21 @@ pub(crate) struct Repair {
     pub(crate) start: Queens,
     pub(crate) placement: Placement,
     pub(crate) iterations: u64,
+    /// The best placement that was left for a worse one, with its attacks.
+    left_behind: Option<(Queens, u64)>,
     /// Columns whose queens may be under attack.
     suspects: Vec<u32>,
 }
 
 impl Repair {
     pub(crate) fn of(start: Queens) -> Self {
-        Self { placement: Placement::new(&start), start, iterations: 0, suspects: Vec::new() }
+        Self {
+            placement: Placement::new(&start),
+            start,
+            iterations: 0,
+            left_behind: None,
+            suspects: Vec::new(),
+        }
     }
 
     /// Starts from a queen in each row, all but a few dozen of them safe (Sosič and Gu, "Efficient
@@ -35,9 +43,12 @@ impl Repair {
         let mut fruitless: usize = 0;
         while let Some(column) = self.next_attacked(rng, monitor)? {
             let (n, before) = (self.len(), self.placement.attacks);
-            self.placement.lift(column);
             // A few queens can chase each other for ever; a random move breaks the circle.
             let is_circling = fruitless > 20 + n;
+            if is_circling {
+                self.keep_if_best();
+            }
+            self.placement.lift(column);
             let row = if is_circling {
                 rng.random_range(0..n as u32)
             } else {
@@ -58,8 +69,12 @@ impl Repair {
         while let Some(column) = self.next_attacked(rng, monitor)? {
             let (other, before) = (rng.random_range(0..self.len()), self.placement.attacks);
             monitor.counts.generated += 1;
+            let is_stuck = fruitless > 4 * self.len();
+            if is_stuck {
+                self.keep_if_best();
+            }
             self.swap(column, other);
-            if self.placement.attacks < before || fruitless > 4 * self.len() {
+            if self.placement.attacks < before || is_stuck {
                 // A small board can be stuck, and then takes a swap for the worse.
                 fruitless = 0;
                 self.suspects.insert(0, other as u32);
@@ -70,6 +85,16 @@ impl Repair {
             self.suspects.insert(0, column as u32);
         }
         Ok(())
+    }
+
+    /// The placement with the fewest attacks so far, and their number.
+    pub(crate) fn best(&self) -> (Queens, u64) {
+        let earlier = self.left_behind.clone().filter(|best| best.1 < self.placement.attacks);
+        earlier.unwrap_or_else(|| (self.placement.queens(), self.placement.attacks))
+    }
+
+    fn keep_if_best(&mut self) {
+        self.left_behind = Some(self.best());
     }
 
     fn len(&self) -> usize {

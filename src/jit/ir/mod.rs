@@ -23,6 +23,7 @@ pub(super) use interval::Interval;
 pub(super) use maths::{Maths, case_hash, char_of};
 pub(super) use op::Op;
 pub(super) use program::{
-    BlockId, Exit, Function, INPUT, Inst, MACHINE, NativeCall, Program, Service, Word, field, merge,
+    BlockId, Draw, Exit, Function, INPUT, Inst, MACHINE, NativeCall, Program, Service, Word, field,
+    merge,
 };
 pub(super) use texts::{TextFunction, TextResult, row_hash};

@@ -64,7 +64,20 @@ pub(crate) mod merge {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Draw {
+    /// A float from 0 up to 1.
+    Fraction,
+    /// (low, high): a whole number that is at least `low` and less than `high`.
+    Between,
+    /// (len): the index of an item to choose.
+    Index,
+    /// (address, len): writes the indexes below `len`, shuffled.
+    Order,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Service {
+    Draw(Draw),
     /// Copies words. The arguments are the destination, the source and the number of words. The two
     /// may overlap.
     Copy,

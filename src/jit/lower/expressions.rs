@@ -1,8 +1,10 @@
 //! Expressions, other than calls and chains.
 
+use std::rc::Rc;
+
 use rhai::{Dynamic, Expr, Namespace};
 
-use super::state::{Lowered, Lowering, address_of};
+use super::state::{Lowered, Lowering, OuterName, address_of};
 
 use super::value::Value;
 use crate::jit::ir::Word;
@@ -80,6 +82,14 @@ impl Lowering<'_> {
                 .map_or_else(|| self.unsupported("`curry`"), Ok);
         };
         let (module, name) = (module_of(&variable.2), &variable.1);
+        let mut asked = self.outer_names.borrow_mut();
+        let is_new = |known: &OuterName| {
+            (&known.1, &known.2) != (&module, name)
+                || known.0.last().map(Rc::as_ptr) != self.frame.libraries.last().map(Rc::as_ptr)
+        };
+        if asked.iter().all(is_new) {
+            asked.push((self.frame.libraries.clone(), module.clone(), name.clone()));
+        }
         self.host.value(&self.frame.libraries, module.as_deref(), name).map_or_else(
             || {
                 let prefix = module.map_or(String::new(), |module| module + "::");

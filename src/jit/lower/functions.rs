@@ -60,6 +60,7 @@ impl Lowering<'_> {
             ("type_of", [value]) => this.type_name(value),
             ("board" | "queens", [items]) => this.make_record(name, items),
             ("get_bit", [bits @ Value::Int(_), index]) => this.index(bits, index),
+            _ if let Some(drawn) = this.draw(name, args) => drawn,
             ("PI", []) => Ok(Value::Float(Word::float(std::f64::consts::PI))),
             ("E", []) => Ok(Value::Float(Word::float(std::f64::consts::E))),
             ("zero", [_] | [_, _]) => Ok(Value::Int(Word::ZERO)),

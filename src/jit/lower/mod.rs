@@ -36,7 +36,9 @@ mod maps;
 mod methods;
 mod objects;
 mod operators;
+mod random;
 mod records;
+mod shapes;
 mod slices;
 mod sorting;
 mod state;
@@ -46,4 +48,6 @@ mod types;
 mod updates;
 mod value;
 
-pub(super) use entry::lower;
+pub(super) use entry::{Signature, Translation, lower};
+pub(super) use shapes::Observed;
+pub(super) use state::OuterName;

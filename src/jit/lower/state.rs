@@ -1,6 +1,7 @@
 //! The state of a translation: its variables, and the paths of control that are waiting to be
 //! merged.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
@@ -112,8 +113,15 @@ pub(super) struct Lowering<'h> {
     pub(super) called: Vec<Rc<Closure>>,
     /// The addresses of loops that proved too long to unroll.
     pub(super) long_loops: HashSet<usize>,
+    /// Whether the code draws random numbers; `None` if it may not.
+    pub(super) draws: Option<bool>,
+    /// The names whose values were taken from the host.
+    pub(super) outer_names: RefCell<Vec<OuterName>>,
     steps: usize,
 }
+
+/// The arguments of a call to `Host::value`.
+pub(in crate::jit) type OuterName = (Libraries, Option<String>, ImmutableString);
 
 pub(super) fn address_of<T>(item: &T) -> usize {
     std::ptr::from_ref(item).addr()
@@ -143,6 +151,8 @@ impl<'h> Lowering<'h> {
             members: HashMap::default(),
             called: Vec::new(),
             long_loops: HashSet::default(),
+            draws: None,
+            outer_names: RefCell::default(),
             steps: 0,
         }
     }

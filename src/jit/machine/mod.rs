@@ -17,6 +17,7 @@
 mod code;
 mod emit;
 mod operations;
+mod random;
 mod rows;
 mod runner;
 mod services;
@@ -24,4 +25,4 @@ mod sorting;
 mod texts;
 
 pub(super) use code::Code;
-pub(crate) use runner::Runner;
+pub(crate) use runner::{Memory, Runner};

@@ -7,7 +7,8 @@ use std::sync::{Arc, Mutex};
 
 use super::code::Code;
 use super::services::{FUEL, Machine, fault_position};
-use crate::jit::host::Fault;
+use crate::jit::data::{Argument, Output, Shape};
+use crate::jit::host::{Context, Fault};
 use crate::jit::ir::{NativeCall, field};
 
 /// The size of the arena that is tried first. It is on the stack, and together with the `Machine`
@@ -20,10 +21,22 @@ const STACK_BYTES: i64 = 1 << 20;
 
 type Arena = [MaybeUninit<i64>];
 
+/// The most packed arguments that a function takes.
+const MAX_ARGUMENTS: usize = 3;
+
+/// An arena that outlives a call, so that the result can be read in it.
+#[derive(Default)]
+pub(crate) struct Memory(Box<Arena>);
+
 /// A compiled function. Any number of threads may call it at once.
 pub(crate) struct Runner {
     code: Arc<Code>,
     natives: Vec<NativeCall>,
+    /// The shapes of its packed arguments.
+    parameters: Vec<Arc<Shape>>,
+    /// The shape of its result; `None` for a function that is only asked for a number.
+    result: Option<Shape>,
+    draws: bool,
     /// Large arenas that no call is using.
     spare: Mutex<Vec<Box<Arena>>>,
 }
@@ -34,8 +47,58 @@ enum Failure {
 }
 
 impl Runner {
-    pub(in crate::jit) fn new(code: Arc<Code>, natives: Vec<NativeCall>) -> Self {
-        Self { code, natives, spare: Mutex::default() }
+    pub(in crate::jit) fn new(
+        code: Arc<Code>,
+        natives: Vec<NativeCall>,
+        parameters: Vec<Arc<Shape>>,
+        result: Option<Shape>,
+        draws: bool,
+    ) -> Self {
+        Self { code, natives, parameters, result, draws, spare: Mutex::default() }
+    }
+
+    #[inline]
+    pub(crate) fn parameters(&self) -> &[Arc<Shape>] {
+        &self.parameters
+    }
+
+    /// Whether it may draw random numbers.
+    #[inline]
+    pub(crate) fn draws(&self) -> bool {
+        self.draws
+    }
+
+    /// Calls a function that a `Specialiser` made, on arguments that have its `parameters`. After a
+    /// fault, the generator may have moved on.
+    #[inline(always)]
+    pub(crate) fn run<'a>(
+        &'a self,
+        args: &[&'a Argument],
+        memory: &'a mut Memory,
+        context: Context,
+    ) -> Result<Output<'a>, Fault> {
+        let (shape, mut input) =
+            (self.result.as_ref().expect("it takes packed arguments"), [0; MAX_ARGUMENTS]);
+        for (index, parameter) in self.parameters.iter().enumerate() {
+            assert!(args[index].has_shape(parameter), "the input must match its description");
+            input[index] = args[index].address();
+        }
+        let generator = context.rng.filter(|_| self.draws).map(|rng| (rng, rng.borrow().clone()));
+        loop {
+            match self.call_in(&mut memory.0, &input, context) {
+                // SAFETY: the code returns the address of a value of its result's shape. That lies in the
+                // arena, the arguments and the code's tables, all of which are borrowed for `'a`.
+                Ok(address) => return Ok(unsafe { Output::at(address, shape) }),
+                Err(Failure::OutOfRoom(_)) if memory.0.len() < MAX_ARENA_WORDS => {
+                    memory.0 =
+                        Box::new_uninit_slice((4 * memory.0.len()).max(MAX_ARENA_WORDS >> 12));
+                    if let Some((rng, before)) = &generator {
+                        rng.replace(before.clone());
+                    }
+                }
+                Err(Failure::OutOfRoom(fault) | Failure::Fault(fault)) => return Err(fault),
+            }
+        }
     }
 
     /// Calls the function on the words of its inputs. A long call asks `keep_going` many times a
@@ -43,24 +106,23 @@ impl Runner {
     #[inline(always)]
     pub(crate) fn call(&self, input: &[i64], keep_going: &dyn Fn() -> bool) -> Result<f64, Fault> {
         let mut arena = [MaybeUninit::uninit(); SMALL_ARENA_WORDS];
-        self.call_in(&mut arena, input, keep_going).or_else(|failure| match failure {
+        assert!(self.result.is_none(), "it takes plain words");
+        let context = Context { keep_going, rng: None };
+        let bits = self.call_in(&mut arena, input, context).or_else(|failure| match failure {
             Failure::Fault(fault) => Err(fault),
-            Failure::OutOfRoom(_) => self.call_with_more_room(input, keep_going),
-        })
+            Failure::OutOfRoom(_) => self.call_with_more_room(input, context),
+        })?;
+        Ok(f64::from_bits(bits as u64))
     }
 
     /// Repeats a call that filled its arena, with ever larger arenas. That is safe because the
     /// function has no side effects.
     #[cold]
-    fn call_with_more_room(
-        &self,
-        input: &[i64],
-        keep_going: &dyn Fn() -> bool,
-    ) -> Result<f64, Fault> {
+    fn call_with_more_room(&self, input: &[i64], context: Context) -> Result<i64, Fault> {
         let spare = self.spare.lock().ok().and_then(|mut spare| spare.pop());
         let mut arena = spare.unwrap_or_else(|| Box::new_uninit_slice(MAX_ARENA_WORDS >> 10));
         let result = loop {
-            match self.call_in(&mut arena, input, keep_going) {
+            match self.call_in(&mut arena, input, context) {
                 Err(Failure::OutOfRoom(_)) if arena.len() < MAX_ARENA_WORDS => {
                     arena = Box::new_uninit_slice(4 * arena.len())
                 }
@@ -75,15 +137,10 @@ impl Runner {
     }
 
     #[inline(always)]
-    fn call_in(
-        &self,
-        arena: &mut Arena,
-        input: &[i64],
-        keep_going: &dyn Fn() -> bool,
-    ) -> Result<f64, Failure> {
+    fn call_in(&self, arena: &mut Arena, input: &[i64], context: Context) -> Result<i64, Failure> {
         assert!(input.len() >= self.code.input_words, "the input must match its description");
         let (arena, fields) = (arena.as_mut_ptr_range(), [MaybeUninit::uninit(); field::COUNT]);
-        let mut machine = Machine { fields, natives: &self.natives, keep_going };
+        let mut machine = Machine { fields, natives: &self.natives, context };
         machine.fields[field::TOP].write(arena.start as i64);
         machine.fields[field::END].write(arena.end as i64);
         machine.fields[field::FUEL].write(FUEL);
@@ -94,9 +151,7 @@ impl Runner {
         let status = unsafe { (self.code.entry)(&mut machine, input.as_ptr()) };
         if status == 0 {
             // SAFETY: code that succeeds has put its result in the mailbox.
-            return Ok(f64::from_bits(
-                unsafe { machine.fields[field::MAILBOX].assume_init() } as u64
-            ));
+            return Ok(unsafe { machine.fields[field::MAILBOX].assume_init() });
         }
         // SAFETY: it was set above.
         let top = unsafe { machine.fields[field::TOP].assume_init() };

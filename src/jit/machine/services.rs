@@ -6,7 +6,8 @@ use std::slice;
 
 use rhai::Position;
 
-use super::{rows, sorting, texts};
+use super::{random, rows, sorting, texts};
+use crate::jit::host::Context;
 use crate::jit::ir::{NativeCall, Service, field};
 
 /// The number of loop iterations between calls to `keep_going`. They take well under a millisecond.
@@ -18,7 +19,7 @@ pub(super) const FUEL: i64 = 1 << 15;
 pub(super) struct Machine<'a> {
     pub(super) fields: [std::mem::MaybeUninit<i64>; field::COUNT],
     pub(super) natives: &'a [NativeCall],
-    pub(super) keep_going: &'a dyn Fn() -> bool,
+    pub(super) context: Context<'a>,
 }
 
 impl Machine<'_> {
@@ -51,6 +52,7 @@ pub(super) fn fault_position(status: i64) -> Position {
 
 pub(super) fn address_of(service: Service) -> *const () {
     match service {
+        Service::Draw(draw) => random::address_of(draw),
         Service::Copy => rows::copy as *const (),
         Service::Reverse => rows::reverse as *const (),
         Service::Compare => rows::compare as *const (),
@@ -67,7 +69,7 @@ pub(super) fn address_of(service: Service) -> *const () {
 /// Refills the fuel, and asks the caller whether to go on. Returns 1 to go on, and 0 to stop.
 pub(super) extern "C" fn refuel(machine: &mut Machine) -> i64 {
     machine.fields[field::FUEL].write(FUEL);
-    (machine.keep_going)().into()
+    (machine.context.keep_going)().into()
 }
 
 unsafe extern "C" fn native(

@@ -16,7 +16,7 @@ functions!(
     /// let p = puzzle("724506831");
     /// assert(bidirectional(p).steps == 20 && bidirectional(p).expanded < bfs(p).expanded / 10);
     /// ```
-    #[options(max_nodes, max_seconds, trace)]
+    #[options(max_nodes, max_seconds, compile, trace)]
     #[method(PathMethod::Bidirectional)]
     fn bidirectional(problem: AnyProblem, options: Options) -> Fallible<Run> {
         problem.search(&PathJob::new(None, &options)?)

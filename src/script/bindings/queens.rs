@@ -7,7 +7,7 @@ use rhai::{Array, Dynamic};
 use serde_json::Value as Json;
 
 use crate::domains::queens::{Placement, Queens};
-use crate::jit::{Accessor, Column, Layout, Record};
+use crate::jit::{Accessor, Column, Layout, Record, RecordKind};
 use crate::script::interface::{Call, List, Options, Registry, functions, index};
 use crate::script::runtime::{
     Fallible, KeyCodec, OrFail, Property, Types, Value, count, fail, property,
@@ -41,10 +41,7 @@ assert_eq(queens([1, 3, 0, 2])[1], 3);
     const SEARCH_ADVICE: Option<&'static str> = Some(
         "queens have no path to find: use `simulated_annealing`, `first_choice` or `steepest_descent`",
     );
-    const KEY: Option<KeyCodec<Self>> = Some(KeyCodec {
-        write: |queens| queens.clone().into_iter().collect(),
-        read: |rows| Self::new(rows).expect("they were queens"),
-    });
+    const KEY: Option<KeyCodec<Self>> = Some(CODEC);
 
     fn properties() -> Vec<Property<Self>> {
         vec![property("len", "the number of queens", |q| count(q.rows().len()))]
@@ -70,7 +67,7 @@ assert_eq(queens([1, 3, 0, 2])[1], 3);
     }
 
     fn record(&self) -> Record {
-        record(self)
+        Record { layout: layout(self.rows().len()), words: words_of(self) }
     }
 
     fn equals(&self, other: &Self, _: &Types) -> bool {
@@ -87,9 +84,19 @@ assert_eq(queens([1, 3, 0, 2])[1], 3);
     }
 }
 
-/// What compiled code may do with a placement.
-fn record(queens: &Queens) -> Record {
-    let len = queens.rows().len();
+const CODEC: KeyCodec<Queens> = KeyCodec {
+    tag: 1,
+    write: |queens| (queens.rows().len() as u32, words_of(queens)),
+    read: |_, rows| Queens::new(rows).expect("they were queens"),
+    layout: |size| layout(size as usize),
+};
+
+fn words_of(queens: &Queens) -> Vec<i64> {
+    queens.rows().iter().map(|&row| row.into()).collect()
+}
+
+/// What compiled code may do with a placement of so many queens.
+fn layout(len: usize) -> Rc<Layout> {
     let rows = Column::Words { first: 0, len, values: 0..=len as i64 - 1 };
     let accessor = move |name: &str, _: Option<&[i64]>| {
         Some(match name {
@@ -110,12 +117,13 @@ fn record(queens: &Queens) -> Record {
             _ => return None,
         })
     };
-    let layout = Layout {
+    let kind = Some(RecordKind { tag: CODEC.tag, size: len as u32 });
+    Rc::new(Layout {
         name: format!("placement of {len} queens"),
         words: len,
+        kind,
         accessor: Box::new(accessor),
-    };
-    Record { layout: Rc::new(layout), words: queens.rows().iter().map(|&row| row.into()).collect() }
+    })
 }
 
 impl IntoIterator for Queens {

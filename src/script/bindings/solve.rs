@@ -20,7 +20,7 @@ functions!(
     /// ```
     /// assert_eq(solve(puzzle("2 8 3 4 / 1 6 7 x / 5 10 11 12 / 9 13 14 15")).status, "solved");
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, threads)]
+    #[options(max_steps, max_nodes, max_seconds, threads, compile)]
     #[method(PathMethod::Fastest)]
     fn solve(call: &Call, subject: &Dynamic, options: Options) -> Fallible<Run> {
         if let Some(queens) = subject.read_lock::<Queens>() {

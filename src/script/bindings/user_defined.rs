@@ -7,12 +7,32 @@ use rhai::Dynamic;
 use crate::script::interface::{Call, Real, Registry, functions};
 use crate::script::rules::{ScriptLandscape, ScriptPosition, ScriptProblem};
 use crate::script::runtime::{Fallible, Property, Types, Value, fail, number, property};
-use crate::script::solving::{Position, Step, register_subject};
+use crate::script::solving::{Identity, Position, Searchable, Step, Subject, register_subject};
 
 pub(super) fn register(registry: &mut Registry) {
     register_subject::<ScriptProblem>(registry);
     register_subject::<ScriptLandscape>(registry);
     registry.functions(bindings());
+}
+
+impl Subject for ScriptProblem {
+    fn searchable(&self) -> Searchable {
+        Searchable::Problem(Box::new(self.clone()))
+    }
+
+    fn identity(&self) -> Identity {
+        Identity::Definition(self.definition())
+    }
+}
+
+impl Subject for ScriptLandscape {
+    fn searchable(&self) -> Searchable {
+        Searchable::Landscape(Box::new(self.clone()))
+    }
+
+    fn identity(&self) -> Identity {
+        Identity::Definition(self.definition())
+    }
 }
 
 impl Value for ScriptProblem {
@@ -43,7 +63,7 @@ assert_eq([p.start, p.goal], [1, 8]);
 
 impl Value for ScriptLandscape {
     const NAME: &'static str = "landscape";
-    const DOC: &'static str = r"States with a value to minimise, written in script.
+    const DOC: &'static str = r"States with a value to minimise or a score to maximise, written in script.
 ```
 assert_eq(landscape(#{ start: 9, value: |x| x * x, neighbors: |x| [x - 1, x + 1] }).start, 9);
 ```";
@@ -104,6 +124,9 @@ functions!(
     /// states next to one, or else `random_neighbor` gives one of them. A goal has the value 0, unless
     /// there is a function `is_goal`. For `restarts` and `genetic`, add `random_state`, a function of no
     /// arguments; for `genetic` also `crossover`, from two states to their child.
+    /// To maximise, write `score` in place of `value`; there is then no goal but `is_goal`. Where a move's
+    /// effect is quicker to work out than a whole value, write `random_move(state)`, `delta(state, move)`
+    /// and `apply(state, move)` in place of `random_neighbor`.
     /// ```
     /// let bowl = landscape(#{ start: 9, value: |x| x * x, neighbors: |x| [x - 1, x + 1] });
     /// assert_eq(steepest_descent(bowl).iterations, 9);

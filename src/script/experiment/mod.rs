@@ -18,4 +18,5 @@ pub(super) use completed::CompletedRuns;
 pub(super) use configured::Configured;
 pub(super) use methods::methods;
 pub(super) use plan::Plan;
+pub(super) use queue::Workers;
 pub(super) use workers::carry_out;

@@ -13,10 +13,10 @@ use crate::search::{Pool, Progress, Searched, StopFlag, Supervisor, with_pool};
 const PAUSE: Duration = Duration::from_millis(1);
 
 /// A search that needs no interpreter.
-pub(super) type Work<T> = Box<dyn FnOnce(&dyn Supervisor) -> Searched<T> + Send>;
+pub(crate) type Work<T> = Box<dyn FnOnce(&dyn Supervisor) -> Searched<T> + Send>;
 
 /// The dispatcher's end of the queue. Each piece of work is known by a number.
-pub(super) struct Workers<'a, T> {
+pub(crate) struct Workers<'a, T> {
     pool: &'a Pool<'a>,
     queue: Sender<(usize, Option<f64>, Work<T>)>,
     reports: &'a Receiver<(usize, Option<T>)>,
@@ -25,7 +25,7 @@ pub(super) struct Workers<'a, T> {
 
 impl<T: Send> Workers<'_, T> {
     /// Runs `dispatch` while workers serve it. Also gives the results that it did not wait for.
-    pub(super) fn serve<R>(
+    pub(crate) fn serve<R>(
         threads: usize,
         call: &Call,
         dispatch: impl FnOnce(&mut Workers<T>) -> R,
@@ -49,27 +49,27 @@ impl<T: Send> Workers<'_, T> {
     }
 
     /// False if no thread could be started, or one has panicked.
-    pub(super) fn are_at_work(&self) -> bool {
+    pub(crate) fn are_at_work(&self) -> bool {
         self.pool.len() > 0 && self.pool.running() == self.pool.len()
     }
 
     /// How much work has been sent, and not reported on.
-    pub(super) fn pending(&self) -> usize {
+    pub(crate) fn pending(&self) -> usize {
         self.pending
     }
 
     /// A compiled function that is still running after `seconds` gives up.
-    pub(super) fn send(&mut self, number: usize, seconds: Option<f64>, work: Work<T>) {
+    pub(crate) fn send(&mut self, number: usize, seconds: Option<f64>, work: Work<T>) {
         self.queue.send((number, seconds, work)).expect("the queue outlives the workers");
         self.pending += 1;
     }
 
-    pub(super) fn wait(&self) {
+    pub(crate) fn wait(&self) {
         std::thread::sleep(PAUSE);
     }
 
     /// The next report, if one has come. It holds `None` if the work was given up.
-    pub(super) fn report(&mut self) -> Option<(usize, Option<T>)> {
+    pub(crate) fn report(&mut self) -> Option<(usize, Option<T>)> {
         self.reports.try_recv().ok().inspect(|_| self.pending -= 1)
     }
 }

@@ -17,7 +17,9 @@ pub(super) fn cells(run: &Measures) -> Row {
         whole(run.cost.map(|_| run.steps as u64)),
         number(run.cost),
         whole(run.climb.map(|climb| climb.0)),
-        number(run.climb.map(|climb| climb.1.min(INF as f64))),
+        number(run.climb.map(|climb| {
+            if climb.1 == f64::NEG_INFINITY { -INF as f64 } else { climb.1.min(INF as f64) }
+        })),
         count(run.counts.expanded),
         count(run.counts.generated),
         Cell::Real(run.seconds),

@@ -4,6 +4,9 @@
 //! worker never reports an error. It hands the run back, and the dispatcher does it again: there
 //! the interpreter can take over, or the error can show its line.
 
+use std::cell::Cell;
+use std::collections::{HashMap, VecDeque};
+
 use super::completed::CompletedRuns;
 use super::methods::Method;
 use super::plan::Plan;
@@ -56,38 +59,53 @@ fn share_out(
     let sources =
         plan.methods.iter().zip(&calls).map(|(method, call)| TaskSource::new(method, call));
     let mut sources = sources.collect::<Fallible<Vec<_>>>()?;
-    let (mut runs, mut left) = (runs.into_iter(), Vec::new());
+    let (mut runs, mut left) = (VecDeque::from(runs), Vec::new());
+    // A run on this thread may compile code for new shapes of state, which makes the tasks so far stale.
+    let version = Cell::new(0);
+    let run_here = |run: usize| {
+        let before = call.session.compiler.programs_made();
+        let measures = plan.run(run, call);
+        version.set(version.get() + u64::from(call.session.compiler.programs_made() > before));
+        Fallible::Ok(plan.row(run, measures?))
+    };
+    // The version of the task of each run that is on a worker.
+    let mut sent: HashMap<usize, u64> = HashMap::new();
     let (ended, unheard) = Workers::serve(threads, call, |workers| {
-        while workers.are_at_work() && (workers.pending() > 0 || runs.len() > 0) {
+        while workers.are_at_work() && (workers.pending() > 0 || !runs.is_empty()) {
             call.session.check()?;
             if workers.pending() < QUEUED_PER_THREAD * threads
-                && let Some(run) = runs.next()
+                && let Some(run) = runs.pop_front()
             {
                 let place = plan.place(run);
-                match sources[place.method].task(plan, place.instance) {
+                match sources[place.method].task(plan, place.instance, version.get()) {
                     Ok(Some(task)) => {
                         let seed = plan.seed_of(run) as u64;
                         let seconds = sources[place.method].seconds;
+                        sent.insert(run, version.get());
                         workers.send(
                             run,
                             seconds,
                             Box::new(move |supervisor| task(seed, supervisor)),
                         );
                     }
-                    Ok(None) => left.push(run),
-                    // Running it shows the error as it would appear on one thread.
-                    Err(_) => completed.enter(run, plan.row(run, plan.run(run, call)?))?,
+                    Ok(None) if !calls[place.method].callbacks.is_warming_up.take() => {
+                        left.push(run)
+                    }
+                    // Running it here warms its functions up, or shows its error as one thread would.
+                    _ => completed.enter(run, run_here(run)?)?,
                 }
             } else {
                 workers.wait();
                 completed.show_progress();
             }
             while let Some((run, report)) = workers.report() {
+                let is_stale = sent.remove(&run) < Some(version.get());
                 match report {
+                    None if is_stale => runs.push_front(run),
                     // It may have run short of memory only because of the others.
                     Some(measures) if measures.limit == Some(Limit::Memory) => left.push(run),
                     Some(measures) => completed.enter(run, plan.row(run, cells(&measures)))?,
-                    None => completed.enter(run, plan.row(run, plan.run(run, call)?))?,
+                    None => completed.enter(run, run_here(run)?)?,
                 }
             }
         }
@@ -113,8 +131,8 @@ struct TaskSource<'a> {
     /// The option `max_seconds`.
     seconds: Option<f64>,
     reuse: Reuse,
-    /// The latest instance and its task, which serves all its trials.
-    latest: Option<(usize, Option<Task>)>,
+    /// The latest task, with its instance and version. It serves all the trials of that instance.
+    latest: Option<((usize, u64), Option<Task>)>,
 }
 
 impl<'a> TaskSource<'a> {
@@ -135,9 +153,10 @@ impl<'a> TaskSource<'a> {
         Ok(source)
     }
 
-    fn task(&mut self, plan: &Plan, instance: usize) -> Fallible<Option<Task>> {
+    fn task(&mut self, plan: &Plan, instance: usize, version: u64) -> Fallible<Option<Task>> {
         let Some(job) = &self.job else { return Ok(None) };
-        if self.latest.as_ref().is_none_or(|latest| latest.0 != instance) {
+
+        if self.latest.as_ref().is_none_or(|latest| latest.0 != (instance, version)) {
             let before = self.call.session.rng.borrow().clone();
             let task = job.task(&plan.subjects[instance], &mut self.reuse);
             // A table of `per_tile` that was made by chance must come from each run's own seed.
@@ -145,7 +164,10 @@ impl<'a> TaskSource<'a> {
                 self.job = None;
                 return Ok(None);
             }
-            self.latest = Some((instance, task?));
+            if self.call.callbacks.is_warming_up.get() {
+                return Ok(None);
+            }
+            self.latest = Some(((instance, version), task?));
         }
         Ok(self.latest.clone().and_then(|latest| latest.1))
     }

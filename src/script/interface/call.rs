@@ -136,7 +136,7 @@ impl Supervisor for Call<'_> {
     }
 
     fn may_go_on(&self) -> bool {
-        self.session.check().is_ok()
+        self.session.check().is_ok() && self.callbacks.outlasted().is_none()
     }
 
     fn has_room(&self, bytes: usize) -> bool {

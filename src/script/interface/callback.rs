@@ -1,8 +1,11 @@
 //! A user's function, as the core calls it.
 
+use std::rc::Rc;
+
 use rhai::{Dynamic, FnPtr};
 
 use super::call::Call;
+use crate::jit::Usage;
 use crate::script::language::definitions;
 use crate::script::runtime::{Fallible, fail, function_label};
 
@@ -11,6 +14,8 @@ pub(crate) struct Callback {
     pub(super) function: FnPtr,
     /// How many arguments it is given.
     pub(super) arity: usize,
+    /// How it has been used so far; `None` for a built-in.
+    pub(crate) usage: Option<Rc<Usage>>,
 }
 
 impl Callback {
@@ -31,7 +36,9 @@ impl Callback {
                 || found.overloads.iter().any(|d| d.params.len() == found.bound.len() + form.len())
         };
         if let Some(form) = forms.iter().find(fits) {
-            return Ok(Self { arity: form.len(), function });
+            let usage =
+                found.overloads.first().map(|definition| call.session.usages.of(definition));
+            return Ok(Self { arity: form.len(), usage, function });
         }
         let forms: Vec<String> =
             forms.iter().map(|form| format!("({})", form.join(", "))).collect();

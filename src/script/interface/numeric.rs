@@ -1,117 +1,118 @@
-//! A callback that returns a number: compiled if it can be, and otherwise interpreted.
+//! A callback that is given a built-in domain's state and returns a number: compiled if it can be,
+//! and otherwise interpreted.
 
-use std::cell::Cell;
-
+use std::cell::OnceCell;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
-use rhai::{EvalAltResult, Position};
+use rhai::Position;
 
 use super::call::Call;
 use super::callback::Callback;
+use super::interpreted::Interpreted;
+use super::option::Compile;
 use crate::jit::{Fault, Input, Refusal, Runner};
-use crate::script::language::Names;
 use crate::script::runtime::Fallible;
-use crate::search::{Limit, Searched, Stop};
-
-/// How long the interpreter may take before the user is told why it is running.
-const PATIENCE: Duration = Duration::from_secs(1);
+use crate::search::{Searched, Supervisor};
 
 pub(crate) struct Numeric<'a> {
-    callback: Callback,
-    call: &'a Call<'a>,
-    code: Result<Arc<Runner>, Option<Refusal>>,
-    last_fault: Cell<Position>,
-    interpreting: Cell<Duration>,
+    function: Interpreted<'a>,
+    inputs: Option<Vec<Input>>,
+    /// Empty until compiling has been tried.
+    code: OnceCell<Result<Arc<Runner>, Refusal>>,
 }
 
 impl<'a> Numeric<'a> {
     /// `inputs` describes the arguments, of which the function may take only the first few. It is
     /// `None` for states that compiled code cannot read.
+    ///
+    /// The function is compiled at once, unless that has been done again and again, as it is for many
+    /// small searches with different goals. It is then interpreted until compiling would pay.
     pub(crate) fn new(
         callback: &Callback,
         inputs: Option<&[Input]>,
         call: &'a Call<'a>,
     ) -> Fallible<Self> {
-        let code = match (call.callbacks.compile.get(), inputs) {
-            (Some(false), _) => Err(None),
-            (.., None) => {
-                let reason = "these states are not numbers, arrays of numbers or boards".to_owned();
-                Err(Some(Refusal { reason, position: Position::NONE }))
-            }
-            (.., Some(inputs)) => {
-                let names = Names { context: call.context, session: call.session };
-                let inputs = &inputs[..callback.arity];
-                call.session
-                    .compiler
-                    .compile(&callback.function, inputs, &names)
-                    .map(Arc::new)
-                    .map_err(Some)
-            }
+        let inputs = inputs.map(|inputs| inputs[..callback.arity].to_vec());
+        let numeric = Self {
+            function: Interpreted::new(callback.clone(), None, call),
+            inputs,
+            code: OnceCell::new(),
         };
-        if let (Some(true), Err(Some(refusal))) = (call.callbacks.compile.get(), &code) {
-            let message = format!(
-                "{} cannot be compiled, because {}\nwithout `compile: true` it runs in the interpreter",
-                callback.title(),
-                refusal.reason
-            );
-            return Err(EvalAltResult::ErrorRuntime(message.into(), refusal.position).into());
+        let usage = callback.usage.as_ref().filter(|usage| {
+            usage.compiles.get() && !usage.has_credit() && numeric.inputs.is_some()
+        });
+        match (call.callbacks.compile.get(), usage) {
+            (Compile::Never, _) => {}
+            (Compile::Automatic, Some(usage)) => usage.begin(None),
+            (Compile::Automatic, None) => drop(numeric.compile()),
+            (mode, _) => {
+                if let Err(refusal) = numeric.compile() {
+                    return Err(numeric
+                        .function
+                        .refused(refusal, if mode == Compile::All { "\"all\"" } else { "true" }));
+                }
+            }
         }
-        let (last_fault, interpreting) = (Cell::new(Position::NONE), Cell::default());
-        Ok(Self { callback: callback.clone(), call, code, last_fault, interpreting })
+        Ok(numeric)
     }
 
-    /// The compiled code alone, which other threads may call.
+    fn compile(&self) -> &Result<Arc<Runner>, Refusal> {
+        self.code.get_or_init(|| {
+            let Some(inputs) = &self.inputs else {
+                let reason = "these states are not numbers, arrays of numbers or boards".to_owned();
+                return Err(Refusal { reason, position: Position::NONE });
+            };
+            let Interpreted { callback, call, .. } = &self.function;
+            let (compiler, before) =
+                (&call.session.compiler, call.session.compiler.programs_made());
+            let code = compiler.compile(&callback.function, inputs, &self.function.names());
+            if let Some(usage) = &callback.usage {
+                usage.compiles.set(code.is_ok());
+                if compiler.programs_made() > before {
+                    usage.charge();
+                }
+            }
+            code.map(Arc::new)
+        })
+    }
+
+    /// The compiled code, if there is any yet.
+    #[inline]
     pub(crate) fn code(&self) -> Option<&Arc<Runner>> {
-        self.code.as_ref().ok()
+        self.code.get()?.as_ref().ok()
+    }
+
+    /// As `code`, for a task that is to run on another thread.
+    pub(crate) fn code_for_task(&self) -> Option<Arc<Runner>> {
+        let callbacks = &self.function.call.callbacks;
+        if self.code.get().is_none() && callbacks.compile.get() != Compile::Never {
+            callbacks.is_warming_up.set(true);
+        }
+        self.code().cloned()
     }
 
     /// The compiled code's answer. If there is none, or it is not acceptable, use `interpret`.
     #[inline]
     pub(crate) fn run(&self, words: &[i64]) -> Option<f64> {
-        let keep_going = || self.call.session.check().is_ok() && self.outlasted().is_none();
-        let answer = self.code.as_ref().ok()?.call(words, &keep_going);
-        answer.map_err(|Fault(at)| self.last_fault.set(at)).ok()
+        let answer = self.code()?.call(words, &|| self.function.call.may_go_on());
+        answer.map_err(|Fault(at)| self.function.last_fault.set(at)).ok()
     }
 
     /// Runs `work`, which calls the callback, within the search's limit on time.
     #[inline(never)]
-    pub(crate) fn interpret<T>(&self, work: impl FnOnce(&Callback) -> Fallible<T>) -> Searched<T> {
-        let (started, deadline) = (Instant::now(), self.call.callbacks.deadline.get());
-        let result =
-            self.call.session.until(deadline.map(|deadline| deadline.1), || work(&self.callback));
-        let value = result.map_err(|error| match self.outlasted() {
-            Some(seconds) if error.is_system_exception() => Stop::Limit(Limit::Seconds(seconds)),
-            _ => Stop::Abort(error),
-        })?;
-        let before = self.interpreting.replace(self.interpreting.get() + started.elapsed());
-        if before < PATIENCE && self.interpreting.get() >= PATIENCE {
-            self.explain_slowness();
-        }
-        Ok(value)
-    }
-
-    fn outlasted(&self) -> Option<f64> {
-        self.call
-            .callbacks
-            .deadline
-            .get()
-            .filter(|deadline| Instant::now() > deadline.1)
-            .map(|deadline| deadline.0)
-    }
-
-    fn explain_slowness(&self) {
-        let (position, reason) = match &self.code {
-            Ok(_) => {
-                (self.last_fault.get(), "its compiled code meets a case that it does not cover")
+    pub(crate) fn interpret(&self, work: &dyn Fn(&Callback) -> Fallible<f64>) -> Searched<f64> {
+        match self.code.get() {
+            Some(code) => self.function.run(code.as_ref().err(), work),
+            None if self.function.call.callbacks.compile.get() == Compile::Never => {
+                self.function.run_as_asked(work)
             }
-            Err(Some(refusal)) => (refusal.position, refusal.reason.as_str()),
-            Err(None) => return,
-        };
-        let text = format!(
-            "{} runs in the interpreter, which is far slower, because {reason}",
-            self.callback.title()
-        );
-        self.call.session.note_at(position.or_else(self.call.context.call_position()), &text);
+            None => {
+                let (value, is_due) = self.function.warm_up(0, work)?;
+                if is_due {
+                    self.compile();
+                }
+                Ok(value)
+            }
+        }
     }
 }

@@ -67,6 +67,28 @@ fn read_schedule(given: &Given) -> Fallible<GivenSchedule> {
     Ok(GivenSchedule::Named(given.choice(&named)?.unwrap_or_default()))
 }
 
+/// The option `compile`: which of the user's functions must be compiled.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Compile {
+    /// None must; each is compiled where that pays.
+    #[default]
+    Automatic,
+    /// None may.
+    Never,
+    /// The heuristic, the evaluation and the schedule.
+    Estimates,
+    All,
+}
+
+fn read_compile(given: &Given) -> Fallible<Compile> {
+    let read = |value: &Dynamic| match value.as_bool() {
+        Ok(true) => Some(Compile::Estimates),
+        Ok(false) => Some(Compile::Never),
+        Err(_) => (value.as_immutable_string_ref().ok()?.as_str() == "all").then_some(Compile::All),
+    };
+    Ok(given.read("true, false or \"all\"", read)?.unwrap_or_default())
+}
+
 fn read_sideways(given: &Given) -> Fallible<u64> {
     let most = given.read("a whole number, at least 0, or true", |value| {
         let any = value.as_bool().ok().map(|any| if any { u64::MAX } else { 0 });
@@ -127,8 +149,8 @@ options! {
         Ok(it.read("a number from 0 to 1", chance)?.unwrap_or(0.8))
     };
 
-    "`false`: interpret your functions. `true`: fail if one cannot be compiled"
-    compile: Option<bool>, "automatic" => |it| it.typed();
+    "`false`: interpret your functions and rules. `true`: fail if the heuristic, evaluation or schedule cannot be compiled. `\"all\"`: fail if a rule cannot, too"
+    compile: Compile, "automatic" => read_compile;
 }
 
 options! {
@@ -138,8 +160,8 @@ options! {
     "this search's own random stream"
     seed: Option<i64>, "drawn from the run's generator" => |it| it.typed();
 
-    "the threads for IDA* on sliding tiles or for an experiment, up to `--threads`; the paths and the counts stay the same"
-    threads: Option<u64>, "1; all for `solve` and `compare`" => |it| it.count(1);
+    "the threads for IDA* on sliding tiles or on compiled rules, or for an experiment or a tournament, up to `--threads`; the paths and the counts stay the same"
+    threads: Option<u64>, "1; all for `solve`, `compare` and `tournament`" => |it| it.count(1);
 
     "record the search, up to 50,000 steps, for `result.trace`, for pictures, and to be saved as a `.html` page"
     trace: bool, "false" => |it| Ok(it.typed()?.unwrap_or(false));

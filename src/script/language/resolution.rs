@@ -1,12 +1,14 @@
 //! Tells the compiler in advance what each name will mean when a function runs.
 
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
+use foldhash::fast::FixedState;
 use rhai::{Dynamic, FnPtr, Module, NativeCallContext, ScriptFuncDef};
 
 use super::functions::{ImportedFunction, defines, imported_function, made_of};
 use super::names::constant;
-use crate::jit::{Host, Libraries, Record, Script};
+use crate::jit::{Host, Layout, Libraries, Record, RecordKind, Script};
 use crate::script::runtime::{Imported, Session};
 
 pub(crate) struct Names<'a> {
@@ -140,5 +142,20 @@ impl Host for Names<'_> {
 
     fn record(&self, value: &Dynamic) -> Option<Record> {
         self.session.catalog.types.of(value).map(|info| (info.record)(value))
+    }
+
+    fn layout(&self, kind: RecordKind) -> Option<Rc<Layout>> {
+        Some((self.session.catalog.types.codec(kind)?.layout)(kind.size))
+    }
+
+    fn scope(&self) -> u64 {
+        let imports = self
+            .context
+            .global_runtime_state()
+            .iter_imports()
+            .map(|(_, module)| std::ptr::from_ref(module));
+        let modules: Vec<*const Module> =
+            self.context.namespaces().iter().map(Rc::as_ptr).chain(imports).collect();
+        FixedState::default().hash_one((self.session.generation.get(), modules))
     }
 }

@@ -5,9 +5,6 @@ use rhai::{Dynamic, FnPtr, Map, Position};
 use crate::script::interface::{Call, Callback, Key};
 use crate::script::language::definitions;
 use crate::script::runtime::{Fallible, context, did_you_mean, fail};
-use crate::search::{Limit, Searched, Stop};
-
-const ROOM_FOR_A_CALL: usize = 256 << 10;
 
 /// A field's name, and the parameters of its function; none if it holds a state.
 pub(super) type Field = (&'static str, &'static [&'static str]);
@@ -37,7 +34,7 @@ impl<'a> Definition<'a> {
         Ok(Self { map, fields, call })
     }
 
-    fn get(&self, name: &str) -> Option<&Dynamic> {
+    pub(super) fn get(&self, name: &str) -> Option<&Dynamic> {
         self.map.get(name).filter(|value| !value.is_unit())
     }
 
@@ -97,7 +94,10 @@ impl<'a> Definition<'a> {
     }
 }
 
-fn placed(mut error: Box<rhai::EvalAltResult>, place: Position) -> Box<rhai::EvalAltResult> {
+pub(super) fn placed(
+    mut error: Box<rhai::EvalAltResult>,
+    place: Position,
+) -> Box<rhai::EvalAltResult> {
     if error.position().is_none() {
         error.set_position(place);
     }
@@ -105,40 +105,37 @@ fn placed(mut error: Box<rhai::EvalAltResult>, place: Position) -> Box<rhai::Eva
 }
 
 /// One function of a definition.
+#[derive(Clone)]
 pub(super) struct Rule {
-    name: &'static str,
-    callback: Callback,
+    pub(super) name: &'static str,
+    pub(super) callback: Callback,
     /// Where it is written, which is where the fault lies if it returns the wrong thing.
-    place: Position,
+    pub(super) place: Position,
 }
 
 impl Rule {
-    /// Calls it, and checks its answer with `read`. Any error shows the arguments.
-    pub(super) fn ask<const N: usize, T>(
+    /// Interprets it, and gives its answer to `read`. Any error shows the arguments.
+    pub(super) fn interpret(
         &self,
-        args: [&Key; N],
+        args: &[&Key],
         call: &Call,
-        read: impl FnOnce(Answer) -> Fallible<T>,
-    ) -> Searched<T> {
-        // A script that runs out of memory is ended, but a search that does has only met a limit.
-        if !call.session.has_room(ROOM_FOR_A_CALL) {
-            return Err(Stop::Limit(Limit::Memory));
-        }
+        read: &mut dyn FnMut(Answer) -> Fallible<()>,
+    ) -> Fallible<()> {
+        let value =
+            |index: usize| args.get(index).map_or(Dynamic::UNIT, |arg| arg.value(call.types()));
         let checked = |value| {
             read(Answer { value, name: self.name, call }).map_err(|error| placed(error, self.place))
         };
-        self.callback
-            .call(call.context, args.map(|arg| arg.value(call.types())))
-            .and_then(checked)
-            .map_err(|error| {
-                let shown = args.map(|arg| call.types().mention(&arg.value(call.types())));
-                let remark = match shown.as_slice() {
-                    [] => format!("in `{}`", self.name),
-                    [state] => format!("`{}` was given the state {state}", self.name),
-                    all => format!("`{}` was given {}", self.name, all.join(" and ")),
-                };
-                Stop::Abort(context(error, remark))
-            })
+        self.callback.call(call.context, [value(0), value(1)]).and_then(checked).map_err(|error| {
+            let shown: Vec<String> =
+                (0..args.len()).map(|index| call.types().mention(&value(index))).collect();
+            let remark = match shown.as_slice() {
+                [] => format!("in `{}`", self.name),
+                [state] => format!("`{}` was given the state {state}", self.name),
+                all => format!("`{}` was given {}", self.name, all.join(" and ")),
+            };
+            context(error, remark)
+        })
     }
 }
 
@@ -146,7 +143,7 @@ impl Rule {
 pub(super) struct Answer<'a> {
     pub(super) value: Dynamic,
     name: &'static str,
-    call: &'a Call<'a>,
+    pub(super) call: &'a Call<'a>,
 }
 
 impl Answer<'_> {
@@ -165,16 +162,17 @@ impl Answer<'_> {
         self.value.as_bool().or_else(|_| self.reject("true or false"))
     }
 
-    pub(super) fn state(self) -> Fallible<Key> {
+    /// `role` is "a state" or "a move".
+    pub(super) fn key(self, role: &str) -> Fallible<Key> {
         if self.value.is_unit() {
-            return self.reject("a state");
+            return self.reject(role);
         }
-        Key::of(&self.value, "a state", self.call)
+        Key::of(&self.value, role, self.call)
     }
 
     /// Reads each item of an array of `things`. An item that is `()` is a forgotten value.
     pub(super) fn items<T>(
-        self,
+        &self,
         things: &str,
         read: impl FnMut(&Dynamic) -> Fallible<T>,
     ) -> Fallible<Vec<T>> {

@@ -1,212 +1,190 @@
-//! A game written in script.
+//! A game written in script, as the searches see it.
 
-use std::any::Any;
 use std::rc::Rc;
 
-use rhai::{Array, Dynamic, EvalAltResult};
-use serde_json::{Value as Json, json};
+use rhai::{Dynamic, EvalAltResult};
 
-use super::definition::{Definition, Field, Rule};
-use crate::script::interface::{Call, Key};
-use crate::script::runtime::{Fallible, Types, fail, real_of};
-use crate::script::solving::{Analysis, AnyPosition, GameJob, Playable, Position, Readable};
+use super::definition::Answer;
+use super::executor::{Executor, key_of};
+use super::function::Function;
+use crate::jit::{Output, Packer};
+use crate::script::interface::Key;
+use crate::script::runtime::{Fallible, fail, real_of};
 use crate::search::game::{Game, Player};
 use crate::search::{Searched, Stop};
 
-const FIELDS: &[Field] = &[
-    ("start", &[]),
-    ("turn", &["state"]),
-    ("moves", &["state"]),
-    ("play", &["state", "move"]),
-    ("outcome", &["state"]),
-];
-
-struct Rules {
-    turn: Rule,
-    moves: Rule,
-    play: Rule,
-    outcome: Rule,
+/// The rules are of the type `F`: as they were defined, as they run, or as machine code.
+pub(super) struct Rules<F> {
+    pub(super) turn: F,
+    pub(super) moves: F,
+    pub(super) play: F,
+    pub(super) outcome: F,
 }
 
-/// A state with what the rules say of it, so that its properties can be read without a call.
-#[derive(Clone)]
-pub(crate) struct ScriptPosition {
-    rules: Rc<Rules>,
-    state: Key,
-    /// The state as a script value.
-    value: Dynamic,
-    turn: Player,
-    outcome: Option<f64>,
-    moves: Vec<(Key, Dynamic)>,
-}
-
-impl ScriptPosition {
-    /// The start of a game.
-    pub(crate) fn new(definition: &Dynamic, call: &Call) -> Fallible<Self> {
-        let definition = Definition::new(definition, FIELDS, call)?;
-        let start = definition.start()?;
-        let rules = Rc::new(Rules {
-            turn: definition.required_rule("turn")?,
-            moves: definition.required_rule("moves")?,
-            play: definition.required_rule("play")?,
-            outcome: definition.required_rule("outcome")?,
-        });
-        Ok(call.to_the_end(|_| Referee { rules: &rules, call }.position(&start))?.0)
-    }
-
-    fn referee<'a>(&'a self, call: &'a Call<'a>) -> Referee<'a> {
-        Referee { rules: &self.rules, call }
-    }
-}
-
-impl AnyPosition for ScriptPosition {
-    fn turn(&self) -> Player {
-        self.turn
-    }
-
-    fn outcome(&self) -> Option<f64> {
-        self.outcome
-    }
-
-    fn moves(&self) -> Array {
-        self.moves.iter().map(|(_, value)| value.clone()).collect()
-    }
-
-    fn after(&self, chosen: &Dynamic, call: &Call) -> Fallible<Position> {
-        let key = Key::of(chosen, "a move", call)?;
-        let Some((legal, _)) = self.moves.iter().find(|legal| legal.0 == key) else {
-            let [chosen, all] = [chosen, &self.moves().into()].map(|v| call.types().mention(v));
-            return fail(format!("{chosen} is not a legal move: the moves are {all}"));
-        };
-        let referee = self.referee(call);
-        let (next, _) =
-            call.to_the_end(|_| referee.position(&referee.play(&self.state, legal)?))?;
-        Ok(Position(Rc::new(next)))
-    }
-
-    fn search(&self, job: &GameJob) -> Fallible<Analysis> {
-        job.search(&self.referee(job.call), &self.state)
-    }
-
-    fn state(&self) -> Dynamic {
-        self.value.clone()
-    }
-
-    fn is(&self, other: &dyn AnyPosition) -> bool {
-        let other = (other as &dyn Any).downcast_ref::<Self>();
-        other
-            .is_some_and(|other| Rc::ptr_eq(&self.rules, &other.rules) && self.state == other.state)
-    }
-
-    fn show(&self, types: &Types) -> String {
-        types.show(&self.value)
-    }
-
-    fn brief(&self, types: &Types) -> String {
-        format!("game at {}", types.mention(&self.value))
-    }
-
-    fn to_json(&self, types: &Types) -> Fallible<Json> {
-        Ok(json!({ "state": types.to_json(&self.value)? }))
-    }
-
-    fn with_choices(&self, types: &Types) -> String {
-        let moves: Vec<String> = self.moves().iter().map(|chosen| types.show(chosen)).collect();
-        format!("{}\nmoves: {}\n", self.show(types), moves.join(", "))
-    }
-
-    fn mover(&self) -> String {
-        if self.turn == Player::Max { "the first player" } else { "the second player" }.to_owned()
-    }
-
-    fn read_move(&self, answer: &str, types: &Types) -> Result<Dynamic, String> {
-        let bare = |text: &str| text.replace([' ', '"', '\'', '[', ']', ','], "");
-        let moves = self.moves();
-        let exact = moves.iter().find(|chosen| types.show(chosen) == answer);
-        let alike: Vec<&Dynamic> =
-            moves.iter().filter(|chosen| bare(&types.show(chosen)) == bare(answer)).collect();
-        let only = (alike.len() == 1).then(|| alike[0]);
-        exact.or(only).cloned().ok_or_else(|| "type one of the moves as it is shown".to_owned())
-    }
-}
-
-impl Readable for Referee<'_> {
-    fn position_value(&self, state: &Key) -> Searched<Dynamic> {
-        Ok(Dynamic::from(Position(Rc::new(self.position(state)?))))
-    }
-}
-
-impl Playable for Referee<'_> {
-    fn move_value(&self, chosen: &Key) -> Dynamic {
-        chosen.value(self.call.types())
-    }
-}
-
-/// The rules, joined with a call through which they can be run.
-pub(crate) struct Referee<'a> {
-    rules: &'a Rc<Rules>,
-    call: &'a Call<'a>,
-}
-
-impl Referee<'_> {
-    pub(crate) fn position(&self, state: &Key) -> Searched<ScriptPosition> {
-        let outcome = self.outcome(state)?;
-        Ok(ScriptPosition {
-            rules: Rc::clone(self.rules),
-            state: state.clone(),
-            value: state.value(self.call.types()),
-            turn: self.turn(state)?,
-            outcome,
-            moves: if outcome.is_some() {
-                Vec::new()
-            } else {
-                self.moves(state)?
-                    .map(|chosen| (chosen.clone(), self.move_value(&chosen)))
-                    .collect()
-            },
+impl<F> Rules<F> {
+    /// `None` if `convert` gives that for any rule.
+    pub(super) fn map<G>(&self, convert: impl Fn(&F) -> Option<G>) -> Option<Rules<G>> {
+        Some(Rules {
+            turn: convert(&self.turn)?,
+            moves: convert(&self.moves)?,
+            play: convert(&self.play)?,
+            outcome: convert(&self.outcome)?,
         })
     }
 }
 
-impl Game for Referee<'_> {
+/// What the rules say of a state.
+pub(super) struct Facts {
+    pub(super) outcome: Option<f64>,
+    pub(super) turn: Player,
+    /// The array of the legal moves; `None` once the game is over.
+    pub(super) moves: Option<Key>,
+}
+
+/// The game for the length of one search.
+pub(super) struct RunningGame<'a> {
+    pub(super) executor: Rc<Executor<'a>>,
+    pub(super) rules: Rules<Rc<Function<'a>>>,
+    /// 1 and -1, as an evaluation function is given them.
+    turns: [Key; 2],
+}
+
+impl<'a> RunningGame<'a> {
+    pub(super) fn new<F>(
+        executor: Rc<Executor<'a>>,
+        rules: &Rules<F>,
+        function: impl Fn(&Executor<'a>, &F) -> Rc<Function<'a>>,
+    ) -> Self {
+        let rules =
+            rules.map(|rule| Some(function(&executor, rule))).expect("every rule is converted");
+        let turns = [1, -1].map(|sign| {
+            let mut packer = Packer::default();
+            packer.whole(sign);
+            Key::from_packed(packer.finish())
+        });
+        Self { executor, rules, turns }
+    }
+
+    pub(super) fn facts(&self, state: &Key) -> Searched<Facts> {
+        self.facts_given(state, self.outcome(state)?)
+    }
+
+    #[inline]
+    fn facts_given(&self, state: &Key, outcome: Option<f64>) -> Searched<Facts> {
+        let compiled = |output: Output, packer: &mut Packer| {
+            let mut has_one = false;
+            output.each(|chosen| (!chosen.is_unit()).then(|| has_one = true))?;
+            key_of(output, packer).filter(|_| has_one)
+        };
+        let interpreted = |answer: Answer| read_moves(&answer).and_then(|_| answer.key("a move"));
+        let turn = self.turn(state)?;
+        let moves = outcome
+            .is_none()
+            .then(|| self.executor.ask(&self.rules.moves, &[state], compiled, interpreted));
+        Ok(Facts { outcome, turn, moves: moves.transpose()? })
+    }
+
+    /// Calls an evaluation function on a state in which the game goes on. `interpret` is given what a
+    /// position is made of.
+    #[inline]
+    pub(super) fn evaluate(
+        &self,
+        function: &Function,
+        state: &Key,
+        interpret: &dyn Fn(&Facts) -> Fallible<f64>,
+    ) -> Searched<f64> {
+        // The search has just asked for the outcome. Only a rule with side effects can tell if it is asked again.
+        let is_settled =
+            self.rules.outcome.code.borrow().as_ref().is_some_and(|code| !code.draws());
+        let facts = if is_settled { self.facts_given(state, None)? } else { self.facts(state)? };
+        let turn = &self.turns[usize::from(facts.turn == Player::Min)];
+        let compiled = |output: Output, _: &mut Packer| {
+            output.number().filter(|x| x.is_finite() && facts.outcome.is_none())
+        };
+        self.executor.ask_by(
+            function,
+            &[state, turn, facts.moves.as_ref().unwrap_or(turn)],
+            compiled,
+            |_| interpret(&facts),
+        )
+    }
+}
+
+fn read_moves(answer: &Answer) -> Fallible<Vec<Key>> {
+    let moves = answer.items("moves", |item: &Dynamic| Key::of(item, "a move", answer.call))?;
+    if moves.is_empty() {
+        return fail(
+            "there is no move, yet `outcome` says that the game goes on\n\
+             give this state an outcome, or a move that passes the turn",
+        );
+    }
+    Ok(moves)
+}
+
+fn player_of(number: Option<f64>) -> Option<Player> {
+    match number {
+        Some(1.0) => Some(Player::Max),
+        Some(-1.0) => Some(Player::Min),
+        _ => None,
+    }
+}
+
+/// `None` for what is neither `()` nor a finite number.
+fn outcome_of(is_unit: bool, number: Option<f64>) -> Option<Option<f64>> {
+    if is_unit { Some(None) } else { number.filter(|x| x.is_finite()).map(Some) }
+}
+
+impl Game for RunningGame<'_> {
     type Position = Key;
     type Move = Key;
 
     const WINS_ARE_EQUAL: bool = false;
 
     fn turn(&self, state: &Key) -> Searched<Player> {
-        self.rules.turn.ask([state], self.call, |answer| match real_of(&answer.value) {
-            Some(1.0) => Ok(Player::Max),
-            Some(-1.0) => Ok(Player::Min),
-            _ => answer.reject("1 for the first player or -1 for the second"),
-        })
+        let interpreted = |answer: Answer| {
+            player_of(real_of(&answer.value))
+                .map_or_else(|| answer.reject("1 for the first player or -1 for the second"), Ok)
+        };
+        self.executor.ask(
+            &self.rules.turn,
+            &[state],
+            |output, _| player_of(output.number()),
+            interpreted,
+        )
     }
 
     fn outcome(&self, state: &Key) -> Searched<Option<f64>> {
-        self.rules.outcome.ask([state], self.call, |answer| match real_of(&answer.value) {
-            Some(value) if value.is_finite() => Ok(Some(value)),
-            _ if answer.value.is_unit() => Ok(None),
-            _ => answer.reject("a number, or () while the game goes on"),
-        })
+        let interpreted = |answer: Answer| {
+            outcome_of(answer.value.is_unit(), real_of(&answer.value))
+                .map_or_else(|| answer.reject("a number, or () while the game goes on"), Ok)
+        };
+        self.executor.ask(
+            &self.rules.outcome,
+            &[state],
+            |output, _| outcome_of(output.is_unit(), output.number()),
+            interpreted,
+        )
     }
 
     fn moves(&self, state: &Key) -> Searched<impl Iterator<Item = Key>> {
-        self.rules.moves.ask([state], self.call, |answer| {
-            let moves = answer.items("moves", |item| Key::of(item, "a move", self.call))?;
-            if moves.is_empty() {
-                return fail(
-                    "there is no move, yet `outcome` says that the game goes on\n\
-                     give this state an outcome, or a move that passes the turn",
-                );
-            }
-            Ok(moves.into_iter())
-        })
+        let compiled = |output: Output, packer: &mut Packer| {
+            let mut all = Vec::with_capacity(8);
+            output.each(|item| key_of(item, packer).map(|chosen| all.push(chosen)))?;
+            (!all.is_empty()).then_some(all)
+        };
+        Ok(self
+            .executor
+            .ask(&self.rules.moves, &[state], compiled, |answer| read_moves(&answer))?
+            .into_iter())
     }
 
     fn play(&self, state: &Key, chosen: &Key) -> Searched<Key> {
         // A search goes one call deeper for each move, and these games may be of any length.
-        let room = self.call.session.check_stack();
-        room.map_err(|halt| Stop::Abort(Box::<EvalAltResult>::from(halt)))?;
-        self.rules.play.ask([state, chosen], self.call, |answer| answer.state())
+        if let Some(call) = self.executor.call {
+            call.session
+                .check_stack()
+                .map_err(|halt| Stop::Abort(Box::<EvalAltResult>::from(halt)))?;
+        }
+        self.executor.ask_key(&self.rules.play, &[state, chosen], "a state")
     }
 }

@@ -1,180 +1,321 @@
-//! A landscape written in script.
+//! A landscape written in script, as the searches see it.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
-use rand::RngExt;
+use rand::{RngExt, SeedableRng};
 use rhai::Dynamic;
 
-use super::definition::{Definition, Field, Rule};
-use crate::script::interface::{Call, Key};
-use crate::script::runtime::{Fallible, INF, fail, real_of};
-use crate::script::solving::{
-    Identity, LocalJob, LocalMethod, LocalSubject, Reuse, Run, Searchable, Subject, Task,
-};
+use super::definition::{Answer, placed};
+use super::delta::{DeltaCheck, Trusted, agrees, first_wrong};
+use super::executor::{Executor, key_of};
+use super::function::Function;
+use crate::jit::{Output, Packer};
+use crate::script::interface::{Key, abort};
+use crate::script::runtime::{INF, fail, number, real_of};
+use crate::script::solving::needs_script;
 use crate::search::local::Landscape;
 use crate::search::{Rng, Searched};
 
-const FIELDS: &[Field] = &[
-    ("start", &[]),
-    ("value", &["state"]),
-    ("neighbors", &["state"]),
-    ("random_neighbor", &["state"]),
-    ("is_goal", &["state"]),
-    ("random_state", &[]),
-    ("crossover", &["first", "second"]),
-];
+/// How many neighbours of a goal are tried in search of a lower value.
+const NEIGHBORS_TRIED: usize = 50;
 
-/// It has `neighbors` or `random_neighbor`, or both.
-struct Rules {
-    /// The map that the user gave.
-    given: Dynamic,
-    start: Key,
-    start_value: Dynamic,
-    value: Rule,
-    neighbors: Option<Rule>,
-    random_neighbor: Option<Rule>,
-    is_goal: Option<Rule>,
-    random_state: Option<Rule>,
-    crossover: Option<Rule>,
+/// The rules are of the type `F`: as they were defined, as they run, or as machine code. There is at
+/// least one of `neighbors`, `random_neighbor` and `by_moves`.
+pub(super) struct Rules<F> {
+    pub(super) start: Key,
+    /// Whether `value` is the user's `score`.
+    pub(super) is_maximised: bool,
+    pub(super) value: F,
+    pub(super) neighbors: Option<F>,
+    pub(super) random_neighbor: Option<F>,
+    pub(super) by_moves: Option<ByMoves<F>>,
+    pub(super) is_goal: Option<F>,
+    pub(super) random_state: Option<F>,
+    pub(super) crossover: Option<F>,
 }
 
-#[derive(Clone)]
-pub(crate) struct ScriptLandscape(Rc<Rules>);
+pub(super) struct ByMoves<F> {
+    pub(super) random_move: F,
+    pub(super) delta: F,
+    pub(super) apply: F,
+}
 
-impl ScriptLandscape {
-    pub(crate) fn new(given: &Dynamic, call: &Call) -> Fallible<Self> {
-        let definition = Definition::new(given, FIELDS, call)?;
-        let (start, value) = (definition.start()?, definition.required_rule("value")?);
-        definition.require(&["neighbors", "random_neighbor"])?;
-        Ok(Self(Rc::new(Rules {
-            given: given.flatten_clone(),
-            start_value: start.value(call.types()),
-            start,
-            value,
-            neighbors: definition.rule("neighbors")?,
-            random_neighbor: definition.rule("random_neighbor")?,
-            is_goal: definition.rule("is_goal")?,
-            random_state: definition.rule("random_state")?,
-            crossover: definition.rule("crossover")?,
-        })))
-    }
-
-    pub(crate) fn start(&self) -> Dynamic {
-        self.0.start_value.clone()
-    }
-
-    pub(crate) fn is(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
-
-    /// Says at once what a search would find missing, however lucky its first steps.
-    fn check_serves(&self, job: &LocalJob) -> Fallible<()> {
-        let (rules, name) = (&self.0, job.call.name);
-        let breeds = matches!(job.spec.method, LocalMethod::Genetic);
-        let weighs_all =
-            matches!(job.spec.method, LocalMethod::SteepestDescent | LocalMethod::LocalBeam);
-        let (who, field) = if weighs_all && rules.neighbors.is_none() {
-            (name, "`neighbors: |state| [...]`")
-        } else if (breeds || job.spec.restarts > 0) && rules.random_state.is_none() {
-            (if breeds { name } else { "the option `restarts`" }, "`random_state: || ...`")
-        } else if breeds && rules.crossover.is_none() {
-            (name, "`crossover: |first, second| ...`")
-        } else {
-            return Ok(());
+impl<F> Rules<F> {
+    /// `None` if `convert` gives that for any rule.
+    pub(super) fn map<G>(&self, convert: impl Fn(&F) -> Option<G>) -> Option<Rules<G>> {
+        let optional =
+            |rule: &Option<F>| rule.as_ref().map_or(Some(None), |rule| convert(rule).map(Some));
+        let by_moves = match &self.by_moves {
+            Some(it) => Some(ByMoves {
+                random_move: convert(&it.random_move)?,
+                delta: convert(&it.delta)?,
+                apply: convert(&it.apply)?,
+            }),
+            None => None,
         };
-        fail(format!("{who} needs a landscape with {field}"))
+        Some(Rules {
+            start: self.start.clone(),
+            is_maximised: self.is_maximised,
+            value: convert(&self.value)?,
+            neighbors: optional(&self.neighbors)?,
+            random_neighbor: optional(&self.random_neighbor)?,
+            by_moves,
+            is_goal: optional(&self.is_goal)?,
+            random_state: optional(&self.random_state)?,
+            crossover: optional(&self.crossover)?,
+        })
     }
 }
 
-impl Subject for ScriptLandscape {
-    fn searchable(&self) -> Searchable {
-        Searchable::Landscape(Box::new(self.clone()))
-    }
-
-    fn identity(&self) -> Identity {
-        Identity::Definition(self.0.given.clone())
-    }
+pub(super) enum Move {
+    /// To this neighbour.
+    To(Key),
+    /// A move that `random_move` gave.
+    By(Key),
 }
 
-impl LocalSubject for ScriptLandscape {
-    fn search_locally(&self, job: &LocalJob) -> Fallible<Run> {
-        self.check_serves(job)?;
-        let (rules, call) = (&*self.0, job.call);
-        let at_start = || {
-            let mut running = Running { rules, call, state: rules.start.clone(), value: 0.0 };
-            call.to_the_end(|_| running.jump(&rules.start))?;
-            Ok(running)
-        };
-        job.improve(at_start, &|state| state.value(call.types()))
-    }
-
-    fn local_task(&self, _: &LocalJob, _: &mut Reuse) -> Fallible<Option<Task>> {
-        Ok(None)
-    }
-}
-
-struct Running<'a> {
-    rules: &'a Rules,
-    call: &'a Call<'a>,
+/// The landscape for the length of one search.
+pub(super) struct RunningLandscape<'a> {
+    pub(super) executor: Rc<Executor<'a>>,
+    pub(super) rules: Rules<Rc<Function<'a>>>,
     state: Key,
     value: f64,
+    deltas: DeltaCheck,
+    has_seen_below_zero: Cell<bool>,
 }
 
-impl Running<'_> {
-    fn neighbors(&self) -> Searched<Vec<Key>> {
+impl<'a> RunningLandscape<'a> {
+    /// It has no value until it `jump`s to its start.
+    pub(super) fn new<F>(
+        executor: Rc<Executor<'a>>,
+        rules: &Rules<F>,
+        function: impl Fn(&Executor<'a>, &F) -> Rc<Function<'a>>,
+    ) -> Self {
+        let rules =
+            rules.map(|rule| Some(function(&executor, rule))).expect("every rule is converted");
+        Self {
+            state: rules.start.clone(),
+            value: f64::INFINITY,
+            executor,
+            rules,
+            deltas: DeltaCheck::default(),
+            has_seen_below_zero: Cell::new(false),
+        }
+    }
+
+    pub(super) fn at_start(mut self) -> Searched<Self> {
+        self.jump(&self.rules.start.clone()).map(|()| self)
+    }
+
+    /// Calls every rule along a walk of so many steps.
+    pub(super) fn explore(&self, steps: usize) -> Searched<()> {
+        let (Self { executor, rules, .. }, mut state) = (self, self.rules.start.clone());
+        let fresh = self.random_state(&mut Rng::seed_from_u64(0))?;
+        for step in 0..steps {
+            self.value_of(&state)?;
+            rules.is_goal.as_ref().map(|test| executor.ask_truth(test, &state)).transpose()?;
+            let mut next = self.neighbors(&state)?;
+            next.extend(
+                rules
+                    .random_neighbor
+                    .as_ref()
+                    .map(|rule| executor.ask_key(rule, &[&state], "a state"))
+                    .transpose()?,
+            );
+            next.extend(
+                rules
+                    .crossover
+                    .as_ref()
+                    .map(|rule| executor.ask_key(rule, &[&state, &fresh], "a state"))
+                    .transpose()?,
+            );
+            if let Some(it) = &rules.by_moves {
+                let chosen = executor.ask_key(&it.random_move, &[&state], "a move")?;
+                self.measure(&it.delta, &[&state, &chosen])?;
+                next.push(executor.ask_key(&it.apply, &[&state, &chosen], "a state")?);
+            }
+            state = next.get(step % (next.len() + 1)).unwrap_or(&fresh).clone();
+        }
+        Ok(())
+    }
+
+    fn neighbors(&self, state: &Key) -> Searched<Vec<Key>> {
         let Some(rule) = &self.rules.neighbors else { return Ok(Vec::new()) };
-        let key = |item: &Dynamic| Key::of(item, "a state", self.call);
-        rule.ask([&self.state], self.call, |answer| answer.items("states", key))
+        let compiled = |output: Output, packer: &mut Packer| {
+            let mut all = Vec::new();
+            output.each(|item| key_of(item, packer).map(|state| all.push(state))).map(|()| all)
+        };
+        self.executor.ask(rule, &[state], compiled, |answer| {
+            answer.items("states", |item| Key::of(item, "a state", answer.call))
+        })
     }
 
-    /// The state that a rule gives, or `otherwise` if there is no such rule.
-    fn state_by<const N: usize>(
-        &self,
-        rule: &Option<Rule>,
-        args: [&Key; N],
-        otherwise: &Key,
-    ) -> Searched<Key> {
-        let ask = |rule: &Rule| rule.ask(args, self.call, |answer| answer.state());
-        rule.as_ref().map_or_else(|| Ok(otherwise.clone()), ask)
+    /// What `value`, `score` or `delta` gives, as a number to minimise. Infinity marks a dead end.
+    #[inline]
+    fn measure(&self, rule: &Function, args: &[&Key]) -> Searched<f64> {
+        let to_minimise = |x: f64| match self.reported(x) {
+            x if x >= INF as f64 => Some(f64::INFINITY),
+            x => x.is_finite().then_some(x),
+        };
+        let interpreted = |answer: Answer| {
+            real_of(&answer.value)
+                .and_then(to_minimise)
+                .map_or_else(|| answer.reject("a number"), Ok)
+        };
+        self.executor.ask(rule, args, |output, _| to_minimise(output.number()?), interpreted)
+    }
+
+    fn value_of(&self, state: &Key) -> Searched<f64> {
+        self.measure(&self.rules.value, &[state])
+    }
+
+    fn by_moves(&self) -> &ByMoves<Rc<Function<'a>>> {
+        self.rules.by_moves.as_ref().expect("it made the move")
+    }
+
+    fn after(&self, chosen: &Key) -> Searched<Key> {
+        self.executor.ask_key(&self.by_moves().apply, &[&self.state, chosen], "a state")
+    }
+
+    #[inline]
+    fn value_by_delta(&self, chosen: &Key) -> Searched<f64> {
+        // No change leads from a dead end to a finite value.
+        if self.value == f64::INFINITY {
+            return self.value_of(&self.after(chosen)?);
+        }
+        let delta = self.measure(&self.by_moves().delta, &[&self.state, chosen])?;
+        if self.deltas.picks_next() && delta.is_finite() {
+            let values = [self.value_of(&self.state)?, self.value_of(&self.after(chosen)?)?];
+            if !agrees(delta, values[0], values[1]) {
+                return self.reject(
+                    &Trusted { from: self.state.clone(), chosen: chosen.clone(), delta },
+                    values,
+                );
+            }
+        }
+        Ok(self.value + delta)
+    }
+
+    /// Checks the sum of the deltas since the last check, and puts the true value in its place.
+    fn check_sum(&mut self) -> Searched<()> {
+        let made = self.deltas.take();
+        if made.is_empty() {
+            return Ok(());
+        }
+        let value = self.value_of(&self.state)?;
+        if !agrees(0.0, self.value, value)
+            && let Some((wrong, values)) =
+                first_wrong(&made, &self.state, |state| self.value_of(state))?
+        {
+            return self.reject(wrong, values);
+        }
+        self.value = value;
+        Ok(())
+    }
+
+    fn reject<T>(&self, wrong: &Trusted, [before, after]: [f64; 2]) -> Searched<T> {
+        let script = self.by_moves().delta.script.as_ref().ok_or_else(needs_script)?;
+        let (types, name) = (
+            script.interpreted.call.types(),
+            if self.rules.is_maximised { "score" } else { "value" },
+        );
+        let [state, chosen] =
+            [&wrong.from, &wrong.chosen].map(|key| types.mention(&key.value(types)));
+        let [delta, change, before, after]: [Dynamic; 4] =
+            [wrong.delta, after - before, before, after].map(|x| number(self.reported(x)));
+        let message = format!(
+            "`delta` says {delta} for the move {chosen}, but the {name} changes by {change}, from {before} to {after}\n\
+             the state was {state}; `delta` must give the {name} after `apply`, less the {name} before"
+        );
+        fail(message).map_err(|error| {
+            abort(placed(error, script.rule.as_ref().expect("it is a rule").place))
+        })
+    }
+
+    /// Whether a value below 0 has been met, or a neighbour of the current state has one.
+    fn can_go_below_zero(&self) -> bool {
+        let try_neighbors = || {
+            if self.rules.neighbors.is_some() {
+                return self
+                    .neighbors(&self.state)?
+                    .into_iter()
+                    .try_for_each(|state| self.value_after(&Move::To(state)).map(drop));
+            }
+            let rng = &mut Rng::seed_from_u64(0);
+            (0..NEIGHBORS_TRIED).try_for_each(|_| {
+                self.random_move(rng)?.map_or(Ok(()), |step| self.value_after(&step).map(drop))
+            })
+        };
+        // The search is over, so an error here is none of the user's concern.
+        let _ = self.has_seen_below_zero.get() || self.executor.inquire(try_neighbors).is_ok();
+        self.has_seen_below_zero.get()
     }
 }
 
-impl Landscape for Running<'_> {
-    /// The neighbour.
-    type Move = Key;
+impl Landscape for RunningLandscape<'_> {
+    type Move = Move;
     type State = Key;
 
+    #[inline]
     fn value(&self) -> f64 {
         self.value
     }
 
+    #[inline]
     fn is_goal(&self) -> Searched<bool> {
-        let ask = |rule: &Rule| rule.ask([&self.state], self.call, |answer| answer.truth());
-        self.rules.is_goal.as_ref().map_or(Ok(self.value == 0.0), ask)
-    }
-
-    fn moves(&self, visit: impl FnMut(Key) -> Searched<()>) -> Searched<()> {
-        self.neighbors()?.into_iter().try_for_each(visit)
-    }
-
-    fn random_move(&self, rng: &mut Rng) -> Searched<Option<Key>> {
-        if let Some(rule) = &self.rules.random_neighbor {
-            return rule.ask([&self.state], self.call, |answer| answer.state()).map(Some);
+        match &self.rules.is_goal {
+            Some(test) => self.executor.ask_truth(test, &self.state),
+            None => Ok(self.value == 0.0 && !self.rules.is_maximised),
         }
-        let mut all = self.neighbors()?;
-        Ok((!all.is_empty()).then(|| all.swap_remove(rng.random_range(0..all.len()))))
     }
 
-    fn value_after(&self, state: &Key) -> Searched<f64> {
-        self.rules.value.ask([state], self.call, |answer| match real_of(&answer.value) {
-            Some(value) if value >= INF as f64 => Ok(f64::INFINITY),
-            Some(value) if value.is_finite() => Ok(value),
-            _ => answer.reject("a number"),
+    fn moves(&self, visit: impl FnMut(Move) -> Searched<()>) -> Searched<()> {
+        self.neighbors(&self.state)?.into_iter().map(Move::To).try_for_each(visit)
+    }
+
+    fn random_move(&self, rng: &mut Rng) -> Searched<Option<Move>> {
+        let ask = |rule: &Function, role: &str| self.executor.ask_key(rule, &[&self.state], role);
+        Ok(match (&self.rules.by_moves, &self.rules.random_neighbor) {
+            (Some(it), _) => Some(Move::By(ask(&it.random_move, "a move")?)),
+            (_, Some(rule)) => Some(Move::To(ask(rule, "a state")?)),
+            _ => {
+                let mut all = self.neighbors(&self.state)?;
+                (!all.is_empty()).then(|| Move::To(all.swap_remove(rng.random_range(0..all.len()))))
+            }
         })
     }
 
-    fn apply(&mut self, state: Key, value: f64) {
-        (self.state, self.value) = (state, value);
+    fn value_after(&self, step: &Move) -> Searched<f64> {
+        let value = match step {
+            Move::To(state) => self.value_of(state)?,
+            Move::By(chosen) => self.value_by_delta(chosen)?,
+        };
+        if value < 0.0 {
+            self.has_seen_below_zero.set(true);
+        }
+        Ok(value)
+    }
+
+    fn apply(&mut self, step: Move, value: f64) -> Searched<()> {
+        let (next, chosen) = match step {
+            Move::To(state) => {
+                self.check_sum()?;
+                (state, None)
+            }
+            Move::By(chosen) => (self.after(&chosen)?, Some(chosen)),
+        };
+        let (from, delta) = (
+            std::mem::replace(&mut self.state, next),
+            value - std::mem::replace(&mut self.value, value),
+        );
+        let Some(chosen) = chosen.filter(|_| delta.is_finite()) else { return Ok(()) };
+        // Near 0 the rounding of the sum would decide whether this is a goal.
+        if self.deltas.trust(Trusted { from, chosen, delta }) || value.abs() < 1e-6 {
+            self.check_sum()
+        } else {
+            Ok(())
+        }
     }
 
     fn state(&self) -> Key {
@@ -182,15 +323,35 @@ impl Landscape for Running<'_> {
     }
 
     fn jump(&mut self, state: &Key) -> Searched<()> {
-        self.apply(state.clone(), self.value_after(state)?);
-        Ok(())
+        let step = Move::To(state.clone());
+        let value = self.value_after(&step)?;
+        self.apply(step, value)
     }
 
     fn random_state(&self, _: &mut Rng) -> Searched<Key> {
-        self.state_by(&self.rules.random_state, [], &self.rules.start)
+        self.rules.random_state.as_ref().map_or_else(
+            || Ok(self.rules.start.clone()),
+            |rule| self.executor.ask_key(rule, &[], "a state"),
+        )
     }
 
     fn crossover(&self, first: &Key, second: &Key, _: &mut Rng) -> Searched<Key> {
-        self.state_by(&self.rules.crossover, [first, second], first)
+        self.rules.crossover.as_ref().map_or_else(
+            || Ok(first.clone()),
+            |rule| self.executor.ask_key(rule, &[first, second], "a state"),
+        )
+    }
+
+    #[inline]
+    fn is_maximised(&self) -> bool {
+        self.rules.is_maximised
+    }
+
+    fn confirm(&mut self) -> Searched<()> {
+        self.check_sum()?;
+        if self.rules.is_goal.is_none() && self.is_goal()? && self.can_go_below_zero() {
+            self.executor.call.ok_or_else(needs_script)?.note("the search stopped at the value 0, which is the default goal, but there are lower values; to optimise, write `score`, to be maximised, in place of `value`, or add `is_goal: |state| false`");
+        }
+        Ok(())
     }
 }

@@ -21,7 +21,7 @@ use super::pattern_tables::PatternTables;
 use super::settings::Settings;
 use super::sources::{Source, Sources, Spot};
 use crate::formats::{Parsed, files};
-use crate::jit::Compiler;
+use crate::jit::{Compiler, Usages};
 use crate::search::Rng;
 
 pub(crate) const MAX_CALL_DEPTH: usize = 10_000;
@@ -47,6 +47,7 @@ pub(crate) struct Session {
     pub(crate) console: Rc<dyn Console>,
     pub(crate) catalog: Catalog,
     pub(crate) compiler: Compiler,
+    pub(crate) usages: Usages,
 
     pub(crate) rng: RefCell<Rng>,
     /// The seed from which `rng` last began.
@@ -100,6 +101,7 @@ impl Session {
             operations: Cell::new(0),
             deadline: Cell::new(None),
             compiler: Compiler::default(),
+            usages: Usages::default(),
             halt: RefCell::default(),
             noted: RefCell::default(),
             native_names: OnceCell::new(),

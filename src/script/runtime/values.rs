@@ -2,12 +2,13 @@
 
 use std::any::{Any, TypeId};
 use std::ops::Deref;
+use std::rc::Rc;
 
 use rhai::{Array, Dynamic, FloatWrapper, FnPtr, ImmutableString, Map};
 use serde_json::Value as Json;
 
 use super::fault::{Fallible, fail};
-use crate::jit::{Accessor, Record};
+use crate::jit::{Accessor, Layout, Record, RecordKind};
 
 /// Rhai compares wrongly with a real infinity, so scripts get this in its place.
 pub(crate) const INF: i64 = 1_000_000_000_000_000;
@@ -16,6 +17,7 @@ pub(crate) const INF: i64 = 1_000_000_000_000_000;
 pub(crate) fn number(x: f64) -> Dynamic {
     match x {
         f64::INFINITY => INF.into(),
+        f64::NEG_INFINITY => (-INF).into(),
         _ if x.fract() == 0.0 && x.abs() < 9e18 => (x as i64).into(),
         _ => x.into(),
     }
@@ -124,17 +126,27 @@ pub(crate) trait Value: Clone + 'static {
         property == "seconds"
     }
 
+    /// Whether a property is left out of its JSON, which stays as it was first released.
+    fn is_on_request(_property: &str) -> bool {
+        false
+    }
+
     /// By default, its properties, but for those that would keep output from repeating.
     fn to_json(&self, types: &Types) -> Fallible<Json> {
-        let kept = Self::properties().into_iter().filter(|property| !self.varies(property.name));
+        let kept = Self::properties()
+            .into_iter()
+            .filter(|it| !self.varies(it.name) && !Self::is_on_request(it.name));
         kept.map(|p| Ok((p.name, types.to_json(&(p.get)(self))?))).collect()
     }
 }
 
-/// A value as whole numbers, and the value again. Equal values must give equal numbers.
+/// A value as its size and the words of its `record`, and the value again.
 pub(crate) struct KeyCodec<T> {
-    pub(crate) write: fn(&T) -> Vec<i64>,
-    pub(crate) read: fn(&[i64]) -> T,
+    /// No two types may have the same.
+    pub(crate) tag: u8,
+    pub(crate) write: fn(&T) -> (u32, Vec<i64>),
+    pub(crate) read: fn(u32, &[i64]) -> T,
+    pub(crate) layout: fn(u32) -> Rc<Layout>,
 }
 
 pub(crate) struct Property<T> {
@@ -189,9 +201,11 @@ impl TypeInfo {
             properties: T::properties().iter().map(|p| (p.name, p.doc)).collect(),
             search_advice: T::SEARCH_ADVICE,
             state_advice: T::STATE_ADVICE,
-            key: T::KEY.map(|_| KeyCodec {
+            key: T::KEY.map(|KeyCodec { tag, layout, .. }| KeyCodec {
+                tag,
+                layout,
                 write: |value| with(value, T::KEY.expect("it has one").write),
-                read: |numbers| Dynamic::from((T::KEY.expect("it has one").read)(numbers)),
+                read: |size, words| Dynamic::from((T::KEY.expect("it has one").read)(size, words)),
             }),
             subject: None,
             id: TypeId::of::<T>(),
@@ -215,12 +229,12 @@ impl Types {
     pub(crate) const MADE_FUNCTION: &'static str = "heurpad_function";
 
     pub(crate) fn of(&self, value: &Dynamic) -> Option<&TypeInfo> {
-        self.0.get(self.index_of(value)?)
+        let id = Dynamic::type_id(value.read_lock::<Dynamic>()?.deref());
+        self.0.iter().find(|info| info.id == id)
     }
 
-    pub(crate) fn index_of(&self, value: &Dynamic) -> Option<usize> {
-        let id = Dynamic::type_id(value.read_lock::<Dynamic>()?.deref());
-        self.0.iter().position(|info| info.id == id)
+    pub(crate) fn codec(&self, kind: RecordKind) -> Option<&KeyCodec<Dynamic>> {
+        self.0.iter().filter_map(|info| info.key.as_ref()).find(|codec| codec.tag == kind.tag)
     }
 
     pub(crate) fn named(&self, name: &str) -> Option<&TypeInfo> {

@@ -124,7 +124,7 @@ impl<G: BuiltInGame> AnyPosition for OnBoard<G> {
     }
 
     fn search(&self, job: &GameJob) -> Fallible<Analysis> {
-        let solved = matches!(job.method, GameMethod::Solve).then(|| G::solve(&self.0, job));
+        let solved = matches!(job.spec.method, GameMethod::Solve).then(|| G::solve(&self.0, job));
         solved.flatten().unwrap_or_else(|| job.search(&G::RULES, &self.0))
     }
 

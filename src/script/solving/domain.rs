@@ -16,6 +16,9 @@ use crate::search::{Monitor, Searched};
 /// A heuristic that runs no script code.
 pub(crate) type SharedHeuristic<P> = Arc<dyn Heuristic<P> + Send + Sync>;
 
+/// A heuristic that is ready for one search.
+pub(crate) type Estimator<'a, P> = Arc<dyn Heuristic<P> + 'a>;
+
 /// A `Problem` whose states and moves scripts can see. Only the first six items are required.
 pub(crate) trait Domain: Problem + Sized {
     /// For messages: "sliding tiles".
@@ -44,6 +47,14 @@ pub(crate) trait Domain: Problem + Sized {
 
     /// Likewise for a `Special` heuristic, from what it prepared for the goal.
     fn special(&self, _prepared: &Prepared) -> Option<SharedHeuristic<Self>> {
+        None
+    }
+
+    /// For a domain that makes every heuristic itself, the user's too.
+    fn estimator(
+        &self,
+        _heuristic: &super::heuristic::Heuristic,
+    ) -> Option<Fallible<Estimator<'_, Self>>> {
         None
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rhai::Dynamic;
 
-use super::domain::{Domain, SharedHeuristic};
+use super::domain::{Domain, Estimator, SharedHeuristic};
 use super::heuristic::{BuiltIn, Heuristic, as_estimate, interpret};
 use super::task::{Reuse, needs_script};
 use crate::jit::{Input, Runner};
@@ -12,9 +12,6 @@ use crate::script::interface::{Call, Callback, Numeric};
 use crate::script::runtime::{Fallible, fail};
 use crate::search::path::{self, Batches, FromFn, Zero};
 use crate::search::{Searched, Supervisor};
-
-/// A heuristic that is ready for one search.
-pub(super) type Estimator<'a, D> = Arc<dyn path::Heuristic<D> + 'a>;
 
 /// Makes an `Estimator` on whichever thread runs the search.
 pub(super) type Portable<D> =
@@ -25,6 +22,9 @@ pub(super) fn estimator<'a, D: Domain>(
     heuristic: &Heuristic,
     call: &'a Call,
 ) -> Fallible<Estimator<'a, D>> {
+    if let Some(own) = domain.estimator(heuristic) {
+        return own;
+    }
     Ok(match heuristic.unnamed() {
         Heuristic::Script(callback) => erased(Scripted::new(domain, callback, call)?),
         Heuristic::MaxOf(parts) => {
@@ -46,7 +46,9 @@ pub(super) fn reused<D: Domain + Clone + 'static>(
         return Ok(made.clone());
     }
     let made = portable(domain, heuristic, call)?;
-    *reuse = Some(Box::new((domain.clone(), made.clone())));
+    if !call.callbacks.is_warming_up.get() {
+        *reuse = Some(Box::new((domain.clone(), made.clone())));
+    }
     Ok(made)
 }
 
@@ -58,7 +60,7 @@ fn portable<D: Domain + 'static>(
 ) -> Fallible<Option<Portable<D>>> {
     Ok(Some(match heuristic.unnamed() {
         Heuristic::Script(callback) => {
-            let Some(code) = Scripted::new(domain, callback, call)?.function.code().cloned() else {
+            let Some(code) = Scripted::new(domain, callback, call)?.function.code_for_task() else {
                 return Ok(None);
             };
             Arc::new(move |domain, supervisor| {
@@ -84,7 +86,7 @@ fn portable<D: Domain + 'static>(
     }))
 }
 
-fn erased<'a, D: Domain>(heuristic: impl path::Heuristic<D> + 'a) -> Estimator<'a, D> {
+pub(crate) fn erased<'a, D: Domain>(heuristic: impl path::Heuristic<D> + 'a) -> Estimator<'a, D> {
     Arc::new(heuristic)
 }
 
@@ -108,11 +110,13 @@ fn shared<D: Domain>(
             .and_then(|prepared| domain.special(&prepared)),
         _ => None,
     };
-    let unsuited = || {
-        let (name, standard) = (heuristic.label(), domain.standard_heuristic().name());
-        fail(format!("`{name}` is not a heuristic for {}\ntry `{standard}`", D::NAME))
-    };
-    found.map_or_else(unsuited, Ok)
+    found.map_or_else(|| unsuited(heuristic, domain), Ok)
+}
+
+/// The error for a built-in or special heuristic of another domain.
+pub(crate) fn unsuited<D: Domain, T>(heuristic: &Heuristic, domain: &D) -> Fallible<T> {
+    let (name, standard) = (heuristic.label(), domain.standard_heuristic().name());
+    fail(format!("`{name}` is not a heuristic for {}\ntry `{standard}`", D::NAME))
 }
 
 /// A user's function as a heuristic: compiled where it can be, and else interpreted.
@@ -121,7 +125,7 @@ struct Scripted<'a, D> {
     call: &'a Call<'a>,
     function: Numeric<'a>,
     goal: Dynamic,
-    /// `None` unless the function is compiled.
+    /// `None` if compiled code cannot read these states.
     input: Option<Input>,
 }
 
@@ -130,7 +134,7 @@ impl<'a, D: Domain> Scripted<'a, D> {
         let goal = domain.goal_value();
         let inputs = domain.input().map(|state| [state, Input::Constant(goal.clone())]);
         let function = Numeric::new(callback, inputs.as_ref().map(|inputs| &inputs[..]), call)?;
-        let input = function.code().and(inputs).map(|[state, _]| state);
+        let input = inputs.map(|[state, _]| state);
         Ok(Self { domain, call, function, goal, input })
     }
 }
@@ -139,9 +143,9 @@ impl<D: Domain> path::Heuristic<D> for Scripted<'_, D> {
     fn estimate(&self, state: &D::State) -> Searched<f64> {
         let Self { domain, call, function, goal, input } = self;
         let compiled = |input| domain.with_words(state, input, |words| function.run(words))?;
-        match input.as_ref().and_then(compiled).and_then(as_estimate) {
+        match function.code().and(input.as_ref()).and_then(compiled).and_then(as_estimate) {
             Some(estimate) => Ok(estimate),
-            None => function.interpret(|callback| {
+            None => function.interpret(&|callback| {
                 interpret(callback, || domain.state_value(state), goal, call)
             }),
         }

@@ -16,6 +16,11 @@ pub(crate) trait Readable: Game {
     /// The position as scripts hold it.
     fn position_value(&self, position: &Self::Position) -> Searched<Dynamic>;
 
+    /// For a game that runs the user's evaluation function itself.
+    fn evaluation(&self, _callback: &Callback) -> Option<Box<Evaluation<'_, Self::Position>>> {
+        None
+    }
+
     /// The rows and the columns, if the game has a board.
     fn board_size(&self, _position: &Self::Position) -> Option<[usize; 2]> {
         None
@@ -32,6 +37,9 @@ pub(super) fn evaluation<'a, G: Readable>(
     callback: &Callback,
     call: &'a Call,
 ) -> Searched<Box<Evaluation<'a, G::Position>>> {
+    if let Some(own) = game.evaluation(callback) {
+        return Ok(own);
+    }
     let inputs = game.board_size(root).map(|size| [Input::Record(layout(size))]);
     let function = Numeric::new(callback, inputs.as_ref().map(|inputs| &inputs[..]), call)
         .map_err(|error| Stop::Abort(error))?;
@@ -46,7 +54,7 @@ pub(super) fn evaluation<'a, G: Readable>(
         compiled.map_or_else(
             || {
                 let position = game.position_value(position)?;
-                function.interpret(|callback| interpret(callback, &position, call))
+                function.interpret(&|callback| interpret_evaluation(callback, &position, call))
             },
             Ok,
         )
@@ -71,11 +79,17 @@ fn layout([rows, cols]: [usize; 2]) -> Rc<Layout> {
     Rc::new(Layout {
         name: format!("{rows}x{cols} position"),
         words: len + 1,
+        kind: None,
         accessor: Box::new(accessor),
     })
 }
 
-fn interpret(callback: &Callback, position: &Dynamic, call: &Call) -> Fallible<f64> {
+/// Calls a user's evaluation function, and checks its answer.
+pub(crate) fn interpret_evaluation(
+    callback: &Callback,
+    position: &Dynamic,
+    call: &Call,
+) -> Fallible<f64> {
     let checked = |value: Dynamic| match real_of(&value).filter(|x| x.is_finite()) {
         Some(x) => Ok(x),
         None => call.reject("an evaluation must return a number", &value),

@@ -1,28 +1,84 @@
 //! One search of a game, from its settings to its result.
 
-use rand::SeedableRng;
-use rhai::Dynamic;
+use std::cell::RefCell;
+
+use rand::{RngExt, SeedableRng};
+use rhai::{Dynamic, FnPtr};
 
 use super::evaluation::{Readable, evaluation};
 use super::results::{Analysis, watched};
-use crate::script::interface::{Call, Callback, Origin};
+use super::spec::limits;
+use crate::script::interface::{Call, Callback, Options, Origin, option};
 use crate::script::runtime::{Fallible, fail};
-use crate::search::game::{self, Decision, Lookahead, MAX_PLIES};
+use crate::search::game::{self, Decision, Evaluation, Game, Lookahead, MAX_PLIES};
 use crate::search::trace::{TreeRecorder, Visit};
 use crate::search::{Limit, Limits, Monitor, Rng, Searched, Stop};
 
+/// What a script function names in its `#[method(...)]`.
+#[derive(Clone, Copy)]
+pub(crate) enum GameAlgorithm {
+    Minimax,
+    AlphaBeta,
+    Mcts,
+    Solve,
+}
+
+#[derive(Clone, Copy)]
 pub(crate) enum GameMethod {
     Minimax,
-    AlphaBeta { evaluation: Option<Callback>, lookahead: Lookahead },
-    Mcts { playouts: u64, exploration: f64, seed: u64 },
+    AlphaBeta(Lookahead),
+    /// Without a seed, it draws one when it begins.
+    Mcts {
+        playouts: u64,
+        exploration: f64,
+        seed: Option<u64>,
+    },
     Solve,
+}
+
+/// The search of a game as plain data, which any thread can use.
+#[derive(Clone, Copy)]
+pub(crate) struct GameSpec {
+    pub(crate) method: GameMethod,
+    pub(crate) limits: Limits,
 }
 
 pub(crate) struct GameJob<'a> {
     pub(crate) call: &'a Call<'a>,
-    pub(crate) method: GameMethod,
-    pub(crate) limits: Limits,
-    pub(crate) trace: bool,
+    pub(crate) spec: GameSpec,
+    pub(crate) evaluation: Option<Callback>,
+    trace: bool,
+}
+
+impl GameSpec {
+    /// Runs the algorithm. A seed is drawn from `rng` if one is needed.
+    pub(crate) fn search<G: Game>(
+        &self,
+        game: &G,
+        position: &G::Position,
+        evaluation: Option<&Evaluation<G::Position>>,
+        rng: &RefCell<Rng>,
+        monitor: &mut Monitor,
+    ) -> Searched<Decision<G::Move>> {
+        match self.method {
+            GameMethod::Minimax => game::minimax(game, position, monitor),
+            GameMethod::AlphaBeta(lookahead) => {
+                game::alpha_beta(game, position, evaluation, lookahead, monitor)
+            }
+            GameMethod::Mcts { playouts, exploration, seed } => {
+                let own =
+                    &mut Rng::seed_from_u64(seed.unwrap_or_else(|| rng.borrow_mut().random()));
+                game::mcts(game, position, playouts, exploration, own, monitor)
+            }
+            GameMethod::Solve => game::alpha_beta(
+                game,
+                position,
+                None,
+                Lookahead { table: true, ordering: true, ..Lookahead::default() },
+                monitor,
+            ),
+        }
+    }
 }
 
 /// A game whose positions and moves scripts can see.
@@ -30,31 +86,63 @@ pub(crate) trait Playable: Readable {
     fn move_value(&self, chosen: &Self::Move) -> Dynamic;
 }
 
-impl GameJob<'_> {
+impl<'a> GameJob<'a> {
+    /// A search with no evaluation and no trace.
+    pub(crate) fn plain(call: &'a Call<'a>, method: GameMethod, limits: Limits) -> Self {
+        Self { call, spec: GameSpec { method, limits }, evaluation: None, trace: false }
+    }
+
+    /// The algorithm is the one that the script function names in its `#[method(...)]`.
+    pub(crate) fn new(evaluation: Option<FnPtr>, options: &Options<'a>) -> Fallible<Self> {
+        let (call, limits) = (options.call, limits(options)?);
+        let method = match options.method().expect("a search names its method") {
+            GameAlgorithm::Minimax => GameMethod::Minimax,
+            GameAlgorithm::Solve => GameMethod::Solve,
+            GameAlgorithm::AlphaBeta => GameMethod::AlphaBeta(Lookahead {
+                depth: options
+                    .get_at_least(&option::depth, 1)?
+                    .map(|depth| depth.try_into().unwrap_or(u32::MAX)),
+                deepening: limits.seconds.is_some() || limits.nodes.is_some(),
+                table: options.get(&option::table)?,
+                ordering: options.get(&option::ordering)?,
+            }),
+            GameAlgorithm::Mcts => GameMethod::Mcts {
+                playouts: options
+                    .get(&option::playouts)?
+                    .unwrap_or(limits.seconds.map_or(1000, |_| u64::MAX)),
+                exploration: options.get(&option::exploration)?,
+                seed: options.get(&option::seed)?.map(|seed| seed as u64),
+            },
+        };
+        let callback = |function| Callback::new(function, "an evaluation", &[&["position"]], call);
+        let evaluation = evaluation.map(callback).transpose()?;
+        if evaluation.is_some()
+            && matches!(
+                method,
+                GameMethod::AlphaBeta(Lookahead { depth: None, deepening: false, .. })
+            )
+        {
+            call.note("without `depth` or `max_seconds`, alpha_beta plays every game to its end and never calls the evaluation");
+        }
+        Ok(Self {
+            evaluation,
+            trace: options.get(&option::trace)?,
+            ..Self::plain(call, method, limits)
+        })
+    }
+
     pub(crate) fn search<G: Playable>(
         &self,
         game: &G,
         position: &G::Position,
     ) -> Fallible<Analysis> {
-        self.analyse(game, |monitor| match &self.method {
-            GameMethod::Minimax => game::minimax(game, position, monitor),
-            GameMethod::AlphaBeta { evaluation: callback, lookahead } => {
-                let ready = |callback| evaluation(game, position, callback, self.call);
-                let evaluate = callback.as_ref().map(ready).transpose()?;
-                game::alpha_beta(game, position, evaluate.as_deref(), *lookahead, monitor)
-            }
-            &GameMethod::Mcts { playouts, exploration, seed } => game::mcts(
-                game,
-                position,
-                playouts,
-                exploration,
-                &mut Rng::seed_from_u64(seed),
-                monitor,
-            ),
-            GameMethod::Solve => {
-                let lookahead = Lookahead { table: true, ordering: true, ..Lookahead::default() };
-                game::alpha_beta(game, position, None, lookahead, monitor)
-            }
+        self.analyse(game, |monitor| {
+            let evaluate = self
+                .evaluation
+                .as_ref()
+                .map(|callback| evaluation(game, position, callback, self.call))
+                .transpose()?;
+            self.spec.search(game, position, evaluate.as_deref(), &self.call.session.rng, monitor)
         })
     }
 
@@ -65,7 +153,7 @@ impl GameJob<'_> {
         search: impl FnOnce(&mut Monitor) -> Searched<Decision<G::Move>>,
     ) -> Fallible<Analysis> {
         let mut recorder = None;
-        let (ended, monitor) = self.call.monitored(self.limits, |monitor| {
+        let (ended, monitor) = self.call.monitored(self.spec.limits, |monitor| {
             recorder =
                 self.trace.then(|| watched(TreeRecorder::<G::Position, G::Move>::new(), monitor));
             search(monitor)
@@ -77,6 +165,7 @@ impl GameJob<'_> {
             }
             stop => fail(format!("{} could not finish. {stop}", self.call.name)),
         })?;
+        let compiled = !self.call.callbacks.were_interpreted(self.call.session);
         let origin = Origin::of(self.call, None);
         let visited = |Visit { position, by, depth, value, truth, is_searched }| {
             let (position, by) =
@@ -97,7 +186,8 @@ impl GameJob<'_> {
             line: line.iter().map(|chosen| game.move_value(chosen)).collect(),
             depth,
             nodes: monitor.counts.generated + 1,
-            nodes_vary: matches!(self.method, GameMethod::Solve),
+            nodes_vary: matches!(self.spec.method, GameMethod::Solve),
+            compiled,
             seconds: monitor.elapsed().as_secs_f64(),
         })
     }

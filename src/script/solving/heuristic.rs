@@ -169,7 +169,7 @@ pub(crate) fn as_estimate(h: f64) -> Option<f64> {
 }
 
 /// Calls a user's heuristic and checks its answer. `state` makes the state's script value.
-pub(super) fn interpret(
+pub(crate) fn interpret(
     callback: &Callback,
     state: impl Fn() -> Dynamic,
     goal: &Dynamic,

@@ -17,8 +17,8 @@ use crate::jit::{Input, Runner};
 use crate::script::interface::option::Cooling;
 use crate::script::interface::{Call, Callback, Numeric};
 use crate::script::runtime::{Fallible, context, count, fail, real_of};
-use crate::search::local::{self, Climber, Landscape, Schedule, Walk};
-use crate::search::{Monitor, Rng, Searched, Supervisor};
+use crate::search::local::{self, Climber, KeepingBest, Landscape, Schedule, Walk};
+use crate::search::{Monitor, Rng, Searched, Stop, Supervisor, path};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum LocalMethod {
@@ -36,12 +36,12 @@ type Spec = SearchSpec<LocalMethod>;
 /// Runs the algorithm, with its restarts. The landscape is left at the result.
 fn search<L: Landscape>(
     spec: &Spec,
-    landscape: &mut L,
+    landscape: &mut KeepingBest<L>,
     schedule: &Schedule,
     seed: u64,
     monitor: &mut Monitor,
 ) -> Searched<Measures> {
-    let attempt = |landscape: &mut L, climber: &mut Climber| match spec.method {
+    let attempt = |landscape: &mut KeepingBest<L>, climber: &mut Climber| match spec.method {
         LocalMethod::SteepestDescent => {
             local::steepest_descent(landscape, spec.sideways, spec.escape, climber)
         }
@@ -54,12 +54,20 @@ fn search<L: Landscape>(
     let mut climber = Climber::new(&mut rng, monitor);
     let ended =
         unless_aborted(local::with_restarts(landscape, spec.restarts, &mut climber, attempt))?;
-    let climb = Some((climber.iterations, landscape.value()));
-    Ok(Measures { climb, ..Measures::new(ended.as_ref().err(), monitor) })
+    let iterations = climber.iterations;
+    landscape.confirm()?;
+    let stop = ended.err().map(|stop| match stop {
+        Stop::LocalMinimum if landscape.is_maximised() => Stop::LocalMaximum,
+        stop => stop,
+    });
+    Ok(Measures {
+        climb: Some((iterations, landscape.reported(landscape.value()))),
+        ..Measures::new(stop.as_ref(), monitor)
+    })
 }
 
 impl LocalJob<'_> {
-    fn heuristic_for(&self, domain: &impl Domain) -> Heuristic {
+    pub(crate) fn heuristic_for(&self, domain: &impl Domain) -> Heuristic {
         self.heuristic.clone().unwrap_or_else(|| Heuristic::BuiltIn(domain.standard_heuristic()))
     }
 
@@ -97,15 +105,28 @@ impl LocalJob<'_> {
         seed: u64,
         state_value: &dyn Fn(&L::State) -> Dynamic,
     ) -> Fallible<Outcome> {
+        let landscape = &mut KeepingBest::new(landscape);
         let (Self { call, spec, .. }, start, mut record) =
             (self, state_value(&landscape.state()), None);
         let (measures, _) = call.to_the_end_within(spec.limits, |monitor| {
             record = spec.trace.then(|| Climb::watch(&start, call, monitor));
             with_seed(seed, call, || search(spec, landscape, schedule, seed, monitor))
         })?;
-        let trace = record
-            .map(|record| record.finish(landscape.value(), landscape.state(), state_value, call));
-        Ok(Outcome::new(call, measures, start).with_trace(trace, Some(seed), call))
+        let trace = record.map(|record| {
+            record.finish(
+                landscape.reported(landscape.value()),
+                landscape.state(),
+                state_value,
+                call,
+            )
+        });
+        let (best, value) = landscape.best();
+        let best = Some((state_value(&best), landscape.reported(value)));
+        Ok(Outcome { best, ..Outcome::new(call, measures, start) }.with_trace(
+            trace,
+            Some(seed),
+            call,
+        ))
     }
 
     /// As `walk`, for any thread; `None` if it needs the interpreter.
@@ -122,17 +143,13 @@ impl LocalJob<'_> {
         };
         let (domain, label) = (domain.clone(), heuristic.label());
         Ok(Some(Arc::new(move |seed, supervisor| {
-            let estimator = portable(&domain, supervisor);
-            let mut walk = Walk::new(&domain, &*estimator)?;
-            let measures = ready.run(&mut walk, seed, supervisor)?;
-            Ok(Measures { heuristic: Some(label.clone()), ..measures }
-                .with_path(&domain, &walk.path()))
+            ready.walk(&domain, &*portable(&domain, supervisor), &label, seed, supervisor, || ())
         })))
     }
 
     /// The algorithm and its settings for any thread; `None` if its schedule needs the interpreter.
     pub(crate) fn portable(&self) -> Fallible<Option<PortableClimb>> {
-        let schedule = self.custom_schedule()?.map(|function| function.code().cloned());
+        let schedule = self.custom_schedule()?.map(|function| function.code_for_task());
         Ok((!matches!(schedule, Some(None)))
             .then(|| PortableClimb { spec: self.spec, schedule: schedule.flatten() }))
     }
@@ -160,6 +177,23 @@ pub(crate) struct PortableClimb {
 }
 
 impl PortableClimb {
+    /// Descends a heuristic, which has this label. `begin` is called once the start has been estimated.
+    pub(crate) fn walk<D: Domain>(
+        &self,
+        domain: &D,
+        heuristic: &dyn path::Heuristic<D>,
+        label: &str,
+        seed: u64,
+        supervisor: &dyn Supervisor,
+        begin: impl FnOnce(),
+    ) -> Searched<Measures> {
+        let mut walk = Walk::new(domain, heuristic)?;
+        begin();
+        let measures = self.run(&mut walk, seed, supervisor)?;
+        Ok(Measures { heuristic: Some(label.to_owned()), ..measures }
+            .with_path(domain, &walk.path()))
+    }
+
     pub(crate) fn run(
         &self,
         landscape: &mut impl Landscape,
@@ -175,7 +209,7 @@ impl PortableClimb {
         };
         search(
             &self.spec,
-            landscape,
+            &mut KeepingBest::new(landscape),
             &schedule,
             seed,
             &mut Monitor::new(self.spec.limits, supervisor),
@@ -199,7 +233,7 @@ fn temperature(schedule: &Numeric, step: u64, call: &Call) -> Searched<f64> {
         Some(t) => Ok(t),
         None => call.reject("a schedule must return a number", &value),
     };
-    schedule.interpret(|callback| {
+    schedule.interpret(&|callback| {
         let result = callback.call(call.context, [count(step)]).and_then(checked);
         result.map_err(|error| context(error, format!("the schedule was given step {step}")))
     })

@@ -29,21 +29,21 @@ mod verify;
 
 pub(super) use audit::AuditJob;
 pub(super) use built_in_game::BuiltInGame;
-pub(super) use domain::{Domain, SharedHeuristic, steps_from};
-pub(super) use evaluation::Readable;
-pub(super) use game::{GameJob, GameMethod, Playable, endless};
-pub(super) use heuristic::{BuiltIn, Heuristic, Prepared, Special, as_estimate};
+pub(super) use domain::{Domain, Estimator, SharedHeuristic, steps_from};
+pub(super) use estimator::{erased, unsuited};
+pub(super) use evaluation::{Readable, interpret_evaluation};
+pub(super) use game::{GameAlgorithm, GameJob, GameMethod, GameSpec, Playable, endless};
+pub(super) use heuristic::{BuiltIn, Heuristic, Prepared, Special, as_estimate, interpret};
 pub(super) use job::Job;
 pub(super) use local::{LocalJob, LocalMethod};
 pub(super) use path::{PathJob, PathMethod};
-pub(super) use position::{AnyPosition, Position};
+pub(super) use position::{AnyPosition, Match, Played, Position};
 pub(super) use repair::{MinConflicts, repair_queens};
 pub(super) use results::{
     Analysis, Check, Dominance, Measures, Order, Run, Step, Story, Trace, Trail, Verdict, Visited,
     label,
 };
-pub(super) use seeds::{seed_of, with_seed};
-pub(super) use spec::limits;
+pub(super) use seeds::{rules_generator, seed_of, with_seed};
 pub(super) use subject::{
     AnyJob, AnyLandscape, AnyProblem, Identity, LocalSubject, PathSubject, Searchable, Subject,
     identity_of, register_subject,

@@ -13,7 +13,7 @@ use crate::script::interface::{Call, Origin, abort};
 use crate::script::runtime::{Fallible, fail};
 use crate::search::path::{self, Mismatch, Path, Weighted};
 use crate::search::trace::PathRecorder;
-use crate::search::{Monitor, Searched, Stop};
+use crate::search::{Monitor, Searched, Stop, Supervisor};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum PathMethod {
@@ -31,6 +31,7 @@ pub(crate) enum PathMethod {
     Fastest,
 }
 
+pub(crate) type PathSpec = SearchSpec<PathMethod>;
 pub(crate) type PathJob<'a> = Job<'a, PathMethod>;
 
 impl PathMethod {
@@ -78,13 +79,14 @@ fn search<D: Domain>(
         }
         PathMethod::Beam => path::beam(domain, h, spec.width.unwrap_or(100), monitor),
         PathMethod::IdaStar => {
+            let found = path::ida_star(domain, h, threads(1), monitor);
             if let Some(call) = call
                 && threads(1) > 1
                 && h.batches(domain).is_none()
             {
-                call.note("this search runs on one thread: more need sliding tiles, no weight, and a heuristic that is built in or compiled");
+                call.note("this search ran on one thread: more need sliding tiles or compiled rules that draw no random numbers, no weight, and a heuristic that is built in or compiled");
             }
-            path::ida_star(domain, h, threads(1), monitor)
+            found
         }
         PathMethod::JumpPoints => domain
             .jump_points(h, tie_break, reopen, monitor)
@@ -139,8 +141,27 @@ fn measures<D: Domain>(
     }
 }
 
+impl PathSpec {
+    /// The search on a worker's thread. `label` is the heuristic's.
+    pub(crate) fn run_on_worker<D: Domain>(
+        &self,
+        domain: &D,
+        heuristic: &dyn path::Heuristic<D>,
+        label: &str,
+        supervisor: &dyn Supervisor,
+    ) -> Searched<Measures> {
+        let monitor = &mut Monitor::new(self.limits, supervisor);
+        let found = unless_aborted(search(self, domain, heuristic, None, monitor))?;
+        let measures = measures(self.method, label, &found, monitor);
+        Ok(match found {
+            Ok(path) => measures.with_path(domain, &path),
+            Err(_) => measures,
+        })
+    }
+}
+
 impl PathJob<'_> {
-    fn heuristic_for(&self, domain: &impl Domain) -> Heuristic {
+    pub(crate) fn heuristic_for(&self, domain: &impl Domain) -> Heuristic {
         let method = self.spec.method;
         let wants_one = method.is_informed() || method == PathMethod::Fastest;
         let default = || if wants_one { domain.standard_heuristic() } else { BuiltIn::Zero };
@@ -189,19 +210,7 @@ impl PathJob<'_> {
         let Some(portable) = reused(domain, &heuristic, self.call, reuse)? else { return Ok(None) };
         let (spec, domain, label) = (self.spec, domain.clone(), heuristic.label());
         Ok(Some(Arc::new(move |_, supervisor| {
-            let monitor = &mut Monitor::new(spec.limits, supervisor);
-            let found = unless_aborted(search(
-                &spec,
-                &domain,
-                &*portable(&domain, supervisor),
-                None,
-                monitor,
-            ))?;
-            let measures = measures(spec.method, &label, &found, monitor);
-            Ok(match found {
-                Ok(path) => measures.with_path(&domain, &path),
-                Err(_) => measures,
-            })
+            spec.run_on_worker(&domain, &*portable(&domain, supervisor), &label, supervisor)
         })))
     }
 }

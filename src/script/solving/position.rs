@@ -9,12 +9,19 @@ use serde_json::Value as Json;
 
 use super::game::GameJob;
 use super::results::Analysis;
-use crate::script::interface::Call;
+use crate::script::interface::{Call, Key};
 use crate::script::runtime::{Fallible, Types, fail};
 use crate::search::game::Player;
+use crate::search::{Searched, Supervisor};
 
 #[derive(Clone)]
 pub(crate) struct Position(pub(crate) Rc<dyn AnyPosition>);
+
+/// How a game ended, from the first player's side, and its moves.
+pub(crate) type Played = (f64, Vec<Key>);
+
+/// Is given the game's seed. Like a `Task`, it gives up wherever it would need the interpreter.
+pub(crate) type Match = Box<dyn FnOnce(u64, &dyn Supervisor) -> Searched<Played> + Send>;
 
 /// What scripts can ask of a position. A built-in game gets this from `BuiltInGame`.
 pub(crate) trait AnyPosition: Any {
@@ -30,6 +37,12 @@ pub(crate) trait AnyPosition: Any {
     fn after(&self, chosen: &Dynamic, call: &Call) -> Fallible<Position>;
 
     fn search(&self, job: &GameJob) -> Fallible<Analysis>;
+
+    /// A game from this position that any thread can play, between two searches, of which the first
+    /// moves first. `None` if that needs the script's thread.
+    fn match_between(&self, _players: [&GameJob; 2]) -> Option<Match> {
+        None
+    }
 
     /// The same position with another player to move, if the game allows that.
     fn with_turn(&self, _mover: Player) -> Option<Position> {

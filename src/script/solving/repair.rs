@@ -75,7 +75,12 @@ pub(crate) fn repair_queens<M>(
     })?;
     let (last, value) = (repair.placement.queens(), repair.placement.value());
     let trace = record.map(|r| r.finish(value, last.clone(), |q| Dynamic::from(q.clone()), call));
-    let outcome = Outcome { state: Dynamic::from(last), ..Outcome::new(call, measures, first) };
+    let (best, attacks) = repair.best();
+    let outcome = Outcome {
+        state: Dynamic::from(last),
+        best: Some((Dynamic::from(best), attacks as f64)),
+        ..Outcome::new(call, measures, first)
+    };
     Ok(outcome.with_trace(trace, Some(seed), call).into())
 }
 

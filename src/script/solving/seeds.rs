@@ -18,11 +18,16 @@ pub(super) fn given_or_drawn(given: Option<i64>, call: &Call) -> u64 {
 /// Does work in which the user's functions may call `random`, so that the seed decides their
 /// numbers too. The run's own stream goes on afterwards as if nothing had been drawn.
 pub(crate) fn with_seed<T>(seed: u64, call: &Call, work: impl FnOnce() -> T) -> T {
-    // A search's own generator begins from the same seed, and the two must not move in step.
-    let outer = call.session.rng.replace(Rng::seed_from_u64(!seed));
+    let outer = call.session.rng.replace(rules_generator(seed));
     let stream = call.session.stream.get();
     let result = work();
     call.session.stream.set(stream);
     call.session.rng.replace(outer);
     result
+}
+
+/// The generator that the user's functions draw from during a search. The search's own begins from
+/// the same seed, and the two must not move in step.
+pub(crate) fn rules_generator(seed: u64) -> Rng {
+    Rng::seed_from_u64(!seed)
 }

@@ -50,7 +50,7 @@ pub(crate) fn simulated_annealing<L: Landscape>(
         }
         let (step, value) = climber.try_random(landscape)?;
         if value.is_finite() && accept_next(landscape.value() - value, t, climber.rng) {
-            landscape.apply(step, value);
+            landscape.apply(step, value)?;
         }
         Ok(())
     })

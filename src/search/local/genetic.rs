@@ -49,7 +49,7 @@ fn breed<L: Landscape>(
     {
         let value = landscape.value_after(&step)?;
         if value.is_finite() {
-            landscape.apply(step, value);
+            landscape.apply(step, value)?;
         }
     }
     Ok(())

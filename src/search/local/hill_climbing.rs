@@ -25,7 +25,7 @@ pub(crate) fn steepest_descent<L: Landscape>(
             plateau.taken = 0;
             (step, value) = any_live_move(landscape, climber)?;
         }
-        landscape.apply(step, value);
+        landscape.apply(step, value)?;
         Ok(())
     })
 }
@@ -41,7 +41,7 @@ pub(crate) fn first_choice<L: Landscape>(
     climber.climb(landscape, |climber, landscape| {
         let (step, value) = climber.try_random(landscape)?;
         if value.is_finite() && plateau.admits(landscape.value(), value) {
-            landscape.apply(step, value);
+            landscape.apply(step, value)?;
         }
         Ok(())
     })

@@ -27,7 +27,7 @@ pub(crate) trait Landscape {
     fn value_after(&self, step: &Self::Move) -> Searched<f64>;
 
     /// Makes a move, for which `value_after` gave `value`.
-    fn apply(&mut self, step: Self::Move, value: f64);
+    fn apply(&mut self, step: Self::Move, value: f64) -> Searched<()>;
 
     fn state(&self) -> Self::State;
 
@@ -50,6 +50,21 @@ pub(crate) trait Landscape {
     /// A proof that there is no solution, if one can be had at next to no cost.
     fn disproof(&self) -> Option<&'static str> {
         None
+    }
+
+    /// Whether the user maximises a score, of which `value` is the negative.
+    fn is_maximised(&self) -> bool {
+        false
+    }
+
+    /// A value as the user knows it.
+    fn reported(&self, value: f64) -> f64 {
+        if self.is_maximised() { 0.0 - value } else { value }
+    }
+
+    /// Is called when a search has ended. A landscape whose value is a running sum checks it here.
+    fn confirm(&mut self) -> Searched<()> {
+        Ok(())
     }
 }
 
@@ -84,7 +99,7 @@ impl<L: Landscape> Scored<L> {
 #[inline(always)]
 pub(crate) fn announce(landscape: &impl Landscape, is_first: bool, monitor: &mut Monitor) {
     if monitor.is_watched() {
-        let value = landscape.value();
+        let value = landscape.reported(landscape.value());
         monitor.tell(Event::Climb { state: &|| Box::new(landscape.state()), value, is_first });
     }
 }

@@ -27,7 +27,7 @@ pub(crate) fn local_beam<L: Landscape>(
             for Candidate { value, parent, step, .. } in candidates {
                 climber.monitor.pulse()?;
                 landscape.jump(&parents[parent])?;
-                landscape.apply(step, value);
+                landscape.apply(step, value)?;
                 if seen.insert(landscape.state()) {
                     best.keep_best(landscape);
                     beam.push(landscape.state());

@@ -11,6 +11,7 @@
 //! edition, section 4.1.
 
 mod annealing;
+mod best;
 mod genetic;
 mod hill_climbing;
 mod landscape;
@@ -19,6 +20,7 @@ mod restarts;
 mod walk;
 
 pub(crate) use annealing::{Schedule, accept_next, simulated_annealing};
+pub(crate) use best::KeepingBest;
 pub(crate) use genetic::genetic;
 pub(crate) use hill_climbing::{first_choice, steepest_descent};
 pub(crate) use landscape::{Climber, Landscape, announce};

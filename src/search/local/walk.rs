@@ -94,10 +94,11 @@ impl<P: Problem> Landscape for Walk<'_, P> {
         self.heuristic.estimate(state)
     }
 
-    fn apply(&mut self, (action, state): Self::Move, value: f64) {
+    fn apply(&mut self, (action, state): Self::Move, value: f64) -> Searched<()> {
         let next = Footprint { state, step: Some(self.steps.len()) };
         self.steps.push((std::mem::replace(&mut self.here, next), action));
         self.value = value;
+        Ok(())
     }
 
     fn state(&self) -> Self::State {

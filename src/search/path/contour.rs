@@ -81,7 +81,12 @@ impl<'a, P: Problem> Contour<'a, P> {
         if monitor.is_watched() {
             monitor.tell(Event::Expand(self.depth()));
         }
-        let keep = |action, state| self.waiting.push((action, state));
+        let parent = self.frames.last().filter(|_| !self.problem.skips_parent());
+        let keep = |action, state| {
+            if parent.is_none_or(|parent| parent.state != state) {
+                self.waiting.push((action, state));
+            }
+        };
         self.problem.successors(&node.state, node.action, keep)?;
         self.waiting[node.first_waiting..].reverse();
         if self.problem.has_short_cycles() {

@@ -63,6 +63,13 @@ pub(crate) trait Problem {
     ) {
     }
 
+    /// Whether `successors` does leave out the state from which `last` came. If not, because an action
+    /// cannot tell that state, the search itself leaves it out.
+    #[inline(always)]
+    fn skips_parent(&self) -> bool {
+        true
+    }
+
     /// Whether a path can soon return to a state that it has passed, other than by stepping
     /// straight back. If so, IDA* and iterative deepening skip the states on the current path. A
     /// domain may say no only if every step has a cost and `is_solvable` recognises every hopeless

@@ -1,6 +1,7 @@
 //! Games: their positions, their searches, and matches between players.
 
 mod connect_four;
+mod matches;
 mod mnk;
 mod play;
 mod player;

@@ -2,7 +2,6 @@
 
 use std::f64::consts::SQRT_2;
 
-use rand::RngExt;
 use rhai::{Dynamic, EvalAltResult, FnPtr};
 
 use super::player::Contestant;
@@ -43,14 +42,14 @@ fn ask_move(position: &Position, call: &Call) -> Fallible<Option<Position>> {
 fn own_move(position: &Position, call: &Call) -> Fallible<Dynamic> {
     let limits = Limits { seconds: Some(1.0), ..Limits::default() };
     let lookahead = Lookahead { deepening: true, table: true, ..Lookahead::default() };
-    let method = GameMethod::AlphaBeta { evaluation: None, lookahead };
-    let looked = position.search(&GameJob { call, method, limits, trace: false })?;
+    let method = GameMethod::AlphaBeta(lookahead);
+    let looked = position.search(&GameJob::plain(call, method, limits))?;
     if looked.exact || looked.value != 0.0 {
         return Ok(looked.best_move());
     }
-    let seed = call.session.rng.borrow_mut().random();
-    let method = GameMethod::Mcts { playouts: u64::MAX, exploration: SQRT_2, seed };
-    Ok(position.search(&GameJob { call, method, limits, trace: false })?.best_move())
+
+    let method = GameMethod::Mcts { playouts: u64::MAX, exploration: SQRT_2, seed: None };
+    Ok(position.search(&GameJob::plain(call, method, limits))?.best_move())
 }
 
 functions!(

@@ -2,9 +2,10 @@
 
 use rhai::{Dynamic, FnPtr};
 
-use crate::script::interface::{Call, Callback};
-use crate::script::runtime::{Fallible, context};
-use crate::script::solving::{Analysis, Position};
+use crate::script::experiment::Configured;
+use crate::script::interface::{Argument, Call, Callback};
+use crate::script::runtime::{Description, Fallible, context};
+use crate::script::solving::{Analysis, GameAlgorithm, Position};
 
 pub(super) struct Contestant {
     pub(super) name: String,
@@ -15,6 +16,21 @@ impl Contestant {
     pub(super) fn new(function: FnPtr, role: &str, call: &Call) -> Fallible<Self> {
         let callback = Callback::new(function, role, &[&["position"]], call)?;
         Ok(Self { name: callback.label(), callback })
+    }
+
+    /// If it is a built-in search with nothing but settings: that function, and the settings.
+    pub(super) fn built_in<'a>(&self, call: &'a Call) -> Option<(&'a Description, Configured)> {
+        let configured = Configured::of(self.callback.function().clone());
+        let is_plain = !configured.algorithm.is_curried()
+            && !Callback::is_scripted(&configured.algorithm, call);
+        let plays = |it: &&Description| {
+            it.name == configured.algorithm.fn_name()
+                && it.method.is_some_and(|method| method.is::<GameAlgorithm>())
+        };
+        let function = call.session.catalog.functions.iter().find(plays).filter(|_| is_plain)?;
+        let takes_evaluation =
+            function.parameters.iter().any(|parameter| parameter.kind == FnPtr::KIND);
+        (takes_evaluation || configured.heuristic.is_none()).then_some((function, configured))
     }
 
     /// Its move, and the position after it.

@@ -2,9 +2,9 @@
 
 use rhai::{Dynamic, FnPtr};
 
-use crate::script::interface::{Call, Callback, Options, Registry, functions, option};
+use crate::script::interface::{Call, Options, Registry, functions};
 use crate::script::runtime::{Fallible, fail, number};
-use crate::script::solving::{Analysis, GameJob, GameMethod, Position, limits, seed_of};
+use crate::script::solving::{Analysis, GameAlgorithm, GameJob, GameMethod, Position};
 use crate::search::Limits;
 use crate::search::game::{Lookahead, Player};
 
@@ -13,20 +13,14 @@ pub(super) fn register(registry: &mut Registry) {
     registry.functions(bindings());
 }
 
-fn job<'a>(call: &'a Call<'a>, method: GameMethod, options: &Options) -> Fallible<GameJob<'a>> {
-    Ok(GameJob { call, method, limits: limits(options)?, trace: options.get(&option::trace)? })
-}
-
 fn value_with(call: &Call, position: Position, mover: Player) -> Fallible<Dynamic> {
     let position = match position.with_turn(mover) {
         Some(turned) => turned,
         _ if position.turn() == mover || position.outcome().is_some() => position,
         _ => return fail("it is the other player's turn, and in this game that cannot be changed"),
     };
-    let method = GameMethod::AlphaBeta { evaluation: None, lookahead: Lookahead::default() };
-    Ok(number(
-        position.search(&GameJob { call, method, limits: Limits::default(), trace: false })?.value,
-    ))
+    let job = GameJob::plain(call, GameMethod::AlphaBeta(Lookahead::default()), Limits::default());
+    Ok(number(position.search(&job)?.value))
 }
 
 functions!(
@@ -35,9 +29,10 @@ functions!(
     /// let found = minimax(tictactoe());
     /// assert_eq([found.value, found.nodes], [0, 549946]);
     /// ```
-    #[options(trace)]
-    fn minimax(call: &Call, position: Position, options: Options) -> Fallible<Analysis> {
-        position.search(&job(call, GameMethod::Minimax, &options)?)
+    #[options(compile, trace)]
+    #[method(GameAlgorithm::Minimax)]
+    fn minimax(position: Position, options: Options) -> Fallible<Analysis> {
+        position.search(&GameJob::new(None, &options)?)
     }
 
     /// Finds what `minimax` does, without the branches that cannot matter.
@@ -52,27 +47,13 @@ functions!(
     /// assert_eq([glance.best_move, glance.exact], [4, false]);
     /// ```
     #[options(depth, max_nodes, max_seconds, table, ordering, compile, trace)]
+    #[method(GameAlgorithm::AlphaBeta)]
     fn alpha_beta(
-        call: &Call,
         position: Position,
         evaluation: Option<FnPtr>,
         options: Options,
     ) -> Fallible<Analysis> {
-        let limits = limits(&options)?;
-        let lookahead = Lookahead {
-            depth: options
-                .get_at_least(&option::depth, 1)?
-                .map(|depth| depth.try_into().unwrap_or(u32::MAX)),
-            deepening: limits.seconds.is_some() || limits.nodes.is_some(),
-            table: options.get(&option::table)?,
-            ordering: options.get(&option::ordering)?,
-        };
-        let callback = |function| Callback::new(function, "an evaluation", &[&["position"]], call);
-        let evaluation = evaluation.map(callback).transpose()?;
-        if evaluation.is_some() && lookahead.depth.is_none() && !lookahead.deepening {
-            call.note("without `depth` or `max_seconds`, alpha_beta plays every game to its end and never calls the evaluation");
-        }
-        position.search(&job(call, GameMethod::AlphaBeta { evaluation, lookahead }, &options)?)
+        position.search(&GameJob::new(evaluation, &options)?)
     }
 
     /// Monte Carlo tree search: plays random games, more of them after the moves that have done
@@ -81,17 +62,10 @@ functions!(
     /// ```
     /// assert_eq(mcts(connect_four("121212"), #{ playouts: 500 }).best_move, 1);
     /// ```
-    #[options(playouts, exploration, max_seconds, seed)]
-    fn mcts(call: &Call, position: Position, options: Options) -> Fallible<Analysis> {
-        let limits = limits(&options)?;
-        let method = GameMethod::Mcts {
-            playouts: options
-                .get(&option::playouts)?
-                .unwrap_or(limits.seconds.map_or(1000, |_| u64::MAX)),
-            exploration: options.get(&option::exploration)?,
-            seed: seed_of(&options)?,
-        };
-        position.search(&job(call, method, &options)?)
+    #[options(playouts, exploration, max_seconds, seed, compile)]
+    #[method(GameAlgorithm::Mcts)]
+    fn mcts(position: Position, options: Options) -> Fallible<Analysis> {
+        position.search(&GameJob::new(None, &options)?)
     }
 
     /// The exact value of a position and its best move, by the fastest method. On Connect Four it
@@ -101,9 +75,10 @@ functions!(
     /// let found = solve(connect_four("4455"));
     /// assert_eq([found.value, found.score, found.line.len], [1, 18, 3]);
     /// ```
-    #[options(max_seconds)]
-    fn solve(call: &Call, position: Position, options: Options) -> Fallible<Analysis> {
-        position.search(&job(call, GameMethod::Solve, &options)?)
+    #[options(max_seconds, compile)]
+    #[method(GameAlgorithm::Solve)]
+    fn solve(position: Position, options: Options) -> Fallible<Analysis> {
+        position.search(&GameJob::new(None, &options)?)
     }
 
     /// The value of a position with x to move, whoever's turn it is.

@@ -4,17 +4,14 @@ use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
 use rhai::{Dynamic, FnPtr};
 
+use super::matches::Series;
 use super::player::Contestant;
 use crate::report::{Cell, Table};
-use crate::script::interface::{Call, Key, List, Options, Registry, functions, option};
+use crate::script::interface::{Call, List, Options, Registry, functions, option};
 use crate::script::runtime::{Fallible, distinct, fail};
-use crate::script::solving::{Position, endless, seed_of, with_seed};
-use crate::search::Rng;
-use crate::search::game::MAX_PLIES;
+use crate::script::solving::{Position, seed_of};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.functions(bindings());
@@ -62,37 +59,6 @@ fn contestants(players: &[Dynamic], call: &Call) -> Fallible<Vec<Contestant>> {
     Ok(all)
 }
 
-/// The position after up to `moves` random moves, short of any that would end the game.
-fn open(start: &Position, moves: u64, rng: &mut Rng, call: &Call) -> Fallible<Position> {
-    let mut position = start.clone();
-    for _ in 0..moves.min(MAX_PLIES.into()) {
-        call.session.check()?;
-        let next = position.play(position.moves().choose(rng).expect("the game goes on"), call)?;
-        if next.outcome().is_some() {
-            break;
-        }
-        position = next;
-    }
-    Ok(position)
-}
-
-/// How a game ends for the first of `pair`, who moves first; and its moves.
-fn play_out(start: &Position, pair: [&Contestant; 2], call: &Call) -> Fallible<(Ordering, Key)> {
-    let (mut position, mut moves) = (start.clone(), Vec::new());
-    while position.outcome().is_none() {
-        call.session.check()?;
-        if moves.len() == MAX_PLIES as usize {
-            return endless();
-        }
-        let chosen;
-        (chosen, position) =
-            pair[usize::from(position.turn() != start.turn())].play(&position, call)?;
-        moves.push(chosen);
-    }
-    let result = position.winner().map_or(0, |winner| winner.sign() * start.turn().sign());
-    Ok((result.cmp(&0), Key::of(&moves.into(), "a move", call)?))
-}
-
 functions!(
     /// Plays `games` games between each pair of players, each side moving first in turn, and gives a
     /// table of wins, draws, losses and points (1 for a win, a half for a draw). A player is an
@@ -103,7 +69,7 @@ functions!(
     /// let random = configured("random", |pos| choice(pos.moves));
     /// print(tournament(tictactoe(), [alpha_beta, random], #{ games: 4 }));
     /// ```
-    #[options(games, opening, seed)]
+    #[options(games, opening, seed, threads)]
     fn tournament(
         call: &Call,
         position: Position,
@@ -117,23 +83,21 @@ functions!(
         if position.outcome().is_some() {
             return fail("the game is already over, so there is nothing to play");
         }
+        let threads =
+            options.get(&option::threads)?.unwrap_or(u64::MAX).min(call.session.threads() as u64)
+                as usize;
+        let series =
+            Series { position: &position, games, opening: opening.unwrap_or(0), seed, threads };
         let mut records = vec![Record::default(); players.len()];
         for (a, b) in (0..players.len()).flat_map(|b| (0..b).map(move |a| (a, b))) {
-            // Every pair meets the same openings, and no game depends on those before it.
-            let mut rng = Rng::seed_from_u64(seed);
-            let (mut start, mut different) = (position.clone(), HashSet::new());
-            for game in 0..games {
+            let mut different = HashSet::new();
+            series.play([&players[a], &players[b]], call, &mut |game, outcome, moves| {
                 let (first, second) = if game % 2 == 0 { (a, b) } else { (b, a) };
-                if first == a {
-                    start = open(&position, opening.unwrap_or(0), &mut rng, call)?;
-                }
-                let pair = [&players[first], &players[second]];
-                let (result, moves) =
-                    with_seed(rng.random(), call, || play_out(&start, pair, call))?;
+                let result = outcome.partial_cmp(&0.0).expect("an outcome is a number");
                 records[first].add(result);
                 records[second].add(result.reverse());
                 different.insert((first, moves));
-            }
+            })?;
             if opening.is_none() && games > 2 && different.len() == 2 {
                 call.note(&format!(
                     "`{}` and `{}` played the same two games over and over; `opening: 2` would begin them with random moves",

@@ -34,16 +34,7 @@ assert_eq([b[5], b.blank, b.rows, b.cols, b.len], [5, 4, 2, 3, 6]);
 
     const SEARCH_ADVICE: Option<&'static str> =
         Some("make a problem of a board with `puzzle(start)` or `puzzle(start, goal)`");
-    const KEY: Option<KeyCodec<Self>> = Some(KeyCodec {
-        write: |board| [board.shape().rows() as i64].into_iter().chain(*board).collect(),
-        read: |numbers| {
-            let (rows, tiles) = (numbers[0] as usize, &numbers[1..]);
-            Shape::new(rows, tiles.len() / rows)
-                .ok()
-                .and_then(|shape| Self::new(shape, tiles).ok())
-                .expect("it was a board")
-        },
-    });
+    const KEY: Option<KeyCodec<Self>> = Some(layout::CODEC);
 
     fn properties() -> Vec<Property<Self>> {
         vec![

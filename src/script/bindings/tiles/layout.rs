@@ -9,12 +9,28 @@ use std::sync::Arc;
 use crate::domains::tiles::{
     self, Board, Cells, LinearConflict, Packed, Shape, Slide, SlidingTiles, TileCosts, Wide,
 };
-use crate::jit::{Accessor, Column, Layout, Record, Runner};
-use crate::script::runtime::count;
+use crate::jit::{Accessor, Column, Layout, Record, RecordKind, Runner};
+use crate::script::runtime::{KeyCodec, count};
 use crate::script::solving::as_estimate;
 use crate::search::path::{Heuristic, Incremental, Regular};
 
 const NIBBLES: usize = 16;
+
+pub(super) const CODEC: KeyCodec<Board> = KeyCodec {
+    tag: 0,
+    write: |board| (size_of_shape(board.shape()), words_of(board)),
+    read: |size, words| board_of(shape_of(size), words),
+    layout: |size| layout(shape_of(size)),
+};
+
+/// A board's rows and columns as one number.
+fn size_of_shape(shape: Shape) -> u32 {
+    (shape.rows() * 16 + shape.cols()) as u32
+}
+
+fn shape_of(size: u32) -> Shape {
+    Shape::new(size as usize / 16, size as usize % 16).expect("it was a board's shape")
+}
 
 pub(super) fn record(board: &Board) -> Record {
     Record { layout: layout(board.shape()), words: words_of(board) }
@@ -57,7 +73,12 @@ pub(super) fn layout(shape: Shape) -> Rc<Layout> {
             _ => return built_in::<Wide>(name, shape, goal),
         })
     };
-    Rc::new(Layout { name: format!("{shape} board"), words: size, accessor: Box::new(accessor) })
+    Rc::new(Layout {
+        name: format!("{shape} board"),
+        words: size,
+        kind: Some(RecordKind { tag: CODEC.tag, size: size_of_shape(shape) }),
+        accessor: Box::new(accessor),
+    })
 }
 
 #[inline]

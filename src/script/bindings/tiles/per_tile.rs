@@ -72,7 +72,7 @@ impl Special for PerTile {
             return Ok(None);
         };
         let entries = (0..len * len).map(|i| self.cost([i / len, i % len], goal, call.context));
-        let costs = call.callbacks.beforehand(call.session, || entries.collect::<Fallible<_>>())?;
+        let costs = call.callbacks.uncounted(call.session, || entries.collect::<Fallible<_>>())?;
         Ok(Some(Arc::new(Costs(costs))))
     }
 

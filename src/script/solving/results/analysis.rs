@@ -23,6 +23,7 @@ pub(crate) struct Analysis {
     /// Whether `nodes` depends on what was solved before, as it may for `solve`.
     pub(crate) nodes_vary: bool,
     pub(crate) seconds: f64,
+    pub(crate) compiled: bool,
     pub(crate) origin: Origin,
     /// With the option `trace`: the top of the tree, each position before those below it.
     pub(crate) tree: Option<Rc<[Visited]>>,
@@ -80,6 +81,11 @@ assert_eq([found.value, found.best_move, found.line], [1, 8, [8]]);
                 a.algorithm.as_str().into()
             }),
             property("seconds", "the time taken", |a| a.seconds.into()),
+            property(
+                "compiled",
+                "false if one of your functions had to be interpreted; a short interpreted start does not count",
+                |a| a.compiled.into(),
+            ),
         ]
     }
 
@@ -95,6 +101,10 @@ assert_eq([found.value, found.best_move, found.line], [1, 8, [8]]);
         text.extend(self.depth.map(|depth| format!(", depth {depth}")));
         text.extend((!self.varies("nodes")).then(|| format!(", nodes {}", self.nodes)));
         text
+    }
+
+    fn is_on_request(property: &str) -> bool {
+        property == "compiled"
     }
 
     fn varies(&self, property: &str) -> bool {

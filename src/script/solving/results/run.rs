@@ -21,6 +21,8 @@ pub(crate) struct Outcome {
     /// If there is one, it stands in for `path` and `moves`.
     pub(crate) trail: Option<Box<dyn Trail>>,
     pub(crate) state: Dynamic,
+    /// Local search only: the best state that it stood on, and its value.
+    pub(crate) best: Option<(Dynamic, f64)>,
     pub(crate) compiled: bool,
     pub(crate) origin: Origin,
     pub(crate) trace: Option<Trace>,
@@ -36,6 +38,7 @@ impl Outcome {
             moves: Array::new(),
             trail: None,
             state: start,
+            best: None,
             compiled: !call.callbacks.were_interpreted(call.session),
             origin: Origin::subject_of(call),
             trace: None,
@@ -142,8 +145,14 @@ assert_eq([run.status, run.moves], ["solved", ["right", "right"]]);
             property("iterations", "local search: the iterations used", |run| {
                 or_unit(run.climb, |climb| count(climb.0))
             }),
-            property("value", "local search: the last state's score", |run| {
+            property("value", "local search: the last state's value or score", |run| {
                 or_unit(run.climb, |climb| number(climb.1))
+            }),
+            property("best_state", "local search: the best state that it ever stood on", |run| {
+                or_unit(run.best.clone(), |best| best.0)
+            }),
+            property("best_value", "local search: that state's value or score", |run| {
+                or_unit(run.best.as_ref(), |best| number(best.1))
             }),
             property("expanded", "states whose successors were made; the goal is not one", |run| {
                 count(run.counts.expanded)
@@ -166,9 +175,11 @@ assert_eq([run.status, run.moves], ["solved", ["right", "right"]]);
                 or_unit(run.heuristic.as_deref(), Into::into)
             }),
             property("seconds", "the time taken", |run| run.seconds.into()),
-            property("compiled", "whether the search never entered the interpreter", |run| {
-                run.compiled.into()
-            }),
+            property(
+                "compiled",
+                "false if one of your functions had to be interpreted; a short interpreted start does not count",
+                |run| run.compiled.into(),
+            ),
             property(
                 "trace",
                 "with the option `trace`, a table of the expansions (`step`, `state`, `g`, `h`, `f`) or iterations (`iteration`, `state`, `value`, `temperature`); else `()`",
@@ -201,6 +212,10 @@ assert_eq([run.status, run.moves], ["solved", ["right", "right"]]);
     fn varies(&self, property: &str) -> bool {
         let is_count = ["expanded", "generated", "reached", "reopened"].contains(&property);
         matches!(property, "seconds" | "trace") || (is_count && self.counts_vary)
+    }
+
+    fn is_on_request(property: &str) -> bool {
+        matches!(property, "best_state" | "best_value")
     }
 
     fn brief(&self, types: &Types) -> String {

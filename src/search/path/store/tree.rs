@@ -70,7 +70,8 @@ impl<P: Problem, const TUNED: bool> Drop for Tree<'_, P, TUNED> {
 /// A tree begins with little room, since most searches are tiny and the index must be cleared. If
 /// it outgrows that it takes one long step, since each step indexes every node again.
 const FIRST_ROOM: usize = 1 << 8;
-const SECOND_ROOM: usize = 1 << 14;
+/// It is a little over a power of two, which the number of states so often is.
+const SECOND_ROOM: usize = 17 << 10;
 
 impl<'p, P: Problem, const TUNED: bool> Tree<'p, P, TUNED> {
     /// A tree whose root is `state`.
@@ -131,6 +132,7 @@ impl<'p, P: Problem, const TUNED: bool> Tree<'p, P, TUNED> {
         if self.close(id, monitor)? {
             let keep = |action, state| children.push((action, state));
             self.problem.successors(&self.node(id).state, self.action(id), keep)?;
+            self.drop_parent(id, children);
             monitor.counts.generated += children.len() as u64;
         }
         self.make_room(children.len(), monitor)
@@ -148,10 +150,22 @@ impl<'p, P: Problem, const TUNED: bool> Tree<'p, P, TUNED> {
         if self.close(id, monitor)? {
             let keep = |action, state| children.push((action, state));
             let (state, last) = (&self.node(id).state, self.action(id));
-            monitor.counts.generated +=
-                self.problem.successors_without_detours(state, last, keep)?;
+            let all = self.problem.successors_without_detours(state, last, keep)?;
+            monitor.counts.generated += all - self.drop_parent(id, children);
         }
         self.make_room(children.len(), monitor)
+    }
+
+    /// Leaves out the steps back to a node's parent, unless the problem has. It returns their number.
+    #[inline(always)]
+    fn drop_parent(&self, id: NodeId, children: &mut Children<P>) -> u64 {
+        if self.problem.skips_parent() || id == ROOT {
+            return 0;
+        }
+        let (parent, before) =
+            (self.node(self.node(id).link & !(CLOSED | EXPANDED)), children.len());
+        children.retain(|(_, state)| *state != parent.state);
+        (before - children.len()) as u64
     }
 
     /// Closes a node and counts it as expanded. At the limit on steps it is closed but not counted,

@@ -1,0 +1,164 @@
+//! What compiled code returned, read where it lies.
+#![allow(unsafe_code, reason = "it follows the addresses that compiled code returns")]
+
+use std::slice;
+
+use super::packed::Packer;
+use super::shape::{Form, Shape};
+use crate::jit::layout::Object;
+
+/// A value in a call's memory. Its shape is never a union: it is the case that the value is.
+#[derive(Clone, Copy)]
+pub(crate) struct Output<'a> {
+    shape: &'a Shape,
+    words: &'a [i64],
+}
+
+/// # Safety
+///
+/// Unless `len` is 0, so many words at the address must be written, and stay unchanged for `'a`.
+#[inline]
+unsafe fn words_at<'a>(address: i64, len: usize) -> &'a [i64] {
+    // SAFETY: the caller promises it.
+    if len == 0 { &[] } else { unsafe { slice::from_raw_parts(address as *const i64, len) } }
+}
+
+impl<'a> Output<'a> {
+    /// # Safety
+    ///
+    /// A value of this shape must be at the address. It, and all that it points to, must stay
+    /// unchanged for `'a`.
+    #[inline]
+    pub(in crate::jit) unsafe fn at(address: i64, shape: &'a Shape) -> Self {
+        // SAFETY: the caller promises it.
+        Self::new(shape, unsafe { words_at(address, shape.words) })
+    }
+
+    #[inline]
+    fn new(shape: &'a Shape, mut words: &'a [i64]) -> Self {
+        if let Form::Union(cases) = &shape.form {
+            for case in cases {
+                if words[0] != 0 {
+                    return Self { shape: case, words: &words[1..] };
+                }
+                words = &words[1 + case.words..];
+            }
+        }
+        Self { shape, words }
+    }
+
+    #[inline]
+    pub(crate) fn is_unit(self) -> bool {
+        matches!(self.shape.form, Form::Unit)
+    }
+
+    #[inline]
+    pub(crate) fn truth(self) -> Option<bool> {
+        matches!(self.shape.form, Form::Bool).then(|| self.words[0] != 0)
+    }
+
+    /// A float, or an integer as one.
+    #[inline]
+    pub(crate) fn number(self) -> Option<f64> {
+        match self.shape.form {
+            Form::Int(_) => Some(self.words[0] as f64),
+            Form::Float => Some(f64::from_bits(self.words[0] as u64)),
+            _ => None,
+        }
+    }
+
+    /// The state, the label and the cost, if it is a step.
+    #[inline]
+    pub(crate) fn step(self) -> Option<[Self; 3]> {
+        let Form::Object(Object::Step, fields) = &self.shape.form else { return None };
+        let mut parts = self.parts(fields.iter());
+        Some([parts.next()?, parts.next()?, parts.next()?])
+    }
+
+    /// Visits the items, until `visit` gives `None`. It is also `None` if this is no array.
+    #[inline(always)]
+    pub(crate) fn each(self, mut visit: impl FnMut(Self) -> Option<()>) -> Option<()> {
+        let (list, of, mut words, len) = match &self.shape.form {
+            Form::List(items) => (&items[..], self.shape, self.words, items.len()),
+            Form::Array(of, _) => {
+                (&[][..], &**of, self.contents(of.stride()), self.words[1] as usize)
+            }
+            _ => return None,
+        };
+        for index in 0..len {
+            let (shape, size) =
+                list.get(index).map_or((of, of.stride()), |shape| (shape, shape.words));
+            visit(Self::new(shape, words))?;
+            words = &words[size..];
+        }
+        Some(())
+    }
+
+    /// The bytes of the value; `None` if it cannot be part of a state.
+    #[inline(always)]
+    pub(crate) fn packed(self, packer: &mut Packer) -> Option<&[u8]> {
+        packer.clear();
+        self.pack(packer)?;
+        Some(packer.finish())
+    }
+
+    #[inline(always)]
+    fn pack(self, packer: &mut Packer) -> Option<()> {
+        match &self.shape.form {
+            Form::Int(_) => packer.whole(self.words[0]),
+            Form::Array(of, _) if matches!(of.form, Form::Int(_)) => {
+                packer.numbers(self.contents(1))
+            }
+            _ => return self.pack_other(packer),
+        }
+        Some(())
+    }
+
+    fn pack_other(self, packer: &mut Packer) -> Option<()> {
+        let character = |word: &i64| char::from_u32(*word as u32).unwrap_or_default();
+        match &self.shape.form {
+            Form::Unit => packer.unit(),
+            Form::Bool => packer.truth(self.truth()?),
+            Form::Float => packer.real(self.number().filter(|x| !x.is_nan())?),
+            Form::Char => packer.character(character(&self.words[0])),
+            Form::Text(_) => packer.characters(self.contents(1).iter().map(character)),
+            Form::Constant(text) => packer.text(text),
+            Form::List(items) => {
+                packer.array(items.len(), |packer| self.each(|item| item.pack(packer)))?
+            }
+            Form::Array(..) => packer
+                .array(self.words[1] as usize, |packer| self.each(|item| item.pack(packer)))?,
+            Form::Map(fields) => packer.map(fields.len(), |packer| {
+                let values = self.parts(fields.iter().map(|field| &field.1));
+                fields.iter().zip(values).try_for_each(|((key, _), value)| {
+                    packer.key(key);
+                    value.pack(packer)
+                })
+            })?,
+            // SAFETY: a record's word is the address of so many words, which `at` covers.
+            &Form::Record(kind, len) => {
+                packer.record(kind, unsafe { words_at(self.words[0], len) })
+            }
+            Form::Int(_) | Form::Object(..) | Form::Union(_) | Form::Opaque => return None,
+        }
+        Some(())
+    }
+
+    /// The values that lie one after another in its words.
+    #[inline]
+    fn parts(self, shapes: impl Iterator<Item = &'a Shape>) -> impl Iterator<Item = Self> {
+        let mut words = self.words;
+        shapes.map(move |shape| {
+            let part = Self::new(shape, words);
+            words = &words[shape.words..];
+            part
+        })
+    }
+
+    /// The items of an array or a string.
+    #[inline]
+    fn contents(self, stride: usize) -> &'a [i64] {
+        // SAFETY: such a value begins with the address and the number of its items, which `at` covers.
+        unsafe { words_at(self.words[0], self.words[1] as usize * stride) }
+    }
+}

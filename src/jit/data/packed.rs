@@ -1,0 +1,425 @@
+//! A value as a few bytes, which a search can hash, compare and keep by the million.
+//!
+//! Each value is a tag and then its contents. Counts are written seven bits to a byte, the lowest
+//! first. An array of whole numbers has no tag for each item, and is packed as `numbers` says.
+//!
+//! Values that Rhai calls equal have the same *identity*: 1 and 1.0, `'a'` and `"a"`. Yet they
+//! behave differently (`1 / 2` is 0), so the bytes also remember which of such *twins* was meant:
+//!
+//! ```text
+//! | TWINS | length of the identity | identity | a bit for each whole number and string in it |
+//! ```
+//!
+//! A value with no whole float and no character in it is its identity alone.
+
+use super::numbers::{self, Numbers};
+
+const UNIT: u8 = 0;
+const FALSE: u8 = 1;
+const TRUE: u8 = 2;
+const WHOLE: u8 = 3;
+const REAL: u8 = 4;
+const TEXT: u8 = 5;
+const ARRAY: u8 = 6;
+const MAP: u8 = 7;
+const RECORD: u8 = 8;
+const TWINS: u8 = 9;
+/// This plus the width of the numbers, which is at most 64, begins an array of whole numbers.
+const NUMBERS: u8 = 10;
+/// From here on a tag is a small whole number itself.
+const SMALL: u8 = 75;
+
+/// One of the host's types, such as a board, at one size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct RecordKind {
+    pub(crate) tag: u8,
+    pub(crate) size: u32,
+}
+
+/// The part of a packed value that decides whether it equals another.
+#[inline]
+pub(crate) fn identity(packed: &[u8]) -> &[u8] {
+    if packed.first() == Some(&TWINS) { split(packed).0 } else { packed }
+}
+
+/// The identity, and the bits that mark twins.
+#[inline]
+fn split(packed: &[u8]) -> (&[u8], &[u8]) {
+    let Some(mut rest) = packed.strip_prefix(&[TWINS]) else { return (packed, &[]) };
+    let len = take(&mut rest) as usize;
+    rest.split_at(len)
+}
+
+#[inline]
+fn put(bytes: &mut Vec<u8>, mut n: u64) {
+    while n >= 0x80 {
+        bytes.push(n as u8 | 0x80);
+        n >>= 7;
+    }
+    bytes.push(n as u8);
+}
+
+#[inline]
+fn take(bytes: &mut &[u8]) -> u64 {
+    let (mut n, mut shift) = (0, 0);
+    loop {
+        let byte = bytes[0];
+        *bytes = &bytes[1..];
+        n |= u64::from(byte & 0x7F) << shift;
+        if byte < 0x80 {
+            return n;
+        }
+        shift += 7;
+    }
+}
+
+/// Writes one value at a time, and keeps its memory for the next.
+#[derive(Default)]
+pub(crate) struct Packer {
+    bytes: Vec<u8>,
+    twins: Vec<u8>,
+    /// How many whole numbers and strings have been written.
+    leaves: usize,
+    /// The whole numbers among the items of the arrays and maps that are being written.
+    wholes: Vec<i64>,
+}
+
+impl Packer {
+    /// Begins a new value.
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.bytes.clear();
+        self.twins.clear();
+        self.wholes.clear();
+        self.leaves = 0;
+    }
+
+    /// Ends the value.
+    #[inline]
+    pub(crate) fn finish(&mut self) -> &[u8] {
+        if !self.twins.is_empty() {
+            self.add_twins();
+        }
+        &self.bytes
+    }
+
+    fn add_twins(&mut self) {
+        let len = self.bytes.len();
+        self.head(TWINS, len as u64);
+        self.bytes.rotate_left(len);
+        self.bytes.append(&mut self.twins);
+    }
+
+    pub(crate) fn unit(&mut self) {
+        self.bytes.push(UNIT);
+    }
+
+    pub(crate) fn truth(&mut self, truth: bool) {
+        self.bytes.push(if truth { TRUE } else { FALSE });
+    }
+
+    #[inline]
+    pub(crate) fn whole(&mut self, n: i64) {
+        let folded = (n << 1 ^ n >> 63) as u64;
+        match u8::try_from(folded).ok().and_then(|small| small.checked_add(SMALL)) {
+            Some(tag) => self.bytes.push(tag),
+            None => self.head(WHOLE, folded),
+        }
+        self.wholes.push(n);
+        self.leaves += 1;
+    }
+
+    /// `x` must not be NaN, which equals nothing.
+    pub(crate) fn real(&mut self, x: f64) {
+        if x.fract() == 0.0 && x.abs() < 9e18 {
+            self.mark_twin();
+            self.whole(x as i64);
+        } else {
+            self.head(REAL, x.to_bits().swap_bytes());
+        }
+    }
+
+    pub(crate) fn character(&mut self, c: char) {
+        self.mark_twin();
+        self.text(c.encode_utf8(&mut [0; 4]));
+    }
+
+    pub(crate) fn text(&mut self, text: &str) {
+        self.bytes.push(TEXT);
+        self.key(text);
+        self.leaves += 1;
+    }
+
+    /// A string, from its characters.
+    pub(super) fn characters(&mut self, text: impl Iterator<Item = char> + Clone) {
+        self.head(TEXT, text.clone().map(char::len_utf8).sum::<usize>() as u64);
+        for c in text {
+            if c.is_ascii() {
+                self.bytes.push(c as u8);
+            } else {
+                self.bytes.extend(c.encode_utf8(&mut [0; 4]).bytes());
+            }
+        }
+        self.leaves += 1;
+    }
+
+    /// An array, whose `len` items `items` writes.
+    pub(crate) fn array<R>(&mut self, len: usize, items: impl FnOnce(&mut Self) -> R) -> R {
+        let (start, first) = (self.bytes.len(), self.wholes.len());
+        self.head(ARRAY, len as u64);
+        let result = items(self);
+        if len > 0 && self.wholes.len() == first + len {
+            self.bytes.truncate(start);
+            put_numbers(&mut self.bytes, &self.wholes[first..]);
+        }
+        self.wholes.truncate(first);
+        result
+    }
+
+    /// A quicker way to write an array of whole numbers.
+    #[inline]
+    pub(super) fn numbers(&mut self, numbers: &[i64]) {
+        if numbers.is_empty() {
+            self.head(ARRAY, 0)
+        } else {
+            put_numbers(&mut self.bytes, numbers)
+        }
+        self.leaves += numbers.len();
+    }
+
+    /// A map, for each of whose `len` entries `entries` writes a `key` and a value, sorted by key.
+    pub(crate) fn map<R>(&mut self, len: usize, entries: impl FnOnce(&mut Self) -> R) -> R {
+        let first = self.wholes.len();
+        self.head(MAP, len as u64);
+        let result = entries(self);
+        self.wholes.truncate(first);
+        result
+    }
+
+    pub(crate) fn key(&mut self, key: &str) {
+        put(&mut self.bytes, key.len() as u64);
+        self.bytes.extend_from_slice(key.as_bytes());
+    }
+
+    pub(crate) fn record(&mut self, kind: RecordKind, words: &[i64]) {
+        self.head(RECORD, u64::from(kind.size) << 8 | u64::from(kind.tag));
+        put_numbers(&mut self.bytes, words);
+    }
+
+    #[inline]
+    fn head(&mut self, tag: u8, n: u64) {
+        self.bytes.push(tag);
+        put(&mut self.bytes, n);
+    }
+
+    /// Notes that the next whole number is really a float, or the next string a character.
+    fn mark_twin(&mut self) {
+        self.twins.resize(self.leaves / 8 + 1, 0);
+        self.twins[self.leaves / 8] |= 1 << (self.leaves % 8);
+    }
+}
+
+#[inline]
+fn put_numbers(bytes: &mut Vec<u8>, all: &[i64]) {
+    let tag = bytes.len();
+    bytes.push(NUMBERS);
+    put(bytes, all.len() as u64);
+    bytes[tag] = NUMBERS + numbers::pack(all, bytes);
+}
+
+/// The next part of a packed value.
+#[derive(Clone, Copy)]
+pub(crate) enum Item<'a> {
+    Unit,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Char(char),
+    Text(&'a str),
+    /// So many items follow.
+    Array(usize),
+    /// A whole array of integers.
+    Numbers(Numbers<'a>),
+    /// So many keys follow, each with its value.
+    Map(usize),
+    Record(RecordKind, Numbers<'a>),
+}
+
+/// Reads what a `Packer` wrote.
+#[derive(Clone)]
+pub(crate) struct Unpacker<'a> {
+    rest: &'a [u8],
+    twins: &'a [u8],
+    leaves: usize,
+    /// Numbers that are being given out one at a time, and how many of them are left.
+    spread: (Numbers<'a>, usize),
+}
+
+impl<'a> Unpacker<'a> {
+    #[inline]
+    pub(crate) fn new(packed: &'a [u8]) -> Self {
+        let (rest, twins) = split(packed);
+        Self { rest, twins, leaves: 0, spread: Default::default() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn item(&mut self) -> Item<'a> {
+        if let (numbers, left @ 1..) = self.spread {
+            self.spread.1 -= 1;
+            return self.whole(numbers.get(numbers.len - left));
+        }
+        let unfold = |folded: u64| (folded >> 1) as i64 ^ -((folded & 1) as i64);
+        match self.bytes(1)[0] {
+            small @ SMALL.. => self.whole(unfold((small - SMALL).into())),
+            tag @ NUMBERS.. => {
+                let (numbers, first) = (self.numbers(tag), self.leaves);
+                self.leaves += numbers.len;
+                let has_floats =
+                    !self.twins.is_empty() && (first..self.leaves).any(|leaf| self.is_twin(leaf));
+                if has_floats {
+                    self.one_at_a_time(Item::Numbers(numbers))
+                } else {
+                    Item::Numbers(numbers)
+                }
+            }
+            UNIT => Item::Unit,
+            FALSE => Item::Bool(false),
+            TRUE => Item::Bool(true),
+            WHOLE => {
+                let folded = take(&mut self.rest);
+                self.whole(unfold(folded))
+            }
+            REAL => Item::Float(f64::from_bits(take(&mut self.rest).swap_bytes())),
+            TEXT => {
+                let (text, is_character) = (self.key(), self.next_is_twin());
+                text.chars().next().filter(|_| is_character).map_or(Item::Text(text), Item::Char)
+            }
+            ARRAY => Item::Array(take(&mut self.rest) as usize),
+            MAP => Item::Map(take(&mut self.rest) as usize),
+            _ => {
+                let (kind, tag) = (take(&mut self.rest), self.bytes(1)[0]);
+                Item::Record(
+                    RecordKind { tag: kind as u8, size: (kind >> 8) as u32 },
+                    self.numbers(tag),
+                )
+            }
+        }
+    }
+
+    /// Turns the `Numbers` that were just read into an `Array`, whose items follow.
+    #[inline]
+    pub(crate) fn one_at_a_time(&mut self, item: Item<'a>) -> Item<'a> {
+        let Item::Numbers(numbers) = item else { return item };
+        self.leaves -= numbers.len;
+        self.spread = (numbers, numbers.len);
+        Item::Array(numbers.len)
+    }
+
+    /// Passes over one whole value.
+    pub(super) fn skip(&mut self) {
+        match self.item() {
+            Item::Array(len) => (0..len).for_each(|_| self.skip()),
+            Item::Map(len) => (0..len).for_each(|_| {
+                self.key_bytes();
+                self.skip();
+            }),
+            _ => {}
+        }
+    }
+
+    /// The next key of a map.
+    pub(crate) fn key(&mut self) -> &'a str {
+        str::from_utf8(self.key_bytes()).expect("it was text")
+    }
+
+    #[inline]
+    pub(super) fn key_bytes(&mut self) -> &'a [u8] {
+        let len = take(&mut self.rest) as usize;
+        self.bytes(len)
+    }
+
+    #[inline]
+    fn bytes(&mut self, len: usize) -> &'a [u8] {
+        let (bytes, rest) = self.rest.split_at(len);
+        self.rest = rest;
+        bytes
+    }
+
+    #[inline]
+    fn numbers(&mut self, tag: u8) -> Numbers<'a> {
+        let (len, width) = (take(&mut self.rest) as usize, tag - NUMBERS);
+        Numbers { bytes: self.bytes(numbers::byte_len(len, width)), len, width }
+    }
+
+    #[inline]
+    fn whole(&mut self, n: i64) -> Item<'a> {
+        if self.next_is_twin() { Item::Float(n as f64) } else { Item::Int(n) }
+    }
+
+    #[inline]
+    fn next_is_twin(&mut self) -> bool {
+        self.leaves += 1;
+        self.is_twin(self.leaves - 1)
+    }
+
+    #[inline]
+    fn is_twin(&self, leaf: usize) -> bool {
+        self.twins.get(leaf / 8).is_some_and(|bits| bits >> (leaf % 8) & 1 == 1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn packed(write: impl FnOnce(&mut Packer)) -> Vec<u8> {
+        let mut packer = Packer::default();
+        write(&mut packer);
+        packer.finish().to_vec()
+    }
+
+    #[test]
+    fn numbers_come_back_at_every_width_and_pack_alike_either_way() {
+        for edge in (0..63)
+            .flat_map(|bits| [(1 << bits) - 1, 1 << bits, -(1 << bits), !(1 << bits)])
+            .chain([i64::MIN, i64::MAX])
+        {
+            for len in [1, 5, 10, 40, 41, 200] {
+                let numbers: Vec<i64> =
+                    (0..len).map(|i| if i % 3 == 0 { edge } else { i % 2 }).collect();
+                let bytes = packed(|it| it.numbers(&numbers));
+                assert_eq!(
+                    bytes,
+                    packed(|it| it
+                        .array(numbers.len(), |it| numbers.iter().for_each(|&n| it.whole(n))))
+                );
+                let (Item::Numbers(read), mut words) = (Unpacker::new(&bytes).item(), Vec::new())
+                else {
+                    panic!()
+                };
+                assert!(read.unpack(&mut words, edge.min(0), edge.max(1)));
+                assert_eq!([&words, &read.iter().collect()], [&numbers; 2]);
+                assert!(edge == i64::MIN || !read.unpack(&mut words, i64::MIN, edge - 1));
+            }
+        }
+    }
+
+    #[test]
+    fn twins_share_an_identity_and_keep_their_types() {
+        let floats = packed(|it| {
+            it.array(2, |it| {
+                it.whole(1);
+                it.real(2.0);
+            })
+        });
+        assert_eq!(identity(&floats), packed(|it| it.numbers(&[1, 2])));
+        let mut read = Unpacker::new(&floats);
+        assert!(matches!(
+            [read.item(), read.item(), read.item()],
+            [Item::Array(2), Item::Int(1), Item::Float(2.0)]
+        ));
+        let character = packed(|it| it.character('é'));
+        assert_eq!(identity(&character), packed(|it| it.text("é")));
+        assert!(matches!(Unpacker::new(&character).item(), Item::Char('é')));
+    }
+}

@@ -1,0 +1,115 @@
+//! Running a user's function in the interpreter, in the middle of a search.
+
+use std::cell::Cell;
+
+use std::time::{Duration, Instant};
+
+use rhai::{EvalAltResult, Position};
+
+use super::call::Call;
+use super::callback::Callback;
+use crate::jit::Refusal;
+use crate::script::language::Names;
+use crate::script::runtime::Fallible;
+use crate::search::{Limit, Searched, Stop};
+
+/// How long the interpreter may take before the user is told why it is running.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// What a call costs the interpreter beyond its operations, counted in operations.
+const CALL_COST: u64 = 20;
+
+/// The interpreter's side of a function that may also be compiled.
+pub(crate) struct Interpreted<'a> {
+    pub(crate) callback: Callback,
+    pub(crate) call: &'a Call<'a>,
+    /// The field of a definition that it is, by which messages call it.
+    title: Option<&'static str>,
+    /// Where its compiled code last gave up.
+    pub(crate) last_fault: Cell<Position>,
+    time: Cell<Duration>,
+}
+
+impl<'a> Interpreted<'a> {
+    pub(crate) fn new(callback: Callback, title: Option<&'static str>, call: &'a Call<'a>) -> Self {
+        Self { callback, call, title, last_fault: Cell::new(Position::NONE), time: Cell::default() }
+    }
+
+    fn title(&self) -> String {
+        self.title.map_or_else(|| self.callback.title(), |field| format!("`{field}`"))
+    }
+
+    /// What the function's names mean, for the compiler.
+    pub(crate) fn names(&self) -> Names<'a> {
+        Names { context: self.call.context, session: self.call.session }
+    }
+
+    /// The error for a function that the option `compile` says must be compiled.
+    pub(crate) fn refused(&self, refusal: &Refusal, option: &str) -> Box<EvalAltResult> {
+        let message = format!(
+            "{} cannot be compiled, because {}\nwithout `compile: {option}` it runs in the interpreter",
+            self.title(),
+            refusal.reason
+        );
+        EvalAltResult::ErrorRuntime(message.into(), refusal.position).into()
+    }
+
+    /// Runs `work`, which calls the function, because nothing else can. Without a `refusal`, the reason
+    /// is a fault in its compiled code.
+    pub(crate) fn run<T>(
+        &self,
+        refusal: Option<&Refusal>,
+        work: impl FnOnce(&Callback) -> Fallible<T>,
+    ) -> Searched<T> {
+        let started = Instant::now();
+        let value = self.run_as_asked(work)?;
+        let before = self.time.replace(self.time.get() + started.elapsed());
+        if before < PATIENCE && self.time.get() >= PATIENCE {
+            self.explain_slowness(refusal);
+        }
+        Ok(value)
+    }
+
+    /// Runs `work` because compiling would not pay yet. Also says whether it would now. `size` is that of
+    /// the arguments, which take time to make.
+    pub(crate) fn warm_up<T>(
+        &self,
+        size: usize,
+        work: impl FnOnce(&Callback) -> Fallible<T>,
+    ) -> Searched<(T, bool)> {
+        let (session, before) = (self.call.session, self.call.session.operations());
+        let value = self.call.callbacks.uncounted(session, || self.run_as_asked(work))?;
+        let cost = session.operations() - before + CALL_COST + size as u64;
+        Ok((value, self.callback.usage.as_ref().is_none_or(|usage| usage.spend(cost))))
+    }
+
+    /// Runs `work` within the search's limit on time, and gives no note.
+    pub(crate) fn run_as_asked<T>(
+        &self,
+        work: impl FnOnce(&Callback) -> Fallible<T>,
+    ) -> Searched<T> {
+        let Call { session, callbacks, .. } = self.call;
+        session.until(callbacks.deadline(), || work(&self.callback)).map_err(
+            |error| match callbacks.outlasted() {
+                Some(seconds) if error.is_system_exception() => {
+                    Stop::Limit(Limit::Seconds(seconds))
+                }
+                _ => Stop::Abort(error),
+            },
+        )
+    }
+
+    fn explain_slowness(&self, refusal: Option<&Refusal>) {
+        let (position, reason) = match refusal {
+            Some(refusal) => (refusal.position, refusal.reason.as_str()),
+            None => {
+                (self.last_fault.get(), "its compiled code meets a case that it does not cover")
+            }
+        };
+        let text = format!(
+            "{} runs in the interpreter, which is far slower, because {reason}; change that part, or work it out before the search",
+            self.title()
+        );
+        self.call.session.note_at(position.or_else(self.call.context.call_position()), &text);
+    }
+}

@@ -1,0 +1,322 @@
+//! Calls the user's functions for one search, as machine code or in the interpreter.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::definition::{Answer, Rule};
+use super::function::{Function, Phase, Script};
+use crate::jit::{
+    Argument, Context, Fault, Memory, Output, Packer, Passing, Refusal, Runner, Shape, digest,
+};
+use crate::script::interface::{Call, Callback, Key, abort};
+use crate::script::runtime::Fallible;
+use crate::script::solving::needs_script;
+use crate::search::{Limit, Rng, Searched, Stop, Supervisor};
+
+/// The memory that must be free before the interpreter is entered.
+const ROOM_FOR_A_CALL: usize = 256 << 10;
+
+/// The most parts of shared variables that are compared before and after an interpreted call.
+const MAX_WATCHED: usize = 200;
+
+pub(super) struct Executor<'a> {
+    /// `None` on a worker's thread.
+    pub(super) call: Option<&'a Call<'a>>,
+    supervisor: &'a dyn Supervisor,
+    pub(super) rng: &'a RefCell<Rng>,
+    purpose: Cell<Purpose>,
+    functions: RefCell<Vec<Rc<Function<'a>>>>,
+    workspace: RefCell<Workspace>,
+}
+
+/// Why the functions are being called.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Search,
+    /// To learn something on the side. A call that might have side effects is not made.
+    Inquiry,
+    /// To compile them for a worker. Nothing is interpreted.
+    Compiling,
+}
+
+#[derive(Default)]
+struct Workspace {
+    memory: Memory,
+    packer: Packer,
+    /// For each parameter, the last few keys that were unpacked for it, the latest first. A search asks
+    /// several things about one state, and keeps coming back to its parent.
+    unpacked: [[(Option<Key>, Argument); 3]; 3],
+}
+
+/// Why compiled code gave no answer.
+enum Miss {
+    /// There is none for arguments of this shape.
+    NoCode,
+    /// It gave up, or returned what the caller does not accept.
+    Fault(Option<Fault>),
+}
+
+impl<'a> Executor<'a> {
+    pub(super) fn new(call: &'a Call<'a>) -> Rc<Self> {
+        Rc::new(Self { call: Some(call), ..Self::bare(call, &call.session.rng) })
+    }
+
+    pub(super) fn on_worker(supervisor: &'a dyn Supervisor, rng: &'a RefCell<Rng>) -> Rc<Self> {
+        Rc::new(Self::bare(supervisor, rng))
+    }
+
+    fn bare(supervisor: &'a dyn Supervisor, rng: &'a RefCell<Rng>) -> Self {
+        Self {
+            call: None,
+            supervisor,
+            rng,
+            purpose: Cell::new(Purpose::Search),
+            functions: RefCell::default(),
+            workspace: RefCell::default(),
+        }
+    }
+
+    /// For what only the script's thread does, such as making script values.
+    pub(super) fn script_call(&self) -> &'a Call<'a> {
+        self.call.expect("a worker makes no script values")
+    }
+
+    pub(super) fn rule(&self, rule: &Rule) -> Rc<Function<'a>> {
+        self.add(&rule.callback, Some(rule), Passing::OneEach)
+    }
+
+    /// A heuristic or an evaluation function.
+    pub(super) fn estimate(&self, callback: &Callback, passing: Passing) -> Rc<Function<'a>> {
+        self.add(callback, None, passing)
+    }
+
+    fn add(&self, callback: &Callback, rule: Option<&Rule>, passing: Passing) -> Rc<Function<'a>> {
+        let function = Rc::new(Function::new(callback, rule, passing, self.script_call()));
+        self.functions.borrow_mut().push(Rc::clone(&function));
+        function
+    }
+
+    /// Calls a rule. `compiled` reads what machine code returns, and gives `None` for anything wrong. The
+    /// call is then repeated in the interpreter, whose answer `interpreted` reads or rejects.
+    #[inline(always)]
+    pub(super) fn ask<T>(
+        &self,
+        function: &Function,
+        args: &[&Key],
+        compiled: impl FnMut(Output, &mut Packer) -> Option<T>,
+        mut interpreted: impl FnMut(Answer) -> Fallible<T>,
+    ) -> Searched<T> {
+        self.ask_by(function, args, compiled, |script| {
+            let (rule, mut result) = (script.rule.as_ref().expect("it is a rule"), None);
+            rule.interpret(args, script.interpreted.call, &mut |answer| {
+                interpreted(answer).map(|value| result = Some(value))
+            })?;
+            Ok(result.expect("the answer was read"))
+        })
+    }
+
+    /// As `ask`, for a caller that interprets the function itself.
+    #[inline(always)]
+    pub(super) fn ask_by<T>(
+        &self,
+        function: &Function,
+        args: &[&Key],
+        mut compiled: impl FnMut(Output, &mut Packer) -> Option<T>,
+        mut interpret: impl FnMut(&Script) -> Fallible<T>,
+    ) -> Searched<T> {
+        loop {
+            let miss = match self.run(function, args, &mut compiled) {
+                Ok(value) => return Ok(value),
+                Err(miss) => miss,
+            };
+            let mut result = None;
+            self.recover(function, args, miss, &mut |script| {
+                interpret(script).map(|value| result = Some(value))
+            })?;
+            if let Some(value) = result {
+                return Ok(value);
+            }
+        }
+    }
+
+    /// Calls a rule that returns a state, or a move. `role` is "a state" or "a move".
+    pub(super) fn ask_key(&self, function: &Function, args: &[&Key], role: &str) -> Searched<Key> {
+        self.ask(function, args, key_of, |answer| answer.key(role))
+    }
+
+    pub(super) fn ask_truth(&self, function: &Function, state: &Key) -> Searched<bool> {
+        self.ask(function, &[state], |output, _| output.truth(), |answer| answer.truth())
+    }
+
+    #[inline(always)]
+    fn run<T>(
+        &self,
+        function: &Function,
+        args: &[&Key],
+        read: &mut impl FnMut(Output, &mut Packer) -> Option<T>,
+    ) -> Result<T, Miss> {
+        let (code, workspace) = (function.code.borrow(), &mut *self.workspace.borrow_mut());
+        let code = code.as_deref().ok_or(Miss::NoCode)?;
+        let before = code.draws().then(|| self.rng.borrow().clone());
+        let output = self.enter(code, args, &mut workspace.unpacked, &mut workspace.memory);
+        let value =
+            output.and_then(|output| read(output, &mut workspace.packer).ok_or(Miss::Fault(None)));
+        // The interpreter is to draw the same numbers again.
+        if value.is_err()
+            && let Some(before) = before
+        {
+            self.rng.replace(before);
+        }
+        value
+    }
+
+    fn enter<'w>(
+        &self,
+        code: &'w Runner,
+        args: &[&Key],
+        unpacked: &'w mut [[(Option<Key>, Argument); 3]; 3],
+        memory: &'w mut Memory,
+    ) -> Result<Output<'w>, Miss> {
+        for ((shape, key), recent) in code.parameters().iter().zip(args).zip(&mut *unpacked) {
+            if !holds(&recent[0], key, shape) && !bring_forward(recent, key, shape) {
+                return Err(Miss::NoCode);
+            }
+        }
+        let context = Context { keep_going: &|| self.supervisor.may_go_on(), rng: Some(self.rng) };
+        code.run(&[&unpacked[0][0].1, &unpacked[1][0].1, &unpacked[2][0].1], memory, context)
+            .map_err(|fault| Miss::Fault(Some(fault)))
+    }
+
+    /// Either makes new code, for the caller to try, or calls `interpret`.
+    #[cold]
+    fn recover(
+        &self,
+        function: &Function,
+        args: &[&Key],
+        miss: Miss,
+        interpret: &mut dyn FnMut(&Script) -> Fallible<()>,
+    ) -> Searched<()> {
+        let (script, purpose) =
+            (function.script.as_ref().ok_or_else(needs_script)?, self.purpose.get());
+        match miss {
+            Miss::NoCode
+                if function
+                    .adapt(script, args, purpose == Purpose::Compiling)
+                    .map_err(abort)? =>
+            {
+                return Ok(());
+            }
+            Miss::Fault(Some(Fault(at))) => script.interpreted.last_fault.set(at),
+            _ => {}
+        }
+        // A script that runs out of memory is ended, but a search that does has only met a limit.
+        if !self.supervisor.has_room(ROOM_FOR_A_CALL) {
+            return Err(Stop::Limit(Limit::Memory));
+        }
+        let phase = script.phase.borrow().clone();
+        match (phase, purpose) {
+            (Phase::WarmingUp, Purpose::Search | Purpose::Inquiry) => {
+                let size = args.iter().map(|arg| arg.packed().len()).sum();
+                let ((), is_due) = script.interpreted.warm_up(size, |_| interpret(script))?;
+                if is_due {
+                    function.compile(script).map_err(abort)?;
+                }
+                Ok(())
+            }
+            (_, Purpose::Inquiry | Purpose::Compiling) => Err(needs_script()),
+            (Phase::Forbidden, _) => script.interpreted.run_as_asked(|_| interpret(script)),
+            (Phase::Refused(refusal), _) => {
+                self.interpret_watching(script, Some(&refusal), interpret)
+            }
+            _ => self.interpret_watching(script, None, interpret),
+        }
+    }
+
+    /// Interprets a function that may change a captured variable. Compiled code holds such a variable's
+    /// value as a constant, so a function that reads one that has changed is interpreted from then on.
+    fn interpret_watching(
+        &self,
+        script: &Script,
+        refusal: Option<&Refusal>,
+        interpret: &mut dyn FnMut(&Script) -> Fallible<()>,
+    ) -> Searched<()> {
+        let (functions, names) = (self.functions.borrow(), script.interpreted.names());
+        let readers = functions
+            .iter()
+            .filter(|it| it.code.borrow().is_some())
+            .filter_map(|it| Some((it, it.script.as_ref()?)));
+        let shared = readers
+            .map(|(reader, other)| (reader, other, script.shared_with(other)))
+            .filter(|it| !it.2.is_empty());
+        let watched: Vec<_> = shared
+            .map(|(reader, other, variables)| {
+                (reader, other, digest(variables.clone(), MAX_WATCHED, &names), variables)
+            })
+            .collect();
+        let result = script.interpreted.run(refusal, |_| interpret(script));
+        for (reader, other, before, variables) in watched {
+            // Large variables are taken to change, unless the function that shares them has compiled.
+            if before != digest(variables, MAX_WATCHED, &names)
+                || (before.is_none() && refusal.is_some())
+            {
+                reader.invalidate(other);
+            }
+        }
+        result
+    }
+
+    /// Does work that is no part of the search, and fails rather than cause a side effect.
+    pub(super) fn inquire<T>(&self, work: impl FnOnce() -> Searched<T>) -> Searched<T> {
+        self.for_purpose(Purpose::Inquiry, work)
+    }
+
+    /// Compiles the functions for a worker, for the states that `explore` leads them through. It is called
+    /// with the number of steps to take: few at first, and more only if that needed new code.
+    pub(super) fn compile_by(&self, explore: impl Fn(usize) -> Searched<()>) {
+        let call = self.script_call();
+        call.callbacks.restart_clock();
+        let (stream, made) = (self.rng.borrow().clone(), call.session.compiler.programs_made());
+        // Where it fails, the run itself will fail too, and that is the place to say why.
+        let _ = self.for_purpose(Purpose::Compiling, || {
+            explore(4)?;
+            if call.session.compiler.programs_made() > made { explore(200) } else { Ok(()) }
+        });
+        self.rng.replace(stream);
+        call.callbacks
+            .is_warming_up
+            .set(self.functions.borrow().iter().any(|function| function.is_warming_up()));
+    }
+
+    fn for_purpose<T>(&self, purpose: Purpose, work: impl FnOnce() -> T) -> T {
+        let outer = self.purpose.replace(purpose);
+        let result = work();
+        self.purpose.set(outer);
+        result
+    }
+}
+
+#[inline(always)]
+fn holds((own, argument): &(Option<Key>, Argument), key: &Key, shape: &Arc<Shape>) -> bool {
+    argument.has_shape(shape) && own.as_ref().is_some_and(|own| own.is(key))
+}
+
+/// Makes `key` the first of the recent arguments; false if it does not have the shape.
+#[inline]
+fn bring_forward(recent: &mut [(Option<Key>, Argument); 3], key: &Key, shape: &Arc<Shape>) -> bool {
+    if !holds(&recent[1], key, shape) {
+        if !holds(&recent[2], key, shape) {
+            recent[2].0 = Some(key.clone());
+            recent[2].1.load(key.packed(), shape);
+        }
+        recent.swap(1, 2);
+    }
+    recent.swap(0, 1);
+    recent[0].1.has_shape(shape)
+}
+
+/// A state or a move, neither of which may be `()`.
+#[inline]
+pub(super) fn key_of(output: Output, packer: &mut Packer) -> Option<Key> {
+    if output.is_unit() { None } else { output.packed(packer).map(Key::from_packed) }
+}

@@ -1,0 +1,204 @@
+//! Rules that run as machine code, and that nobody can tell but by the clock.
+
+use heurpad::Workbench;
+
+use crate::support::{Folder, eval, fails};
+
+/// `same(search)` runs `search(options)` interpreted, compiled at once and as it comes.
+const SAME: &str = r#"fn same(search) {
+    let runs = [false, "all", ()].map(|mode| { seed(5); let run = search.call(#{ compile: mode }); [run, random()] });
+    assert_eq(runs.map(|it| it[0].compiled), [false, true, true]);
+    let seen = runs.map(|it| { let run = it[0];
+        if type_of(run) == "analysis" { `${[run.value, run.line, run.nodes, it[1]]}` }
+        else { `${[run.status, run.path, run.moves, run.cost, run.expanded, run.generated, run.reached, run.state, run.value, run.best_state, it[1]]}` } });
+    assert_eq(seen[1], seen[0]);
+    assert_eq(seen[2], seen[0]);
+    runs[0][0]
+}"#;
+
+const PANCAKES: &str = "
+    fn flips(s) { let all = []; for n in 2..=s.len { let top = s.extract(0, n); top.reverse(); all.push(top + s.extract(n)); } all }
+    fn gaps(s) { let n = 0; for i in 1..s.len { if abs(s[i] - s[i - 1]) > 1 { n += 1; } } n }
+    fn stack(start) { let goal = start; goal.sort(); problem(#{ start: start, goal: goal, successors: flips, predecessors: flips }) }";
+
+#[track_caller]
+fn same(code: &str) -> String {
+    eval(&format!("{SAME}{PANCAKES}{code}"))
+}
+
+#[test]
+fn every_path_search_is_the_same_in_both_modes() {
+    same("let p = stack([2, 4, 0, 3, 1]);
+        for search in [bfs, dfs, ucs, iddfs, bidirectional] { assert(same(|o| search.call(p, o)).solved); }
+        for search in [astar, greedy, ida_star, beam] { assert(same(|o| search.call(p, gaps, o)).solved); }
+        same(|o| steepest_descent(p, max_of([gaps, |s, goal| if s == goal { 0 } else { 1 }]), o));");
+}
+
+#[test]
+fn a_state_that_outgrows_its_shape_changes_no_count() {
+    let grows = [
+        ("1", "[s * 3, s + 1, 0 - s]"),
+        (
+            "[0, 1, 2, 3, 4, 5, 6, 7]",
+            "{ let a = s; a[1] *= 200; let b = s; b.push(s.len); let c = s; c[0] -= 1; [a, b, c] }",
+        ),
+        ("[]", "[s + [s.len], s + [0.5], s + [[s.len, true]]]"),
+        (
+            "#{ n: 0, held: () }",
+            "[#{ n: s.n + 1, held: s.held }, #{ n: s.n, held: if s.n > 3 { [s.n, 2] } else { s.n } }]",
+        ),
+    ];
+    for (start, successors) in grows {
+        let code = format!(
+            "let p = problem(#{{ start: {start}, is_goal: |s| false, successors: |s| {successors} }}); same(|o| bfs(p, o + #{{ max_nodes: 150 }})).expanded"
+        );
+        assert_eq!(same(&code), "150");
+    }
+}
+
+#[test]
+fn twins_are_one_state_and_keep_their_own_arithmetic() {
+    let code = "let p = problem(#{ start: [4], goal: [0.5], successors: |s| [[s[0] / 2], [s[0] / 2.0], [s[0] * 0.75]] }); same(|o| bfs(p, o + #{ max_nodes: 100 })).reached";
+    let from_a_float = code.replace("start: [4]", "start: [4.0]");
+    assert_ne!(same(code), same(&from_a_float));
+}
+
+#[test]
+fn random_numbers_come_from_the_interpreters_stream() {
+    same("let l = landscape(#{
+            start: [5, 3, 8, 1, 9, 2], score: |s| s[0] * 2 - s[5] + s[2], random_state: || shuffled([1, 2, 3, 5, 8, 9]),
+            random_neighbor: |s| { s[random_int(0, 6)] += choice([-1, 1, 2]); if random() < 0.1 { shuffled(s) } else { s } },
+            crossover: |a, b| { let cut = random_int(1, 6); a.extract(0, cut) + b.extract(cut) },
+        });
+        same(|o| simulated_annealing(l, o + #{ max_steps: 400, restarts: 1 }));
+        same(|o| genetic(l, o + #{ max_steps: 6, population: 20 }));");
+}
+
+#[test]
+fn a_call_that_falls_back_draws_the_same_numbers_again() {
+    // So large an array is left to the interpreter.
+    let code = r#"let l = landscape(#{ start: 0, score: |n| n, random_neighbor: |n| { let by = random_int(0, 9); let huge = []; if by == 0 && n < 40 { huge.pad(4300000, 0); } n + by + random_int(0, 2) } });
+        let runs = [false, "all"].map(|mode| first_choice(l, #{ max_steps: 9, seed: 3, compile: mode }));
+        [runs[0].state == runs[1].state, runs[1].compiled]"#;
+    assert_eq!(eval(code), "[true, false]");
+}
+
+const NIM: &str = "let nim = game(#{ start: #{ heaps: [3, 4, 2], turn: 1 }, turn: |s| s.turn,
+        moves: |s| { let all = []; for (n, heap) in s.heaps { for take in 1..=n { all.push([heap, take]); } } all },
+        play: |s, m| { s.heaps[m[0]] -= m[1]; s.turn = -s.turn; s }, outcome: |s| if s.heaps == [0, 0, 0] { -s.turn } });
+    let guess = |pos| pos.turn * (pos.state.heaps[0] - pos.moves.len);";
+
+#[test]
+fn every_search_of_a_game_is_the_same_in_both_modes() {
+    same(&format!(
+        "{NIM} same(|o| alpha_beta(nim, guess, o + #{{ depth: 3 }})); same(|o| solve(nim, o));
+        same(|o| minimax(nim.play([1, 4]), o)); same(|o| mcts(nim, o + #{{ playouts: 40 }}));"
+    ));
+}
+
+#[test]
+fn errors_and_their_lines_are_the_interpreters() {
+    for (successors, message) in [
+        ("[n + 1, 100 / (40 - n)]", "ivision by zero"),
+        ("if n < 40 { [n + 1] }", "returned nothing"),
+        ("[n + 1, if n < 40 { n }]", "an array of states"),
+        ("[n + 1, 0.0 / (40 - n)]", "cannot hold"),
+        ("[step(n + 1, (), 39 - n)]", "must be a number >= 0"),
+    ] {
+        let [compiled, interpreted] = ["\"all\"", "false"].map(|mode| {
+            let code = format!("let mode = {mode};\nfn next(n) {{\n  {successors}\n}}\ndfs(problem(#{{ start: 1, goal: -1, successors: next }}), #{{ compile: mode }})");
+            Workbench::new().run(&code).unwrap_err().to_string()
+        });
+        assert_eq!(compiled, interpreted);
+        assert!(compiled.contains(message), "{compiled}");
+    }
+}
+
+#[test]
+fn the_option_says_which_functions_must_compile() {
+    let p = "let p = problem(#{ start: 1, goal: 3, successors: |n| { print(n); [n + 1] } });";
+    assert_eq!(eval(&format!("{p} astar(p, |n| 0, #{{ compile: true }}).compiled")), "false");
+    fails(
+        &format!(r#"{p} bfs(p, #{{ compile: "all" }})"#),
+        "`successors` cannot be compiled, because it uses `print`",
+    );
+    fails(
+        &format!("{p} astar(p, |n| {{ print(n); 0 }}, #{{ compile: true }})"),
+        "this closure cannot be compiled",
+    );
+    fails(&format!(r#"{p} bfs(p, #{{ compile: "yes" }})"#), r#"must be true, false or "all""#);
+}
+
+#[test]
+fn a_rule_sees_what_another_has_written() {
+    let code = "let calls = 0;
+        let p = problem(#{ start: 0, is_goal: |n| calls == 2000, successors: |n| { calls += 1; [n + 1] } });
+        bfs(p, #{ max_nodes: 3000 }).steps";
+    assert_eq!(eval(code), "2000");
+}
+
+#[test]
+fn code_is_not_reused_once_what_it_read_has_changed() {
+    let code = r#"const STEP = 1; let end = 12; let all = #{ compile: "all" };
+        fn next(n) { [n + global::STEP] }
+        let p = problem(#{ start: 0, is_goal: |n| n >= end, successors: next });
+        let steps = [bfs(p, all).steps];
+        end = 24; steps.push(bfs(p, all).steps);
+        const STEP = 3; steps.push(bfs(p, all).steps);
+        steps"#;
+    assert_eq!(eval(code), "[12, 24, 8]");
+}
+
+#[test]
+fn limits_hold_inside_a_compiled_rule() {
+    let p = "let p = problem(#{ start: 0, goal: 1, successors: |n| { while n >= 0 { n = (n + 1) % 7; } [n] } });";
+    assert_eq!(
+        eval(&format!(r#"{p} bfs(p, #{{ compile: "all", max_seconds: 0.2 }}).reason"#)),
+        "The search used up max_seconds = 0.2."
+    );
+    let ran = Folder::new().run(&[
+        "--max-seconds",
+        "1",
+        "-e",
+        &format!(r#"{p} bfs(p, #{{ compile: "all" }})"#),
+    ]);
+    assert!(ran.status != Some(0) && ran.err.contains("--max-seconds"), "{}", ran.err);
+}
+
+#[test]
+fn slow_rules_get_one_note_with_their_line() {
+    let mut workbench = Workbench::new();
+    workbench
+        .run("bfs(problem(#{ start: 0, goal: 6,\nsuccessors: |n| { sleep(0.25); [n + 1] } }))")
+        .unwrap();
+    let notes = workbench.take_notes();
+    assert!(
+        notes.len() == 1 && notes[0].contains("line 2: `successors` runs in the interpreter"),
+        "{notes:?}"
+    );
+}
+
+#[test]
+fn threads_change_no_row_and_no_count() {
+    let code = format!(
+        r#"{PANCAKES}{NIM}
+        let hard = stack([7, 2, 9, 0, 4, 11, 1, 8, 5, 10, 3, 6]);
+        for threads in [1, 2] {{ let run = ida_star(hard, |s| max(gaps(s) - 1, 0), #{{ threads: threads }}); print([run.moves, run.expanded, run.generated, run.compiled]); }}
+        print(compare([[2, 0, 1], [3, 1, 4, 0, 2], [1, 3, 0, 5, 2, 4]].map(|s| stack(s)), [bidirectional, astar, first_choice], gaps, #{{ max_nodes: 50 }}));
+        let walk = landscape(#{{ start: [0], score: |s| s.len - s[-1], random_neighbor: |s| if random() < 0.02 {{ s + [0.5] }} else {{ s[-1] += random_int(-1, 2); s }} }});
+        print(compare(walk, [simulated_annealing, first_choice], #{{ trials: 4, max_steps: 200 }}));
+        print(tournament(nim, [configured("near", alpha_beta, guess, #{{ depth: 2 }}), configured("dice", mcts, #{{ playouts: 20 }})], #{{ games: 6, opening: 1 }}));"#
+    );
+    let [one, two] =
+        ["1", "2"].map(|threads| Folder::new().run(&["--threads", threads, "-e", &code]));
+    assert_eq!((one.status, one.err.as_str(), two.err.as_str()), (Some(0), "", ""));
+    assert_eq!(one.out, two.out);
+    let lines: Vec<&str> = two.out.lines().collect();
+    assert!(lines[0] == lines[1] && lines[0].ends_with("true]"), "{}", two.out);
+}
+
+#[test]
+fn batches_count_as_ida_star_does_with_cycles_and_uneven_costs() {
+    same("let p = problem(#{ start: [0, 0], is_goal: |s| s == [4, 3], successors: |s| [step([s[0] + 1, s[1]], (), 2), [s[0], s[1] + 1], step([s[0] - 1, s[1] - 1], 'd', 1.5), [s[0] - 1, s[1]]] });
+        assert(same(|o| ida_star(p, |s| max(4 - s[0], 0), o)).generated > 2000);");
+}
