@@ -40,7 +40,7 @@ fn a_state_that_outgrows_its_shape_changes_no_count() {
         ("1", "[s * 3, s + 1, 0 - s]"),
         (
             "[0, 1, 2, 3, 4, 5, 6, 7]",
-            "{ let a = s; a[1] *= 200; let b = s; b.push(s.len); let c = s; c[0] -= 1; [a, b, c] }",
+            "{ let a = s; a[1] = a[1] * 200 % 1000000007; let b = s; b.push(s.len); let c = s; c[0] -= 1; [a, b, c] }",
         ),
         ("[]", "[s + [s.len], s + [0.5], s + [[s.len, true]]]"),
         (
