@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rhai::{Dynamic, Engine, EvalAltResult};
 
 use super::bindings;
-use super::language::{Importer, call_imported_closure, hide_function_names, resolve_name};
+use super::language::{Importer, call_imported, prepare, resolve_name};
 use super::runtime::{Console, MAX_CALL_DEPTH, MAX_EXPRESSION_DEPTH, Session, Settings};
 
 pub(super) fn build(settings: Settings, console: Rc<dyn Console>) -> (Engine, Rc<Session>) {
@@ -19,7 +19,7 @@ pub(super) fn build(settings: Settings, console: Rc<dyn Console>) -> (Engine, Rc
         .set_max_expr_depths(MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_DEPTH)
         .set_fail_on_invalid_map_property(true)
         .set_module_resolver(Importer::new(Rc::clone(&session)));
-    hide_function_names(&mut engine);
+    prepare(&mut engine);
     connect(&mut engine, &session);
     registry.install(&mut engine, &session);
     (engine, session)
@@ -40,9 +40,9 @@ fn connect(engine: &mut Engine, session: &Rc<Session>) {
         let nesting = naming.nesting.tick(context.scope());
         nesting.map_err(|halt| Box::<EvalAltResult>::from(naming.halt(halt)))?;
         // The parser has already found a variable that has an index.
-        Ok(if index == 0 { resolve_name(name, &context, &naming) } else { None })
+        if index == 0 { resolve_name(name, &context, &naming).transpose() } else { Ok(None) }
     });
     engine.on_missing_function(move |name, args, is_method, context| {
-        call_imported_closure(name, args, is_method, context, &calling)
+        call_imported(name, args, is_method, context, &calling)
     });
 }

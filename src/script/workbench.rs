@@ -1,6 +1,6 @@
 //! Runs scripts, and keeps what they define.
 
-use std::cell::RefCell;
+use std::collections::HashMap;
 use std::io::Read;
 use std::path::Path;
 use std::rc::Rc;
@@ -13,7 +13,7 @@ use rhai::{
 use super::complete::Vocabulary;
 use super::diagnostics::{Error, Known, diagnose};
 use super::engine;
-use super::language::{compile, defines, is_incomplete};
+use super::language::{Compiled, compile, defines, is_incomplete};
 use super::runtime::{Console, Fallible, Recorder, Session, Settings, Source, check_nesting};
 use super::transcript::Transcript;
 use crate::formats::files;
@@ -171,11 +171,13 @@ impl Workbench {
     fn execute(&mut self, source: Source, purpose: Purpose) -> Result<Option<String>, Error> {
         let (source, session) = (Rc::new(source), Rc::clone(&self.session));
         session.supervise(|| {
-            let ast = compile(&self.engine, &session, &source);
+            let ast = compile(&self.engine, &session, &source, None)
+                .map(|Compiled { rewritten, .. }| rewritten);
             let (compiled, defines) = (ast.is_ok(), ast.as_ref().is_ok_and(AST::has_functions));
             let result = ast
                 .and_then(|ast| self.evaluate(&ast))
                 .and_then(|value| self.present(value, purpose));
+            self.drop_hidden_variables();
             let halt = session.take_halt();
             if compiled && matches!(purpose, Purpose::Entry | Purpose::File) {
                 let spot = |fault: &EvalAltResult| {
@@ -217,7 +219,8 @@ impl Workbench {
         let mut constants: Vec<_> =
             constants.map(|(name, _, value)| (name.into(), value.clone())).collect();
         constants.reverse();
-        self.global.constants = Some(Rc::new(RefCell::new(constants.into_iter().collect())));
+        self.session.code.constants.replace(constants.into_iter().collect());
+        self.global.constants = Some(Rc::clone(&self.session.code.constants));
 
         let block =
             StmtBlock::new(ast.statements().iter().cloned(), Position::NONE, Position::NONE);
@@ -229,6 +232,21 @@ impl Workbench {
             EvalAltResult::Return(value, _) | EvalAltResult::Exit(value, _) => Ok(value),
             _ => Err(fault),
         })
+    }
+
+    /// Frees each value whose variable has been declared again. A closure keeps what it captured.
+    fn drop_hidden_variables(&mut self) {
+        if self.variables().count() == self.scope.len() {
+            return;
+        }
+        let all: Vec<_> = std::mem::take(&mut self.scope).into_iter().collect();
+        let latest: HashMap<String, usize> =
+            all.iter().enumerate().map(|(index, variable)| (variable.0.clone(), index)).collect();
+        for (index, (name, value, _)) in all.into_iter().enumerate() {
+            if latest[&name] == index {
+                self.scope.push_dynamic(name, value);
+            }
+        }
     }
 
     fn present(&mut self, value: Dynamic, purpose: Purpose) -> Fallible<Option<String>> {

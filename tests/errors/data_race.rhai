@@ -1,2 +1,2 @@
-let b = [1, 2];
-b.map(|x| x + b[0]);
+let b = [2, 1];
+b.sort(|x, y| { b.push(x); x - y });

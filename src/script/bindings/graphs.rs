@@ -34,6 +34,10 @@ assert_eq([g.vertices, g.edges], [["b", "a"], [["b", "a", 2]]]);
     const SEARCH_ADVICE: Option<&'static str> =
         Some("make a problem of a graph with `route(graph, from, to)`");
 
+    fn address(&self) -> Option<*const ()> {
+        Some(Arc::as_ptr(self).cast())
+    }
+
     fn properties() -> Vec<Property<Self>> {
         vec![
             property("vertices", "an array of them, in order", |g| {

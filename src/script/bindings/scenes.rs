@@ -29,6 +29,10 @@ assert_eq(scene([[[0, 0], [4, 0], [0, 3]]]).obstacles[0][1], [4, 0]);
 
     const SEARCH_ADVICE: Option<&'static str> = Some(NEEDS_A_ROUTE);
 
+    fn address(&self) -> Option<*const ()> {
+        Some(Arc::as_ptr(self).cast())
+    }
+
     fn properties() -> Vec<Property<Self>> {
         fn end(at: Option<Point>) -> Dynamic {
             at.map_or(Dynamic::UNIT, point_value)

@@ -5,7 +5,9 @@ use rhai::EvalAltResult as Fault;
 use super::error::{Diagnosis, Error, ErrorKind};
 use super::names::Known;
 use super::syntax;
-use crate::script::runtime::{CONTEXT, Halt, MAX_CALL_DEPTH, MAX_NESTING, Spot, plain_type_name};
+use crate::script::runtime::{
+    CONTEXT, Halt, MAX_CALL_DEPTH, MAX_NESTING, Spot, plain_type_name, written_names,
+};
 
 /// The most calls that a message lists.
 const MAX_NOTES: usize = 6;
@@ -53,6 +55,8 @@ pub(crate) fn diagnose(fault: Option<&Fault>, halt: Option<Halt>, known: &Known)
         diagnosis.notes.extend(note);
         innermost = Some(inner);
     }
+    diagnosis.message = written_names(&diagnosis.message);
+    diagnosis.notes.iter_mut().for_each(|note| *note = written_names(note));
     diagnosis.notes.dedup();
     diagnosis.notes.reverse();
     if diagnosis.notes.len() > MAX_NOTES {
@@ -66,6 +70,16 @@ pub(crate) fn diagnose(fault: Option<&Fault>, halt: Option<Halt>, known: &Known)
     };
     diagnosis.message = halt.as_ref().map_or(diagnosis.message, describe_halt);
     Error::new(kind, &diagnosis)
+}
+
+/// `what` is Rhai's, and may name the function that was given the closure.
+fn data_race(what: &str) -> String {
+    let method = what.split('\'').nth(1).filter(|name| rhai::is_valid_identifier(name));
+    let culprit = method.map_or("a method".to_owned(), |name| format!("`{name}`"));
+    format!(
+        "a closure uses a variable while {culprit} is working on that variable\n\
+         copy the value first, with `let copy = ...;`, and let the closure use the copy"
+    )
 }
 
 fn describe_halt(halt: &Halt) -> String {
@@ -139,7 +153,7 @@ fn describe(fault: &Fault, inside: Option<&str>, spot: &mut Option<Spot>, known:
         Fault::ErrorFor(_) => "`for` cannot go through this value\n\
             it takes an array, a container, a board or a range such as `0..n`; for a map, use `map.keys()`"
             .to_owned(),
-        Fault::ErrorDataRace(what, _) => known.data_race(what, spot),
+        Fault::ErrorDataRace(what, _) => data_race(what),
         Fault::ErrorAssignmentToConstant(name, _) => {
             format!("`{name}` cannot be changed\ndeclare a variable with `let {name} = ...`")
         }

@@ -6,7 +6,7 @@ use rhai::{Engine, Module, Scope};
 
 use crate::script::help::{standard_methods, standard_signatures};
 use crate::script::language::{CONSTANTS, TokenKind, tokens};
-use crate::script::runtime::{Session, Source, Spot, did_you_mean, plain_type_name};
+use crate::script::runtime::{Session, Source, did_you_mean, plain_type_name};
 
 /// The names that exist where an error arose, from which suggestions are drawn.
 pub(crate) struct Known<'a> {
@@ -201,27 +201,6 @@ impl Known<'_> {
             _ if name == "range" => "\nwrite `0..n`",
             _ => "",
         }
-    }
-
-    /// Explains a data race. Rhai names the method but gives no position, so this looks for a call
-    /// of that method whose arguments mention its own receiver.
-    pub(super) fn data_race(&self, what: &str, spot: &mut Option<Spot>) -> String {
-        let method = what.split('\'').nth(1).unwrap_or("f");
-        let all: Vec<_> = tokens(&self.source.text).filter(|token| token.is_code()).collect();
-        let culprit = (2..all.len()).find(|&i| {
-            let mut statement = all[i..].iter().take_while(|token| token.text != ";");
-            (all[i - 1].text, all[i].text) == (".", method)
-                && statement.any(|token| token.text == all[i - 2].text)
-        });
-        let name = culprit.map_or("x", |i| all[i - 2].text);
-        if let Some(offset) = culprit.map(|i| all[i].start) {
-            let line = self.source.text[..offset].matches('\n').count() + 1;
-            *spot = Some(Spot { source: Rc::clone(self.source), line, offset });
-        }
-        format!(
-            "a closure uses a variable while a method of that variable is running\n\
-             write `{method}({name}, |...| ...)` in place of `{name}.{method}(|...| ...)`"
-        )
     }
 
     pub(super) fn no_index(&self, container: &str, index: &str) -> String {

@@ -15,7 +15,7 @@ use crate::jit::Host;
 use crate::script::containers::contents_of;
 use crate::script::interface::{Call, Callback};
 use crate::script::language::{Names, Token, code_of, defines, definitions, made_of, tokens};
-use crate::script::runtime::{Fallible, Imported, fail, function_label};
+use crate::script::runtime::{Fallible, Imported, fail, function_label, split_own_name};
 use crate::script::solving::{Heuristic, Identity, identity_of};
 
 pub(super) fn fingerprint(values: &[Dynamic], call: &Call) -> Fallible<String> {
@@ -163,6 +163,7 @@ impl Digest<'_> {
         if makes_up_names(code) {
             let spaces = self.call.context.namespaces().iter();
             let all = spaces.flat_map(|space| space.iter_script_fn_info().map(|info| info.2));
+            let all = all.map(|name| split_own_name(name).map_or(name, |own| own.0));
             words.extend(all.filter(|name| !name.contains('$')).collect::<BTreeSet<_>>());
         }
         let names = Names { context: self.call.context, session: self.call.session };

@@ -9,7 +9,7 @@ use super::arguments::Arguments;
 use super::binding::Binding;
 use super::call::Call;
 use crate::script::runtime::{
-    Catalog, Description, Parameter, Property, Session, TypeInfo, Types, Value,
+    Catalog, Code, Description, Parameter, Property, Session, TypeInfo, Types, Value,
 };
 
 type Installer = fn(&mut Engine, &Rc<Session>);
@@ -117,7 +117,27 @@ fn install_value<T: Value>(module: &mut Module, session: &Rc<Session>) {
         if name == "len" {
             install_method(module, name, &[id], &get);
         }
+        if Code::LONG_PROPERTIES.contains(&name) {
+            let address = |value: &Dynamic| value.read_lock::<T>()?.address();
+            install_remembering(module, session, id, name, address, get);
+        }
     }
+}
+
+fn install_remembering(
+    module: &mut Module,
+    session: &Rc<Session>,
+    id: TypeId,
+    name: &'static str,
+    address: fn(&Dynamic) -> Option<*const ()>,
+    get: Method,
+) {
+    let session = Rc::clone(session);
+    let getter: Method = Rc::new(move |args| match address(args[0]) {
+        Some(address) => session.code.remembered(args[0], (address, name), || get(args)),
+        None => get(args),
+    });
+    install_method(module, &Code::remembering_getter(name), &[id], &getter);
 }
 
 /// The functions that every one of our types has.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, FnPtr, Module, NativeCallContext, ScriptFuncDef};
 
-use crate::script::runtime::{Fallible, Imported, Session, Types};
+use crate::script::runtime::{Fallible, Imported, Session, Types, own_name, split_own_name};
 
 /// The most parameters that a function is looked up with.
 const MAX_PARAMETERS: usize = 64;
@@ -33,21 +33,60 @@ pub(crate) fn made_of<R: 'static>(function: &FnPtr) -> Option<Rc<R>> {
 }
 
 /// A function of an imported file, which keeps its meaning wherever it is passed.
-pub(super) struct ImportedFunction {
-    pub(super) name: String,
-    pub(super) file: Rc<Imported>,
+struct ImportedFunction {
+    /// The name under which Rhai knows it.
+    own_name: String,
+    file: Rc<Imported>,
 }
 
 pub(super) fn imported_function(name: &str, file: &Rc<Imported>) -> FnPtr {
-    let recipe = Rc::new(ImportedFunction { name: name.to_owned(), file: Rc::clone(file) });
+    let recipe =
+        Rc::new(ImportedFunction { own_name: own_name(name, file.number), file: Rc::clone(file) });
     made_function(name, recipe, |context, function, args| {
-        let mut global = context.global_runtime_state().clone();
-        global.lib.push(Rc::clone(&function.file.functions));
-        global.lib.extend(function.file.module.get().cloned());
+        let (name, mut global) = (&function.own_name, context.global_runtime_state().clone());
+        if !function.file.is_entered(&global) {
+            function.file.enter(&mut global);
+        }
         let at = context.call_position();
-        NativeCallContext::new_with_all_fields(context.engine(), &function.name, None, &global, at)
-            .call_fn_raw(&function.name, false, false, args)
+        let inside =
+            NativeCallContext::new_with_all_fields(context.engine(), name, None, &global, at);
+        // The file may have replaced a built-in for one number of arguments only.
+        let written = split_own_name(name).map_or(name.as_str(), |own| own.0);
+        match function.file.functions.get_script_fn(written, args.len()) {
+            Some(_) => inside.call_fn_raw(name, false, false, args),
+            None => inside.call_native_fn_raw(written, false, args),
+        }
     })
+}
+
+/// A function value that was written in an imported file.
+pub(super) struct InFile<'a> {
+    pub(super) file: Rc<Imported>,
+    /// The name as it was written.
+    pub(super) name: String,
+    /// The values of its leading parameters.
+    pub(super) bound: &'a [Dynamic],
+}
+
+pub(super) fn in_file<'a>(function: &'a FnPtr, session: &Session) -> Option<InFile<'a>> {
+    let (files, name) = (session.imported.borrow(), function.fn_name());
+    if let Some(imported) = made_of::<ImportedFunction>(function) {
+        let name = split_own_name(&imported.own_name)?.0.to_owned();
+        return Some(InFile {
+            file: Rc::clone(&imported.file),
+            name,
+            bound: &function.curry()[2..],
+        });
+    }
+    let (name, file) = match split_own_name(name) {
+        Some((name, file)) => (name, files.get(file)?),
+        // A closure's name is unique, so it may be looked for in every file.
+        None if function.is_anonymous() => {
+            (name, files.iter().rfind(|file| defines(&file.functions, name))?)
+        }
+        None => return None,
+    };
+    Some(InFile { file: Rc::clone(file), name: name.to_owned(), bound: function.curry() })
 }
 
 /// Whether a module has a script function of this name, with any number of parameters.
@@ -70,17 +109,13 @@ pub(crate) fn definitions<'a>(
 ) -> Definitions<'a> {
     let named = |module: &Module, name: &str| -> Vec<Rc<ScriptFuncDef>> {
         (0..=MAX_PARAMETERS)
-            .filter_map(|arity| module.get_script_fn(name, arity).cloned())
+            .filter_map(|arity| Some(session.code.as_written(module.get_script_fn(name, arity)?)))
             .collect()
     };
-    if let Some(imported) = made_of::<ImportedFunction>(function) {
-        let overloads = named(&imported.file.functions, &imported.name);
-        return Definitions { overloads, bound: &function.curry()[2..] };
+    if let Some(InFile { file, name, bound }) = in_file(function, session) {
+        return Definitions { overloads: named(&file.functions, &name), bound };
     }
-    // A closure's name is unique, so it may be looked for in every file.
-    let files = session.imported.borrow();
-    let elsewhere = files.iter().map(|file| &file.functions).filter(|_| function.is_anonymous());
-    let mut found = namespaces.iter().rev().chain(elsewhere).map(|m| named(m, function.fn_name()));
+    let mut found = namespaces.iter().rev().map(|module| named(module, function.fn_name()));
     let overloads = found.find(|overloads| !overloads.is_empty()).unwrap_or_default();
     Definitions { overloads, bound: function.curry() }
 }

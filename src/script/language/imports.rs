@@ -10,9 +10,12 @@ use rhai::{
     Position, Scope,
 };
 
-use super::compile::{compile, outer_variables};
+use super::compile::{Compiled, compile, outer_variables};
 use super::functions::imported_function;
-use crate::script::runtime::{Fallible, Imported, OrFail, Session, Source, fail};
+use super::tree::is_closure_name;
+use crate::script::runtime::{
+    Fallible, Imported, OrFail, Session, Source, fail, own_name, split_own_name,
+};
 
 struct Loaded {
     path: PathBuf,
@@ -67,23 +70,35 @@ impl Importer {
         let source = Rc::new(Source::file(path, self.session.read(path).or_fail()?));
         let in_file =
             |error| EvalAltResult::ErrorInModule(source.name.clone(), error, Position::NONE);
-        let ast = compile(engine, &self.session, &source).map_err(in_file)?;
+        let number = self.session.imported.borrow().len();
+        let Compiled { written: ast, rewritten } =
+            compile(engine, &self.session, &source, Some(number)).map_err(in_file)?;
         let file = Rc::new(Imported {
+            number,
             source: Rc::clone(&source),
             functions: Rc::clone(ast.shared_lib()),
+            rewritten: Rc::clone(rewritten.shared_lib()),
+            constants: Rc::default(),
             module: OnceCell::new(),
             values: OnceCell::new(),
+            shared_exports: RefCell::default(),
         });
         self.session.imported.borrow_mut().push(Rc::clone(&file));
         let export = engine.compile(export_of_constants(&ast))?;
-        let statements = ast.statements().iter().chain(export.statements()).cloned();
-        let whole = AST::new(statements, Rc::clone(&file.functions));
+        let statements = rewritten.statements().iter().chain(export.statements()).cloned();
+        let whole = AST::new(statements, Rc::clone(&file.rewritten));
         let mut module = Module::eval_ast_as_new(Scope::new(), &whole, engine).map_err(in_file)?;
         let mut values: Map = module.get_var_value(CONSTANTS).unwrap_or_default();
         module.set_var(CONSTANTS, ());
         values.extend(module.iter_var().map(|(name, value)| (name.into(), value.clone())));
         file.values.get_or_init(|| values);
-        file.module.get_or_init(|| Rc::new(module.clone()));
+        // The importer can reach the file's own imports, as in `library::base::name`.
+        let imports = module.iter_sub_modules().filter_map(|(name, import)| {
+            Some((split_own_name(name)?.0.to_owned(), Rc::clone(import)))
+        });
+        for (name, import) in imports.collect::<Vec<_>>() {
+            module.set_sub_module(name, import);
+        }
         // Export each public function as a variable too, so that `library::name` can be passed as a
         // value.
         for function in ast.iter_fn_def().filter(|function| function.access == FnAccess::Public) {
@@ -92,7 +107,7 @@ impl Importer {
             }
         }
         module.build_index();
-        Ok(Rc::new(module))
+        Ok(Rc::clone(file.module.get_or_init(|| Rc::new(module))))
     }
 }
 
@@ -125,24 +140,41 @@ impl ModuleResolver for Importer {
     }
 }
 
-/// Calls a closure that an imported file made, which Rhai looks for only in the running file.
-pub(crate) fn call_imported_closure(
+/// Calls a function of an imported file that Rhai did not find. It is a closure or an `Fn("name")`
+/// that has left its file, or else a function that a file leaves to its importer to define.
+pub(crate) fn call_imported(
     name: &str,
     args: &mut [&mut Dynamic],
     is_method: bool,
     mut context: EvalContext,
     session: &Session,
 ) -> Fallible<Option<Dynamic>> {
-    if !name.starts_with("anon$") {
-        return Ok(None);
-    }
     // `map` and its like first offer the item as `this`, which is not a parameter.
     let arity = args.len() - usize::from(is_method);
-    let holds = |file: &&Rc<Imported>| file.functions.get_script_fn(name, arity).is_some();
-    let Some(file) = session.imported.borrow().iter().rfind(holds).cloned() else {
+    let (written, number) = split_own_name(name).map_or((name, None), |own| (own.0, Some(own.1)));
+    let is_meant = |file: &&Rc<Imported>| {
+        // Rhai also asks when a built-in has failed.
+        let is_left_to_importer = || {
+            file.is_entered(context.global_runtime_state())
+                && !session.has_native(context.engine(), name, args.len())
+        };
+        file.functions.get_script_fn(written, arity).is_some()
+            && number.map_or_else(
+                || is_closure_name(name) || is_left_to_importer(),
+                |number| number == file.number,
+            )
+    };
+    let Some(file) = session.imported.borrow().iter().rfind(is_meant).cloned() else {
         return Ok(None);
     };
-    let home = Rc::clone(file.module.get().unwrap_or(&file.functions));
-    let mut frame = context.new_frame().with_new_caching_layer().with_namespace(home);
-    frame.call_fn_raw(name, is_method, is_method, args).map(Some)
+    let name = if is_closure_name(name) { name.to_owned() } else { own_name(written, file.number) };
+    let global = context.global_runtime_state_mut();
+    let (libraries, imports) = (global.lib.len(), global.num_imports());
+    file.enter(global);
+    let result =
+        context.new_frame().with_new_caching_layer().call_fn_raw(name, is_method, is_method, args);
+    let global = context.global_runtime_state_mut();
+    global.lib.truncate(libraries);
+    global.truncate_imports(imports);
+    result.map(Some)
 }

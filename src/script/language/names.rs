@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use rhai::{Array, Dynamic, EvalContext, FnPtr};
+use rhai::{Array, Dynamic, EvalContext, FnPtr, Module, NativeCallContext};
 
-use super::functions::{defines, imported_function};
-use crate::script::runtime::{INF, Session};
+use super::functions::{defines, imported_function, made_function};
+use super::rewrite::constant_named;
+use crate::script::runtime::{Fallible, INF, Imported, Session, split_own_name};
 
 /// The constants that every script and function sees, and what each holds.
 pub(crate) const CONSTANTS: [(&str, &str); 3] = [
@@ -23,28 +24,64 @@ pub(crate) fn resolve_name(
     name: &str,
     context: &EvalContext,
     session: &Session,
-) -> Option<Dynamic> {
+) -> Option<Fallible<Dynamic>> {
+    if name.starts_with('$') {
+        return constant_named(name, context, session);
+    }
     if context.scope().contains(name) {
         return None;
     }
-    user_function(name, context, session)
-        .map(Dynamic::from)
+    if let Some((name, file)) = split_own_name(name)
+        && let Some(file) = session.imported.borrow().get(file)
+    {
+        return function_in_file(name, file, context.namespaces())
+            .map(|function| Ok(function.into()));
+    }
+    let is_scripts = context.namespaces().iter().any(|module| defines(module, name));
+    let of_running_file = || {
+        let files = session.imported.borrow();
+        let defines_it = |file: &&Rc<Imported>| {
+            file.is_entered(context.global_runtime_state()) && defines(&file.functions, name)
+        };
+        files.iter().rfind(defines_it).map(|file| imported_function(name, file).into())
+    };
+    is_scripts
+        .then(|| FnPtr::new(name).ok().map(Dynamic::from))
+        .flatten()
         .or_else(|| constant(name, session))
         .or_else(|| builtin(name, context, session).map(Dynamic::from))
+        .or_else(of_running_file)
+        .map(Ok)
 }
 
-fn user_function(name: &str, context: &EvalContext, session: &Session) -> Option<FnPtr> {
-    let mut namespaces = context.namespaces().iter().rev();
-    let home = namespaces.find(|module| defines(module, name))?;
-    let files = session.imported.borrow();
-    let is_home = |module: &Rc<rhai::Module>| Rc::ptr_eq(module, home);
-    match files
-        .iter()
-        .find(|file| is_home(&file.functions) || file.module.get().is_some_and(is_home))
-    {
-        Some(file) => Some(imported_function(name, file)),
-        None => FnPtr::new(name).ok(),
+/// The function that an imported file means by a name: its own, or else the built-in.
+pub(super) fn function_in_file(
+    name: &str,
+    file: &Rc<Imported>,
+    namespaces: &[Rc<Module>],
+) -> Option<FnPtr> {
+    if defines(&file.functions, name) {
+        return Some(imported_function(name, file));
     }
+    if !namespaces.iter().any(|module| defines(module, name)) {
+        return FnPtr::new(name).ok();
+    }
+    // A plain function value would reach the main script's function of this name.
+    Some(made_function(name, Rc::new(name.to_owned()), |context, name, args| {
+        // The script's functions stay within reach only if the built-in is given one to call.
+        let mut global = context.global_runtime_state().clone();
+        if !args.iter().any(|arg| arg.is_fnptr() || arg.is_map() || arg.is_variant()) {
+            global.lib.clear();
+        }
+        NativeCallContext::new_with_all_fields(
+            context.engine(),
+            name,
+            None,
+            &global,
+            context.call_position(),
+        )
+        .call_native_fn_raw(name, false, args)
+    }))
 }
 
 pub(super) fn constant(name: &str, session: &Session) -> Option<Dynamic> {

@@ -6,31 +6,46 @@ use std::rc::Rc;
 use foldhash::fast::FixedState;
 use rhai::{Dynamic, FnPtr, Module, NativeCallContext, ScriptFuncDef};
 
-use super::functions::{ImportedFunction, defines, imported_function, made_of};
-use super::names::constant;
+use super::functions::{InFile, defines, in_file};
+use super::names::{constant, function_in_file};
 use crate::jit::{Host, Layout, Libraries, Record, RecordKind, Script};
-use crate::script::runtime::{Imported, Session};
+use crate::script::runtime::{Imported, Session, own_name};
 
+/// The libraries that this gives out hold one module, the functions of the imported file in which
+/// the code is written. For the main script they are empty.
 pub(crate) struct Names<'a> {
     pub(crate) context: &'a NativeCallContext<'a>,
     pub(crate) session: &'a Session,
 }
 
 impl Names<'_> {
-    /// The modules that may define a function, in the order in which Rhai searches them.
-    fn namespaces<'s>(&'s self, within: &'s Libraries) -> impl Iterator<Item = &'s Rc<Module>> {
-        self.context.namespaces().iter().chain(within).rev()
-    }
-
     fn file(&self, is_it: impl Fn(&Imported) -> bool) -> Option<Rc<Imported>> {
         self.session.imported.borrow().iter().rfind(|file| is_it(file)).cloned()
     }
 
-    /// A module that the running script imported. Inside an imported file this gives `None`, since
-    /// Rhai does not expose that file's own imports and constants.
+    fn file_of(&self, within: &Libraries) -> Option<Rc<Imported>> {
+        let functions = within.last()?;
+        self.file(|file| Rc::ptr_eq(&file.functions, functions))
+    }
+
+    /// The module that code knows by a name.
     fn import(&self, within: &Libraries, name: &str) -> Option<Rc<Module>> {
         let global = self.context.global_runtime_state();
-        global.get_shared_import(global.find_import(name).filter(|_| within.is_empty())?)
+        let running = |name: &str| global.get_shared_import(global.find_import(name)?);
+        let Some(file) = self.file_of(within) else { return running(name) };
+        let name = own_name(name, file.number);
+        match file.module.get() {
+            Some(module) => {
+                module.iter_sub_modules().find(|it| it.0 == name).map(|it| Rc::clone(it.1))
+            }
+            None => running(&name),
+        }
+    }
+
+    fn in_main_script(&self, name: &str, arity: usize) -> Option<Script> {
+        let mut namespaces = self.context.namespaces().iter().rev();
+        let definition = namespaces.find_map(|space| plain_function(space, name, arity))?;
+        Some(Script { definition: self.session.code.as_written(definition), libraries: Vec::new() })
     }
 }
 
@@ -40,15 +55,14 @@ fn plain_function<'m>(
     name: &str,
     arity: usize,
 ) -> Option<&'m Rc<ScriptFuncDef>> {
-    let mut definitions = module.iter_script_fn_info().map(|info| info.4);
-    definitions.find(|found| {
-        found.name == name && found.params.len() == arity && found.this_type.is_none()
-    })
+    let mut definitions =
+        module.iter_script_fn_info().filter(|info| info.2 == name).map(|info| info.4);
+    definitions.find(|found| found.params.len() == arity && found.this_type.is_none())
 }
 
-fn in_file(file: &Imported, within: &Libraries, name: &str, arity: usize) -> Option<Script> {
-    let definition = Rc::clone(plain_function(&file.functions, name, arity)?);
-    Some(Script { definition, libraries: [&within[..], &[Rc::clone(&file.functions)]].concat() })
+fn script_in(file: &Imported, name: &str, arity: usize) -> Option<Script> {
+    let definition = plain_function(&file.functions, name, arity)?;
+    Some(Script { definition: Rc::clone(definition), libraries: vec![Rc::clone(&file.functions)] })
 }
 
 impl Host for Names<'_> {
@@ -59,81 +73,70 @@ impl Host for Names<'_> {
         name: &str,
         arity: usize,
     ) -> Option<Script> {
-        let Some(module) = module else {
-            let definition =
-                self.namespaces(within).find_map(|space| plain_function(space, name, arity))?;
-            return Some(Script { definition: Rc::clone(definition), libraries: within.clone() });
-        };
-        let module = self.import(within, module)?;
-        let public =
-            plain_function(&module, name, arity).filter(|found| found.access.is_public())?;
-        let holds = |file: &Imported| {
-            plain_function(&file.functions, name, arity).is_some_and(|own| Rc::ptr_eq(own, public))
-        };
-        in_file(&*self.file(holds)?, within, name, arity)
+        if let Some(module) = module {
+            let module = self.import(within, module)?;
+            let file =
+                self.file(|file| file.module.get().is_some_and(|own| Rc::ptr_eq(own, &module)))?;
+            return script_in(&file, name, arity)
+                .filter(|script| script.definition.access.is_public());
+        }
+        let Some(file) = self.file_of(within) else { return self.in_main_script(name, arity) };
+        let is_built_in = || self.session.has_native(self.context.engine(), name, arity);
+        script_in(&file, name, arity)
+            .or_else(|| self.in_main_script(name, arity).filter(|_| !is_built_in()))
     }
 
-    fn target(&self, within: &Libraries, function: &FnPtr, arity: usize) -> Option<Script> {
-        let (name, arity) = (function.fn_name(), function.curry().len() + arity);
-        if let Some(imported) = made_of::<ImportedFunction>(function) {
-            // The first two curried values are not arguments.
-            return in_file(&imported.file, within, &imported.name, arity - 2);
+    fn target(&self, _: &Libraries, function: &FnPtr, arity: usize) -> Option<Script> {
+        match in_file(function, self.session) {
+            Some(InFile { file, name, bound }) => script_in(&file, &name, bound.len() + arity),
+            None => self.in_main_script(function.fn_name(), function.curry().len() + arity),
         }
-        self.function(within, None, name, arity).or_else(|| {
-            let holds = |file: &Imported| file.functions.get_script_fn(name, arity).is_some();
-            in_file(&*self.file(holds).filter(|_| function.is_anonymous())?, within, name, arity)
-        })
     }
 
     fn value(&self, within: &Libraries, module: Option<&str>, name: &str) -> Option<Dynamic> {
+        let (file, namespaces) = (self.file_of(within), self.context.namespaces());
         if let Some(module) = module {
             if let Some(imported) = self.import(within, module) {
                 return imported.get_var(name);
             }
-            let constants = self.context.global_runtime_state().constants.as_ref()?;
-            return constants
-                .borrow()
-                .get(name)
-                .filter(|_| module == "global" && within.is_empty())
-                .cloned();
-        }
-        if let Some(home) = self.namespaces(within).find(|space| defines(space, name)) {
-            let is_home = |file: &Imported| {
-                [Some(&file.functions), file.module.get()]
-                    .into_iter()
-                    .flatten()
-                    .any(|m| Rc::ptr_eq(m, home))
-            };
-            return self
-                .file(is_home)
-                .map(|file| imported_function(name, &file))
-                .or_else(|| FnPtr::new(name).ok())
-                .map(Dynamic::from);
+            let constants =
+                file.as_ref().map_or(&self.session.code.constants, |file| &file.constants);
+            return constants.borrow().get(name).filter(|_| module == "global").cloned();
         }
         // If a variable has a built-in's name, leave the function to the interpreter, which gives a
         // note about it.
-        let is_hidden = || {
-            self.session.outer_names.borrow().iter().any(|outer| outer.0 == name)
-                || self.session.variable_names.borrow().contains(name)
+        let is_built_in = || {
+            self.session.catalog.has(name)
+                && !self.session.variable_names.borrow().contains(name)
+                && !self.session.outer_names.borrow().iter().any(|outer| outer.0 == name)
         };
-        constant(name, self.session).or_else(|| {
-            FnPtr::new(name)
-                .ok()
-                .filter(|_| self.session.catalog.has(name) && !is_hidden())
-                .map(Dynamic::from)
-        })
+        let is_scripts = || namespaces.iter().any(|space| defines(space, name));
+        let function = match file {
+            Some(file) if defines(&file.functions, name) || is_built_in() => {
+                function_in_file(name, &file, namespaces)
+            }
+            Some(_) if self.session.native_names(self.context.engine()).contains(name) => None,
+            _ if is_scripts() => FnPtr::new(name).ok(),
+            _ => match constant(name, self.session) {
+                None => FnPtr::new(name).ok().filter(|_| is_built_in()),
+                constant => return constant,
+            },
+        };
+        function.map(Dynamic::from)
     }
 
-    fn has_typed_method(&self, within: &Libraries, name: &str) -> bool {
-        let mut definitions = self.namespaces(within).flat_map(|space| space.iter_script_fn_info());
-        definitions.any(|info| info.2 == name && info.4.this_type.is_some())
+    fn has_typed_method(&self, _: &Libraries, name: &str) -> bool {
+        // Such a method reaches beyond its file, to every file that imports it.
+        let files = self.session.imported.borrow();
+        let spaces =
+            self.context.namespaces().iter().chain(files.iter().map(|file| &file.functions));
+        spaces
+            .flat_map(|space| space.iter_script_fn_info())
+            .any(|info| info.2 == name && info.4.this_type.is_some())
     }
 
     fn has_built_in(&self, name: &str, arity: usize) -> bool {
-        let is_it = |info: rhai::FuncInfo| {
-            (info.metadata.name == name && info.metadata.num_params == arity).then_some(())
-        };
-        !self.context.engine().collect_fn_metadata(None, is_it, true).is_empty()
+        self.session.has_native(self.context.engine(), name, arity)
     }
 
     fn make(&self, name: &str, argument: Dynamic) -> Option<Record> {

@@ -1,6 +1,7 @@
 //! Rhai's own functions, where they need mending. Each override is registered under Rhai's name,
 //! and so takes the place of the original.
 
+mod habits;
 mod library;
 mod ordering;
 mod sorting;
@@ -13,4 +14,5 @@ pub(super) fn register(registry: &mut Registry) {
     sorting::register(registry);
     ordering::register(registry);
     library::register(registry);
+    habits::register(registry);
 }

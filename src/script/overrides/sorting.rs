@@ -19,13 +19,18 @@ pub(super) fn register(registry: &mut Registry) {
     });
 }
 
-/// The comparer gives a number above 0, or `false`, if its first argument goes after its second.
+/// The comparer gives a number above 0, or `false`, if its first argument goes after its second. One
+/// such as `a < b` also gives `false` for a tie, so a `false` is checked the other way round.
 fn sorted(context: NativeCallContext, items: &mut Array, comparer: FnPtr) -> Fallible<Array> {
+    let compare =
+        |a: &Dynamic, b: &Dynamic| comparer.call_raw(&context, None, [a.clone(), b.clone()]);
     let goes_after = |a: &Dynamic, b: &Dynamic| {
-        let verdict = comparer.call_raw(&context, None, [a.clone(), b.clone()])?;
-        match real_of(&verdict).map(|x| x > 0.0).or(verdict.as_bool().ok().map(|before| !before)) {
-            Some(after) => Ok(after),
-            None => fail(
+        let verdict = compare(a, b)?;
+        match (real_of(&verdict), verdict.as_bool()) {
+            (Some(difference), _) => Ok(difference > 0.0),
+            (_, Ok(true)) => Ok(false),
+            (_, Ok(false)) => Ok(compare(b, a)?.as_bool() != Ok(false)),
+            _ => fail(
                 "a comparer must return a number, such as `a - b`, or a bool, such as `a <= b`",
             ),
         }

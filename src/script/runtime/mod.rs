@@ -9,6 +9,7 @@
 mod allocator;
 mod catalog;
 mod cells;
+mod code;
 mod console;
 mod fault;
 pub(crate) mod home;
@@ -23,12 +24,15 @@ mod values;
 pub use allocator::Allocator;
 pub(super) use catalog::{Catalog, Description, Parameter};
 pub(super) use cells::{cell_json, cell_value, json_cell, value_cell};
+pub(super) use code::{
+    Code, Constants, Declarations, Held, Imported, own_name, split_own_name, written_names,
+};
 pub(super) use console::Recorder;
 pub(crate) use console::{Console, RunsDone};
 pub(super) use fault::{CONTEXT, Fallible, Halt, OrFail, context, did_you_mean, fail};
 pub(super) use memory::Allowance;
 pub(super) use nesting::{MAX_NESTING, check_nesting, rough_size};
-pub(super) use session::{Imported, MAX_CALL_DEPTH, MAX_EXPRESSION_DEPTH, Session};
+pub(super) use session::{MAX_CALL_DEPTH, MAX_EXPRESSION_DEPTH, Session};
 pub(crate) use settings::{Settings, Shard};
 pub(super) use sources::{Source, Spot};
 pub(super) use values::{

@@ -10,16 +10,17 @@ use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use rand::SeedableRng;
-use rhai::{Engine, Module, Position};
+use rhai::{Engine, Position};
 
 use super::catalog::Catalog;
+use super::code::{Code, Imported};
 use super::console::Console;
 use super::fault::{Fallible, Halt};
 use super::memory::{Allowance, Budget};
 use super::nesting::NestingGuard;
 use super::pattern_tables::PatternTables;
 use super::settings::Settings;
-use super::sources::{Source, Sources, Spot};
+use super::sources::{Sources, Spot};
 use crate::formats::{Parsed, files};
 use crate::jit::{Compiler, Usages};
 use crate::search::Rng;
@@ -30,17 +31,6 @@ pub(crate) const MAX_EXPRESSION_DEPTH: usize = 500;
 /// What is left of the stack when a script is stopped: enough for the operations until the next
 /// look, and for the deepest value.
 const STACK_RESERVE: usize = 4 << 20;
-
-/// A file that a script imported.
-pub(crate) struct Imported {
-    pub(crate) source: Rc<Source>,
-    /// All its functions, the private ones too.
-    pub(crate) functions: Rc<Module>,
-    /// Its public functions with their constants and imports, once the file has run.
-    pub(crate) module: OnceCell<Rc<Module>>,
-    /// Its constants and exports by name, likewise.
-    pub(crate) values: OnceCell<rhai::Map>,
-}
 
 pub(crate) struct Session {
     pub(crate) settings: Settings,
@@ -59,10 +49,7 @@ pub(crate) struct Session {
     pub(crate) outer_names: RefCell<Vec<(String, bool)>>,
     /// The everyday words among the built-ins' names that the user has given to a variable anywhere.
     pub(crate) variable_names: RefCell<BTreeSet<String>>,
-    /// The built-ins' names that the user has given to closures.
-    pub(crate) closure_names: RefCell<BTreeSet<String>>,
-    /// Those given to functions, each with its number of parameters.
-    pub(crate) function_names: RefCell<BTreeSet<(String, usize)>>,
+    pub(crate) code: Code,
     /// Counts the scripts and entries begun.
     pub(crate) generation: Cell<u64>,
     pub(crate) nesting: NestingGuard,
@@ -76,6 +63,7 @@ pub(crate) struct Session {
     halt: RefCell<Option<Halt>>,
     noted: RefCell<HashSet<String>>,
     native_names: OnceCell<BTreeSet<String>>,
+    native_arities: OnceCell<BTreeSet<(String, usize)>>,
 }
 
 impl Session {
@@ -92,8 +80,7 @@ impl Session {
             imported: RefCell::default(),
             outer_names: RefCell::default(),
             variable_names: RefCell::default(),
-            closure_names: RefCell::default(),
-            function_names: RefCell::default(),
+            code: Code::default(),
             generation: Cell::new(0),
             nesting: NestingGuard::default(),
             tables: PatternTables::default(),
@@ -105,6 +92,7 @@ impl Session {
             halt: RefCell::default(),
             noted: RefCell::default(),
             native_names: OnceCell::new(),
+            native_arities: OnceCell::new(),
         }
     }
 
@@ -116,6 +104,7 @@ impl Session {
         self.memory.begin();
         self.nesting.begin();
         let result = self.on_large_stack(work);
+        self.code.forget_arrays();
         self.settings.interrupt.store(false, Ordering::Relaxed);
         result
     }
@@ -278,10 +267,22 @@ impl Session {
     /// Every built-in function's name, Rhai's included. The list is slow to make, so it waits
     /// until it is needed.
     pub(crate) fn native_names(&self, engine: &Engine) -> &BTreeSet<String> {
-        self.native_names.get_or_init(|| {
-            let name = |function: rhai::FuncInfo| Some(function.metadata.name.to_string());
-            let names = engine.collect_fn_metadata(None, name, true).into_iter();
-            names.filter(|name| rhai::is_valid_identifier(name)).collect()
+        self.native_names
+            .get_or_init(|| self.native_arities(engine).iter().map(|it| it.0.clone()).collect())
+    }
+
+    /// Whether a built-in function of this name takes so many arguments.
+    pub(crate) fn has_native(&self, engine: &Engine, name: &str, arity: usize) -> bool {
+        self.native_arities(engine).contains(&(name.to_owned(), arity))
+    }
+
+    fn native_arities(&self, engine: &Engine) -> &BTreeSet<(String, usize)> {
+        self.native_arities.get_or_init(|| {
+            let form = |function: rhai::FuncInfo| {
+                Some((function.metadata.name.to_string(), function.metadata.num_params))
+            };
+            let forms = engine.collect_fn_metadata(None, form, true).into_iter();
+            forms.filter(|(name, _)| rhai::is_valid_identifier(name)).collect()
         })
     }
 }

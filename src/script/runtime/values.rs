@@ -37,7 +37,7 @@ pub(crate) fn function_label(function: &FnPtr) -> String {
     match function.curry().first().and_then(|first| first.read_lock::<ImmutableString>()) {
         Some(label) if function.fn_name() == Types::MADE_FUNCTION => label.to_string(),
         _ if function.is_anonymous() => "closure".to_owned(),
-        _ => function.fn_name().to_owned(),
+        _ => super::code::written_names(function.fn_name()),
     }
 }
 
@@ -86,6 +86,12 @@ pub(crate) trait Value: Clone + 'static {
     const KEY: Option<KeyCodec<Self>> = None;
 
     fn properties() -> Vec<Property<Self>>;
+
+    /// An address that only its copies share, if it never changes. The arrays that its properties
+    /// give can then be remembered.
+    fn address(&self) -> Option<*const ()> {
+        None
+    }
 
     /// As it prints by itself.
     fn show(&self, types: &Types) -> String;

@@ -114,6 +114,10 @@ let run = astar(puzzle("1 2 3 / 4 5 6 / x 7 8"));
 assert_eq([run.status, run.moves], ["solved", ["right", "right"]]);
 ```"#;
 
+    fn address(&self) -> Option<*const ()> {
+        Some(Rc::as_ptr(&self.0).cast())
+    }
+
     fn properties() -> Vec<Property<Self>> {
         vec![
             property(
