@@ -1,7 +1,5 @@
 //! What `try` and `catch` see.
 
-use std::rc::Rc;
-
 use rhai::{Dynamic, Expr, ImmutableString, Map, Position, Stmt, StmtBlock};
 
 use super::Rewriter;
@@ -46,9 +44,8 @@ impl Pass for MendCaught<'_> {
     fn statement(&mut self, statement: &mut Stmt) {
         let Stmt::TryCatch(flow, _) = statement else { return };
         let Some(name) = name_of(&flow.expr).cloned() else { return };
-        let session = Rc::clone(self.0.session);
-        let mend = action(Vec::new(), Position::NONE, move |context, _| {
-            context.scope_mut().get_mut(&name).into_iter().for_each(|error| mend(error, &session));
+        let mend = self.0.action(Vec::new(), Position::NONE, move |context, _, session| {
+            context.scope_mut().get_mut(&name).into_iter().for_each(|error| mend(error, session));
             Ok(Dynamic::UNIT)
         });
         flow.branch.statements_mut().insert(0, Stmt::Expr(Box::new(mend)));

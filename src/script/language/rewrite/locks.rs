@@ -6,7 +6,6 @@
 
 use std::collections::HashSet;
 use std::mem::take;
-use std::rc::Rc;
 
 use rhai::{
     AST, ASTNode, Array, Dynamic, EvalAltResult, EvalContext, Expr, Expression, FnCallExpr, FnPtr,
@@ -16,10 +15,10 @@ use rhai::{
 use super::Rewriter;
 use crate::script::language::methods::{LOOKING, STORING, TAKING, VISITING};
 use crate::script::language::tree::{
-    Chain, Pass, Use, action, body, call_at, captures, method_of, name_of, steps, variable, walk,
+    Chain, Pass, Use, body, call_at, captures, method_of, name_of, steps, variable, walk,
     walk_expression,
 };
-use crate::script::runtime::{Declarations, Fallible, Held, Session, Types};
+use crate::script::runtime::{Declarations, Fallible, Held, Types};
 
 /// Records which closures each variable may come to hold. Variables are told apart by name alone,
 /// which can only lead to a copy that was not needed.
@@ -205,14 +204,15 @@ impl Unlock<'_> {
         let at = chain.root.position();
         chain.root = variable(name.clone(), at);
         let call = UnlockedCall {
-            session: Rc::clone(self.0.session),
             name: name.clone(),
             method,
             chain: chain.into_expression(),
             calls_itself,
             position,
         };
-        action(inputs, at, move |context, inputs| call.run(context, inputs))
+        self.0.action(inputs, at, move |context, inputs, session| {
+            call.run(context, inputs, &session.catalog.types)
+        })
     }
 }
 
@@ -234,7 +234,6 @@ fn argument_name(index: usize) -> String {
 
 /// A chain whose method may both change its variable and meet a closure that has captured it.
 struct UnlockedCall {
-    session: Rc<Session>,
     name: ImmutableString,
     method: ImmutableString,
     chain: Expr,
@@ -244,7 +243,12 @@ struct UnlockedCall {
 }
 
 impl UnlockedCall {
-    fn run(&self, context: &mut EvalContext, inputs: &[Expression]) -> Fallible<Dynamic> {
+    fn run(
+        &self,
+        context: &mut EvalContext,
+        inputs: &[Expression],
+        types: &Types,
+    ) -> Fallible<Dynamic> {
         let args =
             inputs.iter().map(|input| context.eval_expression_tree(input).map(Dynamic::flatten));
         let args = args.collect::<Fallible<Vec<Dynamic>>>()?;
@@ -259,21 +263,25 @@ impl UnlockedCall {
             context.scope_mut().push(argument_name(index), arg);
         }
         let result = match variable {
-            Some(variable) => self.run_on_copy(context, variable),
+            Some(variable) => self.run_on_copy(context, variable, types),
             None => context.eval_expression_tree(&(&self.chain).into()),
         };
         context.scope_mut().rewind(depth);
         result
     }
 
-    fn run_on_copy(&self, context: &mut EvalContext, mut variable: Dynamic) -> Fallible<Dynamic> {
+    fn run_on_copy(
+        &self,
+        context: &mut EvalContext,
+        mut variable: Dynamic,
+        types: &Types,
+    ) -> Fallible<Dynamic> {
         let before = variable.flatten_clone();
         let copy =
             if variable.is_read_only() { before.clone().into_read_only() } else { before.clone() };
         context.scope_mut().push_dynamic(self.name.as_str(), copy);
         let result = context.eval_expression_tree(&(&self.chain).into());
         let copy = context.scope_mut().get_mut(&self.name).map(take);
-        let types = &self.session.catalog.types;
         if let Some(copy) = copy.filter(|copy| !are_same(copy, &before, types)) {
             match variable.write_lock::<Dynamic>().filter(|now| are_same(now, &before, types)) {
                 Some(mut now) => *now = copy,

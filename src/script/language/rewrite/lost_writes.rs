@@ -5,12 +5,11 @@
 
 use std::cell::Cell;
 use std::collections::HashMap;
-use std::rc::Rc;
 
 use rhai::{Dynamic, Expr, Position, Stmt, StmtBlock};
 
 use super::Rewriter;
-use crate::script::language::tree::{Pass, action, name_of, steps};
+use crate::script::language::tree::{Pass, name_of, steps};
 
 /// The note for each statement, by the position of the variable that it writes to.
 pub(in crate::script::language) type LostWrites = HashMap<Position, String>;
@@ -42,8 +41,8 @@ impl NoteLostWrites<'_> {
             _ => is_simple(step).then(|| step.clone()),
         };
         let keys = steps[..steps.len().saturating_sub(1)].iter().map(key).collect::<Option<_>>()?;
-        let (session, is_checked) = (Rc::clone(self.0.session), Cell::new(false));
-        Some(action(keys, at, move |context, keys| {
+        let is_checked = Cell::new(false);
+        Some(self.0.action(keys, at, move |context, keys, session| {
             if !is_checked.replace(true) {
                 let keys: Vec<Dynamic> = keys
                     .iter()

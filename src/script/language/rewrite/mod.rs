@@ -18,7 +18,8 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use rhai::{
-    AST, ASTFlags, ASTNode, Engine, Expr, ImmutableString, Module, ScriptFuncDef, Stmt, StmtBlock,
+    AST, ASTFlags, ASTNode, Dynamic, Engine, EvalContext, Expr, Expression, ImmutableString,
+    Module, Position, ScriptFuncDef, Stmt, StmtBlock,
 };
 
 pub(super) use catching::{keep_imports, unmark_imports};
@@ -27,7 +28,7 @@ pub(super) use lost_writes::LostWrites;
 pub(super) use own_names::name_function_values;
 
 use super::tree::{self, apply, body, body_mut, is_closure_name, is_outer, name_of, walk};
-use crate::script::runtime::{Declarations, Session, own_name};
+use crate::script::runtime::{Declarations, Fallible, Session, own_name};
 
 /// Gives the engine what rewritten code needs.
 pub(crate) fn install(engine: &mut Engine) {
@@ -140,6 +141,20 @@ impl<'a> Rewriter<'a> {
         block.statements_mut().extend(self.written.statements().iter().cloned());
         self.rewrite(&mut block, None);
         AST::new(block.statements_mut().drain(..), functions)
+    }
+
+    /// A [`tree::action`] that is given the session. It does not own that, since the session keeps
+    /// the tree.
+    fn action(
+        &self,
+        inputs: Vec<Expr>,
+        at: Position,
+        run: impl Fn(&mut EvalContext, &[Expression], &Session) -> Fallible<Dynamic> + 'static,
+    ) -> Expr {
+        let session = Rc::downgrade(self.session);
+        tree::action(inputs, at, move |context, inputs| {
+            run(context, inputs, &session.upgrade().expect("the engine that runs the tree owns it"))
+        })
     }
 
     /// Whether this is a variable that a closure may have captured.

@@ -80,8 +80,8 @@ impl OwnNames<'_> {
 
     /// `eval` and `is_def_fn` take names as text, so they run among the names as written.
     fn among_written_names(&self, call: &mut Expr) {
-        let (file, session, at) = (self.file, Rc::clone(self.rewriter.session), call.position());
-        *call = action(vec![take(call)], at, move |context, inputs| {
+        let (file, at) = (self.file, call.position());
+        *call = self.rewriter.action(vec![take(call)], at, move |context, inputs, session| {
             let file = Rc::clone(&session.imported.borrow()[file]);
             let global = context.global_runtime_state_mut();
             let constants = global.constants.replace(Rc::clone(&file.constants));
@@ -177,8 +177,7 @@ pub(super) fn add_prologue(
     {
         return;
     }
-    let session = Rc::clone(rewriter.session);
-    let prologue = action(Vec::new(), Position::NONE, move |context, _| {
+    let prologue = rewriter.action(Vec::new(), Position::NONE, move |context, _, session| {
         let (file, global) = (&session.imported.borrow()[file], context.global_runtime_state_mut());
         if is_outermost {
             global.constants = Some(Rc::clone(&file.constants));
