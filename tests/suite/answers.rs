@@ -132,7 +132,18 @@ fn a_block_is_graded_by_what_it_says_and_not_by_its_layout() {
             "right Valid",
         ),
         (format!("Algorithm: A∗\nNumber of steps: 3\n{long}"), "WRONG Not optimal"),
-        (format!("Algorithm: Best first\nNumber of steps: 3\n{long}"), "unreadable The algorithm"),
+        (format!("Algorithm: Best first\nNumber of steps: 3\n{long}"), "right Valid; 1 steps would do. The algorithm's name"),
+        (format!("Algorithm: Best first\nNumber of steps: 2\n{long}"), "WRONG It claims 2 steps"),
+        ("Algorithm: A*\nNumber of steps: 1\n1 2\n3 x".into(), "right Optimal. The boards begin after the first move."),
+        ("Algorithm: A*\nNumber of steps: 1\n12 12\n3x x3".into(), "right Optimal. The boards run from the goal"),
+        (format!("Algorithm: A*\nNumber of steps: 1\nStart, goal:\n{short}\nPath:\n{short}"), "right Optimal. The start and the goal"),
+        ("Algorithm: A*\nNumber of steps: 1\n12 12 12\nx3 x3 3x".into(), "right Optimal. A board is shown twice."),
+        (format!("Algorithm: A*\n{short}"), "right Optimal. The number of steps was not found."),
+        ("Algorithm: A*, Heuristic: h\nTotal moves: 1\nStep 0: 1 2 * 3\nStep 1: 1 2 3 *".into(), "A* h 1 right Optimal."),
+        ("Algorithm: A*\nHeuristic: mine\nSteps: 1\n12\nx3\nHeuristic: 1\n12\n3x\nHeuristic value: 0".into(), "A* mine 1 right Optimal."),
+        (format!("== A* with h1 ==\n{short}\nSolved in 1 moves"), "1 right Optimal."),
+        ("Algorithm: Hill climbing\nNumber of steps: 0\n12\nx3\nStuck!".into(), "right It gives up"),
+        ("Algorithm: A*\nNumber of steps: 1\nright".into(), "unreadable No boards"),
         ("Algorithm: A*\nNumber of steps: 1\n1 2\n  3".into(), "unreadable After 0 boards"),
         ("Algorithm: Hill climbing\nUnable to find a solution".into(), "WRONG It shows no boards."),
         (
@@ -149,4 +160,36 @@ fn a_block_is_graded_by_what_it_says_and_not_by_its_layout() {
         let words = ran.out.split_whitespace().collect::<Vec<_>>().join(" ");
         assert!(words.contains(verdict), "{block}\n{}{}", ran.out, ran.err);
     }
+}
+
+#[test]
+fn every_block_gets_a_row_whichever_name_stands_above_it() {
+    let folder = Folder::new();
+    folder.write("in.txt", "1 2\nx 3\n\n1 2\n3 x\n");
+    let verdicts = |report: String| {
+        folder.write("out.txt", report);
+        let ran = folder.run(&[
+            in_repository("scripts/grade.rhai").to_str().unwrap(),
+            "in.txt",
+            "out.txt",
+        ]);
+        [" right ", " WRONG ", " unreadable "].map(|word| ran.out.matches(word).count())
+    };
+    let path = "Number of steps: 1\n12 12\nx3 3x\n";
+    let by_algorithm = |names: [&str; 2]| {
+        let blocks = [1, 2, 3].map(|h| format!("Heuristic: h{h}\n{path}")).concat();
+        names.map(|name| format!("Algorithm: {name}\n{blocks}")).concat()
+    };
+    let report = by_algorithm(["Hill climbing", "A*"]);
+    assert_eq!(verdicts(report.clone()), [6, 0, 0]);
+    assert_eq!(
+        verdicts(report.replace("h2\nNumber of steps: 1\n12 12", "h2\nNumber of steps: 1\n12 21")),
+        [4, 2, 0]
+    );
+    assert_eq!(verdicts(report.replace("Algorithm: ", "")), [6, 0, 0]);
+    assert_eq!(verdicts(by_algorithm(["Hill climbing", "Best-First Search"])), [6, 0, 0]);
+    let by_heuristic = [1, 2, 3]
+        .map(|h| format!("Heuristic: h{h}\nAlgorithm: A*\n{path}Algorithm: Hill climbing\n{path}"));
+    assert_eq!(verdicts(by_heuristic.concat()), [6, 0, 0]);
+    assert_eq!(verdicts(format!("{report}{path}")), [7, 0, 0]);
 }
