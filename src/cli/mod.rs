@@ -18,5 +18,6 @@ mod program;
 mod progress;
 mod repl;
 mod terminal;
+mod watchdog;
 
 pub use program::main;

@@ -4,8 +4,6 @@ use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 use std::rc::Rc;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use anyhow::Context;
 use rand::TryRng;
@@ -15,13 +13,13 @@ use super::arguments::{Arguments, Task};
 use super::init;
 use super::repl::Repl;
 use super::terminal::Terminal;
-use crate::script::{Console, Error, ErrorKind, Settings, Workbench};
-
-const INTERRUPTED: u8 = 130;
+use super::watchdog::{INTERRUPTED, catch_interrupts, keep_time};
+use crate::script::{Console, Error, ErrorKind, Settings, Workbench, save_address_space};
 
 /// Runs the `heurpad` program on this process's arguments, and gives its exit status.
 #[must_use]
 pub fn main() -> ExitCode {
+    save_address_space();
     let arguments = Arguments::parse();
     let terminal = Rc::new(Terminal::new(arguments.wants_color(&io::stderr())));
     run(&arguments, &terminal)
@@ -47,8 +45,12 @@ fn run(arguments: &Arguments, terminal: &Rc<Terminal>) -> anyhow::Result<ExitCod
         max_memory: arguments.max_memory,
         threads: arguments.threads,
         shard: arguments.shard,
-        interrupt: catch_interrupts(has_prompt),
+        alarm: Arc::clone(&terminal.alarm),
     };
+    catch_interrupts(Arc::clone(&settings.alarm), has_prompt);
+    if let Some(limit) = settings.max_seconds {
+        keep_time(Arc::clone(&settings.alarm), limit, has_prompt);
+    }
     let mut workbench = Workbench::with_console(settings.clone(), terminal.clone());
     let mut result = match &arguments.task {
         Task::File(path) => workbench.run_file(path),
@@ -90,21 +92,4 @@ fn random_seed(terminal: &Terminal) -> anyhow::Result<u64> {
     let seed = SysRng.try_next_u32().context("the system gave no random seed")?;
     terminal.note(&format!("repeat this run with --seed {seed}"));
     Ok(seed.into())
-}
-
-/// Ctrl-C sets a flag that scripts and searches poll. Without a prompt to return to, a run that is
-/// waiting for input, and so does not poll, is ended from here.
-fn catch_interrupts(has_prompt: bool) -> Arc<AtomicBool> {
-    let flag = Arc::new(AtomicBool::new(false));
-    let raised = Arc::clone(&flag);
-    let handler = move || {
-        raised.store(true, Ordering::Relaxed);
-        if !has_prompt {
-            std::thread::sleep(Duration::from_millis(500));
-            std::process::exit(INTERRUPTED.into());
-        }
-    };
-    // If no handler can be set, Ctrl-C still ends the process.
-    let _ = ctrlc::set_handler(handler);
-    flag
 }

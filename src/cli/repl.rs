@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::rc::Rc;
-use std::sync::atomic::Ordering;
+
 use std::time::Instant;
 
 use anyhow::Context;
@@ -73,7 +73,7 @@ impl Repl {
                 Err(error) => return Err(error).context("cannot read from the terminal"),
             };
             history.add(entry.trim_end(), self.editor.history_mut()).unwrap_or_else(no_history);
-            self.settings.interrupt.store(false, Ordering::Relaxed);
+            self.settings.alarm.reset();
             match self.respond(entry.trim()) {
                 Ok(ControlFlow::Continue(())) => {}
                 Ok(ControlFlow::Break(())) => break,

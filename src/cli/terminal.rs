@@ -2,17 +2,23 @@
 
 use std::cell::{Cell, RefCell};
 use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::progress;
-use crate::script::{Console, Error, ErrorKind, Progress, RunsDone};
+use crate::report::visible;
+use crate::script::{Alarm, Console, Error, ErrorKind, Progress, RunsDone};
 
 const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
+/// A long text is written in parts of this many bytes, between which it can be stopped.
+const PART_BYTES: usize = 16 << 10;
+
 pub(super) struct Terminal {
+    pub(super) alarm: Arc<Alarm>,
     color: bool,
     shows_progress: bool,
     bar: RefCell<Option<ProgressBar>>,
@@ -25,6 +31,7 @@ pub(super) struct Terminal {
 impl Terminal {
     pub(super) fn new(color: bool) -> Self {
         Self {
+            alarm: Arc::default(),
             color,
             shows_progress: io::stderr().is_terminal(),
             bar: RefCell::default(),
@@ -60,7 +67,7 @@ impl Terminal {
             let style = || ProgressStyle::with_template("{msg}").expect("the template is valid");
             let mut bar = self.bar.borrow_mut();
             bar.get_or_insert_with(|| ProgressBar::no_length().with_style(style()))
-                .set_message(line());
+                .set_message(visible(line()));
         }
     }
 
@@ -74,10 +81,19 @@ impl Terminal {
 
 impl Console for Terminal {
     fn print(&self, text: &str) -> io::Result<()> {
-        self.without_bar(|| writeln!(io::stdout(), "{text}"))
+        self.without_bar(|| {
+            let (mut out, mut rest) = (io::stdout().lock(), text);
+            while rest.len() > PART_BYTES {
+                let (part, later) = rest.split_at(rest.floor_char_boundary(PART_BYTES));
+                out.write_all(part.as_bytes())?;
+                rest = if self.alarm.has_rung() { "" } else { later };
+            }
+            writeln!(out, "{rest}")
+        })
     }
 
     fn note(&self, text: &str) {
+        let text = visible(text.to_owned());
         self.remark(&format!(
             "{}: {text}",
             if self.color { "\x1b[1;36mnote\x1b[0m" } else { "note" }

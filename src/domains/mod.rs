@@ -11,5 +11,6 @@ pub(crate) mod graph;
 pub(crate) mod grid;
 pub(crate) mod mnk;
 pub(crate) mod queens;
+mod reach;
 pub(crate) mod scene;
 pub(crate) mod tiles;

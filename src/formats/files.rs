@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::error::{InputError, Parsed};
 use super::text;
@@ -67,7 +67,27 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Parsed<()> {
     })
 }
 
+/// The number of the open stream that a path such as `/dev/stdout` or `/dev/fd/3` stands for.
+fn descriptor(path: &Path) -> Option<u32> {
+    let follow = |link: &PathBuf| Some(folder_of(link).join(fs::read_link(link).ok()?));
+    let descriptors = fs::canonicalize("/dev/fd").ok()?;
+    std::iter::successors(Some(path.to_owned()), follow)
+        .take(MAX_LINKS)
+        .find(|link| fs::canonicalize(folder_of(link)).is_ok_and(|folder| folder == descriptors))
+        .and_then(|link| link.file_name()?.to_str()?.parse().ok())
+}
+
+/// As many links as Linux follows, so that a circle of them ends.
+const MAX_LINKS: usize = 40;
+
 fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // A stream goes on where it is, even if the shell has sent it to a file.
+    match descriptor(path) {
+        Some(1) => return io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+        Some(2) => return io::stderr().write_all(bytes),
+        Some(_) => return File::options().append(true).open(path)?.write_all(bytes),
+        None => {}
+    }
     let existing = fs::metadata(path).ok();
     if existing.as_ref().is_some_and(|file| !file.is_file()) {
         // A device or a pipe can only be written to; renaming over it would destroy it.

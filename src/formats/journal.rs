@@ -14,6 +14,8 @@ use super::files;
 const VERSION_KEY: &str = "heurpad_journal";
 const VERSION: u64 = 1;
 const RUN_KEY: &str = "run";
+/// A run that ended at a limit says which. Journals of release 0.1.0 do not.
+pub(crate) const LIMIT_KEY: &str = "limit";
 
 pub(crate) type Fields = Map<String, Json>;
 
@@ -22,6 +24,7 @@ pub(crate) struct Record {
     /// The run's place in the experiment.
     pub(crate) run: usize,
     pub(crate) fields: Fields,
+    pub(crate) limit: Option<String>,
 }
 
 impl Record {
@@ -61,7 +64,10 @@ pub(super) fn parse(bytes: &[u8]) -> Parsed<Option<Contents>> {
             Ok(mut fields) => {
                 let run = fields.shift_remove(RUN_KEY).and_then(|run| run.as_u64());
                 let run = run.ok_or_else(|| damaged(line))? as usize;
-                contents.rows.push(Record { line, run, fields });
+                let limit = fields
+                    .shift_remove(LIMIT_KEY)
+                    .and_then(|limit| Some(limit.as_str()?.to_owned()));
+                contents.rows.push(Record { line, run, fields, limit });
             }
             Err(_) if contents.header.is_null() => {
                 let opening = format!("{{\"{VERSION_KEY}\"");

@@ -9,11 +9,13 @@
 //!
 //! - `boards`, `graphs`, `grids`, `scenes` and `tictactoe` hold the domains' values.
 //! - `tables` holds rows of results, and `journal` the finished runs of an experiment.
+//! - `controls` keeps a name's control characters through saving and loading.
 //! - `pattern_files` holds cached pattern databases.
 //! - `assignment` writes the report that the 8-puzzle assignment asks for.
 
 pub(crate) mod assignment;
 pub(crate) mod boards;
+pub(crate) mod controls;
 mod error;
 pub(crate) mod files;
 pub(crate) mod graphs;

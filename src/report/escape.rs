@@ -1,4 +1,17 @@
-//! Escapes a user's text, so that it is never read as markup.
+//! Escapes a user's text, so that it is never read as markup or obeyed by a terminal.
+
+/// For a terminal. Each control character but the newline and the tab is spelled out, as `\u{1b}`.
+pub(crate) fn visible(text: String) -> String {
+    let is_command = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
+    if !text.contains(is_command) {
+        return text;
+    }
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_command(c) { safe.extend(c.escape_debug()) } else { safe.push(c) }
+    }
+    safe
+}
 
 /// For the content or a quoted attribute of HTML, SVG or Word. Characters that XML cannot hold
 /// become the replacement character.

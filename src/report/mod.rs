@@ -25,6 +25,7 @@ mod summary;
 mod table;
 
 pub(crate) use document::markdown_table;
+pub(crate) use escape::visible;
 pub(crate) use picture::{Picture, Point};
 pub(crate) use runs::{RUN_COLUMNS, table_of_runs};
 pub(crate) use summary::summarize;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use comfy_table::{CellAlignment, ContentLineStyle, LineStyle, TableStyle};
 
+use super::escape::visible;
 use super::table::{Column, Table};
 
 const PLAIN: TableStyle = TableStyle::new()
@@ -50,7 +51,13 @@ fn text(columns: &[&Column], rows: usize) -> String {
 
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (mut columns, keys) = (self.printed(), &self.view.keys);
+        let (mut columns, keys) = (self.printed(), self.view.keys.iter().cloned().map(visible));
+        let keys: &[String] = &keys.collect::<Vec<_>>();
+        for column in &mut columns {
+            for text in column.cells.iter_mut().chain([&mut column.header]) {
+                *text = visible(std::mem::take(text));
+            }
+        }
         if width(&columns) > FOLD_FROM {
             for column in columns.iter_mut().filter(|column| !keys.contains(&column.header)) {
                 if column.width() > column.widest_cell() {
@@ -59,6 +66,8 @@ impl fmt::Display for Table {
             }
         }
         let parts = parts(&columns, keys).into_iter().map(|part| text(&part, self.rows.len()));
-        f.write_str(&parts.chain(self.view.note.clone()).collect::<Vec<_>>().join("\n\n"))
+        f.write_str(
+            &parts.chain(self.view.note.clone().map(visible)).collect::<Vec<_>>().join("\n\n"),
+        )
     }
 }

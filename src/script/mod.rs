@@ -39,7 +39,7 @@ pub(crate) use diagnostics::ErrorKind;
 
 pub(crate) use language::{Token, TokenKind, tokens};
 pub use runtime::Allocator;
-pub(crate) use runtime::{Console, RunsDone, Settings, Shard, home};
+pub(crate) use runtime::{Alarm, Console, RunsDone, Settings, Shard, home, save_address_space};
 pub use workbench::Workbench;
 
 pub(crate) use crate::search::Progress;

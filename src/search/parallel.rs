@@ -89,7 +89,7 @@ impl Pool<'_> {
 }
 
 /// Enough for the recursion of compiled code and of a game's search.
-const STACK_BYTES: usize = 16 << 20;
+pub(crate) const STACK_BYTES: usize = 16 << 20;
 
 /// Runs `work` on each of `threads` new threads, and `watch` on this one. When `watch` returns, the
 /// threads are told to stop, and are waited for. A thread that finishes unparks this one.

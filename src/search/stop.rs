@@ -34,6 +34,18 @@ pub(crate) enum Limit {
     Memory,
 }
 
+impl Limit {
+    /// The option that sets it, or `"memory"`.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Steps(_) | Self::Iterations(_) => "max_steps",
+            Self::Nodes(_) => "max_nodes",
+            Self::Seconds(_) => "max_seconds",
+            Self::Memory => "memory",
+        }
+    }
+}
+
 /// Why a search stopped short. It prints as the one sentence that a result gives as its reason.
 #[derive(Debug)]
 pub(crate) enum Stop {

@@ -1,6 +1,8 @@
 //! Whatever runs away ends in an error, never in an abort.
 
-use crate::support::{Folder, Ran};
+use std::process::Stdio;
+
+use crate::support::{Folder, Ran, eval, fails};
 
 const GREEDY: [&str; 9] = [
     "let a = []; loop { a.push([1, 2, 3, 4, 5, 6, 7, 8, 9]); }",
@@ -64,6 +66,145 @@ fn a_search_near_the_limit_names_a_method_that_needs_less() {
             ran.err
         );
     }
+}
+
+#[test]
+fn memory_that_runs_out_in_a_callback_ends_only_the_search() {
+    let code = "let pad = `x`; pad.pad(20000, 'x');
+        let p = problem(#{ start: [0, pad], is_goal: |s| false, successors: |s| [[s[0] + 1, pad]] });
+        [bfs, dfs, astar].map(|search| search.call(p).status)";
+    let ran = Folder::new().run(&["--max-memory", "32M", "-e", code]);
+    assert_eq!(ran.out, "[\"limit\", \"limit\", \"limit\"]\n", "{}", ran.err);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn threads_stay_within_a_ulimit() {
+    for threads in [2, 64] {
+        let command = format!("ulimit -v 300000; exec \"$0\" --threads {threads} -e \"$1\"");
+        let code = "compare(random_puzzles(10, 10, 3), bfs).column(`status`)";
+        let folder = Folder::new();
+        let output =
+            folder.process("sh").args(["-c", &command, crate::support::PROGRAM, code]).output();
+        let ran = Ran::from(output.unwrap());
+        assert_eq!(ran.out, "[\"limit\", \"limit\", \"limit\"]\n", "{}", ran.err);
+    }
+}
+
+#[test]
+fn a_walk_that_fills_the_memory_ends_at_the_limit() {
+    let code = "let p = random_puzzles(4, 4, 2); let options = #{ max_steps: 1000000000, t0: 1e9 };
+        [simulated_annealing(p[0], options).status] + compare(p, simulated_annealing, options).column(`status`)";
+    let ran = Folder::new().run(&["--max-memory", "8M", "--threads", "2", "-e", code]);
+    assert_eq!(ran.out, "[\"limit\", \"limit\", \"limit\"]\n", "{}", ran.err);
+}
+
+#[test]
+fn a_game_of_one_long_line_is_drawn_whole() {
+    let code = "let line = game(#{ start: 0, turn: |n| 1 - n % 2 * 2, moves: |n| [1], play: |n, m| n + m, outcome: |n| if n == 800 { 0 } });
+        draw(minimax(line, #{ trace: true })).height > 800 * 50";
+    assert_eq!(eval(code), "true");
+}
+
+#[test]
+fn a_run_that_memory_stopped_is_done_again() {
+    let folder = Folder::new();
+    let code =
+        "let t = compare([puzzle(`1x32`), puzzle(`867254301`)], dfs, #{ journal: `j.jsonl` });
+        assert_eq(load_table(`j.jsonl`), t); t.column(`status`)";
+    let run = |memory: &str| folder.run(&["--max-memory", memory, "-e", code]);
+    assert_eq!(run("8M").out, "[\"solved\", \"limit\"]\n");
+    let stopped = folder.read("j.jsonl");
+    let ran = run("1G");
+    assert_eq!(ran.out, "[\"solved\", \"solved\"]\n", "{}", ran.err);
+    assert!(ran.err.contains("1 of the 2 runs came from"), "{}", ran.err);
+    assert!(run("8M").err.contains("2 of the 2 runs came from"));
+
+    // The first release did not name the limit.
+    folder.write("j.jsonl", stopped.replace(",\"limit\":\"memory\"", ""));
+    let ran = run("1G");
+    assert_eq!(ran.out, "[\"solved\", \"limit\"]\n");
+    assert!(ran.err.contains("If it was the memory limit, delete their lines"), "{}", ran.err);
+}
+
+/// No one writes to the pipe, so only the limit can end the wait.
+#[cfg(unix)]
+#[test]
+fn the_time_limit_stops_every_loader() {
+    let folder = Folder::new();
+    assert!(folder.process("mkfifo").arg("pipe").status().unwrap().success());
+    for loader in [
+        "load_graph",
+        "load_grid",
+        "load_scene",
+        "load_table",
+        "load_puzzle",
+        "load_json",
+        "read_text",
+    ] {
+        let code = format!("try {{ {loader}(`pipe`); }} catch {{}}");
+        assert_error(&folder.run(&["--max-seconds", "0.1", "-e", &code]), "--max-seconds 0.1");
+    }
+}
+
+#[test]
+fn the_time_limit_stops_the_making_of_text_and_pictures() {
+    let folder = Folder::new();
+    let deep = "let a = [0.5]; for i in 0..14 { a = [a, a]; }";
+    for code in [
+        format!("{deep} loop {{ to_string(a); }}"),
+        format!("{deep} loop {{ to_json(a); }}"),
+        "let p = draw(random_queens(2000)); loop { save(p, `q.png`); }".to_owned(),
+    ] {
+        assert_error(&folder.run(&["--max-seconds", "0.3", "-e", &code]), "--max-seconds 0.3");
+    }
+}
+
+#[test]
+fn the_time_limit_holds_when_no_one_reads_the_output() {
+    let folder = Folder::new();
+    let mut command = folder.process(crate::support::PROGRAM);
+    command.args([
+        "--max-seconds",
+        "0.2",
+        "-e",
+        "let s = `x`; s.pad(200000, 'x'); loop { print(s); }",
+    ]);
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+}
+
+#[test]
+fn a_depth_that_no_board_has_is_an_error() {
+    for (rows, cols, depth) in [(2, 5, 56), (5, 2, 56), (3, 4, 54), (4, 4, 81), (5, 5, 100_000)] {
+        fails(
+            &format!("random_puzzles({rows}, {cols}, 1, #{{ depth: {depth} }})"),
+            "moves from the goal",
+        );
+    }
+}
+
+#[test]
+fn the_time_of_min_conflicts_includes_its_start() {
+    // Placing the queens is nearly all of the work.
+    let code = "let t = timestamp(); let r = min_conflicts(100000); r.seconds > t.elapsed / 10";
+    assert_eq!(eval(code), "true");
+}
+
+#[test]
+fn a_plot_holds_numbers_of_any_size() {
+    let folder = Folder::new();
+    let code = "let sizes = [0.0, 5e-324, -5e-324, 1e-310, 1.7e308, -1.7e308];
+        for a in sizes { for b in sizes { for options in [#{}, #{ kind: `bar` }, #{ log_y: true }] {
+            let picture = ();
+            try { picture = plot(table([`x`, `y`], [[a, a], [a, a], [b, b]]), options); } catch { continue; }
+            save(picture, `p.svg`);
+            let text = read_text(`p.svg`);
+            assert(!text.contains(`NaN`) && !text.contains(`inf`), `${a} ${b} ${options}`);
+        } } }";
+    let ran = folder.run(&["-e", code]);
+    assert_eq!(ran.status, Some(0), "{}", ran.err);
+    assert!(folder.path("p.svg").exists());
 }
 
 #[test]

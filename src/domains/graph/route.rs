@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::storage::{Graph, Point, Vertex, VertexId, distance};
+use crate::domains::reach::reaches_goal;
 use crate::search::Searched;
 use crate::search::path::{Heuristic, Problem};
 
@@ -57,16 +58,7 @@ impl Problem for Route {
     }
 
     fn is_solvable(&self) -> Option<bool> {
-        let mut seen = vec![false; self.graph.len()];
-        let mut stack = vec![self.from];
-        while let Some(vertex) = stack.pop() {
-            if vertex == self.to {
-                return Some(true);
-            }
-            let heads = self.graph.arcs(vertex).map(|(_, head)| head);
-            stack.extend(heads.filter(|&head| !std::mem::replace(&mut seen[head as usize], true)));
-        }
-        Some(false)
+        reaches_goal(self)
     }
 
     fn numbered_states(&self) -> Option<usize> {
@@ -81,14 +73,14 @@ impl Problem for Route {
 
 /// The distance to the goal as the crow flies.
 pub(crate) struct StraightLine {
-    positions: Vec<Point>,
+    positions: Arc<[Point]>,
     goal: Point,
 }
 
 impl StraightLine {
     /// Fails with a vertex that has no position.
     pub(crate) fn new(route: &Route) -> Result<Self, &Vertex> {
-        let positions = route.graph.all_positions()?;
+        let positions = Arc::clone(route.graph.shared_positions()?);
         Ok(Self { goal: positions[route.to as usize], positions })
     }
 }

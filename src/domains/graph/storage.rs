@@ -1,7 +1,7 @@
 //! A finished graph.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 use petgraph::graph::{DiGraph, NodeIndex};
@@ -43,6 +43,11 @@ pub(crate) struct Graph {
     first_arc: Vec<u32>,
     heads: Vec<VertexId>,
     costs: Vec<f64>,
+    /// These two take a pass over the graph, which must not be made for every search.
+    all_positions: Result<Arc<[Point]>, VertexId>,
+    shortcut: Option<(VertexId, VertexId, f64)>,
+    /// Made when a search first runs backwards.
+    reversed: OnceLock<Arc<Self>>,
 }
 
 impl Graph {
@@ -54,12 +59,16 @@ impl Graph {
         let mut graph = Self {
             ids: given.node_weights().cloned().zip(0..).collect(),
             first_arc: vec![0; given.node_count() + 1],
+            all_positions: positions.iter().zip(0..).map(|(at, id)| at.ok_or(id)).collect(),
             given,
             directed,
             positions,
             heads: Vec::new(),
             costs: Vec::new(),
+            shortcut: None,
+            reversed: OnceLock::new(),
         };
+        graph.shortcut = graph.find_shortcut();
         let mut arcs: Vec<(VertexId, VertexId, f64)> = graph.edges().collect();
         if !directed {
             arcs.extend(graph.edges().map(|(from, to, cost)| (to, from, cost)));
@@ -79,9 +88,11 @@ impl Graph {
         if !self.directed {
             return Arc::clone(self);
         }
-        let mut given = self.given.clone();
-        given.reverse();
-        Arc::new(Self::new(given, true, self.positions.clone()))
+        Arc::clone(self.reversed.get_or_init(|| {
+            let mut given = self.given.clone();
+            given.reverse();
+            Arc::new(Self::new(given, true, self.positions.clone()))
+        }))
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -118,7 +129,12 @@ impl Graph {
 
     /// The position of every vertex, or else a vertex that has none.
     pub(crate) fn all_positions(&self) -> Result<Vec<Point>, &Vertex> {
-        self.positions.iter().zip(self.vertices()).map(|(at, vertex)| at.ok_or(vertex)).collect()
+        self.shared_positions().map(|positions| positions.to_vec())
+    }
+
+    /// As `all_positions`, without a copy.
+    pub(crate) fn shared_positions(&self) -> Result<&Arc<[Point]>, &Vertex> {
+        self.all_positions.as_ref().map_err(|&id| self.vertex(id))
     }
 
     pub(crate) fn edges(&self) -> impl Iterator<Item = (VertexId, VertexId, f64)> {
@@ -129,6 +145,10 @@ impl Graph {
     /// An edge that costs less than the straight line between its ends, beyond rounding. Where
     /// there is one, the straight line may overestimate.
     pub(crate) fn shortcut(&self) -> Option<(VertexId, VertexId, f64)> {
+        self.shortcut
+    }
+
+    fn find_shortcut(&self) -> Option<(VertexId, VertexId, f64)> {
         self.edges().find(|&(from, to, cost)| match (self.position(from), self.position(to)) {
             (Some(a), Some(b)) => cost < distance(a, b) * (1.0 - 1e-12),
             _ => false,
@@ -150,6 +170,9 @@ impl Graph {
 
 impl PartialEq for Graph {
     fn eq(&self, other: &Self) -> bool {
+        if std::ptr::eq(self, other) {
+            return true;
+        }
         self.directed == other.directed
             && self.vertices().eq(other.vertices())
             && self.positions == other.positions

@@ -44,6 +44,7 @@ pub(crate) struct Grid {
     diagonals: bool,
     /// By cell: the set of directions in which it can be left.
     moves: Vec<u8>,
+    has_water: bool,
     stops: OnceLock<Stops>,
     pub(crate) start: Option<Cell>,
     pub(crate) goal: Option<Cell>,
@@ -53,7 +54,17 @@ impl Grid {
     /// `terrain` is one or more full rows, and neither side is over `MAX_SIDE`.
     pub(crate) fn new(width: usize, terrain: Vec<Terrain>, diagonals: bool) -> Self {
         let moves = moves(width, &terrain, diagonals);
-        Self { width, terrain, diagonals, moves, stops: OnceLock::new(), start: None, goal: None }
+        let has_water = terrain.contains(&Terrain::Water);
+        Self {
+            width,
+            terrain,
+            diagonals,
+            moves,
+            has_water,
+            stops: OnceLock::new(),
+            start: None,
+            goal: None,
+        }
     }
 
     pub(crate) fn width(&self) -> usize {
@@ -69,7 +80,7 @@ impl Grid {
     }
 
     pub(super) fn has_water(&self) -> bool {
-        self.terrain.contains(&Terrain::Water)
+        self.has_water
     }
 
     pub(crate) fn has_diagonals(&self) -> bool {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::direction::Direction;
 use super::map::{Cell, Grid};
+use crate::domains::reach::reaches_goal;
 use crate::search::Searched;
 use crate::search::path::Problem;
 use crate::search::path::tuned::Cheap;
@@ -90,16 +91,7 @@ impl Problem for GridRoute {
     }
 
     fn is_solvable(&self) -> Option<bool> {
-        let mut seen = vec![false; self.grid.len()];
-        let mut stack = vec![self.from];
-        while let Some(cell) = stack.pop() {
-            if cell == self.to {
-                return Some(true);
-            }
-            let next = Direction::each_in(self.grid.moves(cell)).map(|way| cell.step(way));
-            stack.extend(next.filter(|&c| !std::mem::replace(&mut seen[self.grid.index(c)], true)));
-        }
-        Some(false)
+        reaches_goal(self)
     }
 
     fn numbered_states(&self) -> Option<usize> {

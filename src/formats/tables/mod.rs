@@ -29,7 +29,8 @@ pub(crate) fn parse(text: &str, extension: &str) -> Parsed<Sheet> {
     let start = text.trim_start();
     if journal::is_journal(start) {
         let mut records = journal::parse(start.as_bytes())?.unwrap_or_default().rows;
-        records.sort_by_key(|record| record.run);
+        // Of a run that was done again, the last line counts.
+        records.sort_by_key(|record| (record.run, std::cmp::Reverse(record.line)));
         records.dedup_by_key(|record| record.run);
         saved::of_objects(records.into_iter().map(|record| record.fields.into()).collect())
     } else if extension == "json" || (start.starts_with(['{', '[']) && extension != "csv") {

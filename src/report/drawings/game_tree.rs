@@ -135,10 +135,21 @@ impl Branch {
     }
 }
 
+/// The most levels that fit the width, and at least one. Each trial draws the tree, so the number is
+/// doubled until it is too large, and then found by bisection.
+fn levels_that_fit(root: &Branch) -> usize {
+    let height = root.height();
+    let fits = |levels: usize| levels <= height && root.picture(levels).0.size[0] <= MAX_WIDTH;
+    let mut levels = 1;
+    while fits(2 * levels) {
+        levels *= 2;
+    }
+    let more: Vec<usize> = (levels + 1..2 * levels).collect();
+    levels + more.partition_point(|&levels| fits(levels))
+}
+
 pub(crate) fn game_tree(root: &Branch, caption: &str) -> Picture {
-    let deeper =
-        (2..=root.height()).take_while(|&levels| root.picture(levels).0.size[0] <= MAX_WIDTH);
-    let levels = deeper.last().unwrap_or(1);
+    let levels = levels_that_fit(root);
     let (tree, _) = root.picture(levels);
     let mut picture = Picture::new(tree.size.map(|side| side + 2.0 * MARGIN), "");
     picture.place(tree, [MARGIN; 2]);

@@ -10,6 +10,9 @@ pub(super) struct Axis {
     pub(super) ticks: Vec<(f64, String)>,
 }
 
+/// On a shorter axis, the step between ticks could round to 0.
+const LEAST_SPAN: f64 = 1e-305;
+
 /// Thousands are set apart, and numbers keep as many digits as tell them from the next tick.
 fn label(x: f64) -> String {
     let tidy: f64 = format!("{x:.11e}").parse().unwrap_or(x);
@@ -32,14 +35,20 @@ impl Axis {
             let room = (low.abs() / 10.0).max(f64::from(are_whole || low == 0.0));
             (low, high) = (if low == 0.0 { 0.0 } else { low - room }, high + room);
         }
+        (low, high) = (low.max(f64::MIN), high.max(low + LEAST_SPAN).min(f64::MAX));
         let rough = high / 7.0 - low / 7.0;
         let power = 10_f64.powf(rough.log10().floor());
         let step = [1.0, 2.0, 5.0].map(|n| n * power).into_iter().find(|&step| step >= rough);
         let step = step.unwrap_or(10.0 * power).max(f64::from(are_whole));
         let (first, last) = ((low / step + 1e-9).floor(), (high / step - 1e-9).ceil());
         let ticks = (0..=(last - first).min(20.0) as u32).map(|i| (first + f64::from(i)) * step);
-        let ticks = ticks.map(|tick| (tick, label(tick))).collect();
-        Self { low: first * step, high: last * step, is_log: false, ticks }
+        let ticks = ticks.filter(|tick| tick.is_finite()).map(|tick| (tick, label(tick))).collect();
+        Self {
+            low: (first * step).max(f64::MIN),
+            high: (last * step).min(f64::MAX),
+            is_log: false,
+            ticks,
+        }
     }
 
     /// From a power of ten below `low` to one at or above `high`.
@@ -49,8 +58,9 @@ impl Axis {
         let between: &[f64] = if high - low <= 2.0 { &[1.0, 2.0, 5.0] } else { &[1.0] };
         let powers = (low as i32..=high as i32).step_by(every).map(|power| 10_f64.powi(power));
         let ticks = powers.flat_map(|power| between.iter().map(move |n| n * power));
-        let ticks =
-            ticks.filter(|tick| tick.log10() <= high + 1e-9).map(|tick| (tick, label(tick)));
+        let ticks = ticks
+            .filter(|&tick| tick > 0.0 && tick.log10() <= high + 1e-9)
+            .map(|tick| (tick, label(tick)));
         Self { low, high, is_log: true, ticks: ticks.collect() }
     }
 

@@ -94,7 +94,10 @@ pub(crate) fn chart_of(
         left_out[1].0 += samples.extract_if(.., |sample| is_mean && sample.is_failure).count();
         let groups = samples.chunk_by(|a, b| is_mean && a.point[0] == b.point[0]);
         let mean = |group: &[Sample]| {
-            [group[0].point[0], group.iter().map(|s| s.point[1]).sum::<f64>() / group.len() as f64]
+            let (ys, len) = (group.iter().map(|sample| sample.point[1]), group.len() as f64);
+            let sum: f64 = ys.clone().sum();
+            let mean = if sum.is_finite() { sum / len } else { ys.map(|y| y / len).sum() };
+            [group[0].point[0], mean.clamp(f64::MIN, f64::MAX)]
         };
         let mut points: Vec<[f64; 2]> = groups.map(mean).collect();
         left_out[2].0 += points.extract_if(.., |point| is_log && point[1] <= 0.0).count();

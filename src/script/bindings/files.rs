@@ -1,14 +1,15 @@
 //! Reading and writing. Relative paths start at the working directory.
 
+use std::io::{self, Write};
 use std::path::Path;
 
 use rhai::{Dynamic, Map};
 use serde_json::Value as Json;
 
 use super::pictures::export;
-use crate::formats::{files, json};
+use crate::formats::{controls, files, json};
 use crate::script::interface::{Call, Registry, Text, functions};
-use crate::script::runtime::{Fallible, OrFail, check_nesting, fail};
+use crate::script::runtime::{Alarm, Fallible, OrFail, check_nesting, fail};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.functions(bindings());
@@ -21,18 +22,36 @@ pub(super) fn register(registry: &mut Registry) {
     });
 }
 
-fn from_json(json: Json) -> Dynamic {
-    match json {
+fn from_json(json: Json, alarm: &Alarm) -> Fallible<Dynamic> {
+    alarm.check()?;
+    Ok(match json {
         Json::Null => Dynamic::UNIT,
         Json::Bool(value) => value.into(),
         Json::Number(n) => {
             n.as_i64().map_or_else(|| n.as_f64().unwrap_or_default().into(), Dynamic::from)
         }
         Json::String(text) => text.into(),
-        Json::Array(items) => items.into_iter().map(from_json).collect(),
-        Json::Object(map) => {
-            map.into_iter().map(|(key, item)| (key.into(), from_json(item))).collect::<Map>().into()
+        Json::Array(items) => {
+            items.into_iter().map(|item| from_json(item, alarm)).collect::<Fallible<_>>()?
         }
+        Json::Object(map) => {
+            let entries =
+                map.into_iter().map(|(key, item)| Ok((key.into(), from_json(item, alarm)?)));
+            entries.collect::<Fallible<Map>>()?.into()
+        }
+    })
+}
+
+/// Gathers text, and fails once the alarm has rung.
+struct UntilAlarm<'a>(Vec<u8>, &'a Alarm);
+
+impl Write for UntilAlarm<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.1.has_rung() { Err(io::ErrorKind::TimedOut.into()) } else { self.0.write(bytes) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 
@@ -43,8 +62,9 @@ fn json_of(value: &Dynamic, call: &Call) -> Fallible<Json> {
 
 fn file_text(value: &Dynamic, extension: &str, call: &Call) -> Fallible<String> {
     let info = call.types().of(value);
-    if let Some(text) = info.map(|info| (info.to_file)(value, extension)).transpose()?.flatten() {
-        return Ok(text);
+    let own = info.map(|info| (info.to_file)(value, extension, call.types()));
+    if let Some(text) = own.transpose()?.flatten() {
+        return Ok(controls::protect(text));
     }
     match extension {
         "docx" | "xlsx" | "pdf" | "png" if value.is_string() => {
@@ -52,7 +72,7 @@ fn file_text(value: &Dynamic, extension: &str, call: &Call) -> Fallible<String> 
             Ok(value.to_string())
         }
         _ if value.is_string() => Ok(value.to_string()),
-        "json" => Ok(json::layout(&json_of(value, call)?)),
+        "json" => json_of(value, call).and_then(|json| call.wait_for(move || json::layout(&json))),
         "txt" if info.is_some() => Ok(call.types().show(value) + "\n"),
         _ => fail(format!(
             "a value of type {} is saved as .json{}\nto write other text, save a string",
@@ -78,7 +98,7 @@ functions!(
     /// assert_eq(load_json("settings.json").trials, 100);
     /// ```
     fn load_json(call: &Call, path: Text) -> Fallible<Dynamic> {
-        call.load(&path, json::parse).map(from_json)
+        from_json(call.load(&path, json::parse)?, call.types().alarm())
     }
 
     /// Whether there is a file by this name.
@@ -100,11 +120,15 @@ functions!(
     /// ```
     fn save(call: &Call, value: &Dynamic, path: Text) -> Fallible<()> {
         let path = Path::new(path.as_str());
-        match export(value, path, call)? {
-            Some(all) => all.iter().try_for_each(|(path, bytes)| files::write(path, bytes)),
-            None => files::write(path, file_text(value, &files::extension(path), call)?.as_bytes()),
-        }
-        .or_fail()
+        let all = match export(value, path, call)? {
+            Some(all) => all,
+            None => {
+                vec![(path.to_owned(), file_text(value, &files::extension(path), call)?.into())]
+            }
+        };
+        // A text that the alarm has cut short must not replace a file.
+        call.session.check()?;
+        all.iter().try_for_each(|(path, bytes)| files::write(path, bytes)).or_fail()
     }
 
     /// A value as JSON text. Results leave out their time, so that the text repeats.
@@ -112,6 +136,10 @@ functions!(
     /// assert_eq(to_json(#{ start: board("123x") }), `{"start":[[1,2],[3,0]]}`);
     /// ```
     fn to_json(call: &Call, value: &Dynamic) -> Fallible<String> {
-        Ok(json_of(value, call)?.to_string())
+        let mut text = UntilAlarm(Vec::new(), call.types().alarm());
+        let written = serde_json::to_writer(&mut text, &json_of(value, call)?);
+        text.1.check()?;
+        written.or_fail()?;
+        String::from_utf8(text.0).or_fail()
     }
 );

@@ -7,7 +7,7 @@ use rhai::{Array, Dynamic};
 use serde_json::Value as Json;
 
 use crate::domains::graph::{Graph, GraphBuilder, Hop, Route, StraightLine, Vertex, VertexId};
-use crate::formats::graphs;
+use crate::formats::{files, graphs};
 use crate::jit::{Accessor, Record};
 use crate::script::interface::{Call, List, Options, Registry, Text, functions, option};
 use crate::script::runtime::{
@@ -69,12 +69,14 @@ assert_eq([g.vertices, g.edges], [["b", "a"], [["b", "a", 2]]]);
         self == other
     }
 
-    fn to_json(&self, _: &Types) -> Fallible<Json> {
-        Ok(graphs::to_json(self))
+    fn to_json(&self, types: &Types) -> Fallible<Json> {
+        let (graph, size) = (Arc::clone(self), self.len() + self.edge_count());
+        Ok(types.alarm().wait_if_large(size, move || graphs::to_json(&graph))?)
     }
 
-    fn to_file(&self, extension: &str) -> Fallible<Option<String>> {
-        graphs::write(self, extension).map(Some).or_fail()
+    fn to_file(&self, extension: &str, types: &Types) -> Fallible<Option<String>> {
+        let (graph, extension) = (Arc::clone(self), extension.to_owned());
+        types.alarm().wait_for(move || graphs::write(&graph, &extension))?.map(Some).or_fail()
     }
 }
 
@@ -111,7 +113,7 @@ impl Domain for Route {
     }
 
     fn standard_heuristic(&self) -> BuiltIn {
-        let is_safe = self.graph.all_positions().is_ok() && self.graph.shortcut().is_none();
+        let is_safe = self.graph.shared_positions().is_ok() && self.graph.shortcut().is_none();
         if is_safe { BuiltIn::StraightLine } else { BuiltIn::Zero }
     }
 
@@ -171,6 +173,7 @@ pub(super) fn route(
 }
 
 fn add_edge(edge: &Dynamic, builder: &mut GraphBuilder, call: &Call) -> Fallible<()> {
+    call.types().alarm().check()?;
     let (from, to, cost) = match edge.as_array_ref().as_deref().map(Vec::as_slice) {
         Ok([from, to]) => (vertex_of(from, call)?, vertex_of(to, call)?, None),
         Ok([from, to, cost]) if real_of(cost).is_some() => {
@@ -204,7 +207,9 @@ functions!(
         edges.iter().try_for_each(|edge| add_edge(edge, &mut builder, call))?;
         let positions: Array = options.get(&option::positions)?.unwrap_or_default();
         positions.iter().try_for_each(|entry| add_position(entry, &mut builder, call))?;
-        builder.build(options.get(&option::directed)?.unwrap_or(false)).map(Arc::new).or_fail()
+        let (directed, size) = (options.get(&option::directed)?.unwrap_or(false), edges.len());
+        let built = call.types().alarm().wait_if_large(size, move || builder.build(directed))?;
+        built.map(Arc::new).or_fail()
     }
 
     /// Reads a graph: the navigation assignment's format, an edge list (CSV, TSV or plain text),
@@ -216,8 +221,10 @@ functions!(
     #[options(directed)]
     fn load_graph(call: &Call, path: Text, options: Options) -> Fallible<SharedGraph> {
         let directed = options.get(&option::directed)?;
-        let read = |beside: &Path| call.session.read(beside);
-        let parse = |text: &str| graphs::parse(text, directed, Path::new(path.as_str()), read);
+        let (file, max_bytes) =
+            (Path::new(path.as_str()).to_owned(), call.session.max_file_bytes());
+        let read = move |beside: &Path| files::read(beside, max_bytes);
+        let parse = move |text: &str| graphs::parse(text, directed, &file, read);
         call.load(&path, parse).map(Arc::new)
     }
 

@@ -61,7 +61,7 @@ assert_eq([maze.width, maze.height, maze.goal], [3, 2, [2, 0]]);
         Ok(json!({ "diagonals": self.has_diagonals(), "rows": rows }))
     }
 
-    fn to_file(&self, extension: &str) -> Fallible<Option<String>> {
+    fn to_file(&self, extension: &str, _: &Types) -> Fallible<Option<String>> {
         grids::write(self, extension).map(Some).or_fail()
     }
 }
@@ -219,7 +219,7 @@ functions!(
     #[options(diagonals)]
     fn load_grid(call: &Call, path: Text, options: Options) -> Fallible<SharedGrid> {
         let diagonals = options.get(&option::diagonals)?;
-        call.load(&path, |text| grids::parse(text, diagonals)).map(Arc::new)
+        call.load(&path, move |text| grids::parse(text, diagonals)).map(Arc::new)
     }
 
     /// Reads a Moving AI `.scen` file, as an array of `#{ start, goal, optimal }`.

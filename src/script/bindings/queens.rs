@@ -78,7 +78,7 @@ assert_eq(queens([1, 3, 0, 2])[1], 3);
         Ok(self.rows().into())
     }
 
-    fn to_file(&self, extension: &str) -> Fallible<Option<String>> {
+    fn to_file(&self, extension: &str, _: &Types) -> Fallible<Option<String>> {
         let is_cut = extension == "txt" && self.rows().len() > MAX_DRAWN;
         Ok(is_cut.then(|| self.rows().iter().map(|row| format!("{row}\n")).collect()))
     }

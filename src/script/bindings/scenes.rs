@@ -60,7 +60,7 @@ assert_eq(scene([[[0, 0], [4, 0], [0, 3]]]).obstacles[0][1], [4, 0]);
         Ok(scenes::to_json(self.plan()))
     }
 
-    fn to_file(&self, extension: &str) -> Fallible<Option<String>> {
+    fn to_file(&self, extension: &str, _: &Types) -> Fallible<Option<String>> {
         scenes::write(self.plan(), extension).map(Some).or_fail()
     }
 }

@@ -42,6 +42,19 @@ fn row_value(table: &Table, row: usize) -> Dynamic {
     cells.map(|(header, cell)| (header.into(), cell_value(cell))).collect::<Map>().into()
 }
 
+/// Turns a table into another form, in such a way that Ctrl-C and the time limit can stop it.
+fn convert<T: Send + 'static>(
+    table: &Table,
+    types: &Types,
+    into: impl FnOnce(&Table) -> T + Send + 'static,
+) -> Fallible<T> {
+    let copy_row = |row: &Vec<_>| types.alarm().check().map(|()| row.clone());
+    let rows = table.rows.iter().map(copy_row).collect::<Result<_, _>>()?;
+    let copy = Table { headers: table.headers.clone(), rows, view: table.view.clone() };
+    let cells = table.rows.len() * table.headers.len();
+    Ok(types.alarm().wait_if_large(cells, move || into(&copy))?)
+}
+
 impl Value for SharedTable {
     const NAME: &'static str = "table";
     const DOC: &'static str = r#"Rows under headers. `t[i]` is a row, as a map, and `for row in t` visits them all. A table prints in
@@ -61,28 +74,40 @@ assert_eq([t.len, t[1].n], [2, 2]);
         ]
     }
 
-    fn show(&self, _: &Types) -> String {
-        self.to_string()
+    fn show(&self, types: &Types) -> String {
+        convert(self, types, Table::to_string).unwrap_or_default()
     }
 
     fn brief(&self, _: &Types) -> String {
         format!("table({:?}, {} rows)", self.headers, self.rows.len())
     }
 
-    fn to_json(&self, _: &Types) -> Fallible<Json> {
-        let is_time =
-            |header: &String| header.ends_with("seconds") && self.view.unprinted.contains(header);
-        Ok(tables::write_json(Sheet { view: Json::Null, ..sheet(self, |header| !is_time(header)) }))
+    fn to_json(&self, types: &Types) -> Fallible<Json> {
+        convert(self, types, |table| {
+            let is_time = |header: &String| {
+                header.ends_with("seconds") && table.view.unprinted.contains(header)
+            };
+            tables::write_json(Sheet {
+                view: Json::Null,
+                ..sheet(table, |header| !is_time(header))
+            })
+        })
     }
 
-    fn to_file(&self, extension: &str) -> Fallible<Option<String>> {
-        let whole = || sheet(self, |_| true);
+    fn to_file(&self, extension: &str, types: &Types) -> Fallible<Option<String>> {
+        let whole = |table: &Table| sheet(table, |_| true);
         Ok(Some(match extension {
-            "txt" => format!("{self}\n"),
-            "json" => json::layout(&tables::write_json(whole())),
-            "csv" => tables::write_delimited(&whole(), b','),
-            "tsv" => tables::write_delimited(&whole(), b'\t'),
-            "md" => markdown_table(self),
+            "txt" => convert(self, types, |table| format!("{table}\n"))?,
+            "json" => {
+                convert(self, types, move |table| json::layout(&tables::write_json(whole(table))))?
+            }
+            "csv" => {
+                convert(self, types, move |table| tables::write_delimited(&whole(table), b','))?
+            }
+            "tsv" => {
+                convert(self, types, move |table| tables::write_delimited(&whole(table), b'\t'))?
+            }
+            "md" => convert(self, types, markdown_table)?,
             _ => {
                 return fail(
                     "a table is saved as .txt, .csv, .tsv, .md or .json\nfor Word or a web page, save `document([table])`",
@@ -181,6 +206,6 @@ functions!(
     /// ```
     fn load_table(call: &Call, path: Text) -> Fallible<SharedTable> {
         let extension = files::extension(Path::new(path.as_str()));
-        call.load(&path, |text| tables::parse(text, &extension)).map(of_sheet).map(Rc::new)
+        call.load(&path, move |text| tables::parse(text, &extension).map(of_sheet)).map(Rc::new)
     }
 );

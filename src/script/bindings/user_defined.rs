@@ -6,7 +6,7 @@ use rhai::Dynamic;
 
 use crate::script::interface::{Call, Real, Registry, functions};
 use crate::script::rules::{ScriptLandscape, ScriptPosition, ScriptProblem};
-use crate::script::runtime::{Fallible, Property, Types, Value, fail, number, property};
+use crate::script::runtime::{Fallible, INF, Property, Types, Value, fail, number, property};
 use crate::script::solving::{Identity, Position, Searchable, Step, Subject, register_subject};
 
 pub(super) fn register(registry: &mut Registry) {
@@ -111,6 +111,12 @@ functions!(
         if !(0.0..f64::INFINITY).contains(&cost) {
             let cost = if cost.is_finite() { number(cost).to_string() } else { cost.to_string() };
             return fail(format!("a step's cost must be a number >= 0, not {cost}"));
+        }
+        if cost >= INF as f64 {
+            return fail(format!(
+                "a step's cost must be less than INF, not {}\nto forbid a step, leave it out",
+                number(cost)
+            ));
         }
         if state.is_unit() {
             return fail("a step needs a state to lead to, not ()");

@@ -4,6 +4,7 @@ use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+use crate::report::visible;
 use crate::script::language::tokens;
 use crate::script::runtime::Spot;
 
@@ -38,6 +39,11 @@ pub(super) struct Diagnosis {
 
 impl Error {
     pub(super) fn new(kind: ErrorKind, diagnosis: &Diagnosis) -> Self {
+        let diagnosis = &Diagnosis {
+            message: visible(diagnosis.message.clone()),
+            spot: diagnosis.spot.clone(),
+            notes: diagnosis.notes.iter().cloned().map(visible).collect(),
+        };
         let [plain, styled] =
             [Renderer::plain(), Renderer::styled()].map(|r| r.render(&[group(diagnosis)]));
         Self { kind, plain, styled }
@@ -51,9 +57,18 @@ impl Error {
         )
     }
 
+    /// The error of a script that went over `--max-seconds`.
+    pub(crate) fn out_of_time(limit: f64) -> Self {
+        Self::bare(out_of_time(limit))
+    }
+
     pub(crate) fn text(&self, color: bool) -> &str {
         if color { &self.styled } else { &self.plain }
     }
+}
+
+pub(super) fn out_of_time(limit: f64) -> String {
+    format!("the script ran longer than --max-seconds {limit}")
 }
 
 fn group(diagnosis: &Diagnosis) -> Group<'_> {
@@ -64,7 +79,7 @@ fn group(diagnosis: &Diagnosis) -> Group<'_> {
         let text = source.text[start..].lines().next().unwrap_or_default();
         let at = offset - start;
         let len = tokens(&text[at..]).next().map_or(0, |token| token.text.len());
-        let snippet = Snippet::source(text).line_start(*line).path(&source.name);
+        let snippet = Snippet::source(text).line_start(*line).path(visible(source.name.clone()));
         group = group.element(snippet.annotation(AnnotationKind::Primary.span(at..at + len)));
     }
     let mut helps: Vec<String> = Vec::new();

@@ -88,7 +88,7 @@ fn describe_halt(halt: &Halt) -> String {
         Halt::OutputClosed => "the output was closed".to_owned(),
         Halt::ShareDone => "the shard is done".to_owned(),
         Halt::OutputFailed(cause) => format!("cannot write the output: {cause}"),
-        Halt::Seconds(limit) => format!("the script ran longer than --max-seconds {limit}"),
+        Halt::Seconds(limit) => super::error::out_of_time(*limit),
         Halt::Memory(limit) => format!(
             "the script needs more memory than the limit of {} MB allows\n\
              look for something that grows without end, or raise --max-memory",

@@ -7,16 +7,25 @@ use serde_json::{Value as Json, json};
 
 use super::fingerprint::fingerprint;
 use super::plan::Plan;
-use super::rows::Row;
-use crate::formats::journal::{self, Contents, Fields, Journal};
+use super::rows::{Row, cells};
+use crate::formats::journal::{self, Contents, Fields, Journal, LIMIT_KEY, Record};
 use crate::report::RUN_COLUMNS;
 use crate::script::interface::Call;
 use crate::script::runtime::{Fallible, OrFail, RunsDone, fail};
-use crate::script::runtime::{cell_json, json_cell};
+use crate::script::runtime::{cell_json, json_cell, real_of};
+use crate::script::solving::Measures;
+use crate::search::{Limit, Status};
+
+/// A finished run, and the name of the limit that ended it.
+#[derive(Clone)]
+struct Finished {
+    row: Row,
+    limit: Option<String>,
+}
 
 pub(crate) struct CompletedRuns<'a> {
     call: &'a Call<'a>,
-    rows: Vec<Option<Row>>,
+    rows: Vec<Option<Finished>>,
     journal: Option<Journal>,
     progress: RunsDone,
 }
@@ -71,9 +80,10 @@ impl<'a> CompletedRuns<'a> {
         Ok(())
     }
 
-    /// Gives the places of the runs.
+    /// Gives the places of the runs. Those that memory stopped are left to be done again, since
+    /// there may be more memory now.
     fn take_in(&mut self, contents: Contents, plan: &Plan, file: &Path) -> Fallible<Vec<usize>> {
-        let mut runs = Vec::new();
+        let (mut runs, mut doubtful) = (Vec::new(), Vec::new());
         for record in contents.rows {
             let cells = RUN_COLUMNS.iter().map(|&name| record.fields.get(name).map(json_cell));
             let fits = |row: &Row| {
@@ -81,8 +91,19 @@ impl<'a> CompletedRuns<'a> {
             };
             let row = cells.collect::<Option<Row>>().filter(fits);
             let row = row.ok_or_else(|| record.damaged().in_file(file)).or_fail()?;
-            self.rows[record.run] = Some(row);
-            runs.push(record.run);
+            doubtful.extend(may_be_out_of_memory(&record, plan).then_some(record.line));
+            if record.limit.as_deref() != Some(Limit::Memory.name()) {
+                self.rows[record.run] = Some(Finished { row, limit: record.limit });
+                runs.push(record.run);
+            }
+        }
+        if let Some(first) = doubtful.first() {
+            self.call.session.note(format!(
+                "{} has runs that ended at a limit and do not say which ({} in all, the first on line {first}). \
+                 If it was the memory limit, delete their lines, and they are done again",
+                file.display(),
+                doubtful.len()
+            ));
         }
         Ok(runs)
     }
@@ -106,7 +127,9 @@ impl<'a> CompletedRuns<'a> {
         self.call.session.console.runs_done(Some(self.progress));
     }
 
-    pub(crate) fn enter(&mut self, run: usize, row: Row) -> Fallible<()> {
+    pub(crate) fn enter(&mut self, run: usize, plan: &Plan, measures: &Measures) -> Fallible<()> {
+        let limit = measures.limit.map(|limit| limit.name().to_owned());
+        let row = Finished { row: plan.row(run, cells(measures)), limit };
         if let Some(journal) = &mut self.journal {
             journal.append(run, &fields(&row)).or_fail()?;
         }
@@ -119,7 +142,7 @@ impl<'a> CompletedRuns<'a> {
     /// The rows that there are, in order.
     pub(crate) fn close(mut self) -> Fallible<Vec<Row>> {
         self.journal.as_ref().map(Journal::sync).transpose().or_fail()?;
-        Ok(self.rows.drain(..).flatten().collect())
+        Ok(self.rows.drain(..).flatten().map(|finished| finished.row).collect())
     }
 }
 
@@ -129,8 +152,27 @@ impl Drop for CompletedRuns<'_> {
     }
 }
 
-fn fields(row: &Row) -> Fields {
-    RUN_COLUMNS.iter().zip(row).map(|(&name, cell)| (name.to_owned(), cell_json(cell))).collect()
+fn fields(Finished { row, limit }: &Finished) -> Fields {
+    let cells = RUN_COLUMNS.iter().zip(row).map(|(&name, cell)| (name.to_owned(), cell_json(cell)));
+    cells.chain(limit.as_deref().map(|limit| (LIMIT_KEY.to_owned(), limit.into()))).collect()
+}
+
+/// Whether a run ended at a limit that its line does not name, and that its counts do not show.
+fn may_be_out_of_memory(record: &Record, plan: &Plan) -> bool {
+    let options = &plan.methods[plan.place(record.run).method].search.options;
+    let limit = |option: &str| options.get(option).and_then(real_of);
+    let used = |column: &str| record.fields[column].as_f64();
+    let is_used_up = |(option, column)| {
+        limit(option).zip(used(column)).is_some_and(|(limit, used)| used >= limit)
+    };
+    // The default number of iterations takes next to no memory.
+    let is_short_climb = used("iterations").is_some() && limit("max_steps").is_none();
+    let limits =
+        [("max_nodes", "expanded"), ("max_seconds", "seconds"), ("max_steps", "iterations")];
+    record.fields["status"] == Status::Limit.name()
+        && record.limit.is_none()
+        && !is_short_climb
+        && !limits.into_iter().any(is_used_up)
 }
 
 /// All that decides the rows.

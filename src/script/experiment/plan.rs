@@ -4,10 +4,11 @@ use rhai::{Array, EvalAltResult};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::methods::Method;
-use super::rows::{Row, cells};
+use super::rows::Row;
 use crate::report::Cell;
 use crate::script::interface::Call;
 use crate::script::runtime::{Fallible, Shard, context};
+use crate::script::solving::Measures;
 
 pub(crate) struct Plan {
     pub(crate) subjects: Array,
@@ -47,11 +48,11 @@ impl Plan {
     }
 
     /// Does a run on this thread, and gives its measures.
-    pub(crate) fn run(&self, run: usize, call: &Call) -> Fallible<Row> {
+    pub(crate) fn run(&self, run: usize, call: &Call) -> Fallible<Measures> {
         let Place { instance, method, .. } = self.place(run);
         let subject = self.subjects[instance].flatten_clone();
         let found = self.methods[method].search.run(subject, self.seed_of(run), call);
-        found.map(|found| cells(&found)).map_err(|error| self.blame(run, error))
+        found.map(|found| Measures::clone(&found)).map_err(|error| self.blame(run, error))
     }
 
     pub(crate) fn blame(&self, run: usize, error: Box<EvalAltResult>) -> Box<EvalAltResult> {

@@ -1,6 +1,9 @@
 //! A queue of searches, which workers take from and report on.
 
+use std::cell::Cell;
 use std::sync::Mutex;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
@@ -33,13 +36,23 @@ impl<T: Send> Workers<'_, T> {
         let ((queue, waiting), (reporter, reports)) =
             (channel::<(usize, Option<f64>, Work<T>)>(), channel());
         let (waiting, memory) = (Mutex::new(waiting), call.session.allowance());
+        let promised = &AtomicUsize::new(0);
         let work = |stop: &StopFlag| {
             while !stop.is_set()
                 && let Some((number, seconds, work)) =
                     waiting.lock().ok().and_then(|waiting| waiting.recv().ok())
             {
-                let supervisor = Worker { stop, memory, started: Instant::now(), seconds };
-                let _ = reporter.send((number, work(&supervisor).ok()));
+                let supervisor = Worker {
+                    stop,
+                    memory,
+                    promised,
+                    own_promise: Cell::new(0),
+                    started: Instant::now(),
+                    seconds,
+                };
+                let report = work(&supervisor).ok();
+                supervisor.end_promise();
+                let _ = reporter.send((number, report));
             }
         };
         let ended = with_pool(threads, &work, |pool| {
@@ -78,8 +91,18 @@ impl<T: Send> Workers<'_, T> {
 struct Worker<'a> {
     stop: &'a StopFlag,
     memory: Allowance,
+    /// The bytes that workers have been granted and may not have allocated yet. Without this count,
+    /// all of them could be granted the same room.
+    promised: &'a AtomicUsize,
+    own_promise: Cell<usize>,
     started: Instant,
     seconds: Option<f64>,
+}
+
+impl Worker<'_> {
+    fn end_promise(&self) {
+        self.promised.fetch_sub(self.own_promise.take(), SeqCst);
+    }
 }
 
 impl Supervisor for Worker<'_> {
@@ -95,6 +118,15 @@ impl Supervisor for Worker<'_> {
     }
 
     fn has_room(&self, bytes: usize) -> bool {
-        self.memory.has_room(bytes)
+        // A search allocates what it was granted before it asks again.
+        self.end_promise();
+        let fits = self.memory.has_room(bytes) && {
+            self.own_promise.set(bytes);
+            self.memory.has_room(bytes + self.promised.fetch_add(bytes, SeqCst))
+        };
+        if !fits {
+            self.end_promise();
+        }
+        fits
     }
 }

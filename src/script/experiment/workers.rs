@@ -11,7 +11,7 @@ use super::completed::CompletedRuns;
 use super::methods::Method;
 use super::plan::Plan;
 use super::queue::Workers;
-use super::rows::cells;
+
 use crate::script::interface::{Argument, Call, Options, option};
 use crate::script::runtime::Fallible;
 use crate::script::solving::{AnyJob, Heuristic, Measures, Reuse, Task};
@@ -35,7 +35,7 @@ pub(crate) fn carry_out(
     }
     for run in runs {
         call.session.check()?;
-        completed.enter(run, plan.row(run, plan.run(run, call)?))?;
+        completed.enter(run, plan, &plan.run(run, call)?)?;
     }
     Ok(())
 }
@@ -66,7 +66,7 @@ fn share_out(
         let before = call.session.compiler.programs_made();
         let measures = plan.run(run, call);
         version.set(version.get() + u64::from(call.session.compiler.programs_made() > before));
-        Fallible::Ok(plan.row(run, measures?))
+        measures
     };
     // The version of the task of each run that is on a worker.
     let mut sent: HashMap<usize, u64> = HashMap::new();
@@ -92,7 +92,7 @@ fn share_out(
                         left.push(run)
                     }
                     // Running it here warms its functions up, or shows its error as one thread would.
-                    _ => completed.enter(run, run_here(run)?)?,
+                    _ => completed.enter(run, plan, &run_here(run)?)?,
                 }
             } else {
                 workers.wait();
@@ -100,12 +100,14 @@ fn share_out(
             }
             while let Some((run, report)) = workers.report() {
                 let is_stale = sent.remove(&run) < Some(version.get());
-                match report {
-                    None if is_stale => runs.push_front(run),
+                if report.is_none() && is_stale {
+                    runs.push_front(run);
+                    continue;
+                }
+                match report.map_or_else(|| run_here(run), Ok)? {
                     // It may have run short of memory only because of the others.
-                    Some(measures) if measures.limit == Some(Limit::Memory) => left.push(run),
-                    Some(measures) => completed.enter(run, plan.row(run, cells(&measures)))?,
-                    None => completed.enter(run, run_here(run)?)?,
+                    measures if measures.limit == Some(Limit::Memory) => left.push(run),
+                    measures => completed.enter(run, plan, &measures)?,
                 }
             }
         }
@@ -115,7 +117,7 @@ fn share_out(
     for (run, measures) in
         unheard.into_iter().filter(|(_, it): &(usize, Measures)| it.limit != Some(Limit::Memory))
     {
-        completed.enter(run, plan.row(run, cells(&measures)))?;
+        completed.enter(run, plan, &measures)?;
     }
     ended?;
     left.extend(runs);

@@ -6,10 +6,10 @@ use std::rc::Rc;
 use rhai::{Dynamic, EvalAltResult, NativeCallContext};
 
 use super::callbacks::Callbacks;
-use crate::formats::Parsed;
+use crate::formats::{Parsed, controls, files};
 use crate::script::language::defines;
 use crate::script::runtime::{Fallible, OrFail, Session, Types, fail};
-use crate::search::{Limits, Monitor, Progress, Searched, Stop, Supervisor};
+use crate::search::{Limit, Limits, Monitor, Progress, Searched, Stop, Supervisor};
 
 pub(crate) struct Call<'a> {
     pub(crate) name: &'a str,
@@ -76,12 +76,28 @@ impl<'a> Call<'a> {
         self.session.note_at(self.context.call_position(), text);
     }
 
-    /// Reads a file through the one input layer.
-    pub(crate) fn load<T>(&self, path: &str, parse: impl FnOnce(&str) -> Parsed<T>) -> Fallible<T> {
-        let path = Path::new(path);
-        let loaded = self.session.read(path).and_then(|text| parse(&text));
+    /// Reads a file through the one input layer. That happens on another thread, so that a parser
+    /// need not look out for Ctrl-C or the time limit.
+    pub(crate) fn load<T: Send + 'static>(
+        &self,
+        path: &str,
+        parse: impl FnOnce(&str) -> Parsed<T> + Send + 'static,
+    ) -> Fallible<T> {
+        let (path, max_bytes) = (Path::new(path).to_owned(), self.session.max_file_bytes());
+        let loaded = self.wait_for(move || {
+            let text = files::read(&path, max_bytes).map(controls::restore);
+            text.and_then(|text| parse(&text)).map_err(|error| error.in_file(&path))
+        });
         self.session.settle_memory();
-        loaded.map_err(|error| error.in_file(path)).or_fail()
+        loaded?.or_fail()
+    }
+
+    /// Does long work that has no place to stop; see `Alarm::wait_for`.
+    pub(crate) fn wait_for<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Fallible<T> {
+        Ok(self.types().alarm().wait_for(work)?)
     }
 
     /// Runs a search under the run's limits and Ctrl-C. The inner result is how the search ended;
@@ -96,6 +112,13 @@ impl<'a> Call<'a> {
         self.session.console.end_progress();
         self.session.settle_memory();
         match outcome {
+            // The memory ran out in a callback. Once the search is under way, it is most likely the
+            // search that has filled it, and that memory is now free again.
+            Err(Stop::Abort(_))
+                if monitor.counts.expanded > 1 && self.session.recover_from_memory_limit() =>
+            {
+                Ok((Err(Stop::Limit(Limit::Memory)), monitor))
+            }
             Err(Stop::Abort(cause)) => {
                 Err(cause.downcast().expect("scripts abort with their errors"))
             }

@@ -113,9 +113,9 @@ fn install_value<T: Value>(module: &mut Module, session: &Rc<Session>) {
     for Property { name, get, .. } in T::properties() {
         let get: Method =
             Rc::new(move |args| get(&args[0].read_lock().expect("Rhai has matched its type")));
-        install_method(module, &format!("get${name}"), &[id], &get);
+        install_method(module, session, &format!("get${name}"), &[id], &get);
         if name == "len" {
-            install_method(module, name, &[id], &get);
+            install_method(module, session, name, &[id], &get);
         }
         if Code::LONG_PROPERTIES.contains(&name) {
             let address = |value: &Dynamic| value.read_lock::<T>()?.address();
@@ -132,12 +132,12 @@ fn install_remembering(
     address: fn(&Dynamic) -> Option<*const ()>,
     get: Method,
 ) {
-    let session = Rc::clone(session);
+    let shared = Rc::clone(session);
     let getter: Method = Rc::new(move |args| match address(args[0]) {
-        Some(address) => session.code.remembered(args[0], (address, name), || get(args)),
+        Some(address) => shared.code.remembered(args[0], (address, name), || get(args)),
         None => get(args),
     });
-    install_method(module, &Code::remembering_getter(name), &[id], &getter);
+    install_method(module, session, &Code::remembering_getter(name), &[id], &getter);
 }
 
 /// The functions that every one of our types has.
@@ -150,18 +150,28 @@ fn install_common(module: &mut Module, session: &Rc<Session>, id: TypeId) {
         ("!=", 2, |types, args| (!types.are_equal(args[0], args[1])).into()),
     ];
     for (name, arity, run) in all {
-        let session = Rc::clone(session);
-        let method: Method = Rc::new(move |args| run(&session.catalog.types, args));
-        install_method(module, name, &vec![id; arity], &method);
+        let shared = Rc::clone(session);
+        let method: Method = Rc::new(move |args| run(&shared.catalog.types, args));
+        install_method(module, session, name, &vec![id; arity], &method);
     }
 }
 
 type Method = Rc<dyn Fn(&[&mut Dynamic]) -> Dynamic>;
 
-fn install_method(module: &mut Module, name: &str, types: &[TypeId], method: &Method) {
-    let method = Rc::clone(method);
-    let func =
-        Rc::new(move |_: Option<NativeCallContext>, args: &mut [&mut Dynamic]| Ok(method(args)));
+fn install_method(
+    module: &mut Module,
+    session: &Session,
+    name: &str,
+    types: &[TypeId],
+    method: &Method,
+) {
+    let (method, alarm) = (Rc::clone(method), session.settings.alarm.clone());
+    let func = Rc::new(move |_: Option<NativeCallContext>, args: &mut [&mut Dynamic]| {
+        let result = method(args);
+        // The alarm may have cut a text short.
+        alarm.check()?;
+        Ok(result)
+    });
     let function = RhaiFunc::Method { func, has_context: false, is_pure: true, is_volatile: false };
     FuncRegistration::new(name).set_into_module_raw(module, types, function);
 }

@@ -4,6 +4,7 @@
 mod habits;
 mod library;
 mod ordering;
+mod printing;
 mod sorting;
 
 pub(super) use ordering::{compared, sorted_places};
@@ -15,4 +16,5 @@ pub(super) fn register(registry: &mut Registry) {
     ordering::register(registry);
     library::register(registry);
     habits::register(registry);
+    printing::register(registry);
 }

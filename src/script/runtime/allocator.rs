@@ -49,6 +49,23 @@ pub(super) fn forget_large() {
     LAST_LARGE.store(0, Relaxed);
 }
 
+/// Adds this thread's small changes to the count. A thread calls it before it ends.
+pub(super) fn count_the_rest() {
+    IN_USE.fetch_add(UNCOUNTED.take(), Relaxed);
+}
+
+/// By default glibc sets aside 64 MB of addresses for each thread, and keeps the addresses of freed
+/// blocks of up to 32 MB. Neither is memory in use, but `ulimit -v` counts both.
+#[cfg(target_os = "linux")]
+pub(super) fn use_few_addresses() {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: `mallopt` takes no pointers, and locks the allocator while it changes a setting.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, LARGE as libc::c_int);
+    }
+}
+
 #[inline]
 fn count(change: isize) {
     let total = UNCOUNTED.get() + change;

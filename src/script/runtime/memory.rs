@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use super::allocator;
+use crate::search::STACK_BYTES;
 
 const MB: usize = 1 << 20;
 
@@ -42,6 +43,11 @@ impl Budget {
         self.floor.set(allocator::in_use() + MB);
     }
 
+    /// How many threads there is room for. Their stacks may take half of what the limit leaves over.
+    pub(super) fn max_threads(&self) -> usize {
+        ((self.ceiling - self.limit) / 2 / STACK_BYTES).max(1)
+    }
+
     /// For code that asks before it allocates.
     pub(super) fn has_room(&self, bytes: usize) -> bool {
         self.allowance().has_room(bytes)
@@ -66,20 +72,31 @@ impl Budget {
     }
 }
 
+/// Fits the system's allocator to `ulimit -v`, if there is such a limit. It must be called before
+/// the first thread is started.
+pub(crate) fn save_address_space() {
+    #[cfg(target_os = "linux")]
+    {
+        let limits = std::fs::read_to_string("/proc/self/limits").unwrap_or_default();
+        if field(&limits, "Max address space").is_some() {
+            allocator::use_few_addresses();
+        }
+    }
+}
+
+/// The number that follows `key` at the start of a line.
+#[cfg(target_os = "linux")]
+fn field(text: &str, key: &str) -> Option<usize> {
+    text.lines().find_map(|line| line.strip_prefix(key))?.split_whitespace().next()?.parse().ok()
+}
+
 /// The least of what the machine, the container and `ulimit` allow.
 #[cfg(target_os = "linux")]
 fn available() -> usize {
     use std::path::Path;
 
     let read = |path: &Path| std::fs::read_to_string(path).unwrap_or_default();
-    let field = |text: &str, key: &str| -> Option<usize> {
-        text.lines()
-            .find_map(|line| line.strip_prefix(key))?
-            .split_whitespace()
-            .next()?
-            .parse()
-            .ok()
-    };
+
     let [machine, limits, status, groups] =
         ["meminfo", "self/limits", "self/status", "self/cgroup"]
             .map(|f| read(&Path::new("/proc").join(f)));

@@ -4,8 +4,10 @@
 //! `Console`, the random generator, the limits on time and memory, and the `Catalog`, which
 //! describes every function and type. A Rust type that scripts can hold implements `Value`, and
 //! `Types` finds that implementation for a `Dynamic`. Errors travel as `Fallible`; a `Halt` is one
-//! that no script can catch.
+//! that no script can catch. The `Alarm` brings Ctrl-C and the time limit to work outside the
+//! interpreter.
 
+mod alarm;
 mod allocator;
 mod catalog;
 mod cells;
@@ -21,6 +23,7 @@ mod settings;
 mod sources;
 mod values;
 
+pub(crate) use alarm::Alarm;
 pub use allocator::Allocator;
 pub(super) use catalog::{Catalog, Description, Parameter};
 pub(super) use cells::{cell_json, cell_value, json_cell, value_cell};
@@ -31,6 +34,7 @@ pub(super) use console::Recorder;
 pub(crate) use console::{Console, RunsDone};
 pub(super) use fault::{CONTEXT, Fallible, Halt, OrFail, context, did_you_mean, fail};
 pub(super) use memory::Allowance;
+pub(crate) use memory::save_address_space;
 pub(super) use nesting::{MAX_NESTING, check_nesting, rough_size};
 pub(super) use session::{MAX_CALL_DEPTH, MAX_EXPRESSION_DEPTH, Session};
 pub(crate) use settings::{Settings, Shard};

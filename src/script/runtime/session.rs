@@ -5,9 +5,8 @@ use std::collections::{BTreeSet, HashSet};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::LazyLock;
-use std::sync::atomic::Ordering;
-use std::time::Instant;
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
 
 use rand::SeedableRng;
 use rhai::{Engine, Position};
@@ -67,7 +66,8 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub(crate) fn new(settings: Settings, console: Rc<dyn Console>, catalog: Catalog) -> Self {
+    pub(crate) fn new(settings: Settings, console: Rc<dyn Console>, mut catalog: Catalog) -> Self {
+        catalog.types.1 = Arc::clone(&settings.alarm);
         Self {
             stream: Cell::new(settings.seed as i64),
             rng: RefCell::new(Rng::seed_from_u64(settings.seed)),
@@ -100,12 +100,14 @@ impl Session {
     pub(crate) fn supervise<T>(&self, work: impl FnOnce() -> T) -> T {
         self.generation.set(self.generation.get() + 1);
         self.started.set(Instant::now());
+        let limit = self.settings.max_seconds.and_then(|s| Duration::try_from_secs_f64(s).ok());
+        self.settings.alarm.set(limit.and_then(|limit| self.started.get().checked_add(limit)));
         self.noted.borrow_mut().clear();
         self.memory.begin();
         self.nesting.begin();
         let result = self.on_large_stack(work);
         self.code.forget_arrays();
-        self.settings.interrupt.store(false, Ordering::Relaxed);
+        self.settings.alarm.reset();
         result
     }
 
@@ -113,8 +115,16 @@ impl Session {
         stacker::grow(self.memory.stack, work)
     }
 
+    /// Why the script has ended, if it was stopped. Its last operation may have been the one that
+    /// went over the time limit.
     pub(crate) fn take_halt(&self) -> Option<Halt> {
+        let _ = self.check();
         self.halt.take()
+    }
+
+    /// Lets the script go on if it was the memory limit that had stopped it, and says whether it was.
+    pub(crate) fn recover_from_memory_limit(&self) -> bool {
+        self.halt.borrow_mut().take_if(|halt| matches!(halt, Halt::Memory(_))).is_some()
     }
 
     /// Ends the script, unless something else already has.
@@ -139,7 +149,7 @@ impl Session {
 
     #[inline]
     fn check_flags(&self) -> Result<(), Halt> {
-        if self.settings.interrupt.load(Ordering::Relaxed) {
+        if self.settings.alarm.is_interrupted() {
             return Err(self.halt(Halt::Interrupted));
         }
         self.halt.borrow().clone().map_or(Ok(()), Err)
@@ -185,7 +195,7 @@ impl Session {
     pub(crate) fn threads(&self) -> usize {
         static CORES: LazyLock<usize> =
             LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
-        self.settings.threads.unwrap_or(*CORES)
+        self.settings.threads.unwrap_or(*CORES).min(self.memory.max_threads())
     }
 
     pub(crate) fn memory_limit(&self) -> usize {
@@ -239,6 +249,10 @@ impl Session {
     }
 
     pub(crate) fn print(&self, text: &str) {
+        // The alarm may have cut the text short.
+        if self.settings.alarm.has_rung() {
+            return;
+        }
         match self.console.print(text) {
             Ok(()) => {}
             Err(error) if error.kind() == ErrorKind::BrokenPipe => {

@@ -2,7 +2,8 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+
+use super::alarm::Alarm;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
@@ -13,8 +14,8 @@ pub(crate) struct Settings {
     /// `None` for all cores.
     pub(crate) threads: Option<usize>,
     pub(crate) shard: Option<Shard>,
-    /// Set from outside to stop what is running.
-    pub(crate) interrupt: Arc<AtomicBool>,
+    /// Rung from outside to stop what is running.
+    pub(crate) alarm: Arc<Alarm>,
 }
 
 /// One of several processes that share an experiment.

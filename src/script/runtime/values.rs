@@ -3,12 +3,15 @@
 use std::any::{Any, TypeId};
 use std::ops::Deref;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rhai::{Array, Dynamic, FloatWrapper, FnPtr, ImmutableString, Map};
 use serde_json::Value as Json;
 
+use super::alarm::Alarm;
 use super::fault::{Fallible, fail};
 use crate::jit::{Accessor, Layout, Record, RecordKind};
+use crate::report::visible;
 
 /// Rhai compares wrongly with a real infinity, so scripts get this in its place.
 pub(crate) const INF: i64 = 1_000_000_000_000_000;
@@ -103,11 +106,11 @@ pub(crate) trait Value: Clone + 'static {
 
     /// Adds `brief` to a text. A value of any size may stop once the text is `budget` bytes long.
     fn write_brief(&self, types: &Types, _budget: usize, text: &mut String) {
-        text.push_str(&self.brief(types));
+        text.push_str(&visible(self.brief(types)));
     }
 
     /// Its file in the format of `extension`, if that is not just its JSON or its printed text.
-    fn to_file(&self, _extension: &str) -> Fallible<Option<String>> {
+    fn to_file(&self, _extension: &str, _: &Types) -> Fallible<Option<String>> {
         Ok(None)
     }
 
@@ -193,7 +196,7 @@ pub(crate) struct TypeInfo {
     equals: fn(&Dynamic, &Dynamic, &Types) -> bool,
     to_json: fn(&Dynamic, &Types) -> Fallible<Json>,
     pub(crate) record: fn(&Dynamic) -> Record,
-    pub(crate) to_file: fn(&Dynamic, &str) -> Fallible<Option<String>>,
+    pub(crate) to_file: fn(&Dynamic, &str, &Types) -> Fallible<Option<String>>,
 }
 
 impl TypeInfo {
@@ -215,24 +218,32 @@ impl TypeInfo {
             }),
             subject: None,
             id: TypeId::of::<T>(),
-            show: |value, types| with(value, |value: &T| value.show(types)),
+            show: |value, types| with(value, |value: &T| visible(value.show(types))),
             write_brief: |value, types, budget, text| {
                 with(value, |value: &T| value.write_brief(types, budget, text))
             },
             to_json: |value, types| with(value, |value: &T| value.to_json(types)),
             equals: |a, b, types| with(a, |a: &T| with(b, |b: &T| a.equals(b, types))),
             record: |value| with(value, T::record),
-            to_file: |value, extension| with(value, |value: &T| value.to_file(extension)),
+            to_file: |value, extension, types| {
+                with(value, |value: &T| value.to_file(extension, types))
+            },
         }
     }
 }
 
+/// All our types, and the alarm, since a value can take long to turn into text. Once that has
+/// rung, any text may be cut short, and must not be used.
 #[derive(Default)]
-pub(crate) struct Types(pub(crate) Vec<TypeInfo>);
+pub(crate) struct Types(pub(crate) Vec<TypeInfo>, pub(super) Arc<Alarm>);
 
 impl Types {
     /// The name of every function that the host makes for a script.
     pub(crate) const MADE_FUNCTION: &'static str = "heurpad_function";
+
+    pub(crate) fn alarm(&self) -> &Alarm {
+        &self.1
+    }
 
     pub(crate) fn of(&self, value: &Dynamic) -> Option<&TypeInfo> {
         let id = Dynamic::type_id(value.read_lock::<Dynamic>()?.deref());
@@ -312,7 +323,7 @@ impl Types {
         let len = items.len();
         for (i, (key, item)) in items.enumerate() {
             text.push_str(if i == 0 { "" } else { ", " });
-            if text.len() >= budget {
+            if text.len() >= budget || self.alarm().has_rung() {
                 text.push_str(&format!("... {} more", len - i));
                 break;
             }
@@ -323,6 +334,7 @@ impl Types {
     }
 
     pub(crate) fn to_json(&self, value: &Dynamic) -> Fallible<Json> {
+        self.alarm().check()?;
         if let Some(array) = value.read_lock::<Array>() {
             array.iter().map(|item| self.to_json(item)).collect()
         } else if let Some(map) = value.read_lock::<Map>() {

@@ -9,7 +9,7 @@ use super::results::{Outcome, Step, Trail};
 
 use crate::jit::{Input, Runner};
 use crate::script::interface::Call;
-use crate::script::runtime::Fallible;
+use crate::script::runtime::{Fallible, fail};
 use crate::search::path::{Batches, Heuristic, Path, Problem, TieBreak};
 use crate::search::{Monitor, Searched};
 
@@ -114,7 +114,19 @@ pub(crate) trait Domain: Problem + Sized {
 }
 
 /// About what a state and a label take as script values.
-const BYTES_PER_STEP: usize = 256;
+pub(super) const BYTES_PER_STEP: usize = 256;
+
+/// Refuses a sum of costs from 2^53 on. There a float no longer holds every whole number, so the
+/// sum may be wrong, and so may the choice between two paths.
+pub(super) fn exact(total: f64) -> Fallible<f64> {
+    if total < (1_u64 << f64::MANTISSA_DIGITS) as f64 {
+        return Ok(total);
+    }
+    fail(format!(
+        "the path costs about {total:.1e}, and sums are exact only below 2^53, which is about 9.0e15\n\
+         count the costs in a larger unit"
+    ))
+}
 
 /// Adds a path to a result, as script values.
 pub(super) fn with_path<D: Domain>(
@@ -124,6 +136,8 @@ pub(super) fn with_path<D: Domain>(
     call: &Call,
 ) -> Fallible<Outcome> {
     call.session.reserve(path.states.len(), BYTES_PER_STEP)?;
+    let measures = outcome.measures.with_path(domain, path);
+    measures.cost.map(exact).transpose()?;
     let trail = domain.trail(path);
     let states = if trail.is_some() { &[] } else { &path.states[..] };
     let steps = path.actions.iter().zip(states.iter().skip(1));
@@ -131,7 +145,7 @@ pub(super) fn with_path<D: Domain>(
         path: states.iter().map(|state| domain.state_value(state)).collect(),
         moves: steps.map(|(&action, state)| domain.label(action, state)).collect(),
         trail,
-        measures: outcome.measures.with_path(domain, path),
+        measures,
         state: domain.state_value(path.last()),
         ..outcome
     })

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rhai::Dynamic;
 
-use super::domain::{Domain, with_path};
+use super::domain::{BYTES_PER_STEP, Domain, exact, with_path};
 use super::estimator::{estimator, reused};
 use super::heuristic::Heuristic;
 use super::job::Job;
@@ -76,11 +76,18 @@ impl LocalJob<'_> {
         let (schedule, seed) = (self.schedule()?, given_or_drawn(self.seed, self.call));
         let heuristic = self.heuristic_for(domain);
         let estimator = estimator(domain, &heuristic, self.call)?;
-        let (mut walk, _) = self.call.to_the_end(|_| Walk::new(domain, &*estimator))?;
+        let (mut walk, _) = self.call.to_the_end(|_| Walk::new(domain, &*estimator, self.call))?;
         let mut outcome =
             self.outcome(&mut walk, &schedule, seed, &|here| domain.state_value(&here.state))?;
         outcome.measures.heuristic = Some(heuristic.label());
-        Ok(with_path(outcome, domain, &walk.path(), self.call)?.into())
+        Ok(match walk.path_within(BYTES_PER_STEP) {
+            Some(path) => with_path(outcome, domain, &path, self.call)?.into(),
+            None => {
+                let (state, measures) =
+                    (domain.state_value(&walk.state().state), outcome.measures.out_of_memory());
+                Outcome { state, measures, ..outcome }.into()
+            }
+        })
     }
 
     /// Searches a landscape that has a value of its own.
@@ -187,11 +194,16 @@ impl PortableClimb {
         supervisor: &dyn Supervisor,
         begin: impl FnOnce(),
     ) -> Searched<Measures> {
-        let mut walk = Walk::new(domain, heuristic)?;
+        let mut walk = Walk::new(domain, heuristic, supervisor)?;
         begin();
         let measures = self.run(&mut walk, seed, supervisor)?;
-        Ok(Measures { heuristic: Some(label.to_owned()), ..measures }
-            .with_path(domain, &walk.path()))
+        let measures = Measures { heuristic: Some(label.to_owned()), ..measures };
+        let Some(path) = walk.path_within(BYTES_PER_STEP) else {
+            return Ok(measures.out_of_memory());
+        };
+        let measures = measures.with_path(domain, &path);
+        measures.cost.map(exact).transpose().map_err(|_| needs_script())?;
+        Ok(measures)
     }
 
     pub(crate) fn run(

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::domain::{Domain, with_path};
+use super::domain::{BYTES_PER_STEP, Domain, exact, with_path};
 use super::estimator::{estimator, reused};
 use super::heuristic::{BuiltIn, Heuristic};
 use super::job::Job;
@@ -153,10 +153,10 @@ impl PathSpec {
         let monitor = &mut Monitor::new(self.limits, supervisor);
         let found = unless_aborted(search(self, domain, heuristic, None, monitor))?;
         let measures = measures(self.method, label, &found, monitor);
-        Ok(match found {
-            Ok(path) => measures.with_path(domain, &path),
-            Err(_) => measures,
-        })
+        let Ok(path) = found else { return Ok(measures) };
+        monitor.reserve(path.states.len() * BYTES_PER_STEP)?;
+        exact(path.cost(domain)).map_err(|_| needs_script())?;
+        Ok(measures.with_path(domain, &path))
     }
 }
 
@@ -174,13 +174,10 @@ impl PathJob<'_> {
         let (found, monitor) = call.monitored(spec.limits, |monitor| {
             recorder =
                 spec.trace.then(|| watched(PathRecorder::new(cap_for(&start, call)), monitor));
-            search(
-                spec,
-                domain,
-                &*estimator(domain, &heuristic, call).map_err(abort)?,
-                Some(call),
-                monitor,
-            )
+            let h = estimator(domain, &heuristic, call).map_err(abort)?;
+            let path = search(spec, domain, &*h, Some(call), monitor)?;
+            monitor.reserve(path.states.len() * BYTES_PER_STEP)?;
+            Ok(path)
         })?;
         let trace = recorder.map(|recorder| {
             let (log, states) = recorder.borrow_mut().finish(found.as_ref().ok().map(Path::last));

@@ -67,14 +67,15 @@ pub(crate) fn repair_queens<M>(
     let (call, start) = (job.call, Start::of(subject, job.call)?);
     let seed = given_or_drawn(job.seed, call);
     let rng = &mut Rng::seed_from_u64(seed);
-    let (mut repair, _) = call.to_the_end(|monitor| start.place(rng, monitor))?;
+    let (mut repair, placing) = call.to_the_end(|monitor| start.place(rng, monitor))?;
     let (first, mut record) = (Dynamic::from(repair.start.clone()), None);
-    let (measures, _) = call.to_the_end_within(job.spec.limits, |monitor| {
+    let (mut measures, _) = call.to_the_end_within(job.spec.limits, |monitor| {
         record = job.spec.trace.then(|| Climb::watch(&first, call, monitor));
         start.search(&mut repair, counts_vary, rng, monitor)
     })?;
     let (last, value) = (repair.placement.queens(), repair.placement.value());
     let trace = record.map(|r| r.finish(value, last.clone(), |q| Dynamic::from(q.clone()), call));
+    measures.seconds = placing.elapsed().as_secs_f64();
     let (best, attacks) = repair.best();
     let outcome = Outcome {
         state: Dynamic::from(last),
@@ -91,11 +92,8 @@ pub(super) fn task(subject: &Dynamic, job: &Job<MinConflicts>) -> Fallible<Task>
         let rng = &mut Rng::seed_from_u64(seed);
         let monitor = &mut Monitor::new(Limits::default(), supervisor);
         monitor.reserve(start.len * Placement::BYTES_PER_QUEEN)?;
-        start.search(
-            &mut start.place(rng, monitor)?,
-            false,
-            rng,
-            &mut Monitor::new(limits, supervisor),
-        )
+        let repair = &mut start.place(rng, monitor)?;
+        let measures = start.search(repair, false, rng, &mut Monitor::new(limits, supervisor))?;
+        Ok(Measures { seconds: monitor.elapsed().as_secs_f64(), ..measures })
     }))
 }

@@ -5,9 +5,9 @@ use std::hash::{Hash, Hasher};
 use rand::RngExt;
 
 use super::landscape::Landscape;
-use crate::search::Rng;
 use crate::search::path::{Heuristic, Path, Problem};
-use crate::search::stop::Searched;
+use crate::search::stop::{Limit, Searched, Stop};
+use crate::search::{Rng, Supervisor};
 
 /// A state, and which step of the walk reached it. The same state is equal however it was reached.
 #[derive(Clone)]
@@ -34,6 +34,8 @@ impl<S: Hash> Hash for Footprint<S> {
 pub(crate) struct Walk<'a, P: Problem> {
     problem: &'a P,
     heuristic: &'a dyn Heuristic<P>,
+    /// It is asked for the room that the steps take.
+    supervisor: &'a dyn Supervisor,
     value: f64,
     here: Footprint<P::State>,
     /// Every step taken, and where from. They form a tree, since a search may jump back.
@@ -41,14 +43,24 @@ pub(crate) struct Walk<'a, P: Problem> {
 }
 
 impl<'a, P: Problem> Walk<'a, P> {
-    pub(crate) fn new(problem: &'a P, heuristic: &'a dyn Heuristic<P>) -> Searched<Self> {
+    pub(crate) fn new(
+        problem: &'a P,
+        heuristic: &'a dyn Heuristic<P>,
+        supervisor: &'a dyn Supervisor,
+    ) -> Searched<Self> {
         let value = heuristic.estimate(&problem.start())?;
         let here = Footprint { state: problem.start(), step: None };
-        Ok(Self { problem, heuristic, value, here, steps: Vec::new() })
+        Ok(Self { problem, heuristic, supervisor, value, here, steps: Vec::new() })
     }
 
-    /// The way from the start to the current state.
-    pub(crate) fn path(&self) -> Path<P> {
+    /// The way from the start to the current state, if there is room for it at so many bytes a step.
+    pub(crate) fn path_within(&self, bytes_per_step: usize) -> Option<Path<P>> {
+        let len = std::iter::successors(self.here.step, |&step| self.steps[step].0.step).count();
+        let own = 4 * size_of::<(P::Action, P::State)>();
+        self.supervisor.has_room((len + 1) * (own + bytes_per_step)).then(|| self.path())
+    }
+
+    fn path(&self) -> Path<P> {
         let mut backwards = Vec::new();
         let mut here = &self.here;
         while let Some((from, action)) = here.step.map(|step| &self.steps[step]) {
@@ -95,6 +107,10 @@ impl<P: Problem> Landscape for Walk<'_, P> {
     }
 
     fn apply(&mut self, (action, state): Self::Move, value: f64) -> Searched<()> {
+        let is_full = self.steps.len() == self.steps.capacity();
+        if is_full && !self.supervisor.has_room(size_of_val(&self.steps[..])) {
+            return Err(Stop::Limit(Limit::Memory));
+        }
         let next = Footprint { state, step: Some(self.steps.len()) };
         self.steps.push((std::mem::replace(&mut self.here, next), action));
         self.value = value;

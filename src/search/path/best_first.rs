@@ -7,24 +7,24 @@ use super::heuristic::Heuristic;
 use super::problem::{Path, Problem};
 use super::store::{Frontier, NodeId, ROOT, TieBreak, Tree};
 use crate::search::cost::Cost;
-use crate::search::monitor::Monitor;
-use crate::search::stop::Searched;
+use crate::search::monitor::{Counts, Monitor};
+use crate::search::stop::{Limit, Searched, Stop};
+use crate::search::trace::Event;
 
-/// Expands the node of least f, until that node is a goal.
-pub(super) fn best_first<P: Problem>(
+/// Expands the node of least f, until that node is a goal. The tree begins with only its root.
+fn best_first<P: Problem>(
     problem: &P,
-    start: P::State,
+    tree: &mut Tree<P>,
     heuristic: &dyn Heuristic<P>,
     policy: Policy,
     monitor: &mut Monitor,
 ) -> Searched<Path<P>> {
-    let mut tree = Tree::new(problem, start, monitor)?;
     let mut frontier = Frontier::new(policy.tie_break);
     let mut children = Vec::new();
     let h = heuristic.estimate(&tree.node(ROOT).state)?;
-    policy.open(ROOT, P::Cost::ZERO, h, &mut tree, &mut frontier, monitor);
+    policy.open(ROOT, P::Cost::ZERO, h, tree, &mut frontier, monitor);
 
-    while let Some((f, parent)) = frontier.pop_open(&tree) {
+    while let Some((f, parent)) = frontier.pop_open(tree) {
         if problem.is_goal(&tree.node(parent).state)? {
             return Ok(tree.path_to(parent));
         }
@@ -34,14 +34,55 @@ pub(super) fn best_first<P: Problem>(
         for (action, state) in children.drain(..) {
             let g = parent_g + problem.cost(action);
             let place = tree.find(&state);
-            if place.node.is_none_or(|old| policy.replaces(old, g, &tree)) {
+            if place.node.is_none_or(|old| policy.prefers(parent, g, old, tree)) {
                 let h = policy.estimate_child(heuristic, f, parent_g, action, &state)?;
                 let child = tree.attach_at(place, parent, (action, state), g, monitor);
-                policy.open(child, g, h, &mut tree, &mut frontier, monitor);
+                policy.open(child, g, h, tree, &mut frontier, monitor);
             }
         }
     }
     Err(tree.untried.reason(problem))
+}
+
+/// Best-first search from `start`, within the monitor's limit on steps.
+///
+/// It keeps one node for each state, which is nearly always enough. But the cheapest way to a state
+/// may use up the steps, where a dearer one would not. If that may have hidden a better answer, the
+/// search begins afresh, and keeps every way that no other beats in both cost and steps (Desrochers
+/// and Soumis, "A generalized permanent labelling algorithm for the shortest path problem with time
+/// windows", 1988). The counts and the trace are then those of the second search.
+pub(super) fn search_from<P: Problem>(
+    problem: &P,
+    start: P::State,
+    heuristic: &dyn Heuristic<P>,
+    policy: Policy,
+    monitor: &mut Monitor,
+) -> Searched<Path<P>> {
+    let observer = monitor.observer.clone();
+    let mut tree = Tree::new(problem, start.clone(), monitor)?;
+    let found = best_first(problem, &mut tree, heuristic, policy, monitor);
+    let hidden = tree.least_hidden();
+    let may_be_wrong = hidden < f64::INFINITY
+        && match &found {
+            Ok(path) => {
+                policy.counts_g
+                    && hidden
+                        < path
+                            .actions
+                            .iter()
+                            .fold(0.0, |g, &action| g + problem.cost(action).into())
+            }
+            Err(stop) => matches!(stop, Stop::Limit(Limit::Steps(_))),
+        };
+    if !may_be_wrong {
+        return found;
+    }
+    drop(tree);
+    (monitor.counts, monitor.bound, monitor.observer) = (Counts::default(), None, observer);
+    monitor.tell(Event::Afresh);
+    let mut tree = Tree::new(problem, start, monitor)?;
+    tree.keep_alternatives();
+    best_first(problem, &mut tree, heuristic, policy, monitor)
 }
 
 /// A*, which expands by f = g + h (Hart, Nilsson and Raphael, "A formal basis for the heuristic
@@ -62,7 +103,7 @@ pub(crate) fn astar<P: Problem>(
     if is_usual && let Some(found) = heuristic.tuned_astar(problem, monitor) {
         return found;
     }
-    best_first(problem, problem.start(), heuristic, policy, monitor)
+    search_from(problem, problem.start(), heuristic, policy, monitor)
 }
 
 /// Greedy search, which expands by f = h (Doran and Michie, "Experiments with the Graph Traverser
@@ -74,7 +115,7 @@ pub(crate) fn greedy<P: Problem>(
     monitor: &mut Monitor,
 ) -> Searched<Path<P>> {
     let policy = Policy { counts_g: false, tie_break, reopen: false };
-    best_first(problem, problem.start(), heuristic, policy, monitor)
+    search_from(problem, problem.start(), heuristic, policy, monitor)
 }
 
 /// The choices in which best-first searches differ.
@@ -99,10 +140,19 @@ impl Policy {
         if self.counts_g { g.into() } else { 0.0 }
     }
 
-    /// Whether a path of cost `g` takes the place of `old`, an earlier node of the same state.
+    /// Whether a path of cost `g` through `parent` is worth a node, beside or in place of `old`, an
+    /// earlier node of the same state.
     #[inline(always)]
-    fn replaces<P: Problem>(self, old: NodeId, g: P::Cost, tree: &Tree<P>) -> bool {
-        g.improves_on(tree.node(old).g) && (self.reopen || !tree.is_closed(old))
+    fn prefers<P: Problem>(
+        self,
+        parent: NodeId,
+        g: P::Cost,
+        old: NodeId,
+        tree: &mut Tree<P>,
+    ) -> bool {
+        tree.admits(parent, old, |tree, old| {
+            g.improves_on(tree.node(old).g) && (self.reopen || !tree.is_closed(old))
+        })
     }
 
     /// A node does not store its estimate. Where costs are whole numbers the parent's f and g give

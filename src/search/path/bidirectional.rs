@@ -109,17 +109,18 @@ fn join<P: Problem>(
     rest: Path<P>,
 ) -> Searched<Result<Path<P>, Mismatch<P::State>>> {
     for (to, action) in rest.states.into_iter().zip(rest.actions).rev() {
-        let (cost, mut found): (f64, _) = (backward.cost(action).into(), None);
+        let (cost, mut nearest): (f64, _) = (backward.cost(action).into(), None);
         forward.successors(path.last(), None, |action, state| {
-            if found.is_none()
-                && state == to
-                && (forward.cost(action).into() - cost).abs() <= cost * 1e-9
-            {
-                found = Some(action);
+            let ahead: f64 = forward.cost(action).into();
+            // Fractions that were worked out in two ways may differ in their last digits.
+            let slack = if ahead.fract() == 0.0 && cost.fract() == 0.0 { 0.0 } else { cost * 1e-9 };
+            let gap = (ahead - cost).abs();
+            if state == to && gap <= slack && nearest.is_none_or(|(least, _)| gap < least) {
+                nearest = Some((gap, action));
             }
         })?;
-        match found {
-            Some(action) => path.push(action, to),
+        match nearest {
+            Some((_, action)) => path.push(action, to),
             None => return Ok(Err(Mismatch { from: path.last().clone(), to })),
         }
     }

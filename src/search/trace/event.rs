@@ -23,6 +23,10 @@ pub(crate) enum Event<'a> {
     Expand(usize),
     /// A node leaves the frontier at the limit on steps.
     Discard(usize),
+    /// The search forgets all that it has done. From now on a state may have several nodes in the
+    /// frontier, and `Replace` says when one gives way.
+    Afresh,
+    Replace(usize),
     /// The search begins again from the start, with a new bound.
     Pass,
     /// What follows is in the half of the search that runs backwards, or forwards.

@@ -38,6 +38,8 @@ pub(crate) struct PathRecorder<S> {
     states: States<S>,
     cap: usize,
     is_backward: bool,
+    /// Whether a state's new node leaves its older ones in the frontier.
+    keeps_alternatives: bool,
     /// The latest node for each of the search's own ids, and for each state, in each direction.
     by_id: HashMap<(bool, usize), usize>,
     by_state: HashMap<(bool, usize), usize>,
@@ -48,7 +50,15 @@ impl<S: Clone + Eq + Hash + 'static> PathRecorder<S> {
     pub(crate) fn new(cap: usize) -> Self {
         let log = PathLog { steps: vec![(None, None)], ..PathLog::default() };
         let (by_id, by_state) = Default::default();
-        Self { log, states: States::new(), cap, is_backward: false, by_id, by_state }
+        Self {
+            log,
+            states: States::new(),
+            cap,
+            is_backward: false,
+            keeps_alternatives: false,
+            by_id,
+            by_state,
+        }
     }
 
     fn add(&mut self, id: usize, parent: Option<usize>, state: &S, g: f64, h: f64) {
@@ -56,7 +66,9 @@ impl<S: Clone + Eq + Hash + 'static> PathRecorder<S> {
         let (state, parent) = (self.states.number(state), parent.map(|id| self.by_id[&(side, id)]));
         self.log.nodes.push(Node { state, parent, g, h, born, gone: None });
         self.by_id.insert((side, id), node);
-        if let Some(replaced) = self.by_state.insert((side, state), node) {
+        if let Some(replaced) = self.by_state.insert((side, state), node)
+            && !self.keeps_alternatives
+        {
             self.log.nodes[replaced].gone.get_or_insert(born);
         }
     }
@@ -70,7 +82,13 @@ impl<S: Clone + Eq + Hash + 'static> PathRecorder<S> {
     /// The record, and the states that it numbers.
     pub(crate) fn finish(&mut self, goal: Option<&S>) -> (PathLog, Vec<S>) {
         if let Some(goal) = goal.filter(|_| !self.log.is_cut) {
-            self.log.goal = self.by_state.get(&(false, self.states.number(goal))).copied();
+            let (state, nodes) = (self.states.number(goal), &self.log.nodes);
+            self.log.goal = if self.keeps_alternatives {
+                let ways = (0..nodes.len()).filter(|&node| nodes[node].state == state);
+                ways.min_by(|&a, &b| nodes[a].g.total_cmp(&nodes[b].g))
+            } else {
+                self.by_state.get(&(false, state)).copied()
+            };
         }
         (std::mem::take(&mut self.log), std::mem::take(&mut self.states.all))
     }
@@ -94,6 +112,12 @@ impl<S: Clone + Eq + Hash + 'static> Observer for PathRecorder<S> {
                 self.log.steps.push((Some(node), bound));
             }
             Event::Discard(id) => drop(self.close(id, step)),
+            Event::Afresh => *self = Self { keeps_alternatives: true, ..Self::new(self.cap) },
+            Event::Replace(id) => {
+                if let Some(&node) = self.by_id.get(&(false, id)) {
+                    self.log.nodes[node].gone.get_or_insert(step - 1);
+                }
+            }
             Event::Pass => self.log.passes.push(step),
             Event::Turn { is_backward } => self.is_backward = is_backward,
             _ => {}

@@ -119,7 +119,7 @@ fn write_entries(
 ) {
     for (i, (first, second)) in entries.enumerate() {
         text.push_str(if i == 0 { "" } else { ", " });
-        if text.len() >= budget {
+        if text.len() >= budget || types.alarm().has_rung() {
             text.push_str(&format!("... {} more", len - i));
             break;
         }

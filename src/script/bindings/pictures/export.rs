@@ -26,11 +26,14 @@ pub(in crate::script::bindings) fn export(
     let bytes = match (value.read_lock::<SharedDocument>(), extension.as_str()) {
         (Some(document), _) => of_document(&document, path, &mut beside, call)?,
         _ if value.is_string() => return Ok(None),
-        (_, "svg") => picture_of(value, call)?.to_svg().into_bytes(),
+        (_, "svg") => {
+            let picture = picture_of(value, call)?;
+            call.wait_for(move || picture.to_svg().into_bytes())?
+        }
         (_, "png") => {
             let picture = picture_of(value, call)?;
             note_missing_glyph(&picture, call);
-            picture.to_png()
+            call.wait_for(move || picture.to_png())?
         }
         _ if value.is::<SharedPicture>() => {
             return fail(
@@ -51,23 +54,31 @@ fn of_document(
     beside: &mut Files,
     call: &Call,
 ) -> Fallible<Vec<u8>> {
+    let copy = Document(document.0.clone());
     match files::extension(path).as_str() {
         "docx" => {
             document.pictures().for_each(|picture| note_missing_glyph(picture, call));
-            Ok(document.to_docx())
+            call.wait_for(move || copy.to_docx())
         }
-        "html" | "htm" => Ok(document.to_html().into_bytes()),
+        "html" | "htm" => call.wait_for(move || copy.to_html().into_bytes()),
         "md" => {
-            let stem = path.file_stem().unwrap_or_default().display();
-            let name = |n: usize| format!("{stem}.figure-{}.svg", n + 1);
-            let file = |(n, picture): (usize, &Picture)| {
-                (path.with_file_name(name(n)), picture.to_svg().into_bytes())
-            };
-            beside.extend(document.pictures().enumerate().map(file));
-            Ok(document.to_markdown(name).into_bytes())
+            let path = path.to_owned();
+            let (text, figures) = call.wait_for(move || with_figures(&copy, &path))?;
+            *beside = figures;
+            Ok(text.into_bytes())
         }
         _ => fail("a document is saved as .docx, .html or .md"),
     }
+}
+
+/// The Markdown to be saved at `path`, and the files of its pictures.
+fn with_figures(document: &Document, path: &Path) -> (String, Files) {
+    let stem = path.file_stem().unwrap_or_default().display();
+    let name = |n: usize| format!("{stem}.figure-{}.svg", n + 1);
+    let file = |(n, picture): (usize, &Picture)| {
+        (path.with_file_name(name(n)), picture.to_svg().into_bytes())
+    };
+    (document.to_markdown(name), document.pictures().enumerate().map(file).collect())
 }
 
 fn note_missing_glyph(picture: &Picture, call: &Call) {

@@ -52,7 +52,7 @@ assert(!puzzle("213456780").solvable);
         Ok(json!({ "start": self.start().to_json(types)?, "goal": self.goal().to_json(types)? }))
     }
 
-    fn to_file(&self, extension: &str) -> Fallible<Option<String>> {
+    fn to_file(&self, extension: &str, _: &Types) -> Fallible<Option<String>> {
         let [start, goal] = [self.start(), self.goal()].map(|board| board.lines().join("\n"));
         Ok((extension == "txt").then(|| format!("{start}\n\n{goal}\n")))
     }
@@ -112,7 +112,7 @@ functions!(
     #[options(goal)]
     fn load_puzzles(call: &Call, path: Text, options: Options) -> Fallible<Array> {
         let goal = options.get_as::<AnyBoard>(&option::goal)?.map(|goal| goal.0);
-        let puzzles = call.load(&path, |text| boards::parse_list(text, goal))?;
+        let puzzles = call.load(&path, move |text| boards::parse_list(text, goal))?;
         Ok(puzzles.into_iter().map(Dynamic::from).collect())
     }
 
@@ -152,6 +152,11 @@ functions!(
             Ok(puzzles) => Ok(puzzles.into_iter().map(Dynamic::from).collect()),
             Err(Stop::Exhausted) => fail(format!(
                 "no {} board is {} moves from the goal",
+                goal.shape(),
+                depth.unwrap_or(0)
+            )),
+            Err(Stop::LocalMinimum) => fail(format!(
+                "no {} board was found that is {} moves from the goal: there are few or none\nchoose a smaller `depth`",
                 goal.shape(),
                 depth.unwrap_or(0)
             )),

@@ -39,6 +39,12 @@ impl Measures {
         }
     }
 
+    /// The same work, ended by the memory limit.
+    pub(crate) fn out_of_memory(self) -> Self {
+        let (limit, reason) = (Some(Limit::Memory), Limit::Memory.to_string());
+        Self { status: Status::Limit, limit, reason, ..self }
+    }
+
     pub(crate) fn with_path<P: Problem>(self, problem: &P, path: &Path<P>) -> Self {
         let cost = (self.status == Status::Solved).then(|| path.cost(problem));
         Self { steps: path.actions.len(), cost, ..self }

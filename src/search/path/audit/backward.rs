@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use super::survey::{Nearest, Scope, Survey, WALK};
-use crate::search::path::best_first::{Policy, best_first};
+use crate::search::path::best_first::{Policy, search_from};
 use crate::search::path::heuristic::{FromFn, Heuristic};
 use crate::search::path::problem::{Path, Problem};
 use crate::search::{Limits, Monitor, Searched, Stop};
@@ -104,6 +104,6 @@ impl<P: Problem> Sampler<'_, P> {
         });
         let mut monitor =
             Monitor::new(Limits { nodes: Some(NODES_PER_SAMPLE), ..Limits::default() }, &());
-        best_first(self.problem, start, &best_known, Policy::ASTAR, &mut monitor)
+        search_from(self.problem, start, &best_known, Policy::ASTAR, &mut monitor)
     }
 }

@@ -3,7 +3,7 @@
 //! A [`Tree`] holds every node that a search has made: its state, its cost g and its parent. A node
 //! is known by its [`NodeId`], which is its place in the order of making. To find the node of a
 //! state, the tree has one of two indexes: `Reached`, a hash table, or `Numbered`, an array for
-//! problems that number their states.
+//! problems that number their states. Under a limit on steps it also keeps `Steps`.
 //!
 //! A [`Frontier`] holds the ids of the nodes that wait for expansion, in order of f. It begins as
 //! an array of buckets, and becomes a `Ladder` queue when it meets a large or fractional cost.
@@ -19,6 +19,7 @@ mod ladder;
 mod numbered;
 mod on_path;
 mod reached;
+mod steps;
 mod tree;
 
 pub(super) use frontier::Frontier;

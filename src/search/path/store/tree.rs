@@ -2,6 +2,7 @@
 
 use super::numbered::Numbered;
 use super::reached::{Home, Reached, Slot};
+use super::steps::Steps;
 use crate::search::cost::Cost;
 use crate::search::hardware::{prefer_huge_pages, prefetch};
 use crate::search::monitor::Monitor;
@@ -52,7 +53,7 @@ pub(crate) struct Tree<'p, P: Problem, const TUNED: bool = false> {
     /// The action that led to each node but the root. Kept apart, so that a node has no padding.
     actions: Vec<P::Action>,
     /// Kept only under a limit on steps.
-    depths: Option<Vec<u32>>,
+    steps: Option<Steps>,
     hashed: Reached,
     /// For a problem that numbers its states, in place of `hashed`.
     numbered: Numbered,
@@ -80,7 +81,7 @@ impl<'p, P: Problem, const TUNED: bool> Tree<'p, P, TUNED> {
             problem,
             nodes: Vec::new(),
             actions: Vec::new(),
-            depths: monitor.limits.steps.map(|_| vec![0]),
+            steps: monitor.limits.steps.map(|_| Steps::new()),
             hashed: Reached::new(0),
             numbered: problem.numbered_states().map(Numbered::new).unwrap_or_default(),
             room: 0,
@@ -116,7 +117,45 @@ impl<'p, P: Problem, const TUNED: bool> Tree<'p, P, TUNED> {
     /// The number of steps to a node; 0 unless there is a limit on steps.
     #[inline(always)]
     pub(crate) fn depth(&self, id: NodeId) -> u32 {
-        self.depths.as_ref().map_or(0, |depths| depths[id as usize])
+        self.steps.as_ref().map_or(0, |steps| steps.depth(id))
+    }
+
+    /// From now on, a state keeps every node that no other beats in both cost and steps. The tree
+    /// must have only its root.
+    pub(crate) fn keep_alternatives(&mut self) {
+        if let Some(steps) = &mut self.steps {
+            steps.alternatives = Some(vec![None]);
+        }
+    }
+
+    /// Whether a new way to the state of `old`, by one step from `parent`, deserves a node. `beats`
+    /// says whether it is cheap enough to take the place of a given node.
+    #[inline(always)]
+    pub(crate) fn admits(
+        &mut self,
+        parent: NodeId,
+        old: NodeId,
+        beats: impl Fn(&Self, NodeId) -> bool,
+    ) -> bool {
+        let Some(steps) = &self.steps else { return beats(self, old) };
+        let (depth, old_depth) = (steps.depth(parent) + 1, steps.depth(old));
+        if steps.alternatives.is_some() {
+            return steps.chain(old).all(|old| depth < steps.depth(old) || beats(self, old));
+        }
+        let is_better = beats(self, old);
+        if let Some(steps) = &mut self.steps {
+            steps.dropped_shorter |= if is_better { old_depth < depth } else { depth < old_depth };
+        }
+        is_better
+    }
+
+    /// The least f at which the limit on steps may have hidden a path: one that begins with a way
+    /// that was dropped for a longer one. It is infinite if there can be no such path.
+    pub(crate) fn least_hidden(&self) -> f64 {
+        self.steps
+            .as_ref()
+            .filter(|steps| steps.dropped_shorter)
+            .map_or(f64::INFINITY, |steps| steps.least_cut)
     }
 
     /// Closes a node, puts its successors in `children`, and makes room to attach them all. A node
@@ -172,7 +211,11 @@ impl<'p, P: Problem, const TUNED: bool> Tree<'p, P, TUNED> {
     /// and the result is false.
     #[inline(always)]
     pub(crate) fn close(&mut self, id: NodeId, monitor: &mut Monitor) -> Searched<bool> {
-        if !TUNED && self.depths.is_some() && monitor.limits.steps == Some(self.depth(id).into()) {
+        if !TUNED
+            && let Some(steps) = &mut self.steps
+            && monitor.limits.steps == Some(steps.depth(id).into())
+        {
+            steps.least_cut = steps.least_cut.min(monitor.bound.unwrap_or(0.0));
             self.nodes[id as usize].link |= CLOSED;
             self.untried.beyond_steps = monitor.limits.steps;
             monitor.tell(Event::Discard(id as usize));
@@ -242,9 +285,11 @@ impl<'p, P: Problem, const TUNED: bool> Tree<'p, P, TUNED> {
         monitor: &mut Monitor,
     ) -> NodeId {
         let mut link = parent;
+        let keeps_old =
+            !TUNED && self.steps.as_ref().is_some_and(|steps| steps.alternatives.is_some());
         match (place.node, &mut monitor.counts.reached) {
             (Some(old), _) => {
-                self.nodes[old as usize].link |= CLOSED;
+                self.nodes[old as usize].link |= if keeps_old { 0 } else { CLOSED };
                 link |= self.node(old).link & EXPANDED;
             }
             (None, Some(reached)) => *reached += 1,
@@ -253,11 +298,30 @@ impl<'p, P: Problem, const TUNED: bool> Tree<'p, P, TUNED> {
         let id = self.nodes.len() as NodeId;
         self.nodes.push(Node { state, g, link });
         self.actions.push(action);
-        if !TUNED && let Some(depths) = &mut self.depths {
-            depths.push(depths[parent as usize] + 1);
+        if !TUNED && let Some(steps) = &mut self.steps {
+            steps.add(parent, place.node);
+        }
+        if keeps_old {
+            self.close_alternatives(id, monitor);
         }
         self.index(place, id);
         id
+    }
+
+    /// Closes the older nodes of a state that are neither cheaper nor nearer the root than `new`.
+    #[cold]
+    fn close_alternatives(&mut self, new: NodeId, monitor: &mut Monitor) {
+        let (g, depth) = (self.node(new).g, self.depth(new));
+        let Some(steps) = &mut self.steps else { return };
+        steps.prune(new, |old, old_depth| {
+            let node = &mut self.nodes[old as usize];
+            let is_useless = depth <= old_depth && !node.g.improves_on(g);
+            if is_useless {
+                node.link |= CLOSED;
+                monitor.tell(Event::Replace(old as usize));
+            }
+            is_useless
+        });
     }
 
     /// Tells an observer that a node has joined the frontier.
@@ -318,7 +382,8 @@ impl<'p, P: Problem, const TUNED: bool> Tree<'p, P, TUNED> {
             return Err(Stop::Limit(Limit::Memory));
         }
         let node_bytes = size_of::<Node<P>>() + size_of::<P::Action>() + Reached::BYTES_PER_NODE;
-        monitor.reserve((room - self.room) * (node_bytes + size_of::<NodeId>()))?;
+        let step_bytes = self.steps.as_ref().map_or(0, |_| Steps::BYTES_PER_NODE);
+        monitor.reserve((room - self.room) * (node_bytes + step_bytes + size_of::<NodeId>()))?;
         self.room = room;
         self.nodes.reserve_exact(room - self.nodes.len());
         self.actions.reserve_exact(room - self.actions.len());
