@@ -256,6 +256,12 @@ fn min_conflicts(queens: ?, options: Map) -> result;
 /// The row of each column's queen.
 fn to_array(queens: queens) -> Array;
 
+/// The attacking pairs, given the row of each column's queen.
+fn attack_score(rows: Array) -> int;
+
+/// A copy of the rows, with one random queen moved to a different row.
+fn next_position(rows: Array) -> Array;
+
 /// The problem of getting from one place to another in a graph, a scene or a grid. By default it goes from a graph's first vertex to its last, or between the ends that a scene or a grid has marked.
 fn route(map: ?) -> route;
 
@@ -403,6 +409,18 @@ fn landscape(definition: ?) -> landscape;
 /// The first position of a game for two players, from a map. `start` is a state, as in a `problem`, and the rest are functions of a state. `turn` gives 1 for the first player, or -1. `moves` gives an array. `play` also takes a move, and gives the next state. `outcome` gives `()` while the game goes on, and then a number, above 0 if the first player has won.
 fn game(definition: ?) -> position;
 
+/// Whether a state is a goal of a problem.
+fn is_goal(problem: problem, state: ?) -> bool;
+
+/// The result of a search of your own, which `print`, `report`, `draw`, `verify` and `compare` take. `path` is the states from the start on, or `()` for none; a step that is not legal is an error. The status is `"solved"` if the path ends at a goal, and else `"stuck"`. `details` may give another `status` and its `reason`; the `algorithm`, which is otherwise named for the `fn` that calls this; the `heuristic`; and `expanded`, `generated`, `reached`, `reopened`, `iterations`, `value` and `seconds`, which are otherwise `()`. Any other key becomes a property, and a column in `compare`.
+fn result(problem: problem, path: ?) -> result;
+
+/// The result of a search of your own, which `print`, `report`, `draw`, `verify` and `compare` take. `path` is the states from the start on, or `()` for none; a step that is not legal is an error. The status is `"solved"` if the path ends at a goal, and else `"stuck"`. `details` may give another `status` and its `reason`; the `algorithm`, which is otherwise named for the `fn` that calls this; the `heuristic`; and `expanded`, `generated`, `reached`, `reopened`, `iterations`, `value` and `seconds`, which are otherwise `()`. Any other key becomes a property, and a column in `compare`.
+fn result(problem: problem, path: ?, details: ?) -> result;
+
+/// A dict from each state that the start can reach to its least cost, the nearest first.
+fn distances(problem: problem) -> dict;
+
 /// An empty priority queue, for the frontier of uniform cost search or A*.
 fn heap() -> heap;
 
@@ -517,10 +535,10 @@ fn compare(subjects: ?, algorithms: ?, heuristics: ?) -> table;
 /// Runs each algorithm with each heuristic on each subject, `trials` times, and gives a table with a row for each run. An algorithm is built in, `configured`, or your own function of `(subject)` or `(subject, heuristic)` that returns a result. One that takes no heuristic, or has its own, runs once. A run's seed follows from its instance and trial, so the rows are the same on any number of threads. Options other than `trials`, `journal`, `seed` and `threads` go to the algorithms that take them.
 fn compare(subjects: ?, algorithms: ?, heuristics: ?, options: Map) -> table;
 
-/// A row for each group of runs; by default, for each algorithm and heuristic. It has `runs`, `solved`, and their `rate`, with its 95% Wilson interval from `rate_low` to `rate_high`. Over the solved runs alone come `mean_steps`, `median_steps`, the same for `cost`, `iterations`, `expanded`, `generated` and `seconds`, and the mean effective `branching` factor. Over the others come `mean_value_unsolved` and `median_value_unsolved`.
+/// A row for each group of runs; by default, for each algorithm and heuristic. It has `runs`, `solved`, and their `rate`, with its 95% Wilson interval from `rate_low` to `rate_high`. Over the solved runs alone come `mean_steps`, `median_steps`, the same for `cost`, `iterations`, `expanded`, `generated` and `seconds`, and the mean effective `branching` factor. Over the others come `mean_value_unsolved` and `median_value_unsolved`. A number that a search of your own gave to `result` gets a mean and a median too.
 fn summarize(table: table) -> table;
 
-/// A row for each group of runs; by default, for each algorithm and heuristic. It has `runs`, `solved`, and their `rate`, with its 95% Wilson interval from `rate_low` to `rate_high`. Over the solved runs alone come `mean_steps`, `median_steps`, the same for `cost`, `iterations`, `expanded`, `generated` and `seconds`, and the mean effective `branching` factor. Over the others come `mean_value_unsolved` and `median_value_unsolved`.
+/// A row for each group of runs; by default, for each algorithm and heuristic. It has `runs`, `solved`, and their `rate`, with its 95% Wilson interval from `rate_low` to `rate_high`. Over the solved runs alone come `mean_steps`, `median_steps`, the same for `cost`, `iterations`, `expanded`, `generated` and `seconds`, and the mean effective `branching` factor. Over the others come `mean_value_unsolved` and `median_value_unsolved`. A number that a search of your own gave to `result` gets a mean and a median too.
 fn summarize(table: table, by: ?) -> table;
 
 /// Checks an answer that any program made: an array of states from the start on, or of moves. It finds the first step that is not legal, or else whether any cheaper solution exists; every optimal answer passes. The options limit the search for a cheaper one.
@@ -576,6 +594,9 @@ fn shuffled(array: Array) -> Array;
 
 /// One item of an array, at random.
 fn choice(array: Array) -> ?;
+
+/// Any whole number at all. This is how a search that is given no `seed` draws one, so a search of your own can make the same choices as a built-in.
+fn random_int() -> int;
 
 /// The text of a file in any common encoding, with every line ending made `"\n"`.
 fn read_text(path: String) -> String;

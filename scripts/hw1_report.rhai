@@ -52,18 +52,19 @@ save(document([
     table(["Name", "E-mail address", "Share of the work"], members.map(|m| [m.name, m.email, m.share])),
 
     "## (b) Modules",
-    "The program is a Rhai script that runs on heurpad, a workbench for heuristic search written in Rust.",
-    table(["Module", "What it does"], [
-        ["scripts/hw1.rhai", "Picks the input, defines the third heuristic, runs the six searches and writes out.txt"],
-        ["src/search", "A* and steepest-descent hill climbing, each written once for any problem"],
-        ["src/domains/tiles", "Boards, moves, the test of solvability, and the first two heuristics"],
-        ["src/formats", "Reads the start and the goal, and lays out the report"],
-        ["src/jit", "Compiles the script's heuristic to machine code"],
-        ["src/script, src/cli", "Run the script from the command line"],
+    "The program is a Rhai script that runs on heurpad, a workbench for heuristic search written in Rust. " +
+        "The search algorithms and the first two heuristics are heurpad's: the script calls them, and does not implement them.",
+    table(["Module", "Whose", "What it does"], [
+        ["scripts/hw1.rhai", "The script's", "Picks the input, defines the third heuristic, calls the six searches and writes out.txt"],
+        ["src/search", "heurpad's", "A* and steepest-descent hill climbing, each written once for any problem"],
+        ["src/domains/tiles", "heurpad's", "Boards, moves, the test of solvability, and the first two heuristics"],
+        ["src/formats", "heurpad's", "Reads the start and the goal, and lays out the report"],
+        ["src/jit", "heurpad's", "Compiles the script's heuristic to machine code"],
+        ["src/script, src/cli", "heurpad's", "Run the script from the command line"],
     ]),
 
     "## (c) Building and running",
-    "With Rust 1.95 or later, in the project's folder:\n\n    make\n    ./hw1",
+    "The script needs heurpad, which is built with Rust 1.95 or later. In the project's folder:\n\n    make\n    ./hw1",
     "The program reads the start and the goal from `in.txt`, writes `out.txt`, and prints the same report. " +
         "`./hw1 > file.txt` keeps what it prints.",
 
@@ -89,7 +90,9 @@ save(document([
     "2. P. Hart, N. Nilsson and B. Raphael. A formal basis for the heuristic determination of minimum cost paths. " +
         "*IEEE Transactions on Systems Science and Cybernetics* 4(2), 1968.\n" +
     "3. O. Hansson, A. Mayer and M. Yung. Criticizing solutions to relaxed models yields powerful admissible heuristics. " +
-        "*Information Sciences* 63(3), 1992.",
+        "*Information Sciences* 63(3), 1992.\n" +
+    "4. Reused code: heurpad, under the MIT licence. Every module that part (b) marks as heurpad's is used unchanged, " +
+        "and the script is based on its example `hw1.rhai`.",
 ]), "hw1_report.docx");
 
 print("\nThe report is in hw1_report.docx.");

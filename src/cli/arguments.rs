@@ -60,7 +60,7 @@ fn command() -> Command {
                 .help("Stay at the prompt after the script"),
         )
         .arg(
-            option("init", "DIR", "Write the example scripts and their data into DIR")
+            option("init", "DIR", "Write the example scripts, their data and a Makefile into DIR")
                 .value_parser(value_parser!(PathBuf))
                 .conflicts_with_all(["file", "code", "interactive"]),
         )

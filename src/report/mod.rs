@@ -27,6 +27,6 @@ mod table;
 pub(crate) use document::markdown_table;
 pub(crate) use escape::visible;
 pub(crate) use picture::{Picture, Point};
-pub(crate) use runs::{RUN_COLUMNS, table_of_runs};
+pub(crate) use runs::{RUN_COLUMNS, RunRow, extra_columns, shown_as_runs, table_of_runs};
 pub(crate) use summary::summarize;
 pub(crate) use table::{Cell, Table, View, rounded};

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::runs::extra_columns;
 use super::table::{Cell, Table, View, roughly, rounded};
 
 const STATUSES: [&str; 4] = ["solved", "unsolvable", "stuck", "limit"];
@@ -18,8 +19,17 @@ type Row<'a> = &'a [Cell];
 /// whether a run was solved.
 pub(crate) fn summarize(runs: &Table, by: &[usize], status: usize) -> Result<Table, String> {
     let is_work = |name: &&str| runs.column(name).is_none_or(|column| !by.contains(&column));
-    let work: Vec<&str> = WORK.into_iter().filter(is_work).collect();
+    let mut work: Vec<&str> = WORK.into_iter().filter(is_work).collect();
     check(runs, &work, status)?;
+    let has_only_numbers = |name: &&str| {
+        let mut cells = runs
+            .column(name)
+            .into_iter()
+            .flat_map(|column| runs.rows.iter().map(move |row| &row[column]));
+        cells.all(|cell| !matches!(cell, Cell::Text(_) | Cell::Bool(_)))
+    };
+    let extras = extra_columns(&runs.headers).unwrap_or_default().iter().map(String::as_str);
+    work.extend(extras.filter(is_work).filter(has_only_numbers));
     let mut headers: Vec<String> = by.iter().map(|&column| runs.headers[column].clone()).collect();
     headers.extend(["runs", "solved", "rate", "rate_low", "rate_high"].map(String::from));
     for name in work.iter().chain(&["value_unsolved"]) {

@@ -34,7 +34,12 @@ fn reference(catalog: &Catalog) -> String {
     let link = |title: &str| {
         format!("[{title}](#{})", title.to_lowercase().replace(' ', "-").replace('\'', ""))
     };
-    let titles = topics.iter().map(|topic| topic[0].topic).chain(["Types", "Options", "Constants"]);
+    let titles = topics.iter().map(|topic| topic[0].topic).chain([
+        "Rhai's own functions",
+        "Types",
+        "Options",
+        "Constants",
+    ]);
     page += &titles.map(link).collect::<Vec<_>>().join(" · ");
     page += "\n";
     for topic in topics {
@@ -51,6 +56,8 @@ fn reference(catalog: &Catalog) -> String {
                 write!(page, "\n### `{function}`\n\n{prose}{options}\n\n```rhai\n{example}```\n");
         }
     }
+    page += "\n";
+    page += include_str!("help/rhai_functions.md");
     page += "\n## Types\n";
     for info in &catalog.types.0 {
         let (prose, example) = split_doc(info.doc);
@@ -116,9 +123,14 @@ fn definitions(catalog: &Catalog) -> String {
     file
 }
 
+/// The text of `heurpad.d.rhai`.
+pub(crate) fn editor_definitions() -> String {
+    definitions(&catalog())
+}
+
 pub fn assert_pages_are_current() {
     for (name, text) in
-        [("reference.md", reference(&catalog())), ("heurpad.d.rhai", definitions(&catalog()))]
+        [("reference.md", reference(&catalog())), ("heurpad.d.rhai", editor_definitions())]
     {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(name);
         if std::env::var_os("UPDATE_DOCS").is_some() {

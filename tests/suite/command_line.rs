@@ -63,6 +63,23 @@ fn init_writes_the_examples_and_overwrites_nothing() {
     assert!(folder.run(&["course/scripts/hw1.rhai"]).out.starts_with("Input: the bundled"));
 }
 
+#[cfg(unix)]
+#[test]
+fn init_writes_what_runs_the_first_assignment_and_what_editors_need() {
+    let folder = Folder::new();
+    folder.run(&["--init", "."]);
+    // These are the Makefile's own commands, since the tests must not need `make`.
+    let makefile = folder.read("Makefile");
+    let recipe = makefile.split("hw1:\n").nth(1).unwrap().split("\n\n").next().unwrap();
+    let ran = folder
+        .process("sh")
+        .args(["-ec", &format!("{recipe}\n./hw1 data/unsolvable.txt")])
+        .output()
+        .unwrap();
+    assert!(ran.status.success() && folder.read("out.txt").contains("Unable to find a solution"));
+    assert!(folder.read("heurpad.d.rhai").contains("fn astar("));
+}
+
 #[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let folder = Folder::new();

@@ -161,3 +161,35 @@ fn a_journal_knows_a_container_by_its_contents() {
     assert!(run(0).contains("1 of the 1 runs came from the journal"));
     assert!(run(1).contains("or a value that it uses, has changed"));
 }
+
+#[test]
+fn sets_have_unions_intersections_and_differences() {
+    let code = "let a = set([3, 1, 2]); let b = set([4, 2, 3]); let all = [a | b, a & b, a - b, a | a]; b.clear(); all + [b]";
+    assert_eq!(eval(code), "[set(3, 1, 2, 4), set(3, 2), set(1), set(3, 1, 2), set()]");
+}
+
+#[test]
+fn a_constant_dict_serves_as_a_memo() {
+    let code = "const MEMO = dict();
+        fn fib(n) { if n !in global::MEMO { global::MEMO[n] = if n < 2 { n } else { fib(n - 1) + fib(n - 2) }; } global::MEMO[n] }
+        [fib(50), MEMO.len]";
+    assert_eq!(eval(code), "[12586269025, 51]");
+}
+
+#[test]
+fn pythons_ways_get_their_equivalents() {
+    for (code, advice) in [
+        ("[0] * 3", "filled(n, value)"),
+        ("let q = queue(); while q {}", "is_empty()"),
+        ("queue().append(1)", "q.push(item)"),
+        ("queue([1])[0]", "a queue has no indexes"),
+        ("dict().pop(1)", "d.remove(key)"),
+        ("choice(set([1]))", "to_array()"),
+        ("let m = #{}; m[[1, 2]] = 1;", "use a `dict()`"),
+        ("let (a, b) = [1, 2];", "cannot unpack"),
+        ("[1, 2][1..]", "extract"),
+        ("[2, 1].sort(|x| -x)", "sorted(array, |x| ...)"),
+    ] {
+        fails(code, advice);
+    }
+}

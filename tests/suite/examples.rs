@@ -41,6 +41,24 @@ fn hw1_prefers_its_argument_then_in_txt_and_writes_the_report() {
 }
 
 #[test]
+fn hw1_from_scratch_writes_the_same_report() {
+    let folder = Folder::new();
+    folder.write("spiral.txt", "2 8 3\n1 6 4\n7 x 5\n\n1 2 3\n8 x 4\n7 6 5\n");
+    let [bundled, unsolvable] = ["data/in.txt", "data/unsolvable.txt"]
+        .map(|name| in_repository(name).display().to_string());
+    for (input, seed) in [(&bundled[..], "0"), (&unsolvable, "0"), ("spiral.txt", "3")] {
+        let [built_in, own] = ["hw1.rhai", "hw1_from_scratch.rhai"].map(|name| {
+            let ran = folder.run(&["--seed", seed, &script(name), input]);
+            assert_eq!(ran.status, Some(0), "{}", ran.err);
+            let report = folder.read("out.txt");
+            std::fs::remove_file(folder.path("out.txt")).unwrap();
+            report
+        });
+        assert_eq!(own, built_in, "{input}");
+    }
+}
+
+#[test]
 fn a_failed_hw1_leaves_the_earlier_report() {
     let folder = Folder::new();
     folder.write("out.txt", "earlier");

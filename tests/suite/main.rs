@@ -32,6 +32,7 @@ mod lookahead;
 mod optimality;
 mod optimising;
 mod own_rules;
+mod own_searches;
 mod patterns;
 mod pictures;
 mod queens;

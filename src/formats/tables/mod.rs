@@ -32,10 +32,21 @@ pub(crate) fn parse(text: &str, extension: &str) -> Parsed<Sheet> {
         // Of a run that was done again, the last line counts.
         records.sort_by_key(|record| (record.run, std::cmp::Reverse(record.line)));
         records.dedup_by_key(|record| record.run);
-        saved::of_objects(records.into_iter().map(|record| record.fields.into()).collect())
+        let sheet =
+            saved::of_objects(records.into_iter().map(|record| record.fields.into()).collect());
+        sheet.map(with_seconds_last)
     } else if extension == "json" || (start.starts_with(['{', '[']) && extension != "csv") {
         saved::parse(text)
     } else {
         delimited::parse(text, extension != "csv")
     }
+}
+
+/// A journal has a run's extra figures after its time, and `compare`'s table has them before.
+fn with_seconds_last(mut sheet: Sheet) -> Sheet {
+    if let Some(place) = sheet.headers.iter().position(|header| header == "seconds") {
+        sheet.headers[place..].rotate_left(1);
+        sheet.rows.iter_mut().for_each(|row| row[place..].rotate_left(1));
+    }
+    sheet
 }

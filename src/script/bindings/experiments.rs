@@ -79,7 +79,8 @@ functions!(
     /// and their `rate`, with its 95% Wilson interval from `rate_low` to `rate_high`. Over the solved runs
     /// alone come `mean_steps`, `median_steps`, the same for `cost`, `iterations`, `expanded`, `generated`
     /// and `seconds`, and the mean effective `branching` factor. Over the others come
-    /// `mean_value_unsolved` and `median_value_unsolved`.
+    /// `mean_value_unsolved` and `median_value_unsolved`. A number that a search of your own gave to
+    /// `result` gets a mean and a median too.
     /// ```
     /// let t = compare(random_puzzles(3, 3, 20, #{ depth: 12 }), astar, [misplaced, manhattan]);
     /// let s = summarize(t);

@@ -29,6 +29,7 @@ mod routes;
 mod scenes;
 mod solve;
 mod user_defined;
+mod user_search;
 mod verify;
 
 mod tables;
@@ -54,6 +55,7 @@ const TOPICS: &[(&str, Register)] = &[
     ("Navigation", grids::register),
     ("Games", games::register),
     ("Problems of one's own", user_defined::register),
+    ("Algorithms of one's own", user_search::register),
     ("Containers", containers::register),
     ("Arrays and numbers", arrays::register),
     ("Experiments", experiments::register),

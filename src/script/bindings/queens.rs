@@ -20,6 +20,7 @@ use crate::script::solving::{
 pub(super) fn register(registry: &mut Registry) {
     register_subject::<Queens>(registry);
     registry.functions(bindings());
+    plain::register(registry);
     registry.syntax(|engine, _| {
         engine.register_iterator::<Queens>();
         engine.register_indexer_get(|queens: &mut Queens, column: i64| -> Fallible<i64> {
@@ -228,3 +229,34 @@ functions!(
         Ok(queens.rows().iter().map(|&row| count(row)).collect())
     }
 );
+
+/// The same functions for a plain array of rows.
+mod plain {
+    use rhai::Array;
+
+    use super::queens;
+    use crate::script::interface::{Call, List, Registry, functions};
+    use crate::script::runtime::Fallible;
+
+    pub(super) fn register(registry: &mut Registry) {
+        registry.functions(bindings());
+    }
+
+    functions!(
+        /// The attacking pairs, given the row of each column's queen.
+        /// ```
+        /// assert_eq(attack_score([4, 5, 6, 3, 4, 5, 6, 5]), 17);
+        /// ```
+        fn attack_score(call: &Call, rows: List) -> Fallible<u64> {
+            super::attack_score(call, queens(call, rows)?)
+        }
+
+        /// A copy of the rows, with one random queen moved to a different row.
+        /// ```
+        /// assert_eq(sum(next_position([0, 0])), 1);
+        /// ```
+        fn next_position(call: &Call, rows: List) -> Fallible<Array> {
+            super::to_array(call, super::next_position(call, queens(call, rows)?)?)
+        }
+    );
+}

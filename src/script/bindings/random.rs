@@ -10,6 +10,7 @@ use crate::search::Rng;
 
 pub(super) fn register(registry: &mut Registry) {
     registry.functions(bindings());
+    unbounded::register(registry);
 }
 
 functions!(
@@ -65,3 +66,28 @@ functions!(
         chosen.map_or_else(|| fail("an empty array has nothing to choose"), Ok)
     }
 );
+
+mod unbounded {
+    use rand::RngExt;
+
+    use crate::script::interface::{Call, Registry, functions};
+
+    pub(super) fn register(registry: &mut Registry) {
+        registry.functions(bindings());
+    }
+
+    functions!(
+        /// Any whole number at all. This is how a search that is given no `seed` draws one, so a search
+        /// of your own can make the same choices as a built-in.
+        /// ```
+        /// let start = random_queens(8);
+        /// seed(1);
+        /// let first = first_choice(start);
+        /// seed(1);
+        /// assert_eq(first_choice(start, #{ seed: random_int() }), first);
+        /// ```
+        fn random_int(call: &Call) -> i64 {
+            call.session.rng.borrow_mut().random::<u64>() as i64
+        }
+    );
+}

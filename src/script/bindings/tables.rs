@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 
 use crate::formats::tables::{self, Sheet};
 use crate::formats::{files, json};
-use crate::report::{RUN_COLUMNS, Table, View, markdown_table, table_of_runs};
+use crate::report::{Table, View, extra_columns, markdown_table, shown_as_runs};
 use crate::script::interface::{Call, List, Registry, Text, functions, index};
 use crate::script::runtime::{
     Fallible, Property, Types, Value, count, did_you_mean, fail, property,
@@ -134,8 +134,8 @@ fn sheet(table: &Table, keep: impl Fn(&String) -> bool) -> Sheet {
 
 fn of_sheet(Sheet { headers, rows, view }: Sheet) -> Table {
     let rows = rows.iter().map(|row| row.iter().map(json_cell).collect()).collect();
-    if headers == RUN_COLUMNS {
-        return table_of_runs(rows);
+    if extra_columns(&headers).is_some() {
+        return shown_as_runs(headers, rows);
     }
     let view = View {
         unprinted: serde_json::from_value(view["unprinted"].clone()).unwrap_or_default(),

@@ -41,6 +41,7 @@ const FOREIGN: &[(&[&str], &str)] = &[
     (&["items"], "write `for key in d.keys()`, and read `d[key]`"),
     (&["list", "tuple"], "write `x.to_array()`; an array serves as a tuple too"),
     (&["frozenset"], "a sorted array serves as a set inside a state: write `sorted(array)`"),
+    (&["union", "intersection", "difference"], "write `a | b`, `a & b` or `a - b`"),
     (&["discard"], "write `s.remove(x)`"),
     (&["any"], "write `array.some(|x| ...)`"),
     (&["extend"], "write `array += other`"),
@@ -140,7 +141,12 @@ impl Known<'_> {
             types.split(", ").filter(|t| !t.is_empty()).map(plain_type_name).collect();
         let given = types.join(", ");
         if name.starts_with("anon$") {
-            return "the closure was called with the wrong number of arguments".to_owned();
+            let advice = if types.len() == 2 {
+                "\nif it is a key to sort by, write `sorted(array, |x| ...)`"
+            } else {
+                ""
+            };
+            return format!("the closure was called with the wrong number of arguments{advice}");
         }
         if name.starts_with("index$") {
             return self.no_index(types.first().unwrap_or(&""), types.get(1).unwrap_or(&""));
@@ -149,7 +155,15 @@ impl Known<'_> {
             let advice = if types.contains(&"()") {
                 "\n`()` is the empty value: a failed search's `steps`, say, or an `if` without `else`"
             } else {
-                ""
+                match (name, types.first()) {
+                    ("*", Some(&"array")) => {
+                        "\nfor `n` copies of a value, write `filled(n, value)`"
+                    }
+                    ("*", Some(&"string")) => {
+                        "\nto repeat a string, write `join(filled(n, text), \"\")`"
+                    }
+                    _ => "",
+                }
             };
             return format!("`{name}` does not work on {}{advice}", types.join(" and "));
         }
@@ -196,6 +210,22 @@ impl Known<'_> {
             _ if types.first() == Some(&"set") && matches!(name, "push" | "append") => {
                 "\nwrite `s.add(item)`"
             }
+            _ if name == "append" && types.first() == Some(&"queue") => "\nwrite `q.push(item)`",
+            _ if name == "pop" && types.first() == Some(&"dict") => "\nwrite `d.remove(key)`",
+            _ if name == "dict" => "\nmake an empty one, and fill it with `d[key] = value`",
+            _ if name == "sorted" => "\nfor the greatest first, write `reversed(sorted(items))`",
+            _ if name == "sum" => {
+                "\nto add up a function's values, write `sum(items.map(|x| ...))`"
+            }
+            _ if name == "int" && types == ["string"] => "\nwrite `parse_int(text)`",
+            _ if matches!(types.first(), Some(&("range" | "set" | "queue" | "heap" | "dict")))
+                && !matches!(
+                    name,
+                    "range" | "print" | "push" | "pop" | "add" | "remove" | "get"
+                ) =>
+            {
+                "\nif it takes an array, make one with `to_array()`"
+            }
             _ if name == "append" => "\nto add one item, write `array.push(item)`",
 
             _ if name == "range" => "\nwrite `0..n`",
@@ -212,6 +242,9 @@ impl Known<'_> {
             }
             Some(_) if index == "float" => {
                 "an index must be an int, not a float\nconvert with `x.to_int()`".to_owned()
+            }
+            _ if ["heap", "queue", "set"].contains(&container) => {
+                format!("a {container} has no indexes\n`to_array()` gives its items in order")
             }
             _ => format!("a value of type {container} cannot be indexed by {index}"),
         }

@@ -96,7 +96,10 @@ pub(super) fn explain(error: &ParseErrorType, spot: &mut Option<Spot>) -> String
             move_to(open.start);
             format!("this `{}` is never closed", open.text)
         }
-        _ if here == "else" => {
+        _ if previous == "let" && matches!(here, "(" | "[") => {
+    "`let` declares one variable, and cannot unpack\nwrite `let a = pair[0]; let b = pair[1];`".to_owned()
+}
+_ if here == "else" => {
             "this `else` follows no `if`\nat the prompt, write `} else {` on one line".to_owned()
         }
         _ if previous == "f" && here.starts_with('"') => {

@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 
 use super::fingerprint::fingerprint;
 use super::plan::Plan;
-use super::rows::{Row, cells};
+use super::rows::{PLACE, Row, cells};
 use crate::formats::journal::{self, Contents, Fields, Journal, LIMIT_KEY, Record};
 use crate::report::RUN_COLUMNS;
 use crate::script::interface::Call;
@@ -87,9 +87,13 @@ impl<'a> CompletedRuns<'a> {
         for record in contents.rows {
             let cells = RUN_COLUMNS.iter().map(|&name| record.fields.get(name).map(json_cell));
             let fits = |row: &Row| {
-                record.run < plan.len() && plan.row(record.run, row[3..].to_vec()) == *row
+                let measures = Row { cells: row.cells[PLACE..].to_vec(), extras: Vec::new() };
+                record.run < plan.len() && plan.row(record.run, measures).cells == row.cells
             };
-            let row = cells.collect::<Option<Row>>().filter(fits);
+            let extras =
+                record.fields.iter().filter(|(name, _)| !RUN_COLUMNS.contains(&name.as_str()));
+            let extras = extras.map(|(name, json)| (name.clone(), json_cell(json))).collect();
+            let row = cells.collect::<Option<_>>().map(|cells| Row { cells, extras }).filter(fits);
             let row = row.ok_or_else(|| record.damaged().in_file(file)).or_fail()?;
             doubtful.extend(may_be_out_of_memory(&record, plan).then_some(record.line));
             if record.limit.as_deref() != Some(Limit::Memory.name()) {
@@ -128,9 +132,18 @@ impl<'a> CompletedRuns<'a> {
     }
 
     pub(crate) fn enter(&mut self, run: usize, plan: &Plan, measures: &Measures) -> Fallible<()> {
-        let limit = measures.limit.map(|limit| limit.name().to_owned());
+        let is_own_limit = measures.own_figures.is_some() && measures.status == Status::Limit;
+        let limit = measures
+            .limit
+            .map(|limit| limit.name().to_owned())
+            .or(is_own_limit.then(|| "own".to_owned()));
         let row = Finished { row: plan.row(run, cells(measures)), limit };
         if let Some(journal) = &mut self.journal {
+            if row.row.extras.iter().any(|(name, _)| name == LIMIT_KEY) {
+                return fail(format!(
+                    "a journal cannot keep a result's `{LIMIT_KEY}`, since it uses that name itself\ngive `result` another, such as `depth_limit`"
+                ));
+            }
             journal.append(run, &fields(&row)).or_fail()?;
         }
         self.rows[run] = Some(row);
@@ -153,7 +166,12 @@ impl Drop for CompletedRuns<'_> {
 }
 
 fn fields(Finished { row, limit }: &Finished) -> Fields {
-    let cells = RUN_COLUMNS.iter().zip(row).map(|(&name, cell)| (name.to_owned(), cell_json(cell)));
+    let extras = row.extras.iter().map(|(name, cell)| (name.as_str(), cell));
+    let cells = RUN_COLUMNS
+        .into_iter()
+        .zip(&row.cells)
+        .chain(extras)
+        .map(|(name, cell)| (name.to_owned(), cell_json(cell)));
     cells.chain(limit.as_deref().map(|limit| (LIMIT_KEY.to_owned(), limit.into()))).collect()
 }
 

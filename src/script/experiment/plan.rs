@@ -1,10 +1,12 @@
 //! The runs of an experiment, in their fixed order: by instance, then trial, then method.
 
+use std::time::Instant;
+
 use rhai::{Array, EvalAltResult};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::methods::Method;
-use super::rows::Row;
+use super::rows::{Row, measures_of};
 use crate::report::Cell;
 use crate::script::interface::Call;
 use crate::script::runtime::{Fallible, Shard, context};
@@ -51,8 +53,11 @@ impl Plan {
     pub(crate) fn run(&self, run: usize, call: &Call) -> Fallible<Measures> {
         let Place { instance, method, .. } = self.place(run);
         let subject = self.subjects[instance].flatten_clone();
+        let started = Instant::now();
         let found = self.methods[method].search.run(subject, self.seed_of(run), call);
-        found.map(|found| Measures::clone(&found)).map_err(|error| self.blame(run, error))
+        found
+            .map(|found| measures_of(&found, started.elapsed().as_secs_f64(), call.types()))
+            .map_err(|error| self.blame(run, error))
     }
 
     pub(crate) fn blame(&self, run: usize, error: Box<EvalAltResult>) -> Box<EvalAltResult> {
@@ -68,10 +73,11 @@ impl Plan {
         let Place { instance, trial, method } = self.place(run);
         let method = &self.methods[method];
         if let Some(label) = &method.heuristic_label {
-            measures[0] = Cell::Text(label.clone());
+            measures.cells[0] = Cell::Text(label.clone());
         }
         let place = [instance, trial].map(|n| Cell::Whole(n as i64));
         let label = Cell::Text(method.algorithm_label.clone());
-        place.into_iter().chain([label]).chain(measures).collect()
+        measures.cells.splice(..0, place.into_iter().chain([label]));
+        measures
     }
 }

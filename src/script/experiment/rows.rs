@@ -1,17 +1,35 @@
 //! A run as a row of a table.
 
-use crate::report::Cell;
-use crate::script::runtime::INF;
-use crate::script::solving::Measures;
+use crate::report::{Cell, RUN_COLUMNS, RunRow};
+use crate::script::runtime::{INF, Types, real_of, value_cell};
+use crate::script::solving::{Measures, Run};
 
-pub(super) type Row = Vec<Cell>;
+pub(super) type Row = RunRow;
+
+/// The columns before `heuristic`, which the plan fills.
+pub(super) const PLACE: usize = 3;
+
+/// A run's measures, with what a search of one's own reported. Its call took `seconds`.
+pub(super) fn measures_of(run: &Run, seconds: f64, types: &Types) -> Measures {
+    let measures = Measures::clone(run);
+    let Some(reported) = &run.reported else { return measures };
+    let counts = ["iterations", "value", "expanded", "generated"]
+        .map(|name| (name.to_owned(), value_cell(&reported.figure(name), types)));
+    let extras =
+        reported.extras.iter().map(|(name, value)| (name.to_string(), value_cell(value, types)));
+    Measures {
+        seconds: real_of(&reported.figure("seconds")).unwrap_or(seconds),
+        own_figures: Some(counts.into_iter().chain(extras).collect()),
+        ..measures
+    }
+}
 
 /// The cells from `heuristic` on.
 pub(super) fn cells(run: &Measures) -> Row {
     let whole = |n: Option<u64>| n.map_or(Cell::Empty, |n| Cell::Whole(n as i64));
     let number = |x: Option<f64>| x.map_or(Cell::Empty, Cell::of_number);
     let count = |n: u64| whole((!run.counts_vary).then_some(n));
-    vec![
+    let cells = vec![
         run.heuristic.clone().map_or(Cell::Empty, Cell::Text),
         Cell::Text(run.status.name().to_owned()),
         whole(run.cost.map(|_| run.steps as u64)),
@@ -23,5 +41,13 @@ pub(super) fn cells(run: &Measures) -> Row {
         count(run.counts.expanded),
         count(run.counts.generated),
         Cell::Real(run.seconds),
-    ]
+    ];
+    let mut row = Row { cells, extras: Vec::new() };
+    for (name, cell) in run.own_figures.iter().flatten().cloned() {
+        match RUN_COLUMNS[PLACE..].iter().position(|&column| column == name) {
+            Some(place) => row.cells[place] = cell,
+            None => row.extras.push((name, cell)),
+        }
+    }
+    row
 }

@@ -203,7 +203,11 @@ pub(crate) fn standard_signatures(name: &str, engine: &Engine) -> Vec<String> {
     ];
     let signature = |function: FuncInfo| {
         let info = &function.metadata.params_info;
-        (function.metadata.name == name && info.len() == function.metadata.num_params)
+        // Ours have no return type here, and the catalog describes them.
+        let is_ours = info.is_empty()
+            && function.metadata.return_type.is_empty()
+            && function.metadata.comments.is_empty();
+        (function.metadata.name == name && info.len() == function.metadata.num_params && !is_ours)
             .then_some(())?;
         let kinds: Vec<&str> = info.iter().map(|parameter| parameter_type(parameter)).collect();
         kinds

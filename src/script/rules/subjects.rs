@@ -14,11 +14,13 @@ use super::heuristic::Largest;
 use super::landscape::{self, ByMoves, RunningLandscape};
 use super::problem::{self, RunningProblem};
 use crate::jit::Runner;
+use crate::script::containers::Dict;
 use crate::script::interface::{Call, Key};
 use crate::script::runtime::{Fallible, context, fail};
 use crate::script::solving::{
     AuditJob, Check, Dominance, Heuristic, LocalJob, LocalMethod, LocalSubject, Measures, PathJob,
-    PathMethod, PathSubject, Reuse, Run, Task, follow, rules_generator, steps_from,
+    PathMethod, PathSubject, Reported, Reuse, Run, Task, checked_result, distances, follow,
+    is_goal, rules_generator, steps_from,
 };
 use crate::search::path::{Heuristic as _, Problem};
 use crate::search::{Searched, Supervisor};
@@ -218,6 +220,18 @@ impl PathSubject for ScriptProblem {
 
     fn follow(&self, answer: &[Dynamic], call: &Call) -> Fallible<Result<f64, String>> {
         follow(&self.during(call), answer, call)
+    }
+
+    fn has_goal(&self, state: &Dynamic, call: &Call) -> Fallible<bool> {
+        is_goal(&self.during(call), state, call)
+    }
+
+    fn distances(&self, call: &Call) -> Fallible<Dict> {
+        distances(&self.during(call), call)
+    }
+
+    fn result(&self, path: Option<&[Dynamic]>, reported: Reported, call: &Call) -> Fallible<Run> {
+        checked_result(&self.during(call), path, reported, call)
     }
 }
 

@@ -25,6 +25,7 @@ mod seeds;
 mod spec;
 mod subject;
 mod task;
+mod user_search;
 mod verify;
 
 pub(super) use audit::AuditJob;
@@ -40,8 +41,8 @@ pub(super) use path::{PathJob, PathMethod};
 pub(super) use position::{AnyPosition, Match, Played, Position};
 pub(super) use repair::{MinConflicts, repair_queens};
 pub(super) use results::{
-    Analysis, Check, Dominance, Measures, Order, Run, Step, Story, Trace, Trail, Verdict, Visited,
-    label,
+    Analysis, Check, Dominance, Measures, Order, Reported, Run, Step, Story, Trace, Trail, Verdict,
+    Visited, label,
 };
 pub(super) use seeds::{rules_generator, seed_of, with_seed};
 pub(super) use subject::{
@@ -49,4 +50,5 @@ pub(super) use subject::{
     identity_of, register_subject,
 };
 pub(super) use task::{Reuse, Task, needs_script};
+pub(super) use user_search::{checked_result, distances, is_goal};
 pub(super) use verify::follow;

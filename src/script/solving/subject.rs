@@ -9,9 +9,11 @@ use super::job::Job;
 use super::local::{LocalJob, LocalMethod};
 use super::path::{PathJob, PathMethod};
 use super::repair::{self, MinConflicts};
-use super::results::{Check, Dominance, Run};
+use super::results::{Check, Dominance, Reported, Run};
 use super::task::{Reuse, Task};
+use super::user_search::{checked_result, distances, is_goal};
 use super::verify::follow;
+use crate::script::containers::Dict;
 use crate::script::interface::{Argument, Call, Options, Registry};
 use crate::script::runtime::{Fallible, Types, Value, fail};
 
@@ -64,6 +66,13 @@ pub(crate) trait PathSubject: LocalSubject {
 
     /// The cost of an answer, or why it is no solution.
     fn follow(&self, answer: &[Dynamic], call: &Call) -> Fallible<Result<f64, String>>;
+
+    fn has_goal(&self, state: &Dynamic, call: &Call) -> Fallible<bool>;
+
+    fn distances(&self, call: &Call) -> Fallible<Dict>;
+
+    /// The result of a search of one's own. `path` is `None` if it found none.
+    fn result(&self, path: Option<&[Dynamic]>, reported: Reported, call: &Call) -> Fallible<Run>;
 }
 
 impl<D: Domain + Clone + Send + Sync + 'static> LocalSubject for D {
@@ -99,6 +108,18 @@ impl<D: Domain + Clone + Send + Sync + 'static> PathSubject for D {
 
     fn follow(&self, answer: &[Dynamic], call: &Call) -> Fallible<Result<f64, String>> {
         follow(self, answer, call)
+    }
+
+    fn has_goal(&self, state: &Dynamic, call: &Call) -> Fallible<bool> {
+        is_goal(self, state, call)
+    }
+
+    fn distances(&self, call: &Call) -> Fallible<Dict> {
+        distances(self, call)
+    }
+
+    fn result(&self, path: Option<&[Dynamic]>, reported: Reported, call: &Call) -> Fallible<Run> {
+        checked_result(self, path, reported, call)
     }
 }
 

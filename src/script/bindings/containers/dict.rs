@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use rhai::{Array, Dynamic, Engine, EvalAltResult, NativeCallContext, Position};
+use rhai::{Array, Dynamic, Engine, EvalAltResult, FuncRegistration, NativeCallContext, Position};
 use serde_json::{Value as Json, json};
 
 use super::set::key_cursor;
@@ -154,7 +154,8 @@ fn indexing(engine: &mut Engine, session: &Rc<Session>) {
             }
         }
     };
-    engine.register_indexer_set(write);
+    // A constant always means the same dict, whose entries may change, as those of a constant set do.
+    FuncRegistration::new_index_setter().with_purity(true).register_into_engine(engine, write);
 }
 
 functions!(

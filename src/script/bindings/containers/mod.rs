@@ -135,6 +135,7 @@ fn register_container<C: Container>(registry: &mut Registry) {
     registry.value::<Shared<C>>();
     registry.syntax(|engine, session| {
         engine.register_fn("is_empty", |it: &mut Shared<C>| it.read().len() == 0);
+        engine.register_fn("clear", |it: &mut Shared<C>| drop(it.change(std::mem::take)));
         for (operator, if_equal) in [("==", true), ("!=", false)] {
             let session = Rc::clone(session);
             engine.register_fn(

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rhai::{Array, Dynamic, NativeCallContext};
+use rhai::{Array, Dynamic, Engine, NativeCallContext};
 
 use super::{Container, Cursor, register_container};
 use crate::script::bindings::items::Items;
@@ -13,6 +13,7 @@ use crate::script::runtime::{Fallible, Session};
 pub(super) fn register(registry: &mut Registry) {
     register_container::<OrderedMap<()>>(registry);
     registry.functions(bindings());
+    registry.syntax(operators);
     registry.syntax(|engine, session| {
         let session = Rc::clone(session);
         engine.register_fn(
@@ -23,6 +24,24 @@ pub(super) fn register(registry: &mut Registry) {
             },
         );
     });
+}
+
+fn operators(engine: &mut Engine, session: &Rc<Session>) {
+    // Whether each keeps a member that is in the first set alone, in both, or in the second alone.
+    for (name, [first, both, second]) in
+        [("|", [true, true, true]), ("&", [false, true, false]), ("-", [true, false, false])]
+    {
+        let session = Rc::clone(session);
+        engine.register_fn(name, move |a: Set, b: Set| {
+            let (a, b) = (a.read(), b.read());
+            let of_first =
+                a.iter().filter(|(member, ())| if b.get(member).is_some() { both } else { first });
+            let of_second = b.iter().take(if second { b.len() } else { 0 });
+            session
+                .collect(of_first.chain(of_second).map(|(member, ())| (member.clone(), ())))
+                .map(Set::new)
+        });
+    }
 }
 
 fn member(item: &Dynamic, call: &Call) -> Fallible<Key> {
@@ -42,7 +61,7 @@ where
 
 impl Container for OrderedMap<()> {
     const NAME: &'static str = "set";
-    const DOC: &'static str = r#"States, each at most once. `state in s` takes constant time. `for` and `to_array()` give the members in the order of their adding, which `==` ignores. It is shared, not copied.
+    const DOC: &'static str = r#"States, each at most once. `state in s` takes constant time. `for` and `to_array()` give the members in the order of their adding, which `==` ignores. `a | b`, `a & b` and `a - b` make the union, the intersection and the difference. It is shared, not copied.
 ```
 let s = set([3, 1, 3.0]);
 assert_eq([1 in s, s == set([1, 3]), `${s}`], [true, true, "set(3, 1)"]);

@@ -127,7 +127,7 @@ fn of_run(run: &Run, call: &Call) -> Fallible<Picture> {
         of_queens(&queens)?
     } else if let Some(mut setting) = Setting::of(&run.origin.subject(), call)? {
         setting.search.path = states.iter().map(|state| setting.place(state, call)).collect();
-        if run.climb.is_none() && !run.counts_vary {
+        if run.climb.is_none() && !run.counts_vary && run.reported.is_none() {
             caption.extend(add_expansions(&mut setting, run, call)?);
         }
         setting.map.with(&setting.search)

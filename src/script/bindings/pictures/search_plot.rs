@@ -22,6 +22,11 @@ functions!(
     /// save(plot(simulated_annealing(random_queens(8))), "cooling.png");
     /// ```
     fn plot(call: &Call, result: Run) -> Fallible<SharedPicture> {
+        if result.reported.is_some() {
+            return fail(
+                "a search of your own keeps no record to plot\ngather its figures in a `table`, and plot that",
+            );
+        }
         let Some(run) = traced(&result, call)? else {
             return fail(
                 "this search kept no record to plot, and cannot be repeated as it was\ngive it the option `trace: true`",

@@ -1,5 +1,6 @@
 //! How a search ended, and the work that it took.
 
+use crate::report::Cell;
 use crate::search::path::{Path, Problem};
 use crate::search::{Counts, Limit, Monitor, Status, Stop};
 
@@ -20,6 +21,8 @@ pub(crate) struct Measures {
     /// Whether the counts may differ from one run to the next, as those of `solve` do.
     pub(crate) counts_vary: bool,
     pub(crate) seconds: f64,
+    /// In `compare`: the named figures of a search of one's own, which stand in for those above.
+    pub(crate) own_figures: Option<Vec<(String, Cell)>>,
 }
 
 impl Measures {
@@ -35,6 +38,7 @@ impl Measures {
             climb: None,
             counts: monitor.counts,
             counts_vary: false,
+            own_figures: None,
             seconds: monitor.elapsed().as_secs_f64(),
         }
     }

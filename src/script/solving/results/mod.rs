@@ -7,6 +7,7 @@
 mod analysis;
 mod check;
 mod measures;
+mod reported;
 mod run;
 mod step;
 mod trace;
@@ -15,6 +16,7 @@ mod verdict;
 pub(crate) use analysis::{Analysis, Visited};
 pub(crate) use check::{Check, Dominance, Inconsistency, Overestimate, Shortfall};
 pub(crate) use measures::Measures;
+pub(crate) use reported::Reported;
 pub(crate) use run::{Outcome, Run, Trail};
 pub(crate) use step::Step;
 pub(crate) use trace::{Climb, Order, Story, Trace, cap_for, label, watched};

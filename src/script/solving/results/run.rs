@@ -5,12 +5,14 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use rhai::{Array, Dynamic};
+use serde_json::Value as Json;
 
 use super::measures::Measures;
+use super::reported::Reported;
 use super::trace::Trace;
 use crate::report::rounded;
 use crate::script::interface::{Call, Origin};
-use crate::script::runtime::{Property, Types, Value, count, number, property};
+use crate::script::runtime::{Fallible, Property, Types, Value, count, number, property};
 use crate::search::{Counts, Status};
 
 pub(crate) struct Outcome {
@@ -26,6 +28,8 @@ pub(crate) struct Outcome {
     pub(crate) compiled: bool,
     pub(crate) origin: Origin,
     pub(crate) trace: Option<Trace>,
+    /// For a search of one's own. Its figures stand in for the counts in `measures`.
+    pub(crate) reported: Option<Reported>,
 }
 
 impl Outcome {
@@ -42,6 +46,7 @@ impl Outcome {
             compiled: !call.callbacks.were_interpreted(call.session),
             origin: Origin::subject_of(call),
             trace: None,
+            reported: None,
         }
     }
 
@@ -60,6 +65,11 @@ impl Outcome {
     /// The labels of its moves.
     pub(crate) fn labels(&self) -> Array {
         self.trail.as_ref().map_or_else(|| self.moves.clone(), |trail| trail.moves())
+    }
+
+    /// A figure as a search of one's own reported it, or else as it was measured.
+    fn figure(&self, name: &str, measured: Dynamic) -> Dynamic {
+        self.reported.as_ref().map_or(measured, |reported| reported.figure(name))
     }
 
     /// The status, with the length of the solution or the reason that there is none.
@@ -147,38 +157,40 @@ assert_eq([run.status, run.moves], ["solved", ["right", "right"]]);
                 run.state.clone()
             }),
             property("iterations", "local search: the iterations used", |run| {
-                or_unit(run.climb, |climb| count(climb.0))
+                run.figure("iterations", or_unit(run.climb, |climb| count(climb.0)))
             }),
             property("value", "local search: the last state's value or score", |run| {
-                or_unit(run.climb, |climb| number(climb.1))
+                run.figure("value", or_unit(run.climb, |climb| number(climb.1)))
             }),
             property("best_state", "local search: the best state that it ever stood on", |run| {
-                or_unit(run.best.clone(), |best| best.0)
+                run.figure("best_state", or_unit(run.best.clone(), |best| best.0))
             }),
             property("best_value", "local search: that state's value or score", |run| {
-                or_unit(run.best.as_ref(), |best| number(best.1))
+                run.figure("best_value", or_unit(run.best.as_ref(), |best| number(best.1)))
             }),
             property("expanded", "states whose successors were made; the goal is not one", |run| {
-                count(run.counts.expanded)
+                run.figure("expanded", count(run.counts.expanded))
             }),
             property(
                 "generated",
                 "successors made, but for steps back to the parent; in local search, neighbours weighed",
-                |run| count(run.counts.generated),
+                |run| run.figure("generated", count(run.counts.generated)),
             ),
             property(
                 "reached",
                 "distinct states seen, the start included; `()` if the method keeps no such set",
-                |run| or_unit(run.counts.reached, count),
+                |run| run.figure("reached", or_unit(run.counts.reached, count)),
             ),
-            property("reopened", "states expanded again", |run| count(run.counts.reopened)),
+            property("reopened", "states expanded again", |run| {
+                run.figure("reopened", count(run.counts.reopened))
+            }),
             property("algorithm", "the name of the function that searched", |run| {
                 run.algorithm.as_str().into()
             }),
             property("heuristic", "the heuristic's name; `()` if there was none", |run| {
                 or_unit(run.heuristic.as_deref(), Into::into)
             }),
-            property("seconds", "the time taken", |run| run.seconds.into()),
+            property("seconds", "the time taken", |run| run.figure("seconds", run.seconds.into())),
             property(
                 "compiled",
                 "false if one of your functions had to be interpreted; a short interpreted start does not count",
@@ -192,10 +204,21 @@ assert_eq([run.status, run.moves], ["solved", ["right", "right"]]);
         ]
     }
 
-    fn show(&self, _: &Types) -> String {
+    fn show(&self, types: &Types) -> String {
         let mut text = self.algorithm.clone();
         text.extend(self.heuristic.as_ref().map(|name| format!(" with {name}")));
         let _ = write!(text, ": {}", self.ending());
+        if let Some(reported) = &self.reported {
+            let lines = [Some(reported.line(types)), self.trail.as_ref().map(|trail| trail.draw())];
+            text.extend(
+                lines
+                    .iter()
+                    .flatten()
+                    .filter(|line| !line.is_empty())
+                    .map(|line| format!("\n{line}")),
+            );
+            return text;
+        }
         if self.counts_vary {
             return text;
         }
@@ -220,6 +243,17 @@ assert_eq([run.status, run.moves], ["solved", ["right", "right"]]);
 
     fn is_on_request(property: &str) -> bool {
         matches!(property, "best_state" | "best_value")
+    }
+
+    fn to_json(&self, types: &Types) -> Fallible<Json> {
+        let kept = Self::properties()
+            .into_iter()
+            .filter(|p| !self.varies(p.name) && !Self::is_on_request(p.name));
+        let extras = self.reported.iter().flat_map(|reported| &reported.extras);
+        let all = kept
+            .map(|p| (p.name, (p.get)(self)))
+            .chain(extras.map(|(name, value)| (name.as_str(), value.clone())));
+        all.map(|(name, value)| Ok((name, types.to_json(&value)?))).collect()
     }
 
     fn brief(&self, types: &Types) -> String {
