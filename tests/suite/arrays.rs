@@ -95,3 +95,9 @@ fn a_variable_out_of_reach_is_not_taken_for_a_function() {
     fails("if true { let sum = 1; } print(sum)", "there is no variable `sum`");
     assert_eq!(eval("[[1, 2], [3]].map(sum)"), "[3, 3]");
 }
+
+#[test]
+fn swap_changes_a_captured_or_nested_array() {
+    let code = "let a = [[1, 2], [3, 4]]; let f = |i| a[i].swap(0, 1); f.call(0); [0].map(|i| a.swap(i, 1)); a";
+    assert_eq!(eval(code), "[[3, 4], [2, 1]]");
+}

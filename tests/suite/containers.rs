@@ -193,3 +193,14 @@ fn pythons_ways_get_their_equivalents() {
         fails(code, advice);
     }
 }
+
+#[test]
+fn a_loop_that_expects_a_dicts_values_gets_a_note() {
+    let notes = |names: &str| {
+        Folder::new()
+            .run(&["-e", &format!("let d = dict(); for ({names}) in d {{ print(key); }}")])
+            .err
+    };
+    assert!(notes("key, cost").contains("`cost` is the index of the key"));
+    assert_eq!(notes("key, i"), "");
+}

@@ -124,3 +124,14 @@ fn queens_may_be_a_plain_array() {
     assert_eq!(eval(code), "[6, true]");
     fails("attack_score([0, 2])", "row");
 }
+
+#[test]
+fn an_imported_search_keeps_its_name() {
+    let folder = Folder::new();
+    folder.write("student.rhai", SEARCH);
+    let ran = folder.run(&[
+        "-e",
+        &format!(r#"import "student" as s; {TRIP} print(s::my_astar(p, zero).algorithm);"#),
+    ]);
+    assert_eq!((ran.out.as_str(), ran.err.as_str()), ("my_astar\n", ""));
+}

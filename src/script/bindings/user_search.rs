@@ -4,7 +4,7 @@ use rhai::{Dynamic, DynamicReadLock, EvalAltResult, Map, Position};
 
 use crate::script::containers::Dict;
 use crate::script::interface::{Call, Registry, functions};
-use crate::script::runtime::{Fallible, fail};
+use crate::script::runtime::{Fallible, fail, written_names};
 use crate::script::solving::{AnyProblem, Reported, Run};
 
 pub(super) fn register(registry: &mut Registry) {
@@ -32,7 +32,7 @@ fn caller(call: &Call) -> Option<String> {
             !at.is_none()
                 && (function.body.start_position()..=function.body.end_position()).contains(&at)
         })
-        .map(|function| function.name.to_string())
+        .map(|function| written_names(&function.name))
 }
 
 functions!(

@@ -20,7 +20,7 @@ pub(super) const VISITING: [&str; 12] = [
 ];
 
 /// They change it, and give `()`.
-pub(super) const CHANGING: [&str; 22] = [
+pub(super) const CHANGING: [&str; 23] = [
     "push",
     "append",
     "insert",
@@ -30,6 +30,7 @@ pub(super) const CHANGING: [&str; 22] = [
     "truncate",
     "chop",
     "reverse",
+    "swap",
     "splice",
     "sort",
     "sort_by",

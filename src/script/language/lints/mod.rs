@@ -3,6 +3,7 @@
 
 mod arithmetic;
 mod closures;
+mod dicts;
 mod shadowing;
 mod writes;
 
@@ -52,6 +53,7 @@ pub(super) fn note_all(
         lints.whole_number_fractions(body);
         lints.writes_to_copies(body);
         lints.uses_of_nothing(body);
+        lints.pairs_of_dicts(body);
         lints.closures_kept_from_loops(body);
     }
     lints.notes.sort();
