@@ -281,6 +281,8 @@ fn the_word_report_has_the_team_and_the_figures_of_its_run() {
         "A*DistanceOfTilesOutOfPlacesolved44",
         "181440",
         "(e)",
+        "the script calls them, and does not implement them",
+        "Reused code: heurpad",
     ] {
         assert!(text.contains(expected), "{expected}: {text}");
     }
