@@ -8,6 +8,7 @@
 //! The formats are these, and `docs/formats.md` describes those that users write:
 //!
 //! - `boards`, `graphs`, `grids`, `scenes` and `tictactoe` hold the domains' values.
+//! - `distances` holds the distances between a salesman's cities.
 //! - `tables` holds rows of results, and `journal` the finished runs of an experiment.
 //! - `controls` keeps a name's control characters through saving and loading.
 //! - `pattern_files` holds cached pattern databases.
@@ -16,6 +17,7 @@
 pub(crate) mod assignment;
 pub(crate) mod boards;
 pub(crate) mod controls;
+pub(crate) mod distances;
 mod error;
 pub(crate) mod files;
 pub(crate) mod graphs;

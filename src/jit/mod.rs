@@ -36,6 +36,7 @@ mod layout;
 mod lower;
 #[cfg(feature = "jit")]
 mod machine;
+mod rounding;
 #[cfg(feature = "jit")]
 mod specialiser;
 #[cfg(all(test, feature = "jit"))]
@@ -52,3 +53,5 @@ pub(crate) use layout::{Accessor, Column, Input, Layout, Passing, Record};
 #[cfg(feature = "jit")]
 pub(crate) use specialiser::Specialiser;
 pub(crate) use usage::{Usage, Usages};
+
+pub(crate) use rounding::rounded;

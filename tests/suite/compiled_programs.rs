@@ -1,6 +1,7 @@
 //! Random programs from the whole compiled subset, each run both ways.
 //!
-//! `HEURPAD_PROGRAMS=5000 cargo test random_programs` tries more of them.
+//! Some are heuristics, and some are the rules of whole problems, landscapes and games.
+//! `HEURPAD_PROGRAMS=5000 cargo test compiled_programs` tries more of them.
 
 use heurpad::Workbench;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -95,6 +96,31 @@ const RULES: &[(char, usize, &[&str])] = &[
     ]),
     // A statement within a loop.
     ('l', 1, &["$s", "$s", "$s", "if $t { break; }", "if $t { continue; }"]),
+        // A string, a character, and an array that may be empty.
+    ('T', 3, &[
+        "text", "text", "\"ab\"", "`${$i}`", "`${$T}-${$n}`", "($T + $C)", "($C + $T)", "($T + $i)",
+        "$T.sub_string($p, $c)", "text[$c..]", "$T.to_upper()", "join($V, \"\")", "`${$V}`",
+        "(if $t { $T } else { $T })", "global::NAMES[$c]", "type_of($n)", "$T.split($C)[0]",
+    ]),
+    ('C', 2, &["'a'", "'é'", "\"abcdefghi\"[$c]", "(text.get($p) ?? 'z')", "$C.to_upper()", "text[$p]"]),
+    ('V', 2, &[
+        "bag", "$A", "$a", "$V.extract($p)", "$V.extract($c, $c)", "$V.extract($c..=$c)", "($V + $V)",
+        "reversed($V)", "sorted($V)", "sorted($V, |item| item % 3)", "filled($c, $i)",
+        "(0..$c).map(|item| item * j)", "$V.zip($V, |p, q| p - q)", "seen.values()", "shuffled($V)",
+    ]),
+    // A statement of a rule.
+    ('S', 3, &[
+        "text += $C;", "bag.push($i);", "$I += random_int(0, 3);", "$s", "$s", "text = $T;", "bag = $V;",
+        "text += $T;", "text[$c % 2] = $C;", "text.replace($C, $T);", "text.truncate($c + 2);",
+        "$I += $T.index_of($C);", "$I += $T.len;", "flag = $T $o $T;", "flag = $C $o $T;", "flag = $V $o $V;",
+        "flag = $T in global::NAMES;", "$I += global::RANKS.get($T) ?? 0;", "bag.insert($p, $i);",
+        "maybe = bag.remove($p);", "maybe = bag.pop();", "bag += $V;", "bag.splice($p, $c, $V);",
+        "bag.chop($c);", "bag.dedup();", "bag.sort(|p, q| q % 4 - p % 4);", "$A += bag.split($p);",
+        "bag.retain(|item| item != k);", "$A.swap($p, $p);", "$I += count($V, $i);", "$I = max($V + [0]);",
+        "seen[$T] = $i;", "maybe = seen.remove($T);", "flag = $T in seen;", "m[if $t { \"a\" } else { \"b\" }] = $i;",
+        "bag.add_twice($i);", "if $t { $S $S } else { $S }", "for c@ in $T { $I += c@.to_int(); $S }",
+        "for n@ in $V { $I += n@; $S }", "switch $T { \"ab\" => { $S } \"\" => { $S } _ => { $S } }",
+    ]),
     // What faults on some boards, or nearly does.
     ('F', 6, &[
         "(7 / (b[$c] - 2))", "b[b[$c] + 2]", "u[b[$c] - 5]", "($E + b[$c] - 3)", "(b[$c] ** 21)",
@@ -109,6 +135,9 @@ const PRELUDE: &str = "
     const TABLE = [[4, 0, -1], [2, 2, 9], [7, 5, 3]];
     const MAP = #{ whole: 3, part: 0.75 };
     const LONG = { let all = []; for n in 0..50 { all.push(n * n % 17); } all };
+        const NAMES = ['a', 'b', 'c', 'd', 'e', 'f', 'g', 'h', 'i'].map(|c| 'a' + c);
+    const RANKS = #{ ab: 1, aba: 2, AB: 3, abz: 4, a: 5 };
+    fn add_twice(n) { this.push(n); this += n; }
     fn sum(items) { let total = 0; for item in items { total += item; } total }
     fn first(items, least) { for item in items { if item >= least { return item; } } -1 }
     fn pair(a, b) { if a < b { [a, b, 0] } else { [b, a, 1] } }
@@ -188,4 +217,70 @@ fn random_programs_give_the_same_results_compiled_and_interpreted() {
     }
     println!("{values} values, {errors} errors, {handed_back} values from the interpreter");
     assert!(values > errors && errors > values / 50 && handed_back < values / 50);
+}
+
+/// A problem, a landscape and a game that share one random rule. Its states begin small, and their
+/// numbers, lengths and types then change.
+fn subjects(seed: u64) -> String {
+    let body = expand(
+        &"$S\n".repeat(4),
+        3 + seed as usize % 2,
+        &mut Xoshiro256PlusPlus::seed_from_u64(seed),
+    );
+    let body = body.replace("return ", "x = ");
+    format!(
+        r#"let goal = puzzles[0].goal;
+        let after = |s, b| {{
+            let i = s.i; let j = 2; let k = b[2] - 4; let x = 0; let y = b[3] * 0.5;
+            let flag = b[1] < 4; let maybe = s.maybe; let m = #{{ a: 1, b: 2 }};
+            let u = [b[4], 1, 5]; let v = [3, 1, 2, 0]; let w = [1, 2.5, i]; let grid = [[1, 2, 3], u, v];
+            let text = s.text; let bag = s.bag; let seen = #{{}};
+            {body}
+            #{{ b: b, i: i + j + k + seen.len(), maybe: maybe, text: text.sub_string(0, 40), bag: bag.extract(0, 30),
+               rest: [flag, m.a, u, v], turn: -s.turn }}
+        }};
+        let start = #{{ b: puzzles[0].start, i: 0, maybe: (), text: "ab", bag: [2, 0, 1], rest: [], turn: 1 }};
+        let worth = |s| abs(s.i % 7) + s.text.len + s.bag.len + 1;
+        let search = switch {seed} % 3 {{
+            0 => |options| astar(problem(#{{
+                start: start,
+                is_goal: |s| s.i == 12345,
+                successors: |s| map(s.b.neighbors(), |b| step(after.call(s, b), `to ${{b.blank}}`, 1 + b[0] / 2.0)),
+            }}), worth, options + #{{ max_nodes: 8 }}),
+            1 => |options| simulated_annealing(landscape(#{{
+                start: start, value: worth, random_neighbor: |s| after.call(s, choice(s.b.neighbors())),
+            }}), options + #{{ max_steps: 16, t0: 100 }}),
+            _ => |options| alpha_beta(game(#{{
+                start: start, turn: |s| s.turn, moves: |s| [0, 1], play: |s, n| after.call(s, s.b.neighbors()[n]),
+                outcome: |s| if s.i % 11 == 10 {{ s.turn }},
+            }}), |pos| worth.call(pos.state), options + #{{ depth: 4 }}),
+        }};"#
+    )
+}
+
+#[test]
+fn random_rules_give_the_same_searches_compiled_and_interpreted() {
+    let programs = std::env::var("HEURPAD_PROGRAMS").map_or(60, |count| count.parse().unwrap());
+    let (mut compiled, mut errors) = (0, 0);
+    for seed in 0..programs {
+        let (mut workbench, program) = (Workbench::new(), subjects(seed));
+        workbench.run(&format!("{PRELUDE}{program}")).unwrap_or_else(|error| panic!("{error}"));
+        let figures = match seed % 3 {
+            2 => "run.value, run.line, run.nodes",
+            _ => {
+                "run.status, run.state, run.path, run.value, run.expanded, run.generated, run.reached"
+            }
+        };
+        let [slow, fast] = ["false", "\"all\""].map(|mode| {
+            let code = format!("seed(1); let run = search.call(#{{ compile: {mode} }}); `${{[{figures}, random()]}}`");
+            workbench.run(&code).map_err(|error| error.to_string().lines().take(2).collect::<String>())
+        });
+        assert_eq!(fast, slow, "seed {seed}:\n{program}");
+        match fast {
+            Ok(_) => compiled += u64::from(workbench.run("run.compiled").unwrap() == "true"),
+            Err(_) => errors += 1,
+        }
+    }
+    println!("{compiled} searches wholly compiled, {errors} errors");
+    assert!(compiled > programs / 3 && errors > 0);
 }

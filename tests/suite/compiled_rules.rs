@@ -2,7 +2,7 @@
 
 use heurpad::Workbench;
 
-use crate::support::{Folder, eval, fails};
+use crate::support::{Folder, eval, fails, in_repository};
 
 /// `same(search)` runs `search(options)` interpreted, compiled at once and as it comes.
 const SAME: &str = r#"fn same(search) {
@@ -201,4 +201,28 @@ fn threads_change_no_row_and_no_count() {
 fn batches_count_as_ida_star_does_with_cycles_and_uneven_costs() {
     same("let p = problem(#{ start: [0, 0], is_goal: |s| s == [4, 3], successors: |s| [step([s[0] + 1, s[1]], (), 2), [s[0], s[1] + 1], step([s[0] - 1, s[1] - 1], 'd', 1.5), [s[0] - 1, s[1]]] });
         assert(same(|o| ida_star(p, |s| max(4 - s[0], 0), o)).generated > 2000);");
+}
+
+#[test]
+fn twelve_styles_of_rules_compile() {
+    let styles = include_str!("compiled_subjects.rhai");
+    eval(&format!(
+        "{SAME}{styles} assert_eq(styles.len, 12); for search in styles {{ same(search); }}"
+    ));
+}
+
+#[test]
+fn the_rules_of_the_bundled_scripts_compile() {
+    for (script, searches) in [
+        ("missionaries", "same(|o| bfs(river, o))"),
+        ("water_jugs", "same(|o| ucs(jugs, o))"),
+        ("pancakes", "same(|o| astar(pancakes, gaps, o)); same(|o| bidirectional(pancakes, o))"),
+        ("nim", "same(|o| alpha_beta(nim([1, 2, 3]), o))"),
+        ("salesman", "same(|o| simulated_annealing(tours, o + #{ max_steps: 50 }))"),
+        ("sokoban", "same(|o| astar(sokoban, nearest_goals, o + #{ max_nodes: 100 }))"),
+    ] {
+        let source =
+            std::fs::read_to_string(in_repository(&format!("scripts/{script}.rhai"))).unwrap();
+        eval(&format!("{SAME}{source};\n{searches}"));
+    }
 }

@@ -169,3 +169,18 @@ fn maps_are_as_in_the_interpreter() {
          let old = seen; [seen.remove(`${s[i]}`), seen.keys(), seen.values(), old == seen, (seen + old).values()]",
     ]);
 }
+
+#[test]
+fn functions_of_sequences_are_as_in_the_interpreter() {
+    same(&[
+        "[sum(a), sum(a + [0.5]), (i..j).sum(), reversed(s), reversed(i..=j), range(j, i, -2).to_array(), filled(j, s)]",
+        "[min(a), a.max(), max(s), min(a, |n| n % 2), max(a, |n| [n % 2, 0.5]), min([a, [3]]), max(a, [3, 2]), max([i, 1.0 * j])]",
+        "min([i, s])",
+        "[sorted(a), sorted(s), sorted(a, |n| -n / 2), sorted([[j, s], [i, 'b'], [j]]), (a + [1.0, 2.5]).order_desc()]",
+        r#"[count(a, 1), a.count(|n| n > 1), count(s, 'b'), count(s, "ab"), count(s, ""), count([a, []], [])]"#,
+        r#"[join(a, ", "), s.to_chars().join(""), join([s, i, true], '-'), join(i..j, "")]"#,
+        "a.swap(i, j); let t = [s, 1]; t.swap(0, -1); t",
+        "[(i..j).map(|n| n * n), (0..40).map(|n, at| n + at + i).len, s.filter(|c| c > 'a'), (0..9).filter(|n| n % 3 == i)]",
+        r#"[a < [3, 2], a >= [3, i, 1, 1, j], [s, 0.5] <= [s, i], m.get(s, 7), m.get("x", 0), round(i / 7.0, j), round(i, 2)]"#,
+    ]);
+}

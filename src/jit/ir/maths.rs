@@ -5,6 +5,8 @@ use std::hash::{BuildHasher, BuildHasherDefault};
 
 use rhai::Dynamic;
 
+use crate::jit::rounding::rounded;
+
 /// One of the `FUNCTIONS`. Each takes two words and never fails.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Maths(usize);
@@ -34,6 +36,7 @@ const FUNCTIONS: &[(&str, usize, Code)] = &[
     ("char hash", 1, hash_char),
     ("char upper", 1, upper_char),
     ("char lower", 1, lower_char),
+    ("round to digits", 2, round_to),
     on_floats!("%", 2, |x, y| x % y),
     on_floats!("**", 2, f64::powf),
     on_floats!("atan", 2, f64::atan2),
@@ -73,6 +76,7 @@ impl Maths {
     pub(crate) const HASH_CHAR: Self = Self(6);
     pub(crate) const UPPER_CHAR: Self = Self(7);
     pub(crate) const LOWER_CHAR: Self = Self(8);
+    pub(crate) const ROUND_TO: Self = Self(9);
 
     /// The function of floats that scripts know by this name.
     pub(crate) fn named(name: &str, arity: usize) -> Option<Self> {
@@ -146,4 +150,8 @@ extern "C" fn upper_char(c: i64, _: i64) -> i64 {
 
 extern "C" fn lower_char(c: i64, _: i64) -> i64 {
     recased(c, char_of(c).to_lowercase())
+}
+
+extern "C" fn round_to(x: i64, digits: i64) -> i64 {
+    rounded(f64::from_bits(x as u64), digits).to_bits() as i64
 }

@@ -26,6 +26,8 @@ pub(crate) enum TextFunction {
     SplitAtSpaces,
     /// Where the second string first occurs in the first, or -1.
     IndexOf,
+    /// How often the second string occurs in the first, without overlapping.
+    Count,
     ParseInt,
     ParseFloat,
     /// The hash by which `switch` knows a string.
@@ -40,7 +42,7 @@ pub(crate) enum TextResult {
 
 impl TextFunction {
     /// Every function, in the order of their declaration, so that code can name one by number.
-    pub(crate) const ALL: [Self; 13] = [
+    pub(crate) const ALL: [Self; 14] = [
         Self::Upper,
         Self::Lower,
         Self::Trim,
@@ -51,6 +53,7 @@ impl TextFunction {
         Self::Split,
         Self::SplitAtSpaces,
         Self::IndexOf,
+        Self::Count,
         Self::ParseInt,
         Self::ParseFloat,
         Self::Hash,
@@ -77,6 +80,7 @@ impl TextFunction {
             Self::IndexOf => {
                 Word(text.find(old).map_or(-1, |at| text[..at].chars().count() as i64))
             }
+            Self::Count => Word(text.matches(old).count() as i64),
             Self::ParseInt => Word(text.trim().parse().ok()?),
             Self::ParseFloat => Word(text.trim().parse::<f64>().ok()?.to_bits() as i64),
             Self::Hash => Word(case_hash(&text.into())),

@@ -55,7 +55,17 @@ impl Lowering<'_> {
             }
             ("clear", []) => Value::list([]),
             ("reverse", []) => self.reversed(&items)?,
-            ("sort" | "sort_desc", []) => self.sorted(key, &items, name == "sort_desc")?,
+            ("sort" | "sort_desc", []) => self.sorted(key, &items, None, name == "sort_desc")?,
+            ("swap", [Value::Int(i), Value::Int(j)]) => {
+                let (i, j) = (self.checked_index(*i, len)?, self.checked_index(*j, len)?);
+                let items = match (i, j) {
+                    (Word::Const(_), Word::Const(_)) => items,
+                    _ => Value::Array(self.in_memory(&items, &Type::NEVER)?),
+                };
+                let (first, second) = (self.item(&items, i)?, self.item(&items, j)?);
+                let items = self.with_item(items, i, second)?;
+                self.with_item(items, j, first)?
+            }
             ("sort" | "sort_by", [comparer]) => self.sorted_by(key, &items, comparer)?,
             ("dedup", [] | [_]) => self.without_repeats(key, &items, args.first())?,
             ("pop" | "shift", []) => return self.shortened(items, name == "pop"),

@@ -32,6 +32,7 @@ impl Lowering<'_> {
                 let span = self.span(name, items.len(), args)?;
                 self.slice(items, span)
             }
+            ("order" | "order_desc", []) => self.sorted(key, items, None, name == "order_desc"),
             ("order" | "order_by", [comparer]) => self.sorted_by(key, items, comparer),
             ("map", [function]) => self.collect(key, items, &|this, item, index| {
                 Ok((Word::ONE, this.call_on_item(name, function, None, item, index)?))
@@ -111,10 +112,14 @@ impl Lowering<'_> {
             this.choose(is_wanted, push, |_| Ok(so_far.clone()))
         })?;
         // A loop forgets how many items it has pushed, but a constant length is worth knowing.
+        let len = match *items {
+            Value::Range(range) => self.extent(range)?.0,
+            Value::Record(..) => return Ok(collected),
+            _ if items.is_text() => self.chars(items).len(),
+            _ => items.len(),
+        };
         Ok(match collected {
-            Value::Array(array) if items.is_array() && !skips.get() => {
-                Value::Array(Array { len: items.len(), ..array })
-            }
+            Value::Array(array) if !skips.get() => Value::Array(Array { len, ..array }),
             other => other,
         })
     }

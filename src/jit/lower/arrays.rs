@@ -283,11 +283,14 @@ impl Lowering<'_> {
 
     /// Checks a script's index, which counts from the end if it is negative.
     pub(super) fn checked_index(&mut self, index: Word, len: Word) -> Lowered<Word> {
+        let (given, least) = (self.ir.interval(index), self.ir.interval(len).low.max(0));
         let is_negative = self.ir.binary(Op::Lt, index, Word::ZERO);
         let shift = self.ir.select(is_negative, len, Word::ZERO);
         let index = self.ir.binary(Op::Add, index, shift);
-        let inside = self.ir.binary(Op::Below, index, len);
-        self.guard(inside)?;
+        if !given.is_within(Interval::new(-least, least - 1)) {
+            let inside = self.ir.binary(Op::Below, index, len);
+            self.guard(inside)?;
+        }
         Ok(self.ir.narrowed(index, Interval::new(0, (self.ir.interval(len).high - 1).max(0))))
     }
 

@@ -89,7 +89,7 @@ impl Lowering<'_> {
 
     fn call_built_in(&mut self, key: usize, name: &str, args: &[Value]) -> Lowered {
         if is_mutator(name, args.get(1..).unwrap_or_default()) {
-            return self.refuse(format!("it uses `{name}(x, ...)`; write `x.{name}(...)`"));
+            return self.refuse(format!("it uses `{name}(x, ...)` in place of `x.{name}(...)`"));
         }
         self.built_in(key, name, args)
     }
@@ -232,13 +232,14 @@ impl Lowering<'_> {
             && self.host.has_built_in(pointer.fn_name(), pointer.curry().len() + args.len() + 1)
         {
             return self.refuse(format!(
-                "it passes `{}` to `{name}`, and a built-in has that name too; rename it",
+                "it passes `{}` to `{name}`, and a built-in has the same name",
                 pointer.fn_name()
             ));
         }
         if !is_users && (!args.is_empty() || name == "for_each") {
-            return self
-                .unsupported(format_args!("`{name}` with a built-in function; write a closure"));
+            return self.unsupported(format_args!(
+                "`{name}` with a built-in function in place of a closure"
+            ));
         }
         if name == "for_each" || self.takes(function, args.len()) {
             args.extend((!self.takes(function, args.len())).then_some(Value::Int(index)));
@@ -262,7 +263,7 @@ impl Lowering<'_> {
             Argument::Value(value) => Ok(value),
             Argument::Shared(..) => self.unsupported("a closure that calls itself"),
             Argument::This(..) => {
-                self.refuse("it has a method that calls itself; pass `this` as a parameter")
+                self.refuse("it has a recursive function that takes `this` in place of a parameter")
             }
         };
         let args = args.into_iter().map(value).collect::<Lowered<Vec<_>>>()?;

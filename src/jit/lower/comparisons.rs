@@ -3,7 +3,7 @@
 use super::state::{Lowered, Lowering};
 use super::types::{Fixed, Type};
 use super::value::Value;
-use crate::jit::ir::{Op, Service, Word};
+use crate::jit::ir::{Interval, Op, Service, Word};
 
 pub(super) const COMPARISONS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
 
@@ -46,6 +46,10 @@ impl Lowering<'_> {
             // In Rhai, values of different types are unequal, and `<`, `<=`, `>` and `>=` are false
             // for them and for `()`.
             _ if !is_alike || *a == Value::Unit => Word::Const((is_alike && is_equality).into()),
+            _ if !is_equality && a.is_array() => {
+                let order = self.order(key, a, b)?;
+                return Ok(self.compare_words(op, order, Word::ZERO));
+            }
             _ if !is_equality => return self.no_rule(op, &[a.clone(), b.clone()]),
             (Value::Record(kind, a), Value::Record(other, b)) if kind == other => {
                 self.records_equal(kind, *a, *b)?
@@ -55,6 +59,72 @@ impl Lowering<'_> {
             _ => return self.no_rule(op, &[a.clone(), b.clone()]),
         };
         Ok(if op == "!=" { self.ir.not(same) } else { same })
+    }
+
+    /// Whether one value comes before another when they are sorted.
+    pub(super) fn precedes(&mut self, key: usize, a: &Value, b: &Value) -> Lowered<Word> {
+        if let (Value::Int(a), Value::Int(b)) = (a, b) {
+            return Ok(self.ir.binary(Op::Lt, *a, *b));
+        }
+        let order = self.order(key, a, b)?;
+        Ok(self.ir.binary(Op::Lt, order, Word::ZERO))
+    }
+
+    /// Gives -1, 0 or 1, by the order in which values are sorted. Unlike `<`, it is exact for floats,
+    /// and faults on values of different kinds.
+    fn order(&mut self, key: usize, a: &Value, b: &Value) -> Lowered<Word> {
+        let order = self.split_all(&[a.clone(), b.clone()], &mut |this, pair| {
+            Ok(Value::Int(match pair {
+                [Value::Unit, Value::Unit] => Word::ZERO,
+                [Value::Int(a), Value::Int(b)]
+                | [Value::Bool(a), Value::Bool(b)]
+                | [Value::Char(a), Value::Char(b)] => this.sign_of(Op::Lt, *a, *b),
+                [Value::Int(_) | Value::Float(_), Value::Int(_) | Value::Float(_)] => {
+                    let (x, y) = (this.exact_real(&pair[0])?, this.exact_real(&pair[1])?);
+                    this.sign_of(Op::FloatLt, x, y)
+                }
+                [a, b] if a.is_text_or_char() && b.is_text_or_char() => {
+                    let (a, b) = (this.chars(a), this.chars(b));
+                    this.order_of_words(&a, &b)?
+                }
+                [a, b] if a.is_array() && b.is_array() => this.order_of_arrays(key, a, b)?,
+                _ => return this.fault(),
+            }))
+        })?;
+        self.int(order)
+    }
+
+    fn sign_of(&mut self, less: Op, a: Word, b: Word) -> Word {
+        let (above, below) = (self.ir.binary(less, b, a), self.ir.binary(less, a, b));
+        self.ir.binary(Op::Sub, above, below)
+    }
+
+    /// A number as a float. It faults on NaN, and on an integer that would be rounded.
+    fn exact_real(&mut self, number: &Value) -> Lowered<Word> {
+        if let Value::Int(n) = *number {
+            self.within(n, Interval::new(-1 << 53, 1 << 53))?;
+        }
+        let Some(x) = self.real(number) else { return self.fault() };
+        let is_number = self.ir.binary(Op::FloatEq, x, x);
+        self.guard(is_number).map(|()| x)
+    }
+
+    fn order_of_arrays(&mut self, key: usize, a: &Value, b: &Value) -> Lowered<Word> {
+        let common = self.ir.binary(Op::Min, a.len(), b.len());
+        if self.are_plain(a, b) && common.constant().is_none_or(|len| len > MAX_SPELLED_OUT) {
+            return self.order_of_words(a, b);
+        }
+        let order = self.count_up(key, common, &|this, index, exits| {
+            let (a, b) = (this.item_within(a, index)?, this.item_within(b, index)?);
+            let order = this.order(key + 1, &a, &b)?;
+            let is_tie = this.ir.not(order);
+            this.leave_unless(is_tie, Value::Int(order), exits)
+        })?;
+        let order = self.split(order, &mut |this, order| match order {
+            Value::Unit => Ok(Value::Int(this.sign_of(Op::Lt, a.len(), b.len()))),
+            order => Ok(order),
+        })?;
+        self.int(order)
     }
 
     fn compare_words(&mut self, op: &str, a: Word, b: Word) -> Word {

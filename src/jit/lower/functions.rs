@@ -1,6 +1,7 @@
 //! The built-in functions, however they are called: `abs(x)`, `x.abs()` or, for some, `x.len`.
 
 use super::maps::field;
+use super::sequences::takes_sequence;
 use super::state::{Lowered, Lowering};
 use super::value::{Range, Value};
 use crate::jit::ir::{Interval, Maths, Op, Word};
@@ -27,6 +28,11 @@ const ON_NUMBERS: &[&str] = &[
 /// Functions that are an error on `()` or a number.
 const ON_COLLECTIONS: &[&str] = &[
     "all",
+    "count",
+    "join",
+    "reversed",
+    "sorted",
+    "sum",
     "contains",
     "ends_with",
     "extract",
@@ -55,7 +61,28 @@ impl Lowering<'_> {
         if name == "step" && (1..=3).contains(&args.len()) {
             return self.step(args);
         }
+        if let ("filled", [len, item]) = (name, args) {
+            let len = self.int(len.clone())?;
+            let len = self.within(len, Interval::NATURAL)?;
+            return self.padded(Value::list([]), len, item);
+        }
         self.split_all(args, &mut |this, args| match (name, args) {
+            (_, [sequence, rest @ ..]) if takes_sequence(name, sequence, rest) => {
+                this.on_sequence(key, name, sequence, rest)
+            }
+            ("min" | "max", [a, b])
+                if a.is_array() && b.is_array() || a.is_text() && b.is_text() =>
+            {
+                let keeps_first =
+                    this.compare(key, if name == "min" { "<=" } else { ">=" }, a, b)?;
+                this.choose(keeps_first, |_| Ok(a.clone()), |_| Ok(b.clone()))
+            }
+            ("round", [Value::Int(n), Value::Int(digits)]) => {
+                this.within(*digits, Interval::NATURAL).map(|_| Value::Int(*n))
+            }
+            ("round", [Value::Float(x), Value::Int(digits)]) => {
+                Ok(Value::Float(this.ir.binary(Op::Call(Maths::ROUND_TO), *x, *digits)))
+            }
             ("to_string", [_]) => this.concatenated(key, args),
             ("type_of", [value]) => this.type_name(value),
             ("board" | "queens", [items]) => this.make_record(name, items),

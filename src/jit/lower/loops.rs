@@ -218,7 +218,10 @@ impl<'h> Lowering<'h> {
     }
 
     /// The number of items in a range, and an interval that holds them all.
-    fn extent(&mut self, Range { from, to, step, .. }: Range) -> Lowered<(Word, Interval)> {
+    pub(super) fn extent(
+        &mut self,
+        Range { from, to, step, .. }: Range,
+    ) -> Lowered<(Word, Interval)> {
         let (first, end) = (self.ir.interval(from), self.ir.interval(to));
         let span = self.ir.checked(Op::Sub, to, from);
         let Some(step) = step else {

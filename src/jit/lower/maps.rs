@@ -115,6 +115,7 @@ impl<'h> Lowering<'h> {
             ("keys", []) => Ok(keys),
             ("values", []) => Ok(values),
             ("get", [name]) if name.is_text() => self.looked_up(map, name, Some(&Value::Unit)),
+            ("get", [name, default]) if name.is_text() => self.looked_up(map, name, Some(default)),
             ("contains", [name]) if name.is_text() => Ok(Value::Bool(match (map, name) {
                 (Value::Map(fields), Value::Fixed(Fixed::Text(name))) => {
                     Word::Const(field(fields, name).is_some().into())

@@ -37,6 +37,7 @@ const MUTATORS: &[&str] = &[
     "sort_by",
     "sort_desc",
     "splice",
+    "swap",
     "trim",
     "truncate",
 ];

@@ -38,6 +38,7 @@ mod objects;
 mod operators;
 mod random;
 mod records;
+mod sequences;
 mod shapes;
 mod slices;
 mod sorting;

@@ -40,8 +40,12 @@ impl Lowering<'_> {
                 .collect::<Option<Vec<_>>>(),
             _ => None,
         };
-        let unknown =
-            |this: &mut Self| this.unsupported(format_args!("`{name}` on a {}", kind.0.name));
+        let unknown = |this: &mut Self| match &*kind.0.name {
+            container @ ("set" | "dict") => this.refuse(format!(
+                "it reads a {container}, where only a map or an array would compile"
+            )),
+            other => this.unsupported(format_args!("`{name}` on a {other}")),
+        };
         let Some(accessor) = (kind.0.accessor)(name, constant.as_deref()) else {
             return unknown(self);
         };

@@ -10,9 +10,16 @@ use crate::jit::ir::{Interval, Op, Service, Word, merge};
 type GoesAfter<'a, 'h> = &'a dyn Fn(&mut Lowering<'h>, [Value; 2]) -> Lowered<Word>;
 
 impl<'h> Lowering<'h> {
-    pub(super) fn sorted(&mut self, key: usize, items: &Value, descending: bool) -> Lowered {
+    /// Sorts items by their keys, which are the items themselves if there are none.
+    pub(super) fn sorted(
+        &mut self,
+        key: usize,
+        items: &Value,
+        keys: Option<&Value>,
+        descending: bool,
+    ) -> Lowered {
         let array = self.in_memory(items, &Type::NEVER)?;
-        if array.item.is_plain() {
+        if array.item.is_plain() && keys.is_none() {
             let copy = self.copied(&array, array.len)?;
             self.service(Service::Sort, [copy.address, copy.len, Word::ZERO, Word::ZERO]);
             return if descending {
@@ -21,28 +28,14 @@ impl<'h> Lowering<'h> {
                 Ok(Value::Array(copy))
             };
         }
-        self.merge_sorted(key, &Value::Array(array), &|this, [a, b]| {
-            let pair = if descending { [a, b] } else { [b, a] };
-            let is_less = this.split_all(&pair, &mut |this, pair| match *pair {
-                [Value::Float(x), Value::Float(y)] => {
-                    let (is_less, is_not) =
-                        (this.ir.binary(Op::FloatLt, x, y), this.ir.binary(Op::FloatLe, y, x));
-                    let is_ordered = this.ir.binary(Op::Or, is_less, is_not);
-                    this.guard(is_ordered).map(|()| Value::Bool(is_less))
-                }
-                [Value::Int(_), Value::Int(_)] | [Value::Char(_), Value::Char(_)] => {
-                    this.operate(key + 1, "<", pair)
-                }
-                _ if pair.iter().all(Value::is_text) => this.operate(key + 1, "<", pair),
-                _ => this.no_rule("sort", pair),
-            })?;
-            this.truth(is_less)
+        self.merge_sorted(key, &Value::Array(array), keys, &|this, [a, b]| {
+            if descending { this.precedes(key + 1, &a, &b) } else { this.precedes(key + 1, &b, &a) }
         })
     }
 
     /// The comparer gives a number above 0, or `false`, if its first argument goes after its second.
     pub(super) fn sorted_by(&mut self, key: usize, items: &Value, comparer: &Value) -> Lowered {
-        self.merge_sorted(key, items, &|this, pair| {
+        self.merge_sorted(key, items, None, &|this, pair| {
             let answer = this.call_value("sort", comparer, pair.into())?;
             let goes_after = this.split(answer, &mut |this, answer| {
                 Ok(Value::Bool(match answer {
@@ -60,10 +53,12 @@ impl<'h> Lowering<'h> {
         &mut self,
         key: usize,
         items: &Value,
+        keys: Option<&Value>,
         goes_after: GoesAfter<'_, 'h>,
     ) -> Lowered {
         let array = self.in_memory(items, &Type::NEVER)?;
-        let order = self.sorted_order(key, &Value::Array(array.clone()), goes_after)?;
+        let keys = keys.map_or(Ok(array.clone()), |keys| self.in_memory(keys, &Type::NEVER))?;
+        let order = self.sorted_order(key, &Value::Array(keys), goes_after)?;
         self.rearranged(&array, &|this, index| this.ir.load(order, index, Interval::ANY, false))
     }
 

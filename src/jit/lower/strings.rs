@@ -116,11 +116,7 @@ impl Lowering<'_> {
                     this.int(found)
                 });
             }
-            ("min" | "max", [other]) if other.is_text() => {
-                let keeps_first =
-                    self.compare(key, if name == "min" { "<=" } else { ">=" }, text, other)?;
-                return self.choose(keeps_first, |_| Ok(text.clone()), |_| Ok(other.clone()));
-            }
+
             ("index_of", [part]) if part.is_text() => TextFunction::IndexOf,
             ("to_upper", []) => TextFunction::Upper,
             ("to_lower", []) => TextFunction::Lower,
@@ -242,7 +238,7 @@ impl Lowering<'_> {
         let len = self.ir.load(MACHINE, Word::count(field::MAILBOX + 1), Interval::NATURAL, false);
         let array = |item| Array { item: Rc::new(item), address: first, len, room: len };
         Ok(match function {
-            IndexOf | ParseInt | ParseFloat | Hash => number(first),
+            IndexOf | Count | ParseInt | ParseFloat | Hash => number(first),
             Split | SplitAtSpaces => Value::Array(array(Type::Text(Interval::NATURAL))),
             _ => Value::Text(array(Type::Char)),
         })

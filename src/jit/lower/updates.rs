@@ -47,7 +47,9 @@ impl<'h> Lowering<'h> {
                 return self.refuse(format!("it changes the captured variable `{name}`"));
             }
             Access::Constant if name == "this" => {
-                return self.refuse("it changes `this` within a closure; use a `for` loop");
+                return self.refuse(
+                    "it changes `this` within a closure, where a `for` loop would compile",
+                );
             }
             Access::Constant => return self.refuse(format!("it changes the constant `{name}`")),
             // The closure's caller may be reading this very array, or may have passed it in.

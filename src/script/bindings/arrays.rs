@@ -8,6 +8,7 @@ use rhai::{
 };
 
 use super::items::Items;
+use crate::jit::rounded;
 use crate::script::containers::contents_of;
 use crate::script::interface::{Call, Callback, Registry, Text, functions};
 use crate::script::overrides::{compared, sorted_places};
@@ -266,14 +267,6 @@ functions!(
             );
         }
         let Ok(x) = x.as_float() else { return call.reject("round needs a number", x) };
-        let scale = 10_f64.powi(digits.unsigned_abs().min(308) as i32);
-        // From 2^52 on a float has no fraction to round away.
-        let rounded = match digits {
-            ..0 => (x / scale).round() * scale,
-            _ if (x * scale).abs() < 2_f64.powi(52) => (x * scale).round() / scale,
-            _ => x,
-        };
-        // Adding zero turns -0.0 into 0.0.
-        Ok((rounded + 0.0).into())
+        Ok(rounded(x, digits).into())
     }
 );

@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use rhai::{Dynamic, Map};
+use rhai::{Array, Dynamic, Map};
 use serde_json::Value as Json;
 
 use super::pictures::export;
-use crate::formats::{controls, files, json};
+use crate::formats::{controls, distances, files, json};
 use crate::script::interface::{Call, Registry, Text, functions};
 use crate::script::runtime::{Alarm, Fallible, OrFail, check_nesting, fail};
 
@@ -99,6 +99,24 @@ functions!(
     /// ```
     fn load_json(call: &Call, path: Text) -> Fallible<Dynamic> {
         from_json(call.load(&path, json::parse)?, call.types().alarm())
+    }
+
+    /// The distances between cities, as a square array of arrays, from a TSPLIB file or a plain matrix.
+    /// Cities count from 0. The distances are integers, unless any has a fraction.
+    /// ```
+    /// save("0 5 9\n5 0 4\n9 4 0", "cities.txt");
+    /// assert_eq(load_distances("cities.txt")[0][2], 9);
+    /// ```
+    fn load_distances(call: &Call, path: Text) -> Fallible<Array> {
+        let distances = call.load(&path, distances::parse)?;
+        let (cities, are_whole) = (distances.cities(), distances.are_whole());
+        call.session.reserve(cities.saturating_mul(cities), size_of::<Dynamic>())?;
+        let value = |x: f64| if are_whole { Dynamic::from_int(x as i64) } else { x.into() };
+        let row = |from| {
+            call.session.check()?;
+            Ok(Dynamic::from_array((0..cities).map(|to| value(distances.get(from, to))).collect()))
+        };
+        (0..cities).map(row).collect()
     }
 
     /// Whether there is a file by this name.

@@ -140,7 +140,8 @@ impl Host for Names<'_> {
     }
 
     fn make(&self, name: &str, argument: Dynamic) -> Option<Record> {
-        self.record(&self.context.call_native_fn::<Dynamic>(name, (argument,)).ok()?)
+        let make = || self.context.call_native_fn::<Dynamic>(name, (argument,));
+        self.record(&self.session.without_counting(make).ok()?)
     }
 
     fn record(&self, value: &Dynamic) -> Option<Record> {

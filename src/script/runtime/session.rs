@@ -169,6 +169,14 @@ impl Session {
         self.operations.get()
     }
 
+    /// Runs work that is no part of the script, so that its operations are not counted.
+    pub(crate) fn without_counting<T>(&self, work: impl FnOnce() -> T) -> T {
+        let before = self.operations.get();
+        let result = work();
+        self.operations.set(before);
+        result
+    }
+
     /// Called before each operation of the interpreter.
     #[inline]
     pub(crate) fn check_operation(&self) -> Result<(), Halt> {
