@@ -160,10 +160,6 @@ fn side_effects_are_interpreted_and_happen_once() {
         ("random()", "it uses `random`"),
         ("bfs(puzzle(b)).steps", "it uses `puzzle` on a 3x3 board"),
         ("try { b[9] } catch { 0 }", "it uses `try`"),
-        (
-            "b.to_array().map(|tile| b[tile])[0]",
-            "a closure that reads the variable whose method calls it",
-        ),
         ("let a = []; for n in 0..b[0] { a = [a]; } a.len", "type keeps changing"),
     ] {
         fails(

@@ -144,6 +144,7 @@ fn arrays_are_changed_as_in_the_interpreter() {
         "[a.retain(|n| n != 1), a.drain(|n, at| at == 0)]",
         "[a.drain(i, j), a.retain(0..2)]",
         "a.dedup(); a.dedup(|x, y| x < y);",
+        "a.push(0); a.retain(|n| n != a[0]); m.y.sort(|x, y| x * m.x - y * m.y[0]); a.map(|n| n + a.len)",
         "a.push(0); let part = a.extract(0, 2); a[0] = 9; part.reverse(); part",
         "let rows = [a, [i], [j, j]]; rows[i % 3].push(1); rows.reverse(); rows",
         "push(a, i); reverse(a); [a.grow_twice(j), m.y.grow(1), [1, 2].pop()]",
@@ -164,7 +165,7 @@ fn maps_are_as_in_the_interpreter() {
         "m.y[i % 2] = 5; let old = m; let row = m.y; m.y[0] = 6; m.y.push(7); [old, row]",
         "[`w${i}` in global::KNOWN, global::KNOWN.get(`w${j}`), global::KNOWN.w3, global::KNOWN.keys()[i]]",
         "global::KNOWN[`w${i}`]",
-        r#"let from = global::ROADS[["a", "b", "c", "d"][i]]; map(from.keys(), |to| [to, from[to]])"#,
+        r#"let from = global::ROADS[["a", "b", "c", "d"][i]]; from.keys().map(|to| [to, from[to]])"#,
         "let seen = #{}; for c in s { let k = `${c}`; if k in seen { seen[k] += 1; } else { seen[k] = 1; } }
          let old = seen; [seen.remove(`${s[i]}`), seen.keys(), seen.values(), old == seen, (seen + old).values()]",
     ]);

@@ -161,13 +161,16 @@ impl Lowering<'_> {
                     Capture::Variable(identity) => this.captured(*identity)?,
                 });
             }
-            let is_locked =
-                |identity| this.locked.contains(identity) || this.changing.contains(identity);
-            if all
-                .iter()
-                .any(|arg| matches!(arg, Argument::Shared(_, identity, _) if is_locked(identity)))
-            {
-                return this.unsupported("a closure that reads the variable whose method calls it");
+            for arg in &mut all {
+                let Argument::Shared(_, identity, access) = arg else { continue };
+                if this.changing.contains(identity) {
+                    return this.unsupported(
+                        "a closure that reads a variable while that is being changed",
+                    );
+                }
+                if this.locked.contains(identity) {
+                    *access = Access::Captured;
+                }
             }
             all.extend(args.into_iter().map(Argument::Value).chain(receiver));
             this.enter(&script, all)

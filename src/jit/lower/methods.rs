@@ -8,6 +8,7 @@ use super::chains::{Link, nodes_of};
 use super::maps::field;
 use super::state::{Access, Lowered, Lowering};
 use super::types::{Fixed, Type};
+use super::updates::Update;
 use super::value::Value;
 use crate::jit::host::Script;
 
@@ -113,7 +114,8 @@ impl Lowering<'_> {
     ) -> Lowered {
         self.scoped(|this| {
             let result = this.slot(Value::Unit);
-            this.update_variable(root, path, false, &|this, receiver| {
+            let calls_back = args.iter().any(Value::is_function);
+            this.update_variable(root, path, Update::Method { calls_back }, &|this, receiver| {
                 this.split(receiver, &mut |this, receiver| {
                     let [changed, value] =
                         this.call_method(key, receiver, Access::Free, name, args)?;

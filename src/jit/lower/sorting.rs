@@ -34,14 +34,21 @@ impl<'h> Lowering<'h> {
     }
 
     /// The comparer gives a number above 0, or `false`, if its first argument goes after its second.
+    /// One such as `a < b` also gives `false` for a tie, so a `false` is checked the other way round.
     pub(super) fn sorted_by(&mut self, key: usize, items: &Value, comparer: &Value) -> Lowered {
-        self.merge_sorted(key, items, None, &|this, pair| {
-            let answer = this.call_value("sort", comparer, pair.into())?;
+        self.merge_sorted(key, items, None, &|this, [a, b]| {
+            let answer = this.call_value("sort", comparer, vec![a.clone(), b.clone()])?;
+            let is_no_tie = |this: &mut Self| {
+                let reverse = this.call_value("sort", comparer, vec![b.clone(), a.clone()])?;
+                this.operate(key + 1, "!=", &[reverse, Value::Bool(Word::ZERO)])
+            };
             let goes_after = this.split(answer, &mut |this, answer| {
                 Ok(Value::Bool(match answer {
                     Value::Int(n) => this.ir.binary(Op::Lt, Word::ZERO, n),
                     Value::Float(x) => this.ir.binary(Op::FloatLt, Word::float(0.0), x),
-                    Value::Bool(goes_before) => this.ir.not(goes_before),
+                    Value::Bool(goes_before) => {
+                        return this.choose(goes_before, |_| Ok(Value::Bool(Word::ZERO)), is_no_tie);
+                    }
                     _ => return this.fault(),
                 }))
             })?;

@@ -86,8 +86,8 @@ pub(super) struct Lowering<'h> {
     pub(super) routines: Vec<Routine>,
     /// Whether a routine's types have grown, so that everything must be translated again.
     pub(super) is_stale: bool,
-    /// The identities of the variables whose methods are being called. Rhai locks such a variable,
-    /// so a closure may not read it meanwhile.
+    /// The identities of the variables whose methods are being called. A closure may read such a
+    /// variable meanwhile, but not change it.
     pub(super) locked: Vec<usize>,
     /// The identities of the variables that are being changed, whose slots are empty meanwhile.
     pub(super) changing: Vec<usize>,

@@ -10,6 +10,17 @@ use super::types::Type;
 use super::value::{Range, Value};
 use crate::jit::ir::{Interval, Op, Word};
 
+/// What changes a variable.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Update {
+    /// `=`, which may add a key to a map.
+    Assignment,
+    /// `+=` or its like.
+    Operator,
+    /// A method. If it calls a closure back, that sees the variable as it was before.
+    Method { calls_back: bool },
+}
+
 impl<'h> Lowering<'h> {
     pub(super) fn assign(
         &mut self,
@@ -20,7 +31,8 @@ impl<'h> Lowering<'h> {
         let value = self.expression(&sides.rhs)?;
         let (root, path) = self.links(&sides.lhs)?;
         let op = operator.get_op_assignment_info().map(|(.., op)| op);
-        self.update_variable(root, &path, op.is_none(), &|this, old| match op {
+        let update = if op.is_some() { Update::Operator } else { Update::Assignment };
+        self.update_variable(root, &path, update, &|this, old| match op {
             Some(op) => {
                 this.at(operator.position())?;
                 this.operate_on(key, op, old, value.clone())
@@ -30,12 +42,12 @@ impl<'h> Lowering<'h> {
         Ok(Value::Unit)
     }
 
-    /// Changes the part of a variable that a path leads to. If it `adds`, that may be a new key.
+    /// Changes the part of a variable that a path leads to.
     pub(super) fn update_variable(
         &mut self,
         root: &Expr,
         path: &[Link],
-        adds: bool,
+        update: Update,
         change: Change<'_, 'h>,
     ) -> Lowered<()> {
         let Some(variable) = plain_name(root).and_then(|name| self.variable(name)) else {
@@ -58,10 +70,12 @@ impl<'h> Lowering<'h> {
             }
             Access::Free => {}
         }
-        let old = self.take(slot);
-        self.changing.push(identity);
-        let new = self.update(old, path, adds, change);
-        self.changing.pop();
+        let is_watched =
+            update == Update::Method { calls_back: true } && self.enclosed.contains(&identity);
+        let old = if is_watched { self.read(slot) } else { self.take(slot) };
+        (if is_watched { &mut self.locked } else { &mut self.changing }).push(identity);
+        let new = self.update(old, path, update == Update::Assignment, change);
+        (if is_watched { &mut self.locked } else { &mut self.changing }).pop();
         self.slots[slot] = new?;
         Ok(())
     }
