@@ -604,6 +604,9 @@ fn read_text(path: String) -> String;
 /// The value in a JSON file: objects become maps, and `null` becomes `()`.
 fn load_json(path: String) -> ?;
 
+/// The distances between cities, as a square array of arrays, from a TSPLIB file or a plain matrix. Cities count from 0. The distances are integers, unless any has a fraction.
+fn load_distances(path: String) -> Array;
+
 /// Whether there is a file by this name.
 fn file_exists(path: String) -> bool;
 

@@ -157,7 +157,7 @@ fn expand(form: &str, depth: usize, rng: &mut Xoshiro256PlusPlus) -> String {
     while let Some(c) = chars.next() {
         match c {
             '@' => text += &depth.to_string(),
-            '$' => {
+            '$' if !chars.as_str().starts_with('{') => {
                 let name = chars.next().unwrap();
                 let &(_, ends, forms) = RULES.iter().find(|rule| rule.0 == name).unwrap();
                 let stops = depth == 0 || (depth < 4 && rng.random_ratio(1, 3));

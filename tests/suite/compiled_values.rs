@@ -176,7 +176,7 @@ fn functions_of_sequences_are_as_in_the_interpreter() {
     same(&[
         "[sum(a), sum(a + [0.5]), (i..j).sum(), reversed(s), reversed(i..=j), range(j, i, -2).to_array(), filled(j, s)]",
         "[min(a), a.max(), max(s), min(a, |n| n % 2), max(a, |n| [n % 2, 0.5]), min([a, [3]]), max(a, [3, 2]), max([i, 1.0 * j])]",
-        "min([i, s])",
+        "min([i, if j > 1 { s } else { 0.5 }])",
         "[sorted(a), sorted(s), sorted(a, |n| -n / 2), sorted([[j, s], [i, 'b'], [j]]), (a + [1.0, 2.5]).order_desc()]",
         r#"[count(a, 1), a.count(|n| n > 1), count(s, 'b'), count(s, "ab"), count(s, ""), count([a, []], [])]"#,
         r#"[join(a, ", "), s.to_chars().join(""), join([s, i, true], '-'), join(i..j, "")]"#,

@@ -88,6 +88,9 @@ impl Lowering<'_> {
     }
 
     fn call_built_in(&mut self, key: usize, name: &str, args: &[Value]) -> Lowered {
+        if name == "set" && args.len() < 2 {
+            return self.refuse("it makes a set, where only a map or an array would compile");
+        }
         if is_mutator(name, args.get(1..).unwrap_or_default()) {
             return self.refuse(format!("it uses `{name}(x, ...)` in place of `x.{name}(...)`"));
         }

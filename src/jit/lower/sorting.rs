@@ -47,7 +47,11 @@ impl<'h> Lowering<'h> {
                     Value::Int(n) => this.ir.binary(Op::Lt, Word::ZERO, n),
                     Value::Float(x) => this.ir.binary(Op::FloatLt, Word::float(0.0), x),
                     Value::Bool(goes_before) => {
-                        return this.choose(goes_before, |_| Ok(Value::Bool(Word::ZERO)), is_no_tie);
+                        return this.choose(
+                            goes_before,
+                            |_| Ok(Value::Bool(Word::ZERO)),
+                            is_no_tie,
+                        );
                     }
                     _ => return this.fault(),
                 }))
