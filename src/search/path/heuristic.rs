@@ -54,7 +54,6 @@ pub(crate) trait Batches<P: Problem> {
 }
 
 /// The top of a subtree: a state within the bound that is neither the start nor a goal.
-#[cfg_attr(not(test), allow(dead_code, reason = "sliding tiles need neither `g` nor `ancestors`"))]
 pub(crate) struct Root<P: Problem> {
     pub(crate) state: P::State,
     /// The step that led to it.
