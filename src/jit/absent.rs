@@ -72,6 +72,20 @@ impl Runner {
         match *self {}
     }
 
+    pub(crate) fn takes_integers(&self) -> bool {
+        match *self {}
+    }
+
+    pub(crate) fn run_on_integers<'a>(
+        &'a self,
+        _: &'a [i64],
+        _: &'a Argument,
+        _: &'a mut Memory,
+        _: Context,
+    ) -> Option<Output<'a>> {
+        match *self {}
+    }
+
     pub(crate) fn parameters(&self) -> &[Arc<Shape>] {
         match *self {}
     }

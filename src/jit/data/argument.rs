@@ -25,7 +25,9 @@ impl Argument {
         }
         loop {
             self.words.clear();
-            self.words.extend((0..shape.words).map(|_| 0));
+            // Most shapes are this small, and so few words are cleared without a call.
+            self.words.extend([0; 4]);
+            self.words.resize(shape.words, 0);
             let (base, mut source) = (self.words.as_ptr(), Unpacker::new(packed));
             self.is_loaded = self.fill(0, shape, source.item(), &mut source).is_some();
             // If the words moved as they grew, the addresses in them are stale.
@@ -36,13 +38,14 @@ impl Argument {
     }
 
     /// Whether it holds a value of this very shape.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn has_shape(&self, shape: &Arc<Shape>) -> bool {
-        self.is_loaded && self.shape.as_ref().is_some_and(|own| Arc::ptr_eq(own, shape))
+        self.is_loaded && matches!(&self.shape, Some(own) if Arc::ptr_eq(own, shape))
     }
 
-    #[inline]
-    pub(in crate::jit) fn address(&self) -> i64 {
+    #[inline(always)]
+    pub(in crate::jit) fn address_as(&self, shape: &Arc<Shape>) -> i64 {
+        assert!(self.has_shape(shape), "the input must match its description");
         self.words.as_ptr() as i64
     }
 

@@ -20,3 +20,6 @@ pub(crate) use packed::{Item, Packer, RecordKind, Unpacker, identity};
 #[cfg(feature = "jit")]
 pub(super) use shape::Form;
 pub(crate) use shape::Shape;
+
+#[cfg(feature = "jit")]
+pub(super) use numbers::are_within;

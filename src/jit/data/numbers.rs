@@ -117,6 +117,15 @@ fn unpack(numbers: &Numbers, words: &mut Vec<i64>, low: i64, high: i64) -> bool 
     }
     let most = if width < 8 { (1 << width) - 1 } else { i64::MAX >> (64 - width) };
     let least = if width < 8 { 0 } else { !most };
-    (low <= least && most <= high)
-        || words[first..].iter().fold(true, |inside, &n| inside & (low <= n) & (n <= high))
+    (low <= least && most <= high) || are_within(&words[first..], low, high)
+}
+
+/// It has no branch and keeps whole words, so that several numbers are tested at once.
+#[inline(always)]
+pub(in crate::jit) fn are_within(numbers: &[i64], low: i64, high: i64) -> bool {
+    let mut outside = 0;
+    for &n in numbers {
+        outside |= -i64::from(n.wrapping_sub(low) as u64 > high.wrapping_sub(low) as u64);
+    }
+    outside == 0 && (low <= high || numbers.is_empty())
 }

@@ -67,6 +67,18 @@ impl<'a> Output<'a> {
         }
     }
 
+    /// The items, if it is an array that can hold only integers.
+    #[inline(always)]
+    pub(crate) fn integers(self) -> Option<&'a [i64]> {
+        match &self.shape.form {
+            Form::Array(of, _) if matches!(of.form, Form::Int(_)) => Some(self.contents(1)),
+            Form::List(items) if items.iter().all(|item| matches!(item.form, Form::Int(_))) => {
+                Some(&self.words[..items.len()])
+            }
+            _ => None,
+        }
+    }
+
     /// The state, the label and the cost, if it is a step.
     #[inline]
     pub(crate) fn step(self) -> Option<[Self; 3]> {
@@ -104,11 +116,9 @@ impl<'a> Output<'a> {
 
     #[inline(always)]
     fn pack(self, packer: &mut Packer) -> Option<()> {
-        match &self.shape.form {
-            Form::Int(_) => packer.whole(self.words[0]),
-            Form::Array(of, _) if matches!(of.form, Form::Int(_)) => {
-                packer.numbers(self.contents(1))
-            }
+        match (&self.shape.form, self.integers()) {
+            (Form::Int(_), _) => packer.whole(self.words[0]),
+            (_, Some(integers)) => packer.numbers(integers),
             _ => return self.pack_other(packer),
         }
         Some(())
@@ -135,8 +145,8 @@ impl<'a> Output<'a> {
                     value.pack(packer)
                 })
             })?,
-            // SAFETY: a record's word is the address of so many words, which `at` covers.
             &Form::Record(kind, len) => {
+                // SAFETY: a record's word is the address of so many words, which `at` covers.
                 packer.record(kind, unsafe { words_at(self.words[0], len) })
             }
             Form::Int(_) | Form::Object(..) | Form::Union(_) | Form::Opaque => return None,

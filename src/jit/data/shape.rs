@@ -39,6 +39,13 @@ pub(in crate::jit) enum Form {
 }
 
 impl Shape {
+    /// For an array of integers, the lengths and the values that it may have.
+    #[inline(always)]
+    pub(in crate::jit) fn as_integers(&self) -> Option<[&RangeInclusive<i64>; 2]> {
+        let Form::Array(of, lens) = &self.form else { return None };
+        if let Form::Int(values) = &of.form { Some([lens, values]) } else { None }
+    }
+
     /// The words that it takes as an item of an array.
     #[inline]
     pub(super) fn stride(&self) -> usize {

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use super::code::Code;
 use super::services::{FUEL, Machine, fault_position};
-use crate::jit::data::{Argument, Output, Shape};
+use crate::jit::data::{Argument, Output, Shape, are_within};
 use crate::jit::host::{Context, Fault};
 use crate::jit::ir::{NativeCall, field};
 
@@ -77,15 +77,51 @@ impl Runner {
         memory: &'a mut Memory,
         context: Context,
     ) -> Result<Output<'a>, Fault> {
-        let (shape, mut input) =
-            (self.result.as_ref().expect("it takes packed arguments"), [0; MAX_ARGUMENTS]);
+        let mut input = [0; MAX_ARGUMENTS];
         for (index, parameter) in self.parameters.iter().enumerate() {
-            assert!(args[index].has_shape(parameter), "the input must match its description");
-            input[index] = args[index].address();
+            input[index] = args[index].address_as(parameter);
         }
+        self.run_on(&input, memory, context)
+    }
+
+    /// Whether its first parameter is an array of integers.
+    pub(crate) fn takes_integers(&self) -> bool {
+        self.parameters.first().is_some_and(|first| first.as_integers().is_some())
+    }
+
+    /// As `run`, with the first argument read where it lies. `None` after a fault, or if it does not fit the parameter.
+    #[inline(always)]
+    pub(crate) fn run_on_integers<'a>(
+        &'a self,
+        first: &'a [i64],
+        second: &'a Argument,
+        memory: &'a mut Memory,
+        context: Context,
+    ) -> Option<Output<'a>> {
+        let ([lens, values], second) = match &self.parameters[..] {
+            [only] => (only.as_integers()?, 0),
+            [one, other] => (one.as_integers()?, second.address_as(other)),
+            _ => return None,
+        };
+
+        let array = [first.as_ptr() as i64, first.len() as i64, 0];
+        (lens.contains(&array[1]) && are_within(first, *values.start(), *values.end()))
+            .then_some(())?;
+        self.run_on(&[array.as_ptr() as i64, second, 0], memory, context).ok()
+    }
+
+    /// `input` has the address of a value for each parameter. What those values point to must last for `'a`.
+    #[inline(always)]
+    fn run_on<'a>(
+        &'a self,
+        input: &[i64; MAX_ARGUMENTS],
+        memory: &'a mut Memory,
+        context: Context,
+    ) -> Result<Output<'a>, Fault> {
+        let shape = self.result.as_ref().expect("it takes packed arguments");
         let generator = context.rng.filter(|_| self.draws).map(|rng| (rng, rng.borrow().clone()));
         loop {
-            match self.call_in(&mut memory.0, &input, context) {
+            match self.call_in(&mut memory.0, input, context) {
                 // SAFETY: the code returns the address of a value of its result's shape. That lies in the
                 // arena, the arguments and the code's tables, all of which are borrowed for `'a`.
                 Ok(address) => return Ok(unsafe { Output::at(address, shape) }),

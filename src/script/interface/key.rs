@@ -32,10 +32,14 @@ impl Key {
         &self.0
     }
 
-    /// Whether the two hold the very same value, and not only equal ones.
-    #[inline]
-    pub(crate) fn is(&self, other: &Self) -> bool {
-        same_bytes(self.packed(), other.packed())
+    /// The key's one word: its bytes if they are few, and otherwise their address. Two keys that exist at the same time
+    /// and have the same word hold the very same value.
+    #[inline(always)]
+    #[allow(unsafe_code, reason = "`inline-array` has no way to compare two arrays by address")]
+    pub(crate) fn word(&self) -> u64 {
+        const { assert!(size_of::<InlineArray>() == 8) };
+        // SAFETY: the size is right, and `InlineArray` writes all eight of its bytes.
+        unsafe { std::mem::transmute_copy::<InlineArray, u64>(&self.0) }
     }
 
     pub(crate) fn value(&self, types: &Types) -> Dynamic {

@@ -2,13 +2,11 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use std::sync::Arc;
 
 use super::definition::{Answer, Rule};
 use super::function::{Function, Phase, Script};
-use crate::jit::{
-    Argument, Context, Fault, Memory, Output, Packer, Passing, Refusal, Runner, Shape, digest,
-};
+use super::unpacked::Unpacked;
+use crate::jit::{Context, Fault, Memory, Output, Packer, Passing, Refusal, Runner, digest};
 use crate::script::interface::{Call, Callback, Key, abort};
 use crate::script::runtime::Fallible;
 use crate::script::solving::needs_script;
@@ -44,9 +42,8 @@ enum Purpose {
 struct Workspace {
     memory: Memory,
     packer: Packer,
-    /// For each parameter, the last few keys that were unpacked for it, the latest first. A search asks
-    /// several things about one state, and keeps coming back to its parent.
-    unpacked: [[(Option<Key>, Argument); 3]; 3],
+    /// One for each parameter.
+    unpacked: [Unpacked; 3],
 }
 
 /// Why compiled code gave no answer.
@@ -171,21 +168,26 @@ impl<'a> Executor<'a> {
         value
     }
 
+    #[inline(always)]
     fn enter<'w>(
         &self,
         code: &'w Runner,
         args: &[&Key],
-        unpacked: &'w mut [[(Option<Key>, Argument); 3]; 3],
+        unpacked: &'w mut [Unpacked; 3],
         memory: &'w mut Memory,
     ) -> Result<Output<'w>, Miss> {
         for ((shape, key), recent) in code.parameters().iter().zip(args).zip(&mut *unpacked) {
-            if !holds(&recent[0], key, shape) && !bring_forward(recent, key, shape) {
+            if !recent.select(key, shape) {
                 return Err(Miss::NoCode);
             }
         }
         let context = Context { keep_going: &|| self.supervisor.may_go_on(), rng: Some(self.rng) };
-        code.run(&[&unpacked[0][0].1, &unpacked[1][0].1, &unpacked[2][0].1], memory, context)
-            .map_err(|fault| Miss::Fault(Some(fault)))
+        code.run(
+            &[unpacked[0].selected(), unpacked[1].selected(), unpacked[2].selected()],
+            memory,
+            context,
+        )
+        .map_err(|fault| Miss::Fault(Some(fault)))
     }
 
     /// Either makes new code, for the caller to try, or calls `interpret`.
@@ -294,25 +296,6 @@ impl<'a> Executor<'a> {
         self.purpose.set(outer);
         result
     }
-}
-
-#[inline(always)]
-fn holds((own, argument): &(Option<Key>, Argument), key: &Key, shape: &Arc<Shape>) -> bool {
-    argument.has_shape(shape) && own.as_ref().is_some_and(|own| own.is(key))
-}
-
-/// Makes `key` the first of the recent arguments; false if it does not have the shape.
-#[inline]
-fn bring_forward(recent: &mut [(Option<Key>, Argument); 3], key: &Key, shape: &Arc<Shape>) -> bool {
-    if !holds(&recent[1], key, shape) {
-        if !holds(&recent[2], key, shape) {
-            recent[2].0 = Some(key.clone());
-            recent[2].1.load(key.packed(), shape);
-        }
-        recent.swap(1, 2);
-    }
-    recent.swap(0, 1);
-    recent[0].1.has_shape(shape)
 }
 
 /// A state or a move, neither of which may be `()`.

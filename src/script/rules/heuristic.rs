@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use rhai::Dynamic;
 
-use super::batches::{CompiledBatches, Part};
+use super::batches::CompiledBatches;
 use super::function::Function;
 use super::problem::{Action, RunningProblem};
+use super::subtree::Part;
 use crate::domains::tiles::{self, Board};
 use crate::jit::{Item, Passing, Unpacker};
 use crate::script::interface::{Call, Key, abort};
@@ -111,18 +112,13 @@ impl<'a> path::Heuristic<RunningProblem<'a>> for Largest<'_, 'a> {
         &'s self,
         problem: &'s RunningProblem<'a>,
     ) -> Option<Box<dyn Batches<RunningProblem<'a>> + 's>> {
-        let functions = self
-            .parts
-            .iter()
-            .filter_map(Part::function)
-            .chain([&problem.rules.successors])
-            .chain(&problem.rules.is_goal);
-        let may_serve =
-            |function: &Rc<Function>| function.repeatable().is_some() || function.is_warming_up();
-        functions
-            .into_iter()
-            .all(may_serve)
-            .then(|| Box::new(CompiledBatches { problem, heuristic: &self.parts }) as _)
+        let batches =
+            CompiledBatches { problem, heuristic: &self.parts, known: Default::default() };
+        batches.may_serve().then(|| Box::new(batches) as _)
+    }
+
+    fn has_ordered_batches(&self) -> bool {
+        true
     }
 }
 

@@ -12,6 +12,7 @@ mod batches;
 mod captures;
 mod definition;
 mod delta;
+mod encoding;
 mod executor;
 mod function;
 mod game;
@@ -20,6 +21,8 @@ mod landscape;
 mod position;
 mod problem;
 mod subjects;
+mod subtree;
+mod unpacked;
 
 pub(crate) use position::ScriptPosition;
 pub(crate) use subjects::{ScriptLandscape, ScriptProblem};

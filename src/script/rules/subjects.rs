@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use rhai::{Array, Dynamic};
 
-use super::batches::Part;
 use super::definition::{Definition, Field, Rule};
 use super::executor::Executor;
 use super::function::Function;
 use super::heuristic::Largest;
 use super::landscape::{self, ByMoves, RunningLandscape};
 use super::problem::{self, RunningProblem};
+use super::subtree::Part;
 use crate::jit::Runner;
 use crate::script::containers::Dict;
 use crate::script::interface::{Call, Key};

@@ -31,6 +31,12 @@ pub(crate) trait Heuristic<P: Problem> {
     fn batches<'a>(&'a self, _problem: &'a P) -> Option<Box<dyn Batches<P> + 'a>> {
         None
     }
+
+    /// Whether its batches search in IDA*'s order, and keep what they learnt in a subtree that they could not finish.
+    /// No work is then lost by trying them on any subtree.
+    fn has_ordered_batches(&self) -> bool {
+        false
+    }
 }
 
 /// Proves that subtrees of one iteration of IDA* hold no goal, and counts their nodes. Since no
@@ -70,6 +76,8 @@ pub(crate) struct Root<P: Problem> {
 /// What IDA* would have counted in a subtree. The root counts as expanded, but not as generated.
 #[derive(Clone, Copy)]
 pub(crate) struct SubtreeCounts {
+    /// Whether the heuristic called some state a dead end.
+    pub(crate) dead_ends: bool,
     pub(crate) expanded: u64,
     pub(crate) generated: u64,
     /// The least f that was over the bound, or infinity if none was.
@@ -93,6 +101,10 @@ impl<P: Problem, H: Heuristic<P> + ?Sized> Heuristic<P> for Arc<H> {
 
     fn batches<'a>(&'a self, problem: &'a P) -> Option<Box<dyn Batches<P> + 'a>> {
         H::batches(self, problem)
+    }
+
+    fn has_ordered_batches(&self) -> bool {
+        H::has_ordered_batches(self)
     }
 }
 

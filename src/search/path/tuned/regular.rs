@@ -218,7 +218,7 @@ fn count_subtree<P: Regular, H: Incremental<P>>(
     }
     let Totals { generated, next_bound, .. } = totals;
     let next_bound = if next_bound < H::Value::MAX { next_bound.into() } else { f64::INFINITY };
-    Some(SubtreeCounts { expanded, generated, next_bound })
+    Some(SubtreeCounts { expanded, generated, next_bound, dead_ends: false })
 }
 
 /// Puts the successors that are within the bound in `window`, and returns their number. To avoid a

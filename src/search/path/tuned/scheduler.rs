@@ -17,6 +17,9 @@ const BATCHES_FROM: u64 = 300;
 const THREADS_FROM: u64 = 10_000;
 /// Below the horizon, subtrees are tried again at every so many steps.
 const STEPS_BETWEEN_TRIES: usize = 5;
+/// Ordered batches are tried at every step down to this depth. Each try copies the path.
+const DEEPEST_TRY: usize = 200;
+
 /// The horizon of an iteration that uses no batches.
 const NEVER: usize = usize::MAX;
 
@@ -58,7 +61,8 @@ impl<'a, P: Problem> Scheduler<'a, P> {
         self.horizon = NEVER;
         self.counted.clear();
         // An observer must be told of every node, and batches tell it nothing.
-        if last_size < BATCHES_FROM || monitor.is_watched() {
+        let is_ordered = self.heuristic.has_ordered_batches();
+        if (last_size < BATCHES_FROM && !is_ordered) || monitor.is_watched() {
             return Ok(());
         }
         self.batches = self.batches.take().or_else(|| self.heuristic.batches(self.problem));
@@ -67,8 +71,13 @@ impl<'a, P: Problem> Scheduler<'a, P> {
         else {
             return Ok(());
         };
-        self.horizon = (last_size.ilog2() as usize / 2).saturating_sub(1).clamp(2, 16);
-        if self.threads > 1 && last_size >= THREADS_FROM {
+        let uses_threads = self.threads > 1 && last_size >= THREADS_FROM;
+        self.horizon = if is_ordered && !uses_threads {
+            1
+        } else {
+            (last_size.ilog2() as usize / 2).saturating_sub(1).clamp(2, 16)
+        };
+        if uses_threads {
             let roots = roots(contour, bound, self.horizon)?;
             let counts = batches.count(&roots, bound, self.threads, monitor)?;
             self.counted = counts.into_iter().map(Some).chain([None]).collect();
@@ -87,10 +96,18 @@ impl<'a, P: Problem> Scheduler<'a, P> {
         monitor: &mut Monitor,
     ) -> Searched<bool> {
         match contour.depth().checked_sub(self.horizon) {
-            Some(below) if below.is_multiple_of(STEPS_BETWEEN_TRIES) => {
-                self.count(contour.root_at(node), &mut contour.next_bound, bound, monitor)
+            Some(below) if self.tries_at(below) => {
+                self.count(contour.root_at(node), contour, bound, monitor)
             }
             _ => Ok(false),
+        }
+    }
+
+    fn tries_at(&self, below_horizon: usize) -> bool {
+        if self.heuristic.has_ordered_batches() {
+            below_horizon < DEEPEST_TRY
+        } else {
+            below_horizon.is_multiple_of(STEPS_BETWEEN_TRIES)
         }
     }
 
@@ -98,7 +115,7 @@ impl<'a, P: Problem> Scheduler<'a, P> {
     fn count(
         &mut self,
         root: Option<Root<P>>,
-        next_bound: &mut f64,
+        contour: &mut Contour<P>,
         bound: f64,
         monitor: &mut Monitor,
     ) -> Searched<bool> {
@@ -116,7 +133,8 @@ impl<'a, P: Problem> Scheduler<'a, P> {
         };
         monitor.counts.expanded += counts.expanded;
         monitor.counts.generated += counts.generated;
-        *next_bound = next_bound.min(counts.next_bound);
+        contour.next_bound = contour.next_bound.min(counts.next_bound);
+        contour.untried.dead_ends |= counts.dead_ends;
         Ok(true)
     }
 }

@@ -251,7 +251,12 @@ impl Batches<Ring> for &Ring {
     ) -> Searched<Vec<SubtreeCounts>> {
         let count = |root: &Root<Ring>| {
             let mut path = [&root.ancestors[..], &[root.state]].concat();
-            let mut counts = SubtreeCounts { expanded: 0, generated: 0, next_bound: f64::INFINITY };
+            let mut counts = SubtreeCounts {
+                expanded: 0,
+                dead_ends: false,
+                generated: 0,
+                next_bound: f64::INFINITY,
+            };
             self.subtrees_counted.update(|n| n + 1);
             self.descend(&mut path, root.g, bound, &mut counts).map(|()| counts)
         };
