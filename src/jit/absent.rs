@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rhai::{FnPtr, Position};
 
-use super::data::{Argument, Output, Shape};
+use super::data::{Argument, Lent, Output, Shape};
 use super::host::{Context, Fault, Host, Refusal};
 use super::layout::{Input, Passing};
 
@@ -76,10 +76,9 @@ impl Runner {
         match *self {}
     }
 
-    pub(crate) fn run_on_integers<'a>(
+    pub(crate) fn run_lent<'a, const N: usize>(
         &'a self,
-        _: &'a [i64],
-        _: &'a Argument,
+        _: [Lent<'a>; N],
         _: &'a mut Memory,
         _: Context,
     ) -> Option<Output<'a>> {

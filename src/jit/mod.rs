@@ -46,7 +46,9 @@ mod usage;
 #[cfg(not(feature = "jit"))]
 pub(crate) use compiler::Specialiser;
 pub(crate) use compiler::{Compiler, Memory, Runner};
-pub(crate) use data::{Argument, Item, Output, Packer, RecordKind, Shape, Unpacker, identity};
+pub(crate) use data::{
+    Argument, Item, Lent, MAX_LIST, Output, Packer, RecordKind, Row, Shape, Unpacker, identity,
+};
 pub(crate) use digest::digest;
 pub(crate) use host::{Context, Fault, Host, Libraries, Refusal, Script};
 pub(crate) use layout::{Accessor, Column, Input, Layout, Passing, Record};

@@ -9,6 +9,7 @@
 //! the words that the code returned, and packs them again.
 
 mod argument;
+mod lent;
 mod numbers;
 mod output;
 mod packed;
@@ -21,5 +22,5 @@ pub(crate) use packed::{Item, Packer, RecordKind, Unpacker, identity};
 pub(super) use shape::Form;
 pub(crate) use shape::Shape;
 
-#[cfg(feature = "jit")]
-pub(super) use numbers::are_within;
+pub(crate) use lent::{Lent, Row};
+pub(crate) use shape::MAX_LIST;

@@ -122,7 +122,7 @@ fn unpack(numbers: &Numbers, words: &mut Vec<i64>, low: i64, high: i64) -> bool 
 
 /// It has no branch and keeps whole words, so that several numbers are tested at once.
 #[inline(always)]
-pub(in crate::jit) fn are_within(numbers: &[i64], low: i64, high: i64) -> bool {
+pub(super) fn are_within(numbers: &[i64], low: i64, high: i64) -> bool {
     let mut outside = 0;
     for &n in numbers {
         outside |= -i64::from(n.wrapping_sub(low) as u64 > high.wrapping_sub(low) as u64);

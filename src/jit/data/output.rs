@@ -57,6 +57,11 @@ impl<'a> Output<'a> {
         matches!(self.shape.form, Form::Bool).then(|| self.words[0] != 0)
     }
 
+    #[inline]
+    pub(crate) fn integer(self) -> Option<i64> {
+        matches!(self.shape.form, Form::Int(_)).then(|| self.words[0])
+    }
+
     /// A float, or an integer as one.
     #[inline]
     pub(crate) fn number(self) -> Option<f64> {

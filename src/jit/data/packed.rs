@@ -178,7 +178,7 @@ impl Packer {
 
     /// A quicker way to write an array of whole numbers.
     #[inline]
-    pub(super) fn numbers(&mut self, numbers: &[i64]) {
+    pub(crate) fn numbers(&mut self, numbers: &[i64]) {
         if numbers.is_empty() {
             self.head(ARRAY, 0)
         } else {

@@ -5,6 +5,9 @@ use std::ops::RangeInclusive;
 use super::packed::RecordKind;
 use crate::jit::layout::Object;
 
+/// In an argument, an array of at most this many items keeps a type for each of them.
+pub(crate) const MAX_LIST: usize = 4;
+
 /// A type of the compiler's, in a form that any thread can use.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Shape {

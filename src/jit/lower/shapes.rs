@@ -6,12 +6,9 @@ use std::sync::Arc;
 use rhai::Position;
 
 use super::types::{Fixed, Kind, Type};
-use crate::jit::data::{Form, Item, Shape, Unpacker};
+use crate::jit::data::{Form, Item, MAX_LIST, Shape, Unpacker};
 use crate::jit::host::{Host, Refusal};
 use crate::jit::ir::Interval;
-
-/// An array of at most this many items keeps a type for each of them.
-const MAX_LIST: usize = 4;
 
 /// Only so long an array of integers has its range of values noted. It is often a permutation,
 /// whose range holds for good and saves checks. Other numbers tend to outgrow any range.

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use super::code::Code;
 use super::services::{FUEL, Machine, fault_position};
-use crate::jit::data::{Argument, Output, Shape, are_within};
+use crate::jit::data::{Argument, Lent, Output, Shape};
 use crate::jit::host::{Context, Fault};
 use crate::jit::ir::{NativeCall, field};
 
@@ -89,25 +89,22 @@ impl Runner {
         self.parameters.first().is_some_and(|first| first.as_integers().is_some())
     }
 
-    /// As `run`, with the first argument read where it lies. `None` after a fault, or if it does not fit the parameter.
+    /// As `run`, with arguments that are read where they lie. `None` after a fault, or if one does not fit its parameter.
     #[inline(always)]
-    pub(crate) fn run_on_integers<'a>(
+    pub(crate) fn run_lent<'a, const N: usize>(
         &'a self,
-        first: &'a [i64],
-        second: &'a Argument,
+        args: [Lent<'a>; N],
         memory: &'a mut Memory,
         context: Context,
     ) -> Option<Output<'a>> {
-        let ([lens, values], second) = match &self.parameters[..] {
-            [only] => (only.as_integers()?, 0),
-            [one, other] => (one.as_integers()?, second.address_as(other)),
-            _ => return None,
-        };
-
-        let array = [first.as_ptr() as i64, first.len() as i64, 0];
-        (lens.contains(&array[1]) && are_within(first, *values.start(), *values.end()))
-            .then_some(())?;
-        self.run_on(&[array.as_ptr() as i64, second, 0], memory, context).ok()
+        assert!(self.parameters.len() <= N, "the input must match its description");
+        let (mut input, mut words) = ([0; MAX_ARGUMENTS], [[0; 3]; N]);
+        for (index, (arg, words)) in args.into_iter().zip(&mut words).enumerate() {
+            if let Some(parameter) = self.parameters.get(index) {
+                input[index] = arg.address_as(parameter, words)?;
+            }
+        }
+        self.run_on(&input, memory, context).ok()
     }
 
     /// `input` has the address of a value for each parameter. What those values point to must last for `'a`.

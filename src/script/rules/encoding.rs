@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use foldhash::fast::FixedState;
 
-use crate::jit::{Argument, Context, Item, Memory, Output, Packer, Runner, Unpacker, identity};
+use crate::jit::{
+    Argument, Context, Item, Lent, Memory, Output, Packer, Runner, Unpacker, identity,
+};
 use crate::script::interface::Key;
 
 /// What one compiled function is called with.
@@ -153,6 +155,10 @@ impl Encoding for Integers {
         state: &'a [i64],
         context: Context,
     ) -> Option<Output<'a>> {
-        code.run_on_integers(state, &frame.goal, &mut frame.memory, context)
+        code.run_lent(
+            [Lent::Integers(state), Lent::Unpacked(&frame.goal)],
+            &mut frame.memory,
+            context,
+        )
     }
 }

@@ -84,6 +84,20 @@ impl<'a> RunningGame<'a> {
         Ok(Facts { outcome, turn, moves: moves.transpose()? })
     }
 
+    /// A search asks for a state's outcome before it evaluates the state. Only a rule with side effects can tell if it
+    /// is asked again.
+    #[inline]
+    pub(super) fn has_settled_outcomes(&self) -> bool {
+        self.rules.outcome.code.borrow().as_ref().is_some_and(|code| !code.draws())
+    }
+
+    /// A search goes one call deeper for each move, and these games may be of any length.
+    #[inline]
+    pub(super) fn check_stack(&self) -> Searched<()> {
+        let Some(call) = self.executor.call else { return Ok(()) };
+        call.session.check_stack().map_err(|halt| Stop::Abort(Box::<EvalAltResult>::from(halt)))
+    }
+
     /// Calls an evaluation function on a state in which the game goes on. `interpret` is given what a
     /// position is made of.
     #[inline]
@@ -93,10 +107,11 @@ impl<'a> RunningGame<'a> {
         state: &Key,
         interpret: &dyn Fn(&Facts) -> Fallible<f64>,
     ) -> Searched<f64> {
-        // The search has just asked for the outcome. Only a rule with side effects can tell if it is asked again.
-        let is_settled =
-            self.rules.outcome.code.borrow().as_ref().is_some_and(|code| !code.draws());
-        let facts = if is_settled { self.facts_given(state, None)? } else { self.facts(state)? };
+        let facts = if self.has_settled_outcomes() {
+            self.facts_given(state, None)?
+        } else {
+            self.facts(state)?
+        };
         let turn = &self.turns[usize::from(facts.turn == Player::Min)];
         let compiled = |output: Output, _: &mut Packer| {
             output.number().filter(|x| x.is_finite() && facts.outcome.is_none())
@@ -121,7 +136,8 @@ fn read_moves(answer: &Answer) -> Fallible<Vec<Key>> {
     Ok(moves)
 }
 
-fn player_of(number: Option<f64>) -> Option<Player> {
+#[inline]
+pub(super) fn player_of(number: Option<f64>) -> Option<Player> {
     match number {
         Some(1.0) => Some(Player::Max),
         Some(-1.0) => Some(Player::Min),
@@ -130,7 +146,8 @@ fn player_of(number: Option<f64>) -> Option<Player> {
 }
 
 /// `None` for what is neither `()` nor a finite number.
-fn outcome_of(is_unit: bool, number: Option<f64>) -> Option<Option<f64>> {
+#[inline]
+pub(super) fn outcome_of(is_unit: bool, number: Option<f64>) -> Option<Option<f64>> {
     if is_unit { Some(None) } else { number.filter(|x| x.is_finite()).map(Some) }
 }
 
@@ -179,12 +196,7 @@ impl Game for RunningGame<'_> {
     }
 
     fn play(&self, state: &Key, chosen: &Key) -> Searched<Key> {
-        // A search goes one call deeper for each move, and these games may be of any length.
-        if let Some(call) = self.executor.call {
-            call.session
-                .check_stack()
-                .map_err(|halt| Stop::Abort(Box::<EvalAltResult>::from(halt)))?;
-        }
+        self.check_stack()?;
         self.executor.ask_key(&self.rules.play, &[state, chosen], "a state")
     }
 }

@@ -17,6 +17,7 @@ mod executor;
 mod function;
 mod game;
 mod heuristic;
+mod integer_game;
 mod landscape;
 mod position;
 mod problem;

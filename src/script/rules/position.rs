@@ -13,12 +13,13 @@ use super::definition::{Definition, Field, Rule};
 use super::executor::Executor;
 use super::function::Function;
 use super::game::{Facts, Rules, RunningGame};
+use super::integer_game::IntegerGame;
 use crate::jit::{Passing, Runner};
 use crate::script::interface::{Call, Callback, GRACE_SECONDS, Key};
 use crate::script::runtime::{Fallible, Types, fail};
 use crate::script::solving::{
-    Analysis, AnyPosition, GameJob, GameSpec, Match, Playable, Played, Position, Readable,
-    interpret_evaluation, needs_script, rules_generator,
+    Analysis, AnyPosition, GameJob, GameMethod, GameSpec, Match, Playable, Played, Position,
+    Readable, interpret_evaluation, needs_script, rules_generator,
 };
 use crate::search::game::{Evaluation, Game, MAX_PLIES, Player};
 use crate::search::{Monitor, Progress, Searched, Supervisor};
@@ -84,7 +85,8 @@ impl AnyPosition for ScriptPosition {
     }
 
     fn search(&self, job: &GameJob) -> Fallible<Analysis> {
-        job.search(&Referee::new(&self.rules, job.call), &self.state)
+        let referee = Referee::new(&self.rules, job.call);
+        referee.search_integers(self, job).unwrap_or_else(|| job.search(&referee, &self.state))
     }
 
     fn match_between(&self, players: [&GameJob; 2]) -> Option<Match> {
@@ -148,6 +150,28 @@ impl<'a> Referee<'a> {
             game: RunningGame::new(Executor::new(call), rules, Executor::rule),
             defined: Some(Rc::clone(rules)),
         }
+    }
+
+    /// `None` if the search or the game does not suit `IntegerGame`.
+    fn search_integers(&self, from: &ScriptPosition, job: &GameJob) -> Option<Fallible<Analysis>> {
+        let (GameMethod::AlphaBeta(lookahead), false) = (job.spec.method, job.trace) else {
+            return None;
+        };
+        let moves = Key::of(&from.moves().into(), "a move", job.call).ok()?;
+        let game = IntegerGame::new(&self.game, &from.state, &moves, lookahead)?;
+        Some(job.analyse(self, |monitor| {
+            let function = job
+                .evaluation
+                .as_ref()
+                .map(|callback| self.game.executor.estimate(callback, Passing::AsPosition));
+            let usual = function.clone().map(|function| self.evaluator(function));
+            game.alpha_beta(
+                &from.state,
+                function.as_deref().zip(usual.as_deref()),
+                lookahead,
+                monitor,
+            )
+        }))
     }
 
     fn position(&self, state: &Key) -> Searched<ScriptPosition> {

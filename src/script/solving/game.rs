@@ -47,7 +47,7 @@ pub(crate) struct GameJob<'a> {
     pub(crate) call: &'a Call<'a>,
     pub(crate) spec: GameSpec,
     pub(crate) evaluation: Option<Callback>,
-    trace: bool,
+    pub(crate) trace: bool,
 }
 
 impl GameSpec {
