@@ -4,9 +4,13 @@
 //! the rules become `Function`s of an `Executor`, and the whole then implements the same trait as a
 //! built-in domain. States are `Key`s.
 //!
-//! `Executor::ask` is the only way in which a rule is called. It runs machine code where it can, and
+//! A search calls a rule through `Executor::ask`. That runs machine code where it can, and
 //! the interpreter where it cannot or where compiling would not pay. Both give the same keys, so any
 //! one call may fall back. On a worker's thread an executor has only the machine code.
+//!
+//! Two searches also have a faster way, which calls machine code directly and leaves anything out of the ordinary to
+//! `ask`: IDA* (`batches`, `subtree` and `encoding`) and alpha-beta (`integer_game`). Neither packs an array of
+//! integers.
 
 mod batches;
 mod captures;
