@@ -47,7 +47,8 @@ mod usage;
 pub(crate) use compiler::Specialiser;
 pub(crate) use compiler::{Compiler, Memory, Runner};
 pub(crate) use data::{
-    Argument, Item, Lent, MAX_LIST, Output, Packer, RecordKind, Row, Shape, Unpacker, identity,
+    Argument, Item, Lent, MAX_LIST, Output, Packer, RecordKind, Row, Shape, Unpacker, are_same,
+    identity,
 };
 pub(crate) use digest::digest;
 pub(crate) use host::{Context, Fault, Host, Libraries, Refusal, Script};

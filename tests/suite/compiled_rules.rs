@@ -226,3 +226,25 @@ fn the_rules_of_the_bundled_scripts_compile() {
         eval(&format!("{SAME}{source};\n{searches}"));
     }
 }
+
+#[test]
+fn ida_star_counts_alike_with_dead_ends_limits_and_states_that_stop_being_integers() {
+    same("let h = |s, goal| if s[5] == 0 && s[0] == 4 { INF } else { gaps(s) };
+        let p = stack([3, 5, 0, 2, 4, 1]);
+        assert(same(|o| ida_star(p, h, o)).solved);
+        for most in [1, 4, 9] { same(|o| ida_star(p, gaps, o + #{ max_nodes: most })); }
+        let odd = problem(#{ start: [0, 0, 0, 0, 0, 0], goal: [2, 1, 0, 0, 0, 2], successors: |s| [0, 1, 5].map(|i| { let t = s; t[i] += if t[i] == 1 { 1.0 } else { 1 }; t }) });
+        assert_eq(same(|o| ida_star(odd, |s| 0, o)).steps, 5);
+        let walled = problem(#{ start: [0, 0, 0, 0, 0], is_goal: |s| false, successors: |s| [0, 1].map(|i| { let t = s; t[i] += 1; t }) });
+        assert_eq(same(|o| ida_star(walled, |s| if s[0] + s[1] > 3 { INF } else { 0 }, o)).status, `stuck`);");
+}
+
+#[test]
+fn alpha_beta_on_integers_follows_the_interpreter_when_they_grow_or_change_type() {
+    for added in ["m + 1", "1000 * (m + 1)", "if s[6] == 2 { 0.5 } else { m }"] {
+        let code = format!("let g = game(#{{ start: [0, 0, 0, 0, 0, 1, 0], turn: |s| s[5], moves: |s| [0, 1, 2, 3, 4].filter(|m| s[m] <= 1),
+                play: |s, m| {{ s[m] += {added}; s[5] = -s[5]; s[6] += 1; s }}, outcome: |s| if s[6] == 5 {{ s[0] - s[2] }} }});
+            same(|o| alpha_beta(g, |p| p.state[1] - p.state[3] + p.turn * p.moves.len, o + #{{ depth: 4 }})).depth");
+        assert_eq!(same(&code), "4", "{added}");
+    }
+}

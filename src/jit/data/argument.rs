@@ -64,6 +64,17 @@ impl Argument {
                 self.begin_array(at, numbers.len(), lens)?;
                 return numbers.unpack(&mut self.words, *range.start(), *range.end()).then_some(());
             }
+            (Form::List(items), Item::Numbers(numbers))
+                if items.len() == numbers.len()
+                    && items.iter().all(|of| matches!(of.form, Form::Int(_))) =>
+            {
+                for (index, of) in items.iter().enumerate() {
+                    let n = numbers.get(index);
+                    self.words[at + index] =
+                        matches!(&of.form, Form::Int(range) if range.contains(&n)).then_some(n)?;
+                }
+                return Some(());
+            }
             (Form::Bool, Item::Bool(truth)) => truth.into(),
             (Form::Float, Item::Float(x)) => x.to_bits() as i64,
             (Form::Char, Item::Char(c)) => u32::from(c).into(),

@@ -24,3 +24,5 @@ pub(crate) use shape::Shape;
 
 pub(crate) use lent::{Lent, Row};
 pub(crate) use shape::MAX_LIST;
+
+pub(crate) use numbers::are_same;

@@ -76,7 +76,7 @@ impl Numbers<'_> {
         self.len
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(self, index: usize) -> i64 {
         match self.width {
             8 => (self.bytes[index] as i8).into(),
@@ -120,12 +120,49 @@ fn unpack(numbers: &Numbers, words: &mut Vec<i64>, low: i64, high: i64) -> bool 
     (low <= least && most <= high) || are_within(&words[first..], low, high)
 }
 
-/// It has no branch and keeps whole words, so that several numbers are tested at once.
 #[inline(always)]
 pub(super) fn are_within(numbers: &[i64], low: i64, high: i64) -> bool {
-    let mut outside = 0;
-    for &n in numbers {
-        outside |= -i64::from(n.wrapping_sub(low) as u64 > high.wrapping_sub(low) as u64);
+    match high.checked_sub(low) {
+        // One of the two differences is negative for a number outside.
+        Some(width @ 0..) => {
+            union_of(numbers, numbers, |n, _| {
+                n.wrapping_sub(low) | width.wrapping_sub(n.wrapping_sub(low))
+            })
+            .iter()
+            .fold(0, |all, lane| all | lane)
+                >= 0
+        }
+        _ => {
+            [low, high] == [i64::MIN, i64::MAX] || numbers.iter().all(|n| (low..=high).contains(n))
+        }
     }
-    outside == 0 && (low <= high || numbers.is_empty())
+}
+
+/// It reads all the numbers, since a branch for each would often be mispredicted.
+#[inline(always)]
+pub(crate) fn are_same(a: &[i64], b: &[i64]) -> bool {
+    a.len() == b.len() && union_of(a, b, |a, b| a ^ b) == [0; 4]
+}
+
+/// The bitwise or of what `bits` gives for each place of two rows of one length, in four parts. Rows are short, so
+/// the last four places are taken together too, though some of them have been taken before.
+#[inline(always)]
+fn union_of(a: &[i64], b: &[i64], bits: impl Fn(i64, i64) -> i64) -> [i64; 4] {
+    let (Some(last_a), Some(last_b)) = (a.last_chunk::<4>(), b.last_chunk::<4>()) else {
+        return [a.iter().zip(b).fold(0, |all, (&a, &b)| all | bits(a, b)); 4];
+    };
+    let mut all = [0; 4];
+    for lane in 0..4 {
+        all[lane] = bits(last_a[lane], last_b[lane]);
+    }
+    let mut rest = (&a[..a.len() - 1], &b[..b.len() - 1]);
+    while let (Some((a, more_a)), Some((b, more_b))) =
+        (rest.0.split_first_chunk::<4>(), rest.1.split_first_chunk::<4>())
+    {
+        for lane in 0..4 {
+            all[lane] |= bits(a[lane], b[lane]);
+        }
+        rest = (more_a, more_b);
+    }
+    all
 }

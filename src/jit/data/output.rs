@@ -85,7 +85,7 @@ impl<'a> Output<'a> {
     }
 
     /// The state, the label and the cost, if it is a step.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn step(self) -> Option<[Self; 3]> {
         let Form::Object(Object::Step, fields) = &self.shape.form else { return None };
         let mut parts = self.parts(fields.iter());

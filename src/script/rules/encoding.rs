@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::fast::FixedState;
 
 use crate::jit::{
-    Argument, Context, Item, Lent, Memory, Output, Packer, Runner, Unpacker, identity,
+    Argument, Context, Item, Lent, Memory, Output, Packer, Runner, Unpacker, are_same, identity,
 };
 use crate::script::interface::Key;
 
@@ -125,14 +125,9 @@ impl Encoding for Integers {
         None
     }
 
-    /// It reads all the words, since a branch for each would often be mispredicted.
     #[inline(always)]
     fn are_equal(a: &[i64], b: &[i64]) -> bool {
-        let mut different = 0;
-        for (a, b) in a.iter().zip(b) {
-            different |= a ^ b;
-        }
-        a.len() == b.len() && different == 0
+        are_same(a, b)
     }
 
     /// A sum of products, which a processor works out several at a time.

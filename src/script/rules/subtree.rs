@@ -199,7 +199,9 @@ impl<E: Encoding> Subtree<E> {
                     if f < self.counts.next_bound {
                         self.offer(state, g + cost, f, task.bound);
                     }
-                    self.counts.dead_ends |= h == f64::INFINITY;
+                    if h == f64::INFINITY {
+                        self.counts.dead_ends = true;
+                    }
                     Some(())
                 },
             )?;
