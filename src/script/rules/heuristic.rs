@@ -45,7 +45,7 @@ impl Domain for RunningProblem<'_> {
     }
 
     fn estimator(&self, heuristic: &Heuristic) -> Option<Fallible<Estimator<'_, Self>>> {
-        Some(Largest::new(self, heuristic).map(|largest| erased(largest)))
+        Some(Largest::new(self, heuristic).map(erased))
     }
 }
 

@@ -180,7 +180,7 @@ impl LocalSubject for ScriptProblem {
             .zip(job.portable()?);
         Ok(portable.map(|(problem, climb)| {
             problem.task(move |heuristic, label, seed, supervisor| {
-                let begin = || drop(heuristic.problem.executor.rng.replace(rules_generator(seed)));
+                let begin = || *heuristic.problem.executor.rng.borrow_mut() = rules_generator(seed);
                 climb.walk(heuristic.problem, heuristic, label, seed, supervisor, begin)
             })
         }))
