@@ -273,6 +273,17 @@ fn geographical(a: [f64; 2], b: [f64; 2]) -> f64 {
 
 /// A row of numbers for each city, perhaps after its name. Above them may stand titles, the columns'
 /// names, and the number of cities.
+/// Whether a heading ends with the words of the rows' names, but in another order.
+fn are_reordered(heading: &[&str], of_rows: &[&str]) -> bool {
+    let of_columns = &heading[heading.len().saturating_sub(of_rows.len())..];
+    let [columns, rows] = [of_columns, of_rows].map(|words| {
+        let mut sorted = words.to_vec();
+        sorted.sort_unstable();
+        sorted
+    });
+    of_columns != of_rows && columns == rows
+}
+
 fn plain_matrix(lines: &[Line]) -> Parsed<Distances> {
     let with_commas =
         |line: &Line| text::fields_with_commas(line.text).any(numbers::is_comma_number);
@@ -281,6 +292,7 @@ fn plain_matrix(lines: &[Line]) -> Parsed<Distances> {
     let keeps_commas = has_other_separators && lines.iter().any(with_commas);
     let is_name = |field: &&str| field.starts_with(char::is_alphabetic);
     let mut rows: Vec<(Line, bool, Vec<&str>)> = Vec::new();
+    let mut names: Vec<Vec<&str>> = Vec::new();
     for &line in lines {
         let mut fields: Vec<&str> = if keeps_commas {
             text::fields_with_commas(line.text).collect()
@@ -290,7 +302,11 @@ fn plain_matrix(lines: &[Line]) -> Parsed<Distances> {
         let has_words = fields
             .iter()
             .any(|field| field.contains(char::is_alphabetic) && numbers::real(field).is_none());
-        fields.drain(..fields.iter().position(|field| !is_name(field)).unwrap_or(fields.len()));
+        names.push(
+            fields
+                .drain(..fields.iter().position(|field| !is_name(field)).unwrap_or(fields.len()))
+                .collect(),
+        );
         rows.push((line, has_words, fields));
     }
     let Some(cities) = rows.iter().rev().map(|row| row.2.len()).find(|&width| width > 0) else {
@@ -303,7 +319,16 @@ fn plain_matrix(lines: &[Line]) -> Parsed<Distances> {
         *has_words && fields.len() != cities
             || matches!(fields[..], [count] if numbers::whole(count) == Some(cities as i64))
     };
-    let rows = &rows[rows[..above].iter().take_while(is_heading).count()..];
+    let first = rows[..above].iter().take_while(is_heading).count();
+    if let Some(heading) = first.checked_sub(1)
+        && are_reordered(&names[heading], &names[first..].concat())
+    {
+        return Err(InputError::at(
+            rows[heading].0.number,
+            "the columns name the cities in another order than the rows do",
+        ));
+    }
+    let rows = &rows[first..];
     let commas = Commas::in_fields(rows.iter().flat_map(|row| row.2.iter().copied()));
     let read = |(line, _, fields): &(Line, bool, Vec<&str>)| {
         let row = fields

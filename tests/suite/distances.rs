@@ -68,6 +68,10 @@ fn a_faulty_file_is_an_error_that_names_the_cause() {
         ("TYPE: TOUR\nTOUR_SECTION\n1\n-1".into(), "holds a tour"),
         ("0 1 2\n1 0\n2 3 0".into(), "line 2: this row has 2 distances, but the last has 3"),
         ("0 1 2\n1 0 x\n2 3 0".into(), "line 2: \"x\" is not a number"),
+        (
+            "city b a c\na 1 0 2\nb 0 1 3\nc 3 2 0".into(),
+            "line 1: the columns name the cities in another order",
+        ),
         ("0 -1\n1 0".into(), "cannot be negative"),
         ("0 0\n3 4\n5 5".into(), "3 rows of 2"),
         (String::new(), "no distances"),

@@ -19,6 +19,15 @@ fn script(name: &str) -> String {
 }
 
 #[test]
+fn the_salesman_takes_a_tsplib_file() {
+    let folder = Folder::new();
+    // The corners of a rectangle and the middles of its long sides, out of order.
+    folder.write("six.tsp", "DIMENSION: 6\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\n2 80 30\n3 40 0\n4 0 30\n5 80 0\n6 40 30\n");
+    let ran = folder.run(&[&script("salesman.rhai"), "six.tsp"]);
+    assert!(ran.out.contains("simulated_annealing     220\n"), "{}{}", ran.out, ran.err);
+}
+
+#[test]
 fn hw1_prefers_its_argument_then_in_txt_and_writes_the_report() {
     let folder = Folder::new();
     folder.write("in.txt", "x 1 3\n4 2 5\n7 8 6\n1 2 3\n4 5 6\n7 8 x\n");
