@@ -125,7 +125,7 @@ fn grid_of(rows: &[String], diagonals: bool) -> Case {
 }
 
 fn grid(_: u64, rng: &mut Rng) -> Case {
-    let mut cell = |n: usize| if n % 19 > 0 && rng.random_bool(0.2) { '#' } else { '.' };
+    let mut cell = |n: usize| if !n.is_multiple_of(19) && rng.random_bool(0.2) { '#' } else { '.' };
     let rows: Vec<String> = (0..4).map(|y| (0..5).map(|x| cell(5 * y + x)).collect()).collect();
     grid_of(&rows, rng.random_bool(0.8))
 }
