@@ -79,10 +79,10 @@ fn beam(problem: problem, heuristic: FnPtr) -> result;
 /// Beam search: goes level by level, and keeps only the `width` states of least g + h in each. It needs little memory, but may miss the cheapest path, or be stuck where there is one.
 fn beam(problem: problem, heuristic: FnPtr, options: Map) -> result;
 
-/// Finds an optimal solution by the fastest exact method. For a puzzle that is IDA* on all cores, with pattern tables chosen by the puzzle's size and difficulty and by what is cached. So the answer repeats from run to run, but the counts may not, and they are not printed.
+/// Finds an optimal solution by the fastest exact method. For a puzzle that is IDA* on all cores, with pattern tables chosen by the puzzle's size and difficulty and by what is cached. So the answer repeats from run to run, but the counts may not, and they are not printed. A problem written in script is searched from both ends if it has `predecessors`, or if its rules only move values about.
 fn solve(subject: ?) -> result;
 
-/// Finds an optimal solution by the fastest exact method. For a puzzle that is IDA* on all cores, with pattern tables chosen by the puzzle's size and difficulty and by what is cached. So the answer repeats from run to run, but the counts may not, and they are not printed.
+/// Finds an optimal solution by the fastest exact method. For a puzzle that is IDA* on all cores, with pattern tables chosen by the puzzle's size and difficulty and by what is cached. So the answer repeats from run to run, but the counts may not, and they are not printed. A problem written in script is searched from both ends if it has `predecessors`, or if its rules only move values about.
 fn solve(subject: ?, options: Map) -> result;
 
 /// Hill climbing that moves to the best neighbour, breaking ties at random, and is stuck when none is better. On a path problem it descends the heuristic.
@@ -165,6 +165,9 @@ fn straight_line(point: ?, goal: ?) -> float;
 
 /// A heuristic that gives the largest of several estimates. It is admissible if they all are, which their sum is not.
 fn max_of(heuristics: Array) -> FnPtr;
+
+/// A heuristic for a problem written in script, derived from its rules. `project` maps a state to a simpler one, on which the same rules run, and the estimate is the true distance there. It is tested on the problem's real steps, and a note says whether that proved it sound. It also serves problems that differ only in their start.
+fn abstraction(problem: ?, project: ?) -> FnPtr;
 
 /// The same heuristic under another name, for results and reports.
 fn named(label: String, heuristic: FnPtr) -> FnPtr;

@@ -3,6 +3,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod derived;
 mod plain;
 
 use common::memory::peak_of;
@@ -191,4 +192,5 @@ fn main() {
     structures();
     two_cores();
     small_searches();
+    derived::tables_and_solving();
 }

@@ -20,6 +20,17 @@ impl Compiler {
         refuse()
     }
 
+    pub(crate) fn only_copies(
+        &self,
+        _: &FnPtr,
+        _: &[u8],
+        _: &[&[u8]],
+        _: &dyn Host,
+        _: &mut dyn FnMut(Output) -> Option<()>,
+    ) -> Option<()> {
+        None
+    }
+
     pub(crate) fn programs_made(&self) -> u64 {
         0
     }

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use rhai::{FnPtr, Position};
 
-use super::data::Shape;
+use super::data::{Argument, Form, Output, Shape};
 use super::host::{Host, Refusal};
 use super::ir::Program;
-use super::layout::Input;
-use super::lower::{Signature, Translation, lower};
-use super::machine::Code;
+use super::layout::{Input, Passing};
+use super::lower::{Observed, Signature, Translation, lower};
+use super::machine::{Code, trace};
 pub(crate) use super::machine::{Memory, Runner};
 use super::specialiser::Versions;
 
@@ -39,6 +39,32 @@ impl Compiler {
         host: &dyn Host,
     ) -> Result<Runner, Refusal> {
         self.runner(lower(function, Signature::Numeric(inputs), host)?, Vec::new())
+    }
+
+    /// Proves that a function of one array or string does nothing with the items but copy them, in a way
+    /// that is the same for all arguments like `state`. It also runs the function on each of the `samples`,
+    /// which must be as long as `state`, and lends the results to `read`. No code is made.
+    pub(crate) fn only_copies(
+        &self,
+        function: &FnPtr,
+        state: &[u8],
+        samples: &[&[u8]],
+        host: &dyn Host,
+        read: &mut dyn FnMut(Output) -> Option<()>,
+    ) -> Option<()> {
+        let mut observed = Observed::default();
+        samples.iter().chain([&state]).try_for_each(|&it| observed.add(&[it], host)).ok()?;
+        let shape = observed
+            .shapes()
+            .next()
+            .filter(|it| matches!(it.form, Form::Array(..) | Form::Text(_)))?;
+        let Translation { program, result, .. } =
+            lower(function, Signature::Observed(&observed, Passing::OneEach), host).ok()?;
+        samples.iter().try_for_each(|sample| {
+            let mut argument = Argument::default();
+            argument.load(sample, &shape).then_some(())?;
+            trace(&program, &argument, &shape, result.as_ref()?, read)
+        })
     }
 
     /// How many programs have been turned into machine code.

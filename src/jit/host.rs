@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rhai::{Dynamic, FnPtr, Module, Position, ScriptFuncDef};
@@ -20,6 +21,22 @@ pub(crate) struct Script {
     pub(crate) libraries: Libraries,
 }
 
+/// The number for a packed value, which is never NaN or infinite.
+pub(crate) type PackedTable = Arc<dyn Fn(&[u8]) -> f64 + Send + Sync>;
+
+/// A function of the host's that takes `(state)` or `(state, goal)`, and looks the state up in a table.
+#[derive(Clone)]
+pub(crate) struct Lookup {
+    /// The user's function from a state to what is looked up.
+    pub(crate) key: FnPtr,
+    /// The script gets a whole number from it as an integer.
+    pub(crate) table: PackedTable,
+    /// Whether all its numbers are whole.
+    pub(crate) is_whole: bool,
+    /// The packed identity of the only goal that it may be given, besides `()`.
+    pub(crate) goal: Arc<[u8]>,
+}
+
 /// Resolves names exactly as the interpreter would. `None` keeps the function from compiling,
 /// except that a call which reaches no user's function is taken to reach a built-in.
 pub(crate) trait Host {
@@ -35,6 +52,11 @@ pub(crate) trait Host {
     /// The user's function behind a function value that is given `arity` arguments. Its leading
     /// parameters take the last of the curried values.
     fn target(&self, within: &Libraries, function: &FnPtr, arity: usize) -> Option<Script>;
+
+    /// What a function value does, if it reads one of the host's tables.
+    fn lookup(&self, _function: &FnPtr) -> Option<Lookup> {
+        None
+    }
 
     /// The value of a name that is not a local variable.
     fn value(&self, within: &Libraries, module: Option<&str>, name: &str) -> Option<Dynamic>;

@@ -51,7 +51,7 @@ pub(crate) use data::{
     identity,
 };
 pub(crate) use digest::digest;
-pub(crate) use host::{Context, Fault, Host, Libraries, Refusal, Script};
+pub(crate) use host::{Context, Fault, Host, Libraries, Lookup, Refusal, Script};
 pub(crate) use layout::{Accessor, Column, Input, Layout, Passing, Record};
 #[cfg(feature = "jit")]
 pub(crate) use specialiser::Specialiser;

@@ -14,6 +14,7 @@ mod compiled_rules;
 mod compiled_values;
 mod conformance;
 mod containers;
+mod derived;
 mod distances;
 mod docs;
 mod errors;

@@ -49,6 +49,11 @@ impl Argument {
         self.words.as_ptr() as i64
     }
 
+    /// How many words it takes, with all that they point to.
+    pub(in crate::jit) fn len(&self) -> usize {
+        self.words.len()
+    }
+
     /// Writes the value that begins with `item`, at an index that is already in `words`.
     #[inline(always)]
     fn fill<'a>(

@@ -55,7 +55,7 @@ impl Op {
     /// The lowest bit of every nibble.
     pub(crate) const NIBBLES: i64 = 0x1111_1111_1111_1111;
 
-    pub(super) fn evaluate(self, [a, b, c]: [i64; 3]) -> Option<i64> {
+    pub(in crate::jit) fn evaluate(self, [a, b, c]: [i64; 3]) -> Option<i64> {
         let (x, y) = (f64::from_bits(a as u64), f64::from_bits(b as u64));
         let bits = |x: f64| x.to_bits() as i64;
         Some(match self {

@@ -141,6 +141,9 @@ impl Lowering<'_> {
         args: Vec<Value>,
     ) -> Lowered {
         let (pointer, arity) = (&closure.pointer, args.len());
+        if let Some(lookup) = self.host.lookup(pointer).filter(|_| receiver.is_none()) {
+            return self.look_up(lookup, &args);
+        }
         let Some(script) = self.target(closure, arity) else {
             if pointer.is_curried()
                 || pointer.is_anonymous()

@@ -31,6 +31,7 @@ mod expressions;
 mod flow;
 mod formatting;
 mod functions;
+mod lookups;
 mod loops;
 mod maps;
 mod methods;

@@ -23,6 +23,9 @@ mod runner;
 mod services;
 mod sorting;
 mod texts;
+mod tracing;
 
 pub(super) use code::Code;
 pub(crate) use runner::{Memory, Runner};
+
+pub(super) use tracing::trace;

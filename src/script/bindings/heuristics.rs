@@ -3,6 +3,8 @@
 //! A search recognises these functions and runs the core's own code. The bodies here serve direct
 //! calls.
 
+use std::rc::Rc;
+
 use rhai::{Dynamic, FnPtr};
 
 use super::points::{point_of, required_point};
@@ -10,7 +12,9 @@ use super::tiles::AnyBoard;
 use crate::domains::graph::distance;
 use crate::domains::grid::Metric;
 use crate::domains::tiles::{self, Board, Puzzle};
+use crate::script::experiment::fingerprint;
 use crate::script::interface::{Argument, Call, List, Registry, Text, functions};
+use crate::script::rules::{Abstraction, ScriptProblem};
 use crate::script::runtime::{Fallible, OrFail, count, fail, number};
 use crate::script::solving::Heuristic;
 
@@ -125,6 +129,31 @@ functions!(
             }
         }
         Ok(Heuristic::MaxOf(parts).into_function())
+    }
+
+    /// A heuristic for a problem written in script, derived from its rules. `project` maps a state to a
+    /// simpler one, on which the same rules run, and the estimate is the true distance there. It is tested
+    /// on the problem's real steps, and a note says whether that proved it sound. It also serves problems
+    /// that differ only in their start.
+    /// ```
+    /// let turns = |s| [s.extract(1) + [s[0]], [s[1], s[0]] + s.extract(2)];
+    /// let p = problem(#{ start: [4, 2, 0, 3, 1], goal: [0, 1, 2, 3, 4], successors: turns });
+    /// let h = abstraction(p, |s| s.map(|v| min(v, 3)));
+    /// assert_eq(astar(p, h).cost, ucs(p).cost);
+    /// ```
+    fn abstraction(call: &Call, problem: &Dynamic, project: &Dynamic) -> Fallible<FnPtr> {
+        let Some(problem) = problem.flatten_clone().try_cast::<ScriptProblem>() else {
+            return fail(format!(
+                "abstraction needs a problem made by `problem(...)`, not {}\nfor sliding tiles, use `pattern_database`",
+                call.describe(problem)
+            ));
+        };
+        let Some(project) = project.flatten_clone().try_cast() else {
+            return call
+                .reject("`project` must be a function from a state to a simpler one", project);
+        };
+        Ok(Heuristic::Special(Rc::new(Abstraction::new(&problem, project, fingerprint, call)?))
+            .into_function())
     }
 
     /// The same heuristic under another name, for results and reports.

@@ -18,7 +18,7 @@ use crate::script::language::{Names, Token, code_of, defines, definitions, made_
 use crate::script::runtime::{Fallible, Imported, fail, function_label, split_own_name};
 use crate::script::solving::{Heuristic, Identity, identity_of};
 
-pub(super) fn fingerprint(values: &[Dynamic], call: &Call) -> Fallible<String> {
+pub(crate) fn fingerprint(values: &[Dynamic], call: &Call) -> Fallible<String> {
     let mut digest = Digest {
         call,
         hasher: Xxh3::new(),
@@ -124,7 +124,10 @@ impl Digest<'_> {
         self.word(&heuristic.label());
         match heuristic {
             Heuristic::BuiltIn(_) => Ok(()),
-            Heuristic::Special(special) => special.function().map_or(Ok(()), |f| self.function(f)),
+            Heuristic::Special(special) => {
+                special.source().map_or(Ok(()), |source| self.value(source))?;
+                special.function().map_or(Ok(()), |f| self.function(f))
+            }
             Heuristic::Script(callback) => self.function(callback.function()),
             Heuristic::MaxOf(parts) => parts.iter().try_for_each(|part| self.heuristic(part)),
             Heuristic::Named(_, inner) => self.heuristic(inner),

@@ -20,3 +20,5 @@ pub(super) use methods::methods;
 pub(super) use plan::Plan;
 pub(super) use queue::Workers;
 pub(super) use workers::carry_out;
+
+pub(super) use fingerprint::fingerprint;

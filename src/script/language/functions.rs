@@ -1,10 +1,12 @@
 //! Functions as values: those that Rust code makes, and the definitions behind those that a user
 //! wrote.
 
+use std::any::Any;
 use std::rc::Rc;
 
 use rhai::{Dynamic, FnPtr, Module, NativeCallContext, ScriptFuncDef};
 
+use crate::jit::Lookup;
 use crate::script::runtime::{Fallible, Imported, Session, Types, own_name, split_own_name};
 
 /// The most parameters that a function is looked up with.
@@ -29,7 +31,30 @@ pub(crate) fn made_function<R: 'static>(
 
 /// The data that `made_function` stored in a function, if it has any of type `R`.
 pub(crate) fn made_of<R: 'static>(function: &FnPtr) -> Option<Rc<R>> {
-    function.curry().get(1)?.read_lock::<Rc<R>>().map(|recipe| Rc::clone(&recipe))
+    let stored = function.curry().get(1)?;
+    match stored.read_lock::<WithLookup>() {
+        Some(both) => Rc::clone(&both.recipe).downcast().ok(),
+        None => stored.read_lock::<Rc<R>>().map(|recipe| Rc::clone(&recipe)),
+    }
+}
+
+/// What a made function carries if compiled code can call it.
+#[derive(Clone)]
+struct WithLookup {
+    recipe: Rc<dyn Any>,
+    lookup: Lookup,
+}
+
+/// Tells the compiler that a function which was made of an `R` does the same as `lookup`.
+pub(crate) fn with_lookup<R: 'static>(mut function: FnPtr, lookup: Lookup) -> FnPtr {
+    let recipe = made_of::<R>(&function).expect("it was made of one");
+    let label = function.curry()[0].clone();
+    function.set_curry([label, Dynamic::from(WithLookup { recipe, lookup })]);
+    function
+}
+
+pub(super) fn lookup_of(function: &FnPtr) -> Option<Lookup> {
+    Some(function.curry().get(1)?.read_lock::<WithLookup>()?.lookup.clone())
 }
 
 /// A function of an imported file, which keeps its meaning wherever it is passed.

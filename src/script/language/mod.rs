@@ -27,7 +27,9 @@ mod tree;
 
 pub(super) use compile::{Compiled, compile, is_incomplete, prepare, visible_name};
 pub(super) use extent::code_of;
-pub(super) use functions::{Definitions, defines, definitions, made_function, made_of};
+pub(super) use functions::{
+    Definitions, defines, definitions, made_function, made_of, with_lookup,
+};
 pub(super) use imports::{Importer, call_imported};
 pub(super) use lexer::KEYWORDS;
 pub(crate) use lexer::{Token, TokenKind, tokens};

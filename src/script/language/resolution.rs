@@ -6,9 +6,9 @@ use std::rc::Rc;
 use foldhash::fast::FixedState;
 use rhai::{Dynamic, FnPtr, Module, NativeCallContext, ScriptFuncDef};
 
-use super::functions::{InFile, defines, in_file};
+use super::functions::{InFile, defines, in_file, lookup_of};
 use super::names::{constant, function_in_file};
-use crate::jit::{Host, Layout, Libraries, Record, RecordKind, Script};
+use crate::jit::{Host, Layout, Libraries, Lookup, Record, RecordKind, Script};
 use crate::script::runtime::{Imported, Session, own_name};
 
 /// The libraries that this gives out hold one module, the functions of the imported file in which
@@ -91,6 +91,10 @@ impl Host for Names<'_> {
             Some(InFile { file, name, bound }) => script_in(&file, &name, bound.len() + arity),
             None => self.in_main_script(function.fn_name(), function.curry().len() + arity),
         }
+    }
+
+    fn lookup(&self, function: &FnPtr) -> Option<Lookup> {
+        lookup_of(function)
     }
 
     fn value(&self, within: &Libraries, module: Option<&str>, name: &str) -> Option<Dynamic> {

@@ -1,23 +1,26 @@
 //! A problem written in script as a `Domain`, and its heuristics.
 
+use std::any::Any;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use rhai::Dynamic;
 
+use super::abstraction::Abstraction;
 use super::batches::CompiledBatches;
+use super::fastest::Shortcut;
 use super::function::Function;
 use super::problem::{Action, RunningProblem};
 use super::subtree::Part;
 use crate::domains::tiles::{self, Board};
 use crate::jit::{Item, Passing, Unpacker};
-use crate::script::interface::{Call, Key, abort};
+use crate::script::interface::{Call, Callback, Key, abort};
 use crate::script::runtime::{Fallible, Value, fail};
 use crate::script::solving::{
     BuiltIn, Domain, Estimator, Heuristic, as_estimate, erased, interpret, unsuited,
 };
-use crate::search::Searched;
-use crate::search::path::{self, Batches};
+use crate::search::path::{self, Batches, Path};
+use crate::search::{Monitor, Searched};
 
 impl Domain for RunningProblem<'_> {
     const NAME: &'static str = "a problem written in script";
@@ -47,6 +50,16 @@ impl Domain for RunningProblem<'_> {
     fn estimator(&self, heuristic: &Heuristic) -> Option<Fallible<Estimator<'_, Self>>> {
         Some(Largest::new(self, heuristic).map(erased))
     }
+
+    fn fastest(
+        &self,
+        _: usize,
+        call: Option<&Call>,
+        monitor: &mut Monitor,
+    ) -> Option<Searched<Path<Self>>> {
+        let call = call?;
+        Shortcut::of(self, monitor.limits.steps.is_some())?.search(self, call, monitor)
+    }
 }
 
 /// Any heuristic for such a problem: the largest of the estimates of its parts, or 0 if it has none.
@@ -73,7 +86,22 @@ impl<'p, 'a> Largest<'p, 'a> {
             )),
             Heuristic::MaxOf(parts) => parts.iter().try_for_each(|part| self.add(part))?,
             Heuristic::Named(_, inner) => self.add(inner)?,
-            Heuristic::Special(_) => return unsuited(heuristic, self.problem),
+            Heuristic::Special(special) => {
+                let Some(abstraction) = (&**special as &dyn Any).downcast_ref::<Abstraction>()
+                else {
+                    return unsuited(heuristic, self.problem);
+                };
+                abstraction.check_serves(self.problem)?;
+                // As a function it compiles, with its `project` inside it.
+                let (function, call) =
+                    (heuristic.clone().into_function(), self.problem.executor.script_call());
+                self.add(&Heuristic::Script(Callback::new(
+                    function,
+                    "a heuristic",
+                    &[&["state"]],
+                    call,
+                )?))?;
+            }
         }
         Ok(())
     }

@@ -11,23 +11,30 @@
 //! Two searches also have a faster way, which calls machine code directly and leaves anything out of the ordinary to
 //! `ask`: IDA* (`batches`, `subtree` and `encoding`) and alpha-beta (`integer_game`). Neither packs an array of
 //! integers.
+//! An `Abstraction` is a heuristic that is derived from a problem's rules, and `soundness` tests it.
+//! `fastest` is how `solve` searches. Both gain from `permuting`, where that proves its case.
 
+mod abstraction;
 mod batches;
 mod captures;
 mod definition;
 mod delta;
 mod encoding;
 mod executor;
+mod fastest;
 mod function;
 mod game;
 mod heuristic;
 mod integer_game;
 mod landscape;
+mod permuting;
 mod position;
 mod problem;
+mod soundness;
 mod subjects;
 mod subtree;
 mod unpacked;
 
+pub(crate) use abstraction::Abstraction;
 pub(crate) use position::ScriptPosition;
 pub(crate) use subjects::{ScriptLandscape, ScriptProblem};

@@ -113,8 +113,14 @@ impl<'a> RunningProblem<'a> {
         Ok((self.actions.borrow_mut().number(label, step.cost), state))
     }
 
+    /// Takes back the emptied result of `expand`, to use its memory again.
+    #[inline]
+    pub(super) fn recycle(&self, emptied: Vec<(Action, Key)>) {
+        self.spare.set(emptied);
+    }
+
     /// Not generic, so that it is compiled once for all the searches.
-    fn expand(&self, state: &Key) -> Searched<Vec<(Action, Key)>> {
+    pub(super) fn expand(&self, state: &Key) -> Searched<Vec<(Action, Key)>> {
         let compiled = |output: Output, packer: &mut Packer| {
             let mut all = self.spare.take();
             output
@@ -153,7 +159,7 @@ impl Problem for RunningProblem<'_> {
     ) -> Searched<()> {
         let mut all = self.expand(state)?;
         all.drain(..).for_each(|(action, next)| visit(action, next));
-        self.spare.set(all);
+        self.recycle(all);
         Ok(())
     }
 

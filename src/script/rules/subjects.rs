@@ -8,6 +8,7 @@ use rhai::{Array, Dynamic};
 
 use super::definition::{Definition, Field, Rule};
 use super::executor::Executor;
+use super::fastest::Shortcut;
 use super::function::Function;
 use super::heuristic::Largest;
 use super::landscape::{self, ByMoves, RunningLandscape};
@@ -106,7 +107,7 @@ impl ScriptProblem {
     }
 
     /// The problem as a `Domain`, for the length of one call.
-    fn during<'a>(&self, call: &'a Call<'a>) -> RunningProblem<'a> {
+    pub(super) fn during<'a>(&self, call: &'a Call<'a>) -> RunningProblem<'a> {
         RunningProblem::new(Executor::new(call), &self.0.rules, Executor::rule)
     }
 }
@@ -194,6 +195,12 @@ impl PathSubject for ScriptProblem {
 
     fn task(&self, job: &PathJob, _: &mut Reuse) -> Fallible<Option<Task>> {
         let (problem, spec) = (self.during(job.call), job.spec);
+        // Its tables and its notes belong to the script's thread.
+        if spec.method == PathMethod::Fastest
+            && Shortcut::of(&problem, spec.limits.steps.is_some()).is_some()
+        {
+            return Ok(None);
+        }
         let portable = PortableProblem::new(
             &problem,
             &job.heuristic_for(&problem),

@@ -13,6 +13,7 @@ mod catalog;
 mod cells;
 mod code;
 mod console;
+mod derived_tables;
 mod fault;
 pub(crate) mod home;
 mod memory;

@@ -14,6 +14,7 @@ use rhai::{Engine, Position};
 use super::catalog::Catalog;
 use super::code::{Code, Imported};
 use super::console::Console;
+use super::derived_tables::DerivedTables;
 use super::fault::{Fallible, Halt};
 use super::memory::{Allowance, Budget};
 use super::nesting::NestingGuard;
@@ -53,6 +54,7 @@ pub(crate) struct Session {
     pub(crate) generation: Cell<u64>,
     pub(crate) nesting: NestingGuard,
     pub(crate) tables: PatternTables,
+    pub(crate) derived: DerivedTables,
     memory: Budget,
     started: Cell<Instant>,
     operations: Cell<u64>,
@@ -68,10 +70,12 @@ pub(crate) struct Session {
 impl Session {
     pub(crate) fn new(settings: Settings, console: Rc<dyn Console>, mut catalog: Catalog) -> Self {
         catalog.types.1 = Arc::clone(&settings.alarm);
+        let memory = Budget::new(settings.max_memory);
         Self {
             stream: Cell::new(settings.seed as i64),
             rng: RefCell::new(Rng::seed_from_u64(settings.seed)),
-            memory: Budget::new(settings.max_memory),
+            derived: DerivedTables::new(memory.limit),
+            memory,
             settings,
             console,
             catalog,

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use rhai::{Dynamic, FnPtr, NativeCallContext};
 
+use crate::jit::Lookup;
 use crate::script::interface::{Argument, Call, Callback};
-use crate::script::language::{made_function, made_of};
+use crate::script::language::{made_function, made_of, with_lookup};
 use crate::script::runtime::{Fallible, INF, context, did_you_mean, fail, function_label, real_of};
 
 /// The built-in functions that a search recognises, and runs without the interpreter.
@@ -47,7 +48,7 @@ impl BuiltIn {
 pub(crate) type Prepared = Arc<dyn Any + Send + Sync>;
 
 /// A heuristic that a domain's own function made.
-pub(crate) trait Special {
+pub(crate) trait Special: Any {
     fn label(&self) -> String;
 
     /// `None` for a goal of another domain.
@@ -55,6 +56,16 @@ pub(crate) trait Special {
 
     /// The user's function that it is made of.
     fn function(&self) -> Option<&FnPtr> {
+        None
+    }
+
+    /// Whatever else decides its estimates, for a journal's digest.
+    fn source(&self) -> Option<&Dynamic> {
+        None
+    }
+
+    /// How compiled code can call it.
+    fn lookup(&self) -> Option<Lookup> {
         None
     }
 
@@ -128,11 +139,18 @@ impl Heuristic {
 
     /// A value that a script can pass to a search, or call as `h.call(state, goal)`.
     pub(crate) fn into_function(self) -> FnPtr {
-        made_function(&self.label(), Rc::new(self), |context, heuristic, args| match args {
-            [state] => heuristic.evaluate(context, state, &Dynamic::UNIT),
-            [state, goal] => heuristic.evaluate(context, state, goal),
-            _ => fail("a heuristic takes (state, goal) or (state)"),
-        })
+        let lookup =
+            if let Self::Special(special) = self.unnamed() { special.lookup() } else { None };
+        let function =
+            made_function(&self.label(), Rc::new(self), |context, heuristic, args| match args {
+                [state] => heuristic.evaluate(context, state, &Dynamic::UNIT),
+                [state, goal] => heuristic.evaluate(context, state, goal),
+                _ => fail("a heuristic takes (state, goal) or (state)"),
+            });
+        match lookup {
+            Some(lookup) => with_lookup::<Self>(function, lookup),
+            None => function,
+        }
     }
 
     fn evaluate(
