@@ -214,7 +214,7 @@ fn depth_without_end_is_an_error() {
         ("fn f() { try { f() } catch { f() } } f()", "too deep"),
         ("fn h(b) { astar(puzzle(b), h).steps } h(`x13425786`)", "too deep"),
         ("fn f(x) { [x].map(f) } f(1)", "too deep"),
-        ("let f; f = |x| [x].map(f); f.call(1)", "while a method of that variable is running"),
+        ("let f; f = |x| [x].map(f); f.call(1)", "too deep"),
         ("let a = []; loop { a = [a]; }", "nested more than"),
         ("let a = []; loop { a = [take(a)]; }", "nested more than"),
         ("let a = #{}; loop { a = #{ next: a }; }", "nested more than"),
