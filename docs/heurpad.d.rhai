@@ -214,6 +214,9 @@ fn puzzle(start: ?, goal: ?) -> puzzle;
 /// Reads a start board and a goal board, or one board with or without its size above it.
 fn load_puzzle(path: String) -> puzzle;
 
+/// Reads a start board and a goal board, or one board with or without its size above it.
+fn load_puzzle(path: String, options: Map) -> puzzle;
+
 /// Reads an array of puzzles: one board a line, with or without a number before it.
 fn load_puzzles(path: String) -> Array;
 
@@ -292,10 +295,10 @@ fn graph(edges: Array) -> graph;
 /// A graph from its edges, each `[from, to]` or `[from, to, cost]`. A missing cost is the distance between the ends if there are positions, and else 1.
 fn graph(edges: Array, options: Map) -> graph;
 
-/// Reads a graph: the navigation assignment's format, an edge list (CSV, TSV or plain text), node-link JSON, DOT, or a DIMACS `.gr` file with the `.co` file beside it.
+/// Reads a graph: an edge list (CSV, TSV or plain text), an adjacency list, a matrix, the navigation assignment's format, node-link JSON, GraphML, DOT, or a DIMACS `.gr` file with the `.co` file beside it.
 fn load_graph(path: String) -> graph;
 
-/// Reads a graph: the navigation assignment's format, an edge list (CSV, TSV or plain text), node-link JSON, DOT, or a DIMACS `.gr` file with the `.co` file beside it.
+/// Reads a graph: an edge list (CSV, TSV or plain text), an adjacency list, a matrix, the navigation assignment's format, node-link JSON, GraphML, DOT, or a DIMACS `.gr` file with the `.co` file beside it.
 fn load_graph(path: String, options: Map) -> graph;
 
 /// Where a vertex is, as `[x, y]`; `()` if it has no position.
@@ -307,10 +310,13 @@ fn scene(obstacles: Array) -> scene;
 /// Reads a scene from JSON, GeoJSON, WKT or plain text, with its start and goal if it has them.
 fn load_scene(path: String) -> scene;
 
-/// A grid from its text, a row a line. `#`, `@`, `%` and `1` are walls; `.`, `0` and a space are open; `S` and `G` mark the start and the goal. A diagonal move never cuts a wall's corner.
+/// Reads a scene from JSON, GeoJSON, WKT or plain text, with its start and goal if it has them.
+fn load_scene(path: String, options: Map) -> scene;
+
+/// A grid from its text, a row a line. `#`, `@`, `%` and `1` are walls; `.`, `0` and a space are open; `S` and `G` mark the start and the goal. Berkeley's and CS50's mazes are read too, and the options name any other characters. A diagonal move cuts no wall's corner, unless `cut_corners`.
 fn grid(text: String) -> grid;
 
-/// A grid from its text, a row a line. `#`, `@`, `%` and `1` are walls; `.`, `0` and a space are open; `S` and `G` mark the start and the goal. A diagonal move never cuts a wall's corner.
+/// A grid from its text, a row a line. `#`, `@`, `%` and `1` are walls; `.`, `0` and a space are open; `S` and `G` mark the start and the goal. Berkeley's and CS50's mazes are read too, and the options name any other characters. A diagonal move cuts no wall's corner, unless `cut_corners`.
 fn grid(text: String, options: Map) -> grid;
 
 /// Reads a maze as `grid` takes it, or a Moving AI `.map` file.
@@ -318,6 +324,12 @@ fn load_grid(path: String) -> grid;
 
 /// Reads a maze as `grid` takes it, or a Moving AI `.map` file.
 fn load_grid(path: String, options: Map) -> grid;
+
+/// Whether a cell is on the grid, and is no wall.
+fn is_open(grid: grid, cell: ?) -> bool;
+
+/// The cells that were typed as this character, in reading order.
+fn find(grid: grid, character: ?) -> Array;
 
 /// Reads a Moving AI `.scen` file, as an array of `#{ start, goal, optimal }`.
 fn load_scenarios(path: String) -> Array;
@@ -568,6 +580,9 @@ fn column(table: table, name: ?) -> Array;
 /// Reads a table from CSV, TSV or JSON, or the runs that a journal holds so far.
 fn load_table(path: String) -> table;
 
+/// Reads a table from CSV, TSV or JSON, or the runs that a journal holds so far.
+fn load_table(path: String, options: Map) -> table;
+
 /// A picture of a board, an array of boards, a puzzle, queens with their attacks, a graph, a scene, a grid, a route or a position. Of a result: its solution as a strip of boards, or its map with the path and the expanded states. Of a game's analysis: its tree, with the pruned branches marked.
 fn draw(value: ?) -> picture;
 
@@ -769,7 +784,7 @@ fn get vertices(value: graph) -> ?;
 /// an array of `[from, to, cost]`
 fn get edges(value: graph) -> ?;
 
-/// an array of them, as `scene` takes them
+/// an array of them, as `scene` takes them; a boundary comes first
 fn get obstacles(value: scene) -> ?;
 
 /// the file's start, or `()`

@@ -43,8 +43,16 @@ fn must_leave(homes) {
     homes.len - longest
 }
 
-// hw1_report.rhai imports this script, and an argument in JSON is its own.
-let files = ARGS.filter(|arg| !arg.ends_with(".json"));
+/// Whether an argument is the team's file, which hw1_report.rhai takes. A puzzle may be JSON too.
+fn lists_team(file) {
+    if !file.to_lower().ends_with(".json") { return false; }
+    if file == "team.json" { return true; }
+    let text = read_text(file);
+    "members" in text || "name" in text
+}
+
+export let team_file = ARGS.find(|arg| lists_team(arg)) ?? "team.json";
+let files = ARGS.filter(|arg| arg != team_file);
 if files.len > 1 { throw "give one input file at most"; }
 // Notepad may save in.txt as in.txt.txt; loading in.txt then says so.
 let bundled = files.is_empty() && !file_exists("in.txt") && !file_exists("in.txt.txt");

@@ -5,7 +5,9 @@
 // Runs hw1.rhai, and writes hw1_report.docx from what that run found. The members come from
 // TEAM.json, else team.json; if there is none, it writes one for you to fill in.
 
-let team_file = ARGS.find(|arg| arg.ends_with(".json")) ?? "team.json";
+import "hw1" as hw1;
+
+let team_file = hw1::team_file;
 if team_file == "team.json" && !file_exists(team_file) {
     save(#{ members: [#{ name: "Your name", email: "Your e-mail address", share: "100%: what you did" }] }, team_file);
 }
@@ -16,7 +18,6 @@ if type_of(members) != "array" || members.is_empty() || !members.all(is_member) 
     throw `${team_file} must list the "members", each with a "name", an "email" and a "share"`;
 }
 
-import "hw1" as hw1;
 let p = hw1::p;
 let titles = #{ steepest_descent: "Hill climbing", astar: "A*" };
 

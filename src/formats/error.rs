@@ -21,6 +21,17 @@ impl InputError {
         Self { line: Some(line), ..Self::new(cause) }
     }
 
+    /// For a line whose count disagrees with the rest of the file.
+    pub(super) fn miscount(line: usize, what: &str, said: usize, found: usize) -> Self {
+        Self::at(line, format!("this line announces {said} {what}, but there are {found}"))
+    }
+
+    /// Adds a line that says what to do.
+    pub(super) fn advising(mut self, advice: &str) -> Self {
+        self.cause = format!("{}\n{advice}", self.cause);
+        self
+    }
+
     pub(crate) fn in_file(mut self, path: &Path) -> Self {
         self.file.get_or_insert_with(|| path.to_owned());
         self

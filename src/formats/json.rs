@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::error::{InputError, Parsed};
+use super::error::{InputError, Parsed, quote};
+use super::notes::Notes;
 
 pub(crate) fn parse(text: &str) -> Parsed<Value> {
     serde_json::from_str(text).map_err(|error| {
@@ -11,6 +12,38 @@ pub(crate) fn parse(text: &str) -> Parsed<Value> {
         let cause = cause.replace("recursion limit exceeded", "it is nested more than 127 deep");
         InputError::at(error.line(), format!("this is not JSON: {cause}"))
     })
+}
+
+/// The members of an object that have one of these names, in any letter case, and are not null.
+pub(super) fn members<'a>(object: &'a Value, keys: &[&str]) -> impl Iterator<Item = &'a Value> {
+    let named = move |key: &&str| {
+        let all = object.as_object().into_iter().flatten();
+        all.filter(|(name, value)| name.eq_ignore_ascii_case(key) && !value.is_null())
+            .map(|(_, value)| value)
+            .collect::<Vec<_>>()
+    };
+    keys.iter().flat_map(named)
+}
+
+/// The member that has the first of these names: in that letter case, or else in any.
+pub(super) fn member<'a>(object: &'a Value, keys: &[&str]) -> Option<&'a Value> {
+    let exact = |key: &&str| object.get(key).filter(|value| !value.is_null());
+    keys.iter().find_map(|key| exact(key).or_else(|| members(object, &[key]).next()))
+}
+
+/// Notes the lists in an object that a reader has no use for, since they may hold data.
+pub(super) fn note_other_lists(object: &Value, known: &[&str], notes: &mut Notes) {
+    for (key, value) in object.as_object().into_iter().flatten() {
+        let is_known = known.iter().any(|name| name.eq_ignore_ascii_case(key));
+        if !is_known && value.as_array().is_some_and(|items| !items.is_empty()) {
+            let names = known.join("\", \"");
+            let note = format!(
+                "the list {} was passed over; those that are read are \"{names}\"",
+                quote(key)
+            );
+            notes.add(InputError::new(note));
+        }
+    }
 }
 
 /// A whole number is written without a point.

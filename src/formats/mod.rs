@@ -5,6 +5,10 @@
 //! step returns [`Parsed`], whose error names the file, the line and the cause. Saving goes the
 //! other way: a writer gives text, and `files` replaces the file atomically.
 //!
+//! A loader accounts for every line: it is data, a comment, an end marker or a title, and `framing`
+//! knows the last two. What is nonsense is an error. What can be read in two ways is read in the
+//! likelier one, and leaves a line in [`Notes`] that names the option or the edit that settles it.
+//!
 //! The formats are these, and `docs/formats.md` describes those that users write:
 //!
 //! - `boards`, `graphs`, `grids`, `scenes` and `tictactoe` hold the domains' values.
@@ -20,10 +24,12 @@ pub(crate) mod controls;
 pub(crate) mod distances;
 mod error;
 pub(crate) mod files;
+mod framing;
 pub(crate) mod graphs;
 pub(crate) mod grids;
 pub(crate) mod journal;
 pub(crate) mod json;
+mod notes;
 mod numbers;
 pub(crate) mod pattern_files;
 pub(crate) mod scenes;
@@ -32,3 +38,4 @@ pub(crate) mod text;
 pub(crate) mod tictactoe;
 
 pub(crate) use error::Parsed;
+pub(crate) use notes::Notes;

@@ -13,6 +13,21 @@ pub(super) fn whole(field: &str) -> Option<i64> {
     digits.parse().ok().or_else(|| digits.strip_prefix('−')?.parse::<i64>().ok()?.checked_neg())
 }
 
+/// A whole number that is not negative.
+pub(super) fn count(field: &str) -> Option<usize> {
+    usize::try_from(whole(field)?).ok()
+}
+
+/// Whether a field is a finite number, with either decimal mark.
+pub(super) fn is_number(field: &str) -> bool {
+    real(field).is_some() || is_comma_number(field)
+}
+
+/// Whether a field is a number, or could be one with a slip in it.
+pub(super) fn starts_as_number(field: &str) -> bool {
+    field.starts_with(|c: char| c.is_ascii_digit() || "-−.".contains(c))
+}
+
 /// A finite number with a decimal point.
 pub(super) fn real(field: &str) -> Option<f64> {
     let number =

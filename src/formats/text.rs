@@ -25,6 +25,13 @@ pub(crate) fn decode(bytes: &[u8]) -> Parsed<String> {
     Ok(text)
 }
 
+/// The first line that is not UTF-8, if `decode` takes these bytes for Windows-1252.
+pub(super) fn first_line_in_windows_1252(bytes: &[u8]) -> Option<usize> {
+    let valid = std::str::from_utf8(bytes).err()?.valid_up_to();
+    let is_guessed = Encoding::for_bom(bytes).is_none() && guess_encoding(bytes) == WINDOWS_1252;
+    is_guessed.then(|| decode(&bytes[..valid]).unwrap_or_default().matches('\n').count() + 1)
+}
+
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     // In UTF-16, every other byte of plain letters and digits is zero.
     let sample = &bytes[..bytes.len().min(400)];
@@ -70,15 +77,6 @@ pub(super) fn fields(text: &str) -> impl Iterator<Item = &str> {
 /// As `fields`, but a comma inside a field stays there, as a decimal comma must.
 pub(super) fn fields_with_commas(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(is_padding).map(|field| field.trim_matches(',')).filter(|field| !field.is_empty())
-}
-
-/// Whether a line above the data is a title, as opposed to a row of data with a typing mistake.
-pub(super) fn is_title(text: &str, is_data: impl Fn(&str) -> bool) -> bool {
-    let data = fields(text).filter(|field| is_data(field)).count();
-    let letters = |field: &str| field.chars().filter(|c| c.is_alphabetic()).count();
-    let words = fields(text).filter(|field| letters(field) >= 2).count();
-    let opens_with_word = fields(text).next().is_some_and(|field| letters(field) >= 2);
-    data == 0 || words >= data || (opens_with_word && data < 4)
 }
 
 #[cfg(test)]

@@ -74,7 +74,9 @@ fn check(runs: &Table, work: &[&str], status: usize) -> Result<(), String> {
             let known = STATUSES.join(", ");
             return Err(format!("row {i} has the status {word:?}\nthe statuses are {known}"));
         }
-        let is_missing = |&&column: &&usize| matches!(row[column], Cell::Text(_) | Cell::Bool(_));
+        let is_missing = |&&column: &&usize| {
+            matches!(row[column], Cell::Text(_) | Cell::Bool(_) | Cell::Infinite(_))
+        };
         if let Some(&column) = measures.iter().find(is_missing).filter(|_| row[status].is_solved())
         {
             let (header, cell) = (&runs.headers[column], row[column].to_string());

@@ -8,6 +8,8 @@ pub(crate) enum Cell {
     Bool(bool),
     Whole(i64),
     Real(f64),
+    /// Infinity or its negative. It is kept apart, since no mean or plot can use it.
+    Infinite(f64),
     Text(String),
 }
 
@@ -33,7 +35,7 @@ impl Cell {
     /// Text such as `77%` lines up as numbers do.
     fn is_numeric(&self) -> bool {
         match self {
-            Self::Empty | Self::Whole(_) | Self::Real(_) => true,
+            Self::Empty | Self::Whole(_) | Self::Real(_) | Self::Infinite(_) => true,
             Self::Text(text) => text.trim_end_matches('%').parse::<f64>().is_ok(),
             Self::Bool(_) => false,
         }
@@ -47,6 +49,7 @@ impl fmt::Display for Cell {
             Self::Bool(value) => value.fmt(f),
             Self::Whole(value) => value.fmt(f),
             Self::Real(value) => f.write_str(&rounded(*value)),
+            Self::Infinite(value) => value.fmt(f),
             Self::Text(text) => text.fmt(f),
         }
     }

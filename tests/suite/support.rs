@@ -21,6 +21,31 @@ pub(crate) fn fails(code: &str, expected: &str) {
     assert!(message.lines().any(|line| !is_source(line) && line.contains(expected)), "{message}");
 }
 
+/// Runs code in which `@` stands for the path of a file with this text. Gives the value and the notes.
+#[track_caller]
+pub(crate) fn eval_on(text: impl AsRef<[u8]>, code: &str) -> (String, String) {
+    let (folder, mut workbench) = (Folder::new(), Workbench::new());
+    match workbench.run(&code.replace('@', &folder.write("in.txt", &text))) {
+        Ok(value) => (value, workbench.take_notes().join("\n")),
+        Err(error) => panic!("{}\n{error}", String::from_utf8_lossy(text.as_ref())),
+    }
+}
+
+/// Asserts the value of such code, and that its notes have `note` in them, or are none if it is empty.
+#[track_caller]
+pub(crate) fn gives(text: &str, code: &str, value: &str, note: &str) {
+    let (found, notes) = eval_on(text, code);
+    assert_eq!(found, value, "{text}");
+    assert!(notes.contains(note) && notes.is_empty() == note.is_empty(), "{text}\n{notes}");
+}
+
+/// As `fails`, for such code.
+#[track_caller]
+pub(crate) fn fails_on(text: &str, code: &str, expected: &str) {
+    let folder = Folder::new();
+    fails(&code.replace('@', &folder.write("in.txt", text)), expected);
+}
+
 pub(crate) fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }

@@ -23,6 +23,11 @@ impl GraphBuilder {
         self.mentioned.contains_key(vertex)
     }
 
+    /// The vertices so far, each with its position, in the order of first mention.
+    pub(crate) fn vertices(&self) -> impl ExactSizeIterator<Item = &(Vertex, Option<Point>)> {
+        self.vertices.iter()
+    }
+
     pub(crate) fn vertex(&mut self, vertex: Vertex) -> usize {
         *self.mentioned.entry(vertex).or_insert_with_key(|vertex| {
             self.vertices.push((vertex.clone(), None));

@@ -38,32 +38,45 @@ pub(crate) enum Terrain {
     Wall,
 }
 
+/// Which moves a grid has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Movement {
+    Straight,
+    /// A diagonal move needs the two cells beside it to be passable too.
+    Diagonal,
+    /// A diagonal move needs only the cell that it goes to.
+    CuttingCorners,
+}
+
 pub(crate) struct Grid {
     width: usize,
     terrain: Vec<Terrain>,
-    diagonals: bool,
+    movement: Movement,
     /// By cell: the set of directions in which it can be left.
     moves: Vec<u8>,
     has_water: bool,
     stops: OnceLock<Stops>,
     pub(crate) start: Option<Cell>,
     pub(crate) goal: Option<Cell>,
+    /// The character that each cell was typed as, in reading order. It is no part of equality.
+    pub(crate) marks: String,
 }
 
 impl Grid {
     /// `terrain` is one or more full rows, and neither side is over `MAX_SIDE`.
-    pub(crate) fn new(width: usize, terrain: Vec<Terrain>, diagonals: bool) -> Self {
-        let moves = moves(width, &terrain, diagonals);
+    pub(crate) fn new(width: usize, terrain: Vec<Terrain>, movement: Movement) -> Self {
+        let (moves, marks) = (moves(width, &terrain, movement), String::new());
         let has_water = terrain.contains(&Terrain::Water);
         Self {
             width,
             terrain,
-            diagonals,
+            movement,
             moves,
             has_water,
             stops: OnceLock::new(),
             start: None,
             goal: None,
+            marks,
         }
     }
 
@@ -84,7 +97,20 @@ impl Grid {
     }
 
     pub(crate) fn has_diagonals(&self) -> bool {
-        self.diagonals
+        self.movement != Movement::Straight
+    }
+
+    pub(crate) fn cuts_corners(&self) -> bool {
+        self.movement == Movement::CuttingCorners
+    }
+
+    /// The cells that were typed as this character, in reading order.
+    pub(crate) fn find(&self, mark: char) -> impl Iterator<Item = Cell> + Clone {
+        let found = self.marks.chars().enumerate().filter(move |&(_, c)| c == mark);
+        found.map(|(index, _)| Cell {
+            x: (index % self.width) as u16,
+            y: (index / self.width) as u16,
+        })
     }
 
     pub(crate) fn cell(&self, x: i64, y: i64) -> Option<Cell> {
@@ -113,8 +139,7 @@ impl Grid {
     }
 }
 
-/// A diagonal move needs the two cells beside it to be passable too.
-fn moves(width: usize, terrain: &[Terrain], diagonals: bool) -> Vec<u8> {
+fn moves(width: usize, terrain: &[Terrain], movement: Movement) -> Vec<u8> {
     let rows: Vec<&[Terrain]> = terrain.chunks(width).collect();
     let mut moves = vec![0; terrain.len()];
     for (y, row) in rows.iter().enumerate() {
@@ -126,8 +151,12 @@ fn moves(width: usize, terrain: &[Terrain], diagonals: bool) -> Vec<u8> {
             };
             for direction in Direction::ALL {
                 let [dx, dy] = direction.offset();
-                let fits =
-                    !direction.is_diagonal() || (diagonals && passable(dx, 0) && passable(0, dy));
+                let fits = match movement {
+                    _ if !direction.is_diagonal() => true,
+                    Movement::Straight => false,
+                    Movement::Diagonal => passable(dx, 0) && passable(0, dy),
+                    Movement::CuttingCorners => true,
+                };
                 moves[y * width + x] |= if fits && passable(dx, dy) { direction.bit() } else { 0 };
             }
         }
@@ -137,7 +166,7 @@ fn moves(width: usize, terrain: &[Terrain], diagonals: bool) -> Vec<u8> {
 
 impl PartialEq for Grid {
     fn eq(&self, other: &Self) -> bool {
-        (self.width, self.diagonals) == (other.width, other.diagonals)
+        (self.width, self.movement) == (other.width, other.movement)
             && (self.start, self.goal) == (other.start, other.goal)
             && self.terrain == other.terrain
     }

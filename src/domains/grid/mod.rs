@@ -18,5 +18,5 @@ mod stops;
 pub(crate) use direction::Direction;
 pub(crate) use heuristics::{Metric, ToGoal};
 pub(crate) use jump_points::JumpRoute;
-pub(crate) use map::{Cell, Grid, MAX_SIDE, Terrain};
+pub(crate) use map::{Cell, Grid, MAX_SIDE, Movement, Terrain};
 pub(crate) use route::GridRoute;

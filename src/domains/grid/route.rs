@@ -111,14 +111,16 @@ impl Cheap for GridRoute {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::domains::grid::Movement;
     use crate::domains::grid::Terrain::{Land, Wall, Water};
 
     #[test]
     fn what_is_left_out_as_a_detour_is_one_in_every_neighbourhood() {
         let (middle, mut left_out) = (Cell { x: 1, y: 1 }, 0);
-        for (n, diagonals) in (0..3_usize.pow(9)).flat_map(|n| [(n, true), (n, false)]) {
+        let movements = [Movement::Straight, Movement::Diagonal, Movement::CuttingCorners];
+        for (n, movement) in (0..3_usize.pow(9)).flat_map(|n| movements.map(|it| (n, it))) {
             let terrain = (0..9).map(|cell| [Land, Water, Wall][n / 3_usize.pow(cell) % 3]);
-            let grid = Arc::new(Grid::new(3, terrain.collect(), diagonals));
+            let grid = Arc::new(Grid::new(3, terrain.collect(), movement));
             let route = GridRoute { grid, from: middle, to: middle };
             let after = |cell: Cell, last: Option<Direction>| {
                 let mut cells = Vec::new();

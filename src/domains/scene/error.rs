@@ -20,6 +20,13 @@ pub(crate) enum SceneError {
         end: &'static str,
         at: Point,
         obstacles: Vec<usize>,
+        /// Whether the obstacle may have been meant as the boundary.
+        may_be_room: bool,
+    },
+    /// It is beyond the boundary.
+    Outside {
+        end: &'static str,
+        at: Point,
     },
 }
 
@@ -48,10 +55,16 @@ impl fmt::Display for SceneError {
             }
             Self::Obstacle { index, flaw, .. } => write!(f, "obstacle {} {flaw}", index + 1),
             Self::End { end, flaw } => write!(f, "the {end} {flaw}"),
-            Self::Buried { end, at, obstacles } => {
+            Self::Outside { end, at } => {
+                write!(f, "the {end} {} is outside the boundary", Shown(*at))
+            }
+            Self::Buried { end, at, obstacles, may_be_room } => {
                 let numbers: Vec<String> = obstacles.iter().map(|i| (i + 1).to_string()).collect();
                 let place = if numbers.len() == 1 { "obstacle" } else { "the seam of obstacles" };
-                write!(f, "the {end} {} is inside {place} {}", Shown(*at), numbers.join(" and "))
+                write!(f, "the {end} {} is inside {place} {}", Shown(*at), numbers.join(" and "))?;
+                let advice =
+                    "\nif that polygon is the room, load the scene with `#{ boundary: true }`";
+                f.write_str(if *may_be_room { advice } else { "" })
             }
         }
     }

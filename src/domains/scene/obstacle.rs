@@ -53,6 +53,19 @@ impl Obstacle {
         Ok(Ok(Self { low: extreme(f64::min), high: extreme(f64::max), sides }))
     }
 
+    /// What is within `frame` and outside this polygon. The frame goes anticlockwise from its least corner.
+    pub(super) fn invert(&mut self, frame: &[Point; 4], scale: Scale) -> Result<(), Flaw> {
+        self.sides.iter_mut().for_each(|side| side.reverse());
+        self.sides.extend(ring_sides(frame, scale)?);
+        (self.low, self.high) = (scale.apply(frame[0])?, scale.apply(frame[2])?);
+        Ok(())
+    }
+
+    /// Whether a point is strictly within the least rectangle around it.
+    pub(super) fn frames(&self, p: Point) -> bool {
+        (0..2).all(|axis| self.low[axis] < p[axis] && p[axis] < self.high[axis])
+    }
+
     pub(super) fn sides(&self) -> &[[Point; 2]] {
         &self.sides
     }

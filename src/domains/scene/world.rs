@@ -32,7 +32,8 @@ impl Scene {
     /// The outer error is a limit or an interruption.
     pub(crate) fn new(plan: Plan, monitor: &mut Monitor) -> Searched<Result<Self, SceneError>> {
         let given = || plan.polygons.iter().flatten().flatten().copied();
-        let scale = Scale::fitting(given());
+        let frame = plan.frame();
+        let scale = Scale::fitting(given().chain(frame.into_iter().flatten()));
         let mut obstacles = Vec::with_capacity(plan.polygons.len());
         for (index, polygon) in plan.polygons.iter().enumerate() {
             monitor.pulse()?;
@@ -41,6 +42,10 @@ impl Scene {
                 Ok(obstacle) => obstacles.push(obstacle),
                 Err(flaw) => return Ok(Err(SceneError::Obstacle { index, first_corner, flaw })),
             }
+        }
+        // The frame's corners are numbered after the given ones, and no free point sees them.
+        if let Some(Err(flaw)) = frame.map(|frame| obstacles[0].invert(&frame, scale)) {
+            return Ok(Err(SceneError::Obstacle { index: 0, first_corner: None, flaw }));
         }
         let (mut corners, mut scaled) = (Vec::new(), Numbering::default());
         for corner in given() {
@@ -63,7 +68,9 @@ impl Scene {
     }
 
     pub(super) fn corner_at(&self, p: Point) -> Option<u32> {
-        self.scaled.find(self.scale.apply(p).ok()?)
+        self.scaled
+            .find(self.scale.apply(p).ok()?)
+            .filter(|&corner| (corner as usize) < self.corners.len())
     }
 
     pub(super) fn seen_from(&self, corner: u32) -> Vec<u32> {
@@ -74,8 +81,16 @@ impl Scene {
     pub(super) fn lookout(&self, at: Point, end: &'static str) -> Result<Lookout, SceneError> {
         let scaled = self.scale.apply(at).map_err(|flaw| SceneError::End { end, flaw })?;
         let around = Surroundings::of(scaled, &self.obstacles);
-        match around.buried_in() {
-            Some(obstacles) => Err(SceneError::Buried { end, at, obstacles }),
+        let buried = around.buried_in();
+        let is_in_first = buried.as_deref() == Some(&[0]);
+        if self.plan.has_boundary && (is_in_first || !self.obstacles[0].frames(scaled)) {
+            return Err(SceneError::Outside { end, at });
+        }
+        match buried {
+            Some(obstacles) => {
+                let may_be_room = is_in_first && self.plan.may_have_boundary();
+                Err(SceneError::Buried { end, at, obstacles, may_be_room })
+            }
             None => Ok(Lookout { scaled, around, sees: sight::from_point(&self.mesh, scaled) }),
         }
     }

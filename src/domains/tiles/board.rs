@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-const MAX_SIDE: usize = 10;
+pub(super) const MAX_SIDE: usize = 10;
 pub(super) const MAX_CELLS: usize = MAX_SIDE * MAX_SIDE;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -104,6 +104,22 @@ impl Board {
     /// 1, 2, ... with the blank last.
     pub(crate) fn ordered(shape: Shape) -> Self {
         Self::from_fn(shape, |cell| ((cell + 1) % shape.len()) as u8)
+    }
+
+    /// 1, 2, ... clockwise from the top left and inwards, with the blank last.
+    pub(crate) fn spiral(shape: Shape) -> Self {
+        let (mut tiles, mut cell) = ([0; MAX_CELLS], 0_usize);
+        let cols = shape.cols() as isize;
+        let mut steps = [1, cols, -1, -cols];
+        for tile in 1..shape.len() as u8 {
+            tiles[cell] = tile;
+            let ahead = cell.wrapping_add_signed(steps[0]);
+            if !shape.beside(cell).any(|next| next == ahead && tiles[next] == 0) {
+                steps.rotate_left(1);
+            }
+            cell = cell.wrapping_add_signed(steps[0]);
+        }
+        Self { shape, tiles }
     }
 
     pub(crate) fn from_fn(shape: Shape, tile_at: impl Fn(usize) -> u8) -> Self {

@@ -173,8 +173,7 @@ impl<C: Cells> Problem for SlidingTiles<C> {
     }
 
     fn disproof(&self) -> Option<&'static str> {
-        (!self.puzzle.is_solvable())
-            .then_some("The start and the goal differ in parity, so no moves can join them.")
+        self.puzzle.disproof()
     }
 
     fn is_solvable(&self) -> Option<bool> {

@@ -2,9 +2,12 @@
 
 use std::collections::HashSet;
 
+use super::goal::{Goal, puzzle_of};
 use super::rows::{self, Row, board_of};
 use crate::domains::tiles::{Board, Puzzle, Shape};
 use crate::formats::error::{InputError, Parsed, quote};
+use crate::formats::framing;
+use crate::formats::notes::Notes;
 use crate::formats::numbers;
 use crate::formats::text::{self, Line};
 
@@ -33,15 +36,23 @@ struct Header {
 const MAX_ROWS: usize = 40;
 
 pub(crate) fn parse_board(text: &str) -> Parsed<Board> {
-    let (header, sections) = read(text)?;
+    let (header, sections) = read(text, &mut Notes::default())?;
     let rows: Vec<Row> = sections.into_iter().flat_map(|section| section.rows).collect();
     sized(&rows, header)
 }
 
-pub(crate) fn parse_puzzle(text: &str) -> Parsed<Puzzle> {
+/// `given` is the user's goal, for a file that has none.
+pub(crate) fn parse_puzzle(text: &str, given: Option<Goal>, notes: &mut Notes) -> Parsed<Puzzle> {
+    let text = framing::before_end_marker(text, notes);
     // A puzzle's JSON reads as labelled rows, once its two parts are on lines of their own.
-    let text = text.replace("],\"goal\"", "]\n\"goal\"");
-    let (header, sections) = read(&with_commented_labels(text))?;
+    let mut text = text.to_owned();
+    for key in ["\"start\"", "\"goal\""] {
+        for comma in ["],", "], "] {
+            text = text.replace(&format!("{comma}{key}"), &format!("]\n{key}"));
+        }
+    }
+    let (header, mut sections) = read(&with_commented_labels(text), notes)?;
+    rows::blank_the_largest(sections.iter_mut().flat_map(|section| &mut section.rows));
     let (start, goal): (&[Row], &[Row]) = match &sections[..] {
         [] => return Err(InputError::new("there is no board here")),
         [only] if only.role == Some(Role::Goal) => {
@@ -58,14 +69,24 @@ pub(crate) fn parse_puzzle(text: &str) -> Parsed<Puzzle> {
         }
     };
     let goal_line = goal.first().map_or(0, |row| row.line);
-    let start = sized(start, header)?;
+    let start = match header {
+        Some(_) => sized(start, header)?,
+        None => board_of(start, given.and_then(Goal::shape))?,
+    };
+    if goal.is_empty() {
+        return puzzle_of(start, given).map_err(InputError::new);
+    }
     let shape = start.shape();
     if goal.len() > 1 && goal.len() != shape.rows() && board_of(goal, None).is_err() {
         let cause = format!("the start has {} rows, but the goal has {}", shape.rows(), goal.len());
         return Err(InputError::at(goal_line, cause));
     }
-    let goal = (!goal.is_empty()).then(|| board_of(goal, Some(start.shape()))).transpose()?;
-    Puzzle::new(start, goal).map_err(|error| InputError::at(goal_line, error))
+    let goal = board_of(goal, Some(shape))?;
+    if given.is_some_and(|given| given.board(shape) != goal) {
+        let cause = "the file has a goal of its own here, and the option `goal` gives another";
+        return Err(InputError::at(goal_line, cause));
+    }
+    Puzzle::new(start, Some(goal)).map_err(|error| InputError::at(goal_line, error))
 }
 
 /// Turns comments such as `# goal` and `# start` into labels, if they put the goal first.
@@ -120,7 +141,7 @@ fn start_rows(rows: &[Row]) -> Parsed<usize> {
     }
 }
 
-fn read(text: &str) -> Parsed<(Option<Header>, Vec<Section>)> {
+fn read(text: &str, notes: &mut Notes) -> Parsed<(Option<Header>, Vec<Section>)> {
     let mut header = None;
     let mut sections = vec![Section::default()];
     let mut count: usize = 0;
@@ -133,7 +154,11 @@ fn read(text: &str) -> Parsed<(Option<Header>, Vec<Section>)> {
             header = announced_size(line, lines.peek());
         }
         let is_header = header.is_some_and(|header| header.line == line.number);
-        if is_header || (count == 0 && role.is_none() && rows::is_title(rest)) {
+        if is_header {
+            continue;
+        }
+        if count == 0 && role.is_none() && rows::is_title(rest) {
+            rows::note_title(line, notes);
             continue;
         }
         if count > 0 && role.is_none() && !text::fields(rest).any(rows::is_data) {

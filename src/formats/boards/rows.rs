@@ -2,7 +2,9 @@
 
 use crate::domains::tiles::{Board, BoardError, Shape};
 use crate::formats::error::{InputError, Parsed, quote};
-use crate::formats::{numbers, text};
+use crate::formats::notes::Notes;
+use crate::formats::text::{self, Line};
+use crate::formats::{framing, numbers};
 
 #[derive(Clone, Debug)]
 pub(super) struct Row {
@@ -35,7 +37,29 @@ pub(super) fn is_title(text: &str) -> bool {
         (8..=10).contains(&field.len()) && digits(field) >= 7 && !field.contains(['-', '/', '.'])
     };
     let is_nearly_row = text.len() <= 4 && digits(text) + 1 >= text.len().max(2);
-    text::is_title(text, is_data) && !is_nearly_row && !text::fields(text).any(is_nearly_board)
+    framing::is_title(text, is_data) && !is_nearly_row && !text::fields(text).any(is_nearly_board)
+}
+
+/// Notes a title that holds as much as a row does: two tiles, apart or together.
+pub(super) fn note_title(title: Line, notes: &mut Notes) {
+    let data = text::fields(title.text).filter(|field| is_data(field));
+    let is_packed =
+        |field: &str| field.len() > 2 && field.chars().all(|c| c.is_ascii_alphanumeric());
+    if data.map(|field| 1 + usize::from(is_packed(field))).sum::<usize>() > 1 {
+        notes.title(title, framing::COMMENT_IT);
+    }
+}
+
+/// Some courses number the blank as the last tile. If the rows are one or two boards written so,
+/// this makes it 0.
+pub(super) fn blank_the_largest<'r>(rows: impl Iterator<Item = &'r mut Row>) {
+    let mut tiles: Vec<&mut i64> = rows.flat_map(|row| &mut row.tiles).collect();
+    let Some(largest) = tiles.iter().map(|tile| **tile).max() else { return };
+    let boards = tiles.iter().filter(|tile| ***tile == largest).count();
+    let fills = largest.checked_mul(boards as i64) == Some(tiles.len() as i64);
+    if fills && boards <= 2 && tiles.iter().all(|tile| **tile != 0) {
+        tiles.iter_mut().filter(|tile| ***tile == largest).for_each(|tile| **tile = 0);
+    }
 }
 
 /// Whether a line is only a border, such as `-----` or `+--+--+`.

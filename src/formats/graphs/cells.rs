@@ -1,12 +1,23 @@
-//! Splits the rows of an edge list, whose cells may be names with spaces in them.
+//! Splits the rows of an edge list or a matrix, whose cells may be names with spaces in them.
 
 use std::borrow::Cow;
 
+use super::columns::Columns;
 use crate::formats::error::{InputError, Parsed};
 use crate::formats::numbers;
 use crate::formats::text::{Line, is_space};
 
+/// The most rows that may stand above the data.
+pub(super) const MAX_TITLES: usize = 20;
+/// The marks that may separate cells, in the order of preference.
+pub(super) const MARKS: [char; 4] = ['\t', ';', '|', ','];
+
 pub(super) type Cells<'a> = Vec<Cow<'a, str>>;
+
+pub(super) struct Row<'a> {
+    pub(super) line: Line<'a>,
+    pub(super) cells: Cells<'a>,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Separator {
@@ -21,6 +32,11 @@ pub(super) enum Separator {
 pub(super) fn rows(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     let lines = text.split('\n').zip(1..).map(|(text, number)| Line { number, text: bare(text) });
     lines.filter(|line| line.text.contains(|c: char| !is_space(c) && !",;|[]\"".contains(c)))
+}
+
+/// The number on a row that holds nothing else.
+pub(super) fn lone_count(row: Line) -> Option<usize> {
+    numbers::count(row.text.trim_matches(|c| is_space(c) || c == '"' || MARKS.contains(&c)))
 }
 
 fn bare(line: &str) -> &str {
@@ -46,17 +62,36 @@ fn bare(line: &str) -> &str {
 impl Separator {
     /// What splits most of a file's rows.
     pub(super) fn of<'a>(rows: impl Iterator<Item = Line<'a>>) -> Self {
-        let sample: Vec<Line> = rows.take(200).collect();
+        // A count has no separator.
+        let sample: Vec<Line> = rows.take(200).filter(|&row| lone_count(row).is_none()).collect();
         // Titles are at the top.
         let data = &sample[sample.len() / 2..];
         let widths = |separator: Self| {
-            data.iter().map(move |&line| separator.split(line).map_or(0, |cells| cells.len()))
+            let width = move |&line| {
+                let cells = separator.split(line).unwrap_or_default();
+                // A mark inside quotes is no separator, and splitting there parts the quotes.
+                let parts_quotes = |cell: &Cow<str>| {
+                    cell.matches('"').count() == 1
+                        && MARKS.iter().any(|mark| cell.contains(&format!("{mark}\"")))
+                };
+                if cells.iter().any(parts_quotes) { 0 } else { cells.len() }
+            };
+            data.iter().map(width)
         };
         let splits =
             |&separator: &Self| widths(separator).filter(|&n| n > 1).count() * 2 > data.len();
         let is_even = |separator: Self| widths(separator).min() == widths(separator).max();
         let is_spaced = || is_even(Self::Space) && widths(Self::Space).all(|n| n <= 3);
-        match ['\t', ';', '|', ','].map(Self::Mark).into_iter().find(splits) {
+        // A mark may split every row by chance, as the `;` in `a,b,3,bus;tram` does. It is the
+        // separator only for want of one that also splits a header.
+        let splits_header = |&separator: &Self| {
+            let widest = widths(separator).max().unwrap_or_default();
+            let mut above =
+                sample.iter().take(MAX_TITLES).filter_map(|&row| separator.split(row).ok());
+            above.any(|cells| cells.len() >= widest && Columns::are_named_in(&cells))
+        };
+        let mut marks = MARKS.map(Self::Mark).into_iter().filter(splits);
+        match marks.clone().find(splits_header).or_else(|| marks.next()) {
             Some(Self::Mark(mark))
                 if widths(Self::Mark(mark)).all(|n| n <= 2)
                     && data.iter().all(|&line| is_spaced_edge(line, mark)) =>
@@ -78,9 +113,24 @@ impl Separator {
         }
     }
 
-    /// A cell in quotes may hold anything, with its quote mark doubled. Empty cells at the end of
-    /// the row are left out.
+    pub(super) fn split_rows<'a>(
+        self,
+        rows: impl Iterator<Item = Line<'a>>,
+    ) -> Parsed<Vec<Row<'a>>> {
+        rows.map(|line| Ok(Row { line, cells: self.split(line)? })).collect()
+    }
+
+    /// The cells of a row, without any empty ones at its end.
     pub(super) fn split(self, line: Line<'_>) -> Parsed<Cells<'_>> {
+        let mut cells = self.split_all(line)?;
+        while cells.last().is_some_and(|cell| cell.is_empty()) {
+            cells.pop();
+        }
+        Ok(cells)
+    }
+
+    /// A cell in quotes may hold anything, with its quote mark doubled.
+    pub(super) fn split_all(self, line: Line<'_>) -> Parsed<Cells<'_>> {
         let is_padding = |c: char| is_space(c) && self != Self::Mark(c);
         let (mut cells, mut rest) = (Cells::with_capacity(3), Some(line.text));
         while let Some(text) = rest.map(|text| text.trim_start_matches(is_padding)) {
@@ -104,9 +154,6 @@ impl Separator {
             };
             cells.push(quoted.map_or(plain, |(cell, _)| cell));
             rest = next.map(|(_, end)| &after[end..]);
-        }
-        while cells.last().is_some_and(|cell| cell.is_empty()) {
-            cells.pop();
         }
         Ok(cells)
     }
@@ -132,11 +179,7 @@ fn quoted(text: &str) -> Option<(Cow<'_, str>, &str)> {
 /// Whether a row is `from to cost` with the mark only by chance, as in `A B 1,5`.
 fn is_spaced_edge(line: Line, mark: char) -> bool {
     Separator::Space.split(line).is_ok_and(|cells| match &cells[..] {
-        [from, to, cost] => {
-            !from.contains(mark)
-                && !to.contains(mark)
-                && (numbers::real(cost).is_some() || numbers::is_comma_number(cost))
-        }
+        [from, to, cost] => !from.contains(mark) && !to.contains(mark) && numbers::is_number(cost),
         _ => false,
     })
 }

@@ -2,8 +2,11 @@
 
 use std::fmt::Write;
 
+use super::draft::Draft;
 use crate::domains::graph::{Graph, GraphBuilder, Vertex, distance};
 use crate::formats::error::{InputError, Parsed, quote};
+use crate::formats::framing;
+use crate::formats::notes::Notes;
 use crate::formats::numbers::{self, Commas};
 use crate::formats::text::{self, Line};
 
@@ -13,20 +16,33 @@ struct Record<'a> {
 }
 
 fn numeric_lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
-    let is_title = |line: &Line| text::is_title(line.text, |field| numbers::real(field).is_some());
     // Words such as `Edges:` can be passed over, because the counts vouch for the rest.
     let has_digit = |line: &Line| line.text.contains(|c: char| c.is_ascii_digit());
-    text::lines(text).skip_while(is_title).filter(has_digit)
+    text::lines(text).skip_while(framing::is_title_of_numbers).filter(has_digit)
 }
 
-/// Whether two counts stand above a longer line. The rows of an edge list are all as long.
+/// Whether two counts stand above a longer line, and are not those of an edge list with costs, whose
+/// rows all have three numbers.
 pub(super) fn has_header(text: &str) -> bool {
     let mut records = numeric_lines(text).map(|line| text::fields(line.text).collect::<Vec<_>>());
-    records.next().is_some_and(|header| counts(&header).is_some())
-        && records.take(2).any(|record| record.len() > 2 && numbers::whole(record[0]).is_some())
+    let Some((vertices, edges)) = records.next().and_then(|header| counts(&header)) else {
+        return false;
+    };
+    let is_edge_list = || {
+        let rows =
+            records.clone().try_fold(0, |rows, record| (record.len() > 2).then_some(rows + 1));
+        rows.is_some_and(|rows| {
+            rows == edges || (rows != vertices && rows != vertices.saturating_add(edges))
+        })
+    };
+    records.clone().take(2).any(|record| record.len() > 2 && numbers::whole(record[0]).is_some())
+        && !is_edge_list()
 }
 
-pub(super) fn parse(text: &str, directed: bool) -> Parsed<Graph> {
+pub(super) fn parse(text: &str, notes: &mut Notes) -> Parsed<Draft> {
+    for title in text::lines(text).take_while(framing::is_title_of_numbers) {
+        framing::note_title_of_numbers(title, notes);
+    }
     let lines = numeric_lines(text);
     let commas = Commas::of(lines.clone());
     let records =
@@ -48,12 +64,7 @@ pub(super) fn parse(text: &str, directed: bool) -> Parsed<Graph> {
             .place(record.vertex(id)?, at)
             .map_err(|error| InputError::at(record.line, error))?;
     }
-    let miscount = |what: &str, said: usize, found: usize| {
-        InputError::at(
-            header.line,
-            format!("this line announces {said} {what}, but there are {found}"),
-        )
-    };
+    let miscount = |what, said, found| InputError::miscount(header.line, what, said, found);
     if placed.len() != vertices {
         return Err(miscount("vertices", vertices, placed.len()));
     }
@@ -69,13 +80,12 @@ pub(super) fn parse(text: &str, directed: bool) -> Parsed<Graph> {
     if joined.len() != edges {
         return Err(miscount("edges", edges, joined.len()));
     }
-    builder.build(directed).map_err(InputError::new)
+    Ok(Draft { builder, directed: false })
 }
 
 fn counts(fields: &[&str]) -> Option<(usize, usize)> {
-    let count = |field: &str| usize::try_from(numbers::whole(field)?).ok();
     match fields {
-        [vertices, edges] => count(vertices).zip(count(edges)),
+        [vertices, edges] => numbers::count(vertices).zip(numbers::count(edges)),
         _ => None,
     }
 }

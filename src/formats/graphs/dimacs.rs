@@ -1,129 +1,119 @@
 //! The DIMACS challenges' files: `p sp n m` and arcs `a from to cost`, or `p edge n m` and edges
 //! `e from to`; and coordinates, `p aux sp co n` and `v id x y`.
 
-use crate::domains::graph::{Graph, GraphBuilder, Vertex};
+use super::draft::{Draft, add_numbered};
+use crate::domains::graph::{GraphBuilder, Vertex};
 use crate::formats::error::{InputError, Parsed, quote};
-use crate::formats::numbers::{self, Commas};
+use crate::formats::framing;
+use crate::formats::notes::Notes;
+use crate::formats::numbers::{self, Commas, count};
 use crate::formats::text::{self, Line};
 
-/// How many vertices a header may announce beyond those that its edges could touch. Each takes
-/// memory though it takes no room in the file.
-const MAX_UNTOUCHED: usize = 1_000_000;
+/// The problems that a header may name. Only the first has arcs with costs.
+const PROBLEMS: [&str; 8] = ["sp", "edge", "edges", "col", "aux", "max", "min", "asn"];
 
 fn letter(line: &Line) -> Option<char> {
     let first = text::fields(line.text).next().filter(|field| field.len() == 1)?;
     first.chars().next().map(|c| c.to_ascii_lowercase())
 }
 
-/// The lines from the one that begins with `p`, without comments.
-fn records(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
-    let is_title = |line: &Line| {
-        letter(line) != Some('p') && text::is_title(line.text, |f| numbers::real(f).is_some())
-    };
-    text::lines(text).filter(|line| letter(line) != Some('c')).skip_while(is_title)
+fn uncommented(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+    text::lines(text).filter(|line| letter(line) != Some('c'))
 }
 
+fn is_title(line: &Line) -> bool {
+    letter(line) != Some('p') && framing::is_title_of_numbers(line)
+}
+
+/// The line that begins with `p`, and the lines after it.
+fn records<'a>(
+    text: &'a str,
+    notes: &mut Notes,
+) -> Option<(Line<'a>, impl Iterator<Item = Line<'a>> + Clone + use<'a>)> {
+    for title in uncommented(text).take_while(is_title) {
+        framing::note_title_of_numbers(title, notes);
+    }
+    let mut lines = uncommented(text).skip_while(is_title);
+    Some((lines.next()?, lines))
+}
+
+/// Whether a line begins `p` and names a problem, or stands over edges that begin with `e`.
 pub(super) fn has_header(text: &str) -> bool {
-    records(text).next().is_some_and(|line| {
-        let fields: Vec<&str> = text::fields(line.text).collect();
-        letter(&line) == Some('p') && fields.len() >= 4 && numbers::real(fields[1]).is_none()
-    })
+    let mut lines = uncommented(text).skip_while(is_title);
+    let Some(header) = lines.next().filter(|line| letter(line) == Some('p')) else { return false };
+    let [_, problem, first, second, ..] = text::fields(header.text).collect::<Vec<_>>()[..] else {
+        return false;
+    };
+    let is_counted = count(first).and(count(second)).is_some() && numbers::real(problem).is_none();
+    let is_edge = |line: Line| letter(&line) == Some('e') && text::fields(line.text).count() == 3;
+    PROBLEMS.iter().any(|known| known.eq_ignore_ascii_case(problem))
+        || (is_counted && lines.next().is_some_and(is_edge))
 }
 
 fn malformed(line: Line, form: &str) -> InputError {
     InputError::at(line.number, format!("expected `{form}`, but this is {}", quote(line.text)))
 }
 
-fn miscount(header: Line, what: &str, said: usize, found: usize) -> InputError {
-    InputError::at(
-        header.number,
-        format!("this line announces {said} {what}, but there are {found}"),
-    )
+fn vertex(field: &str, vertices: usize, line: Line) -> Parsed<Vertex> {
+    let known = count(field).filter(|id| (1..=vertices).contains(id));
+    let cause = || format!("there is no vertex {field}: they are 1 to {vertices}");
+    known.map(|id| Vertex::Number(id as i64)).ok_or_else(|| InputError::at(line.number, cause()))
 }
 
-fn count(field: &str) -> Option<usize> {
-    usize::try_from(numbers::whole(field)?).ok()
-}
-
-/// A file's vertices and edges, which coordinates can still join.
-pub(super) struct Network {
-    builder: GraphBuilder,
-    vertices: usize,
-    directed: bool,
-}
-
-impl Network {
-    pub(super) fn parse(text: &str) -> Parsed<Self> {
-        let mut lines = records(text);
-        let header = lines.next().ok_or_else(|| InputError::new("there is no graph here"))?;
-        let (directed, counts) = match text::fields(header.text).collect::<Vec<_>>()[..] {
-            [_, kind, n, m] => (kind.eq_ignore_ascii_case("sp"), count(n).zip(count(m))),
-            _ => (false, None),
+pub(super) fn parse(text: &str, notes: &mut Notes) -> Parsed<Draft> {
+    let (header, lines) =
+        records(text, notes).ok_or_else(|| InputError::new("there is no graph here"))?;
+    let (directed, counts) = match text::fields(header.text).collect::<Vec<_>>()[..] {
+        [_, kind, n, m] if letter(&header) == Some('p') => {
+            (kind.eq_ignore_ascii_case("sp"), count(n).zip(count(m)))
+        }
+        _ => (false, None),
+    };
+    let (vertices, edges) = counts.ok_or_else(|| malformed(header, "p sp vertices arcs"))?;
+    let (mut builder, found) = (GraphBuilder::default(), lines.clone().count());
+    add_numbered(&mut builder, [1, vertices], found, header.number)?;
+    let commas = Commas::of(lines.clone());
+    for line in lines {
+        let (from, to, cost) = match (letter(&line), directed, &commas.split(line.text, 4)[..]) {
+            (Some('a'), true, &[_, from, to, cost]) => (from, to, commas.real(cost, line.number)?),
+            (Some('e'), false, &[_, from, to]) => (from, to, 1.0),
+            _ => {
+                return Err(malformed(line, if directed { "a from to cost" } else { "e from to" }));
+            }
         };
-        let (vertices, edges) = counts.ok_or_else(|| malformed(header, "p sp vertices arcs"))?;
-        let found = lines.clone().count();
-        if vertices > 2 * found + MAX_UNTOUCHED {
-            let cause = format!(
-                "this line announces {vertices} vertices, far more than {found} edges can touch"
-            );
-            return Err(InputError::at(header.number, cause));
-        }
-        let mut network = Self { builder: GraphBuilder::default(), vertices, directed };
-        (1..=vertices).for_each(|v| _ = network.builder.vertex(Vertex::Number(v as i64)));
-        let commas = Commas::of(lines.clone());
-        for line in lines {
-            let (from, to, cost) = match (letter(&line), directed, &commas.split(line.text, 4)[..])
-            {
-                (Some('a'), true, &[_, from, to, cost]) => {
-                    (from, to, Some(commas.real(cost, line.number)?))
-                }
-                (Some('e'), false, &[_, from, to]) => (from, to, Some(1.0)),
-                _ => {
-                    return Err(malformed(
-                        line,
-                        if directed { "a from to cost" } else { "e from to" },
-                    ));
-                }
-            };
-            let (from, to) = (network.vertex(from, line)?, network.vertex(to, line)?);
-            network.builder.edge(from, to, cost).map_err(|e| InputError::at(line.number, e))?;
-        }
-        if found == edges { Ok(network) } else { Err(miscount(header, "edges", edges, found)) }
+        let (from, to) = (vertex(from, vertices, line)?, vertex(to, vertices, line)?);
+        builder.edge(from, to, Some(cost)).map_err(|error| InputError::at(line.number, error))?;
     }
-
-    fn vertex(&self, field: &str, line: Line) -> Parsed<Vertex> {
-        let known = count(field).filter(|id| (1..=self.vertices).contains(id));
-        let cause = || format!("there is no vertex {field}: they are 1 to {}", self.vertices);
-        known
-            .map(|id| Vertex::Number(id as i64))
-            .ok_or_else(|| InputError::at(line.number, cause()))
+    if found != edges {
+        return Err(InputError::miscount(header.number, "edges", edges, found));
     }
+    Ok(Draft { builder, directed })
+}
 
-    pub(super) fn place(&mut self, coordinates: &str) -> Parsed<()> {
-        let mut lines = records(coordinates);
-        let header =
-            lines.next().ok_or_else(|| InputError::new("there are no coordinates here"))?;
-        let said = text::fields(header.text).last().and_then(count);
-        let said = said.filter(|_| letter(&header) == Some('p'));
-        let said = said.ok_or_else(|| malformed(header, "p aux sp co vertices"))?;
-        if said != self.vertices {
-            return Err(miscount(header, "vertices", said, self.vertices));
-        }
-        let commas = Commas::of(lines.clone());
-        for line in lines.clone() {
-            let (Some('v'), &[_, id, x, y]) = (letter(&line), &commas.split(line.text, 4)[..])
-            else {
-                return Err(malformed(line, "v id x y"));
-            };
-            let at = [commas.real(x, line.number)?, commas.real(y, line.number)?];
-            let placed = self.builder.place(self.vertex(id, line)?, at);
-            placed.map_err(|error| InputError::at(line.number, error))?;
-        }
-        let found = lines.count();
-        if found == said { Ok(()) } else { Err(miscount(header, "positions", said, found)) }
+/// Reads a file of coordinates.
+pub(super) fn place(text: &str, builder: &mut GraphBuilder, notes: &mut Notes) -> Parsed<()> {
+    let (header, lines) =
+        records(text, notes).ok_or_else(|| InputError::new("there are no coordinates here"))?;
+    let said = text::fields(header.text).last().and_then(count);
+    let said = said.filter(|_| letter(&header) == Some('p'));
+    let said = said.ok_or_else(|| malformed(header, "p aux sp co vertices"))?;
+    let vertices = builder.vertices().len();
+    if said != vertices {
+        return Err(InputError::miscount(header.number, "vertices", said, vertices));
     }
-
-    pub(super) fn build(self, directed: Option<bool>) -> Parsed<Graph> {
-        self.builder.build(directed.unwrap_or(self.directed)).map_err(InputError::new)
+    let commas = Commas::of(lines.clone());
+    for line in lines.clone() {
+        let (Some('v'), &[_, id, x, y]) = (letter(&line), &commas.split(line.text, 4)[..]) else {
+            return Err(malformed(line, "v id x y"));
+        };
+        let at = [commas.real(x, line.number)?, commas.real(y, line.number)?];
+        let placed = builder.place(vertex(id, vertices, line)?, at);
+        placed.map_err(|error| InputError::at(line.number, error))?;
+    }
+    let found = lines.count();
+    if found == said {
+        Ok(())
+    } else {
+        Err(InputError::miscount(header.number, "positions", said, found))
     }
 }

@@ -1,80 +1,156 @@
 //! Mazes as people type them. `#` is a wall, so there are no comments; and a space is a cell, unless
 //! the maze has another mark for open cells and its spaces only lay it out.
 
+use super::legend::{BERKELEY, CS50, Characters, Legend, MAZE};
 use super::rows::Rows;
 use crate::domains::grid::{Cell, Grid, Terrain};
-use crate::formats::error::Parsed;
-use crate::formats::text::is_space;
+use crate::formats::error::{InputError, Parsed, quote};
+use crate::formats::notes::Notes;
+use crate::formats::numbers;
+use crate::formats::text::{Line, is_space};
 
-fn terrain(mark: char) -> Option<Terrain> {
-    match mark {
-        '#' | '@' | '%' | '1' => Some(Terrain::Wall),
-        '.' | '0' | ' ' | '\u{a0}' | 'S' | 's' | 'G' | 'g' => Some(Terrain::Land),
-        _ => None,
-    }
-}
+/// What may stand between the cells of a table.
+const DELIMITERS: [char; 3] = [',', ';', '\t'];
 
 /// What stands between the cells of a table, or around its rows.
 fn is_separator(c: char) -> bool {
-    matches!(c, ',' | ';' | '\t' | '[' | ']' | '(' | ')' | '"' | '\'')
+    DELIMITERS.contains(&c) || matches!(c, '[' | ']' | '(' | ')' | '"' | '\'')
 }
 
 /// Words, and not a row with a slip in it or one drawn with some other letter.
-fn is_title(row: &str) -> bool {
-    let mut strange = row.chars().filter(|&c| c.is_alphabetic() && terrain(c).is_none());
-    let drawn = row.chars().filter(|&c| c != ' ' && !c.is_alphabetic() && terrain(c).is_some());
+fn is_title(row: &str, legend: &Legend) -> bool {
+    let mut strange = row.chars().filter(|&c| c.is_alphabetic() && !legend.lists(c));
+    let drawn = row.chars().filter(|&c| c != ' ' && !c.is_alphabetic() && legend.lists(c));
     strange.clone().count() > drawn.count()
         && strange.next().is_some_and(|first| strange.any(|c| c != first))
 }
 
+/// Whether a text is all in a legend's characters, with each of the `lone` ones once.
+fn is_drawn_in(lines: &[Line], legend: &Legend, lone: &str) -> bool {
+    let rows = lines.iter().skip_while(|line| is_title(line.text, legend));
+    let marks = rows.flat_map(|line| line.text.chars());
+    lone.chars().all(|mark| marks.clone().filter(|&c| c == mark).count() == 1)
+        && marks.clone().all(|c| legend.lists(c))
+}
+
 /// The runs of marks in a row, between its spaces.
-fn runs(row: &str) -> impl Iterator<Item = &str> {
-    row.split(|c| is_space(c) || is_separator(c)).filter(|run| !run.is_empty())
+fn runs<'a>(row: &'a str, legend: &'a Legend) -> impl Iterator<Item = &'a str> {
+    let is_gap = |c: char| is_space(c) || (is_separator(c) && !legend.lists(c));
+    row.split(is_gap).filter(|run| !run.is_empty())
 }
 
-/// Whether the spaces are around the rows, or between all their cells, as in `0 1 0`.
-fn has_layout_spaces<'a>(rows: impl Iterator<Item = &'a str> + Clone) -> bool {
-    let all = |holds: &dyn Fn(&str) -> bool| rows.clone().all(holds);
-    let marks = |row: &str| runs(row).map(|run| run.chars().count()).sum::<usize>();
-    let width = rows.clone().next().map_or(0, marks);
-    rows.clone().any(|row| row.contains(['.', '0']))
-        && rows.clone().any(|row| row.contains(is_space))
-        && all(&|row| marks(row) == width)
-        && (all(&|row| runs(row).count() == 1) || all(&|row| runs(row).count() == width))
+/// The digit that a program wrote as `1.0`, `1.` or `1.000e+00`.
+fn digit(run: &str) -> Option<char> {
+    let first = run.chars().next().filter(|_| run.as_bytes().get(1) == Some(&b'.'))?;
+    (numbers::real(run)? == f64::from(first.to_digit(10)?)).then_some(first)
 }
 
-pub(super) fn parse(text: &str, diagonals: bool) -> Parsed<Grid> {
-    let lines = text.split('\n').zip(1..).filter(|(row, _)| !row.is_empty());
-    let mut lines: Vec<(&str, usize)> = lines.skip_while(|(row, _)| is_title(row)).collect();
-    let is_blank = |row: &str| row.chars().all(|c| is_space(c) || is_separator(c));
-    let drawn = lines.iter().map(|line| line.0).filter(|row| !is_blank(row));
-    let width = drawn.clone().next().map(|row| row.chars().count());
-    let is_table =
-        drawn.clone().all(|row| row.trim().contains([',', ';', '\t'])) || has_layout_spaces(drawn);
-    // A line of spaces is a row only if it is as long as one.
-    lines.retain(|(row, _)| !is_blank(row) || (!is_table && Some(row.chars().count()) == width));
-
-    let (mut rows, mut start, mut goal) = (Rows::default(), None, None);
-    let mut read = |mark: char, cell: Cell| match mark.to_ascii_uppercase() {
-        'S' if start.replace(cell).is_some() => Err("there is a second start, S".to_owned()),
-        'G' if goal.replace(cell).is_some() => Err("there is a second goal, G".to_owned()),
-        _ => terrain(mark).ok_or_else(|| {
-            format!(
-                "{mark:?} means nothing in a maze: walls are # @ % 1, open cells are . 0 or a \
-                 space, and S and G are the start and the goal"
-            )
-        }),
+/// Whether something stands between the cells or around the rows, so that a space is no cell.
+fn is_table(rows: &[&str], legend: &Legend) -> bool {
+    let all = |holds: &dyn Fn(&str) -> bool| rows.iter().all(|row| holds(row));
+    let count = |row: &str| runs(row, legend).count();
+    let marks = |row: &str| runs(row, legend).map(|run| run.chars().count()).sum::<usize>();
+    let width = rows.first().map_or(0, |row| marks(row));
+    let shows_open = |c: char| legend.terrain(c) == Ok(Terrain::Land) && legend.end_of(c).is_none();
+    let has_layout_spaces = || {
+        rows.iter().any(|row| row.contains(is_space))
+            && rows.iter().any(|row| runs(row, legend).any(|run| run.contains(shows_open)))
+            && all(&|row| marks(row) == width)
+            && (all(&|row| count(row) == 1) || all(&|row| count(row) == width))
     };
-    for (row, line) in lines {
-        let is_cell = |&c: &char| match c {
-            '\t' => !is_table,
-            _ => !(is_separator(c) || (is_table && is_space(c))),
-        };
-        rows.add(line, row.chars().filter(is_cell), &mut read)?;
+    // Where any character may be a cell, a comma separates only if it stands between all of them.
+    let is_delimited = |row: &str| {
+        row.trim().contains(|c| DELIMITERS.contains(&c) && !legend.lists(c))
+            && (!legend.allows_any()
+                || count(row) == 1
+                || runs(row, legend)
+                    .all(|run| run.chars().count() == 1 || numbers::real(run).is_some()))
+    };
+    all(&is_delimited)
+        || all(&|row| count(row) > 1 && runs(row, legend).all(|run| digit(run).is_some()))
+        || has_layout_spaces()
+}
+
+/// The cells of a table's row.
+fn table_cells(line: Line, legend: &Legend) -> Parsed<Vec<char>> {
+    let runs: Vec<&str> = runs(line.text, legend).collect();
+    let cell = |run: &&str| {
+        let lone = run.chars().next().filter(|c| c.len_utf8() == run.len());
+        let cause = || format!("{} is not a cell: each is one character", quote(run));
+        lone.or_else(|| digit(run)).ok_or_else(|| InputError::at(line.number, cause()))
+    };
+    match runs[..] {
+        [only] => Ok(only.chars().collect()),
+        _ => runs.iter().map(cell).collect(),
     }
-    let mut grid = rows.into_grid(diagonals)?;
-    (grid.start, grid.goal) = (start, goal);
-    Ok(grid)
+}
+
+pub(super) fn parse<'a>(text: &str, given: &'a Characters, notes: &mut Notes) -> Parsed<Rows<'a>> {
+    let lines = text.split('\n').zip(1..).filter(|(row, _)| !row.is_empty());
+    let mut lines: Vec<Line> = lines.map(|(text, number)| Line { number, text }).collect();
+    let is_berkeley = text.contains('%') && is_drawn_in(&lines, &BERKELEY, "P");
+    let is_cs50 = is_drawn_in(&lines, &CS50, "AB");
+    let legend = if is_berkeley {
+        BERKELEY
+    } else if is_cs50 {
+        CS50
+    } else {
+        MAZE
+    }
+    .with(given);
+    let length = |line: &Line| line.text.chars().count();
+    let is_blank = |line: &Line| runs(line.text, &legend).next().is_none();
+    let last_length = lines.iter().rfind(|line| !is_blank(line)).map(length);
+    // Where any character may be a cell, only its length tells a title from a row.
+    let is_above = |line: &&Line| {
+        is_title(line.text, &legend) && !(legend.allows_any() && Some(length(line)) == last_length)
+    };
+    let titles = lines.iter().take_while(is_above).count();
+    for title in lines.drain(..titles) {
+        let marks =
+            title.text.chars().filter(|&c| !c.is_alphabetic() && !is_space(c) && legend.lists(c));
+        if Some(length(&title)) == last_length || marks.count() > 1 {
+            notes.title(title, "if it is a row, name its characters with the option `walls`");
+        }
+    }
+    if is_berkeley {
+        lines.iter_mut().for_each(|line| line.text = line.text.trim_matches(is_space));
+    }
+    let drawn = || lines.iter().filter(|line| !is_blank(line));
+    let is_table = !is_berkeley
+        && !is_cs50
+        && is_table(&drawn().map(|line| line.text).collect::<Vec<_>>(), &legend);
+    let longest = drawn().map(length).max().unwrap_or(0);
+    // CS50's own reader takes a short row to go on in open cells, and editors strip those spaces.
+    let is_padded = is_cs50 && longest * lines.len() <= 16 * text.len();
+    let width = if is_padded { longest } else { drawn().next().map_or(0, length) };
+    if let Some(short) = drawn().find(|line| is_padded && length(line) < width) {
+        notes.at(
+            short.number,
+            "this row is shorter than the longest, so it was filled with open cells",
+        );
+    }
+    if let Some(first) = drawn().next()
+        && !is_table
+        && drawn().all(|line| line.text.ends_with(' '))
+    {
+        notes.at(first.number, "every row ends with a space, which was read as an open cell");
+    }
+    let mut rows = Rows::new(legend);
+    // A line of spaces is a row only if it is as long as one.
+    for &line in lines.iter().filter(|line| !is_blank(line) || (!is_table && length(line) == width))
+    {
+        if is_table {
+            rows.add(line.number, table_cells(line, &legend)?.into_iter())?;
+        } else {
+            let is_cell =
+                |&c: &char| c == '\t' || !is_separator(c) || legend.allows_any() || legend.lists(c);
+            let padding =
+                std::iter::repeat_n(' ', if is_padded { width - length(&line) } else { 0 });
+            rows.add(line.number, line.text.chars().filter(is_cell).chain(padding))?;
+        }
+    }
+    Ok(rows)
 }
 
 /// The grid as a maze, with `*` on the cells of a path and `~` for water.

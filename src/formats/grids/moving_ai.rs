@@ -1,7 +1,7 @@
 //! Moving AI maps: `type octile`, `height H`, `width W`, `map`, then the rows.
 
+use super::legend::{Characters, MOVING_AI};
 use super::rows::Rows;
-use crate::domains::grid::{Grid, Terrain};
 use crate::formats::error::{InputError, Parsed, quote};
 use crate::formats::numbers;
 use crate::formats::text::{self, Line};
@@ -19,17 +19,22 @@ pub(super) fn has_header(text: &str) -> bool {
     text::lines(text).take(20).map(entry).any(is_size)
 }
 
-pub(super) fn parse(text: &str, diagonals: bool) -> Parsed<Grid> {
+pub(super) fn parse<'a>(text: &str, given: &'a Characters) -> Parsed<Rows<'a>> {
     let (mut width, mut height, mut last_line) = (None, None, None);
     for line in text::lines(text) {
-        let size = |value: &str| {
+        let size = |value: &str, known: Option<(i64, usize)>| {
             let cause = || format!("{} is not a number of cells", quote(value));
             let size = numbers::whole(value).ok_or_else(|| InputError::at(line.number, cause()))?;
-            Ok(Some((size, line.number)))
+            match known.filter(|&(earlier, _)| earlier != size) {
+                Some((_, at)) => {
+                    Err(InputError::at(line.number, format!("line {at} gives another size")))
+                }
+                None => Ok(Some((size, line.number))),
+            }
         };
         match entry(line) {
-            (key, Some(value)) if key == "width" => width = size(value)?,
-            (key, Some(value)) if key == "height" => height = size(value)?,
+            (key, Some(value)) if key == "width" => width = size(value, width)?,
+            (key, Some(value)) if key == "height" => height = size(value, height)?,
             (key, None) if key == "map" && width.or(height).is_some() => {
                 last_line = Some(line.number);
                 break;
@@ -40,11 +45,9 @@ pub(super) fn parse(text: &str, diagonals: bool) -> Parsed<Grid> {
     let (Some(width), Some(height), Some(last_line)) = (width, height, last_line) else {
         return Err(InputError::new("a map begins with the lines `height H`, `width W` and `map`"));
     };
-    let mut rows = Rows::default();
+    let mut rows = Rows::new(MOVING_AI.with(given));
     for line in text::lines(text).skip_while(|line| line.number <= last_line) {
-        rows.add(line.number, text::fields(line.text).flat_map(str::chars), |mark, _| {
-            terrain(mark)
-        })?;
+        rows.add(line.number, text::fields(line.text).flat_map(str::chars))?;
     }
     for ((said, line), found, what) in
         [(height, rows.height, "rows"), (width, rows.width, "columns")]
@@ -54,16 +57,5 @@ pub(super) fn parse(text: &str, diagonals: bool) -> Parsed<Grid> {
             return Err(InputError::at(line, cause));
         }
     }
-    rows.into_grid(diagonals)
-}
-
-fn terrain(mark: char) -> Result<Terrain, String> {
-    match mark.to_ascii_uppercase() {
-        '.' | 'G' | 'S' => Ok(Terrain::Land),
-        '@' | 'O' | 'T' => Ok(Terrain::Wall),
-        'W' => Ok(Terrain::Water),
-        _ => Err(format!(
-            "{mark:?} means nothing in a map: . G S are open, @ O T are not, W is water"
-        )),
-    }
+    Ok(rows)
 }

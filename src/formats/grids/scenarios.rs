@@ -1,6 +1,8 @@
 //! Moving AI scenarios: `version 1`, then `bucket map width height sx sy gx gy optimal`.
 
 use crate::formats::error::{InputError, Parsed, quote};
+use crate::formats::framing;
+use crate::formats::notes::Notes;
 use crate::formats::numbers::{self, Commas};
 use crate::formats::text::{self, Line};
 
@@ -10,9 +12,12 @@ pub(crate) struct Scenario {
     pub(crate) optimal: f64,
 }
 
-pub(crate) fn parse(text: &str) -> Parsed<Vec<Scenario>> {
-    let is_number = |field: &str| numbers::real(field).is_some();
-    let is_title = |line: &Line| text::is_title(line.text, is_number);
+pub(crate) fn parse(text: &str, notes: &mut Notes) -> Parsed<Vec<Scenario>> {
+    let text = framing::before_end_marker(text, notes);
+    let is_title = framing::is_title_of_numbers;
+    text::lines(text)
+        .take_while(is_title)
+        .for_each(|title| framing::note_title_of_numbers(title, notes));
     let has_version = text::lines(text).any(|line| line.text.to_lowercase().contains("version"));
     let lines = text::lines(text).skip_while(is_title);
     let commas = Commas::of(lines.clone());

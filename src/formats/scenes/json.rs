@@ -6,11 +6,16 @@ use super::draft::{Draft, End};
 use crate::domains::graph::Point;
 use crate::domains::scene::{Plan, Polygon};
 use crate::formats::error::{InputError, Parsed, quote};
-use crate::formats::json::number;
+use crate::formats::json::{member, members, note_other_lists, number};
+use crate::formats::notes::Notes;
 use crate::formats::text;
 
 const VERSION_KEY: &str = "heurpad_format";
 const VERSION: u64 = 1;
+
+const OBSTACLES: [&str; 2] = ["obstacles", "polygons"];
+/// The lists that an obstacle may have, if it is an object.
+const PARTS: [&str; 3] = ["vertices", "points", "holes"];
 
 type Read<T> = Result<T, String>;
 
@@ -31,41 +36,63 @@ pub(crate) fn to_json(plan: &Plan) -> Value {
     for (key, at) in [("start", plan.start), ("goal", plan.goal)] {
         at.inspect(|at| file[key] = point(at));
     }
+    if plan.has_boundary {
+        file["boundary"] = true.into();
+    }
     file["obstacles"] = plan.polygons.iter().map(polygon).collect();
     file
 }
 
-pub(super) fn parse(file: &Value) -> Parsed<Draft> {
+pub(super) fn parse(file: &Value, notes: &mut Notes) -> Parsed<Draft> {
     if file[VERSION_KEY].as_u64().is_some_and(|version| version > VERSION) {
         return Err(InputError::new("a newer heurpad saved this scene; upgrade to read it"));
     }
     let mut draft = Draft::default();
-    let read = match file["type"].as_str() {
-        Some(_) if obstacles(file).is_none() => geojson(file, None, &mut draft),
-        _ => plain(file, &mut draft),
+    let has_obstacles = file.is_array() || member(file, &OBSTACLES).is_some();
+    let read = if kind(file).is_some() && !has_obstacles {
+        geojson(file, None, &mut draft)
+    } else {
+        note_other_lists(file, &[OBSTACLES[0], OBSTACLES[1], "start", "goal", "end"], notes);
+        plain(file, &mut draft, notes)
     };
-    read.map(|()| draft).map_err(InputError::new)
+    draft.plan.has_boundary = member(file, &["boundary"]) == Some(&Value::Bool(true));
+    read.and_then(|()| ends(file, &mut draft)).map(|()| draft).map_err(InputError::new)
 }
 
-/// A member, in either letter case.
-fn member<'a>(object: &'a Value, key: &str) -> Option<&'a Value> {
-    let found = object.as_object()?.iter().find(|(name, _)| name.eq_ignore_ascii_case(key));
-    found.map(|(_, value)| value).filter(|value| !value.is_null())
+/// What GeoJSON says that an object is.
+fn kind(object: &Value) -> Option<&str> {
+    member(object, &["type"])?.as_str()
 }
 
-fn obstacles(file: &Value) -> Option<&Value> {
-    let listed = member(file, "obstacles").or_else(|| member(file, "polygons"));
-    listed.or(file.is_array().then_some(file))
-}
-
-fn plain(file: &Value, draft: &mut Draft) -> Read<()> {
-    let polygons = obstacles(file).ok_or("there is no list of \"obstacles\"")?;
-    for (given, n) in list(polygons)?.iter().zip(1..) {
-        let rings = member(given, "vertices").or_else(|| member(given, "points")).unwrap_or(given);
-        let has_rings = rings[0][0].is_array() || rings[0][0].is_object();
-        let polygon = if has_rings { polygon(rings, 2) } else { ring(rings, 2).map(|r| vec![r]) };
-        draft.plan.polygons.push(polygon.map_err(|cause| format!("obstacle {n}: {cause}"))?);
+fn plain(file: &Value, draft: &mut Draft, notes: &mut Notes) -> Read<()> {
+    let lists: Vec<&Value> =
+        members(file, &OBSTACLES).chain(file.is_array().then_some(file)).collect();
+    if lists.is_empty() {
+        return Err("there is no list of \"obstacles\"".into());
     }
+    for polygons in lists {
+        for given in list(polygons)? {
+            note_other_lists(given, &PARTS, notes);
+            let n = draft.plan.polygons.len() + 1;
+            draft
+                .plan
+                .polygons
+                .push(obstacle(given).map_err(|cause| format!("obstacle {n}: {cause}"))?);
+        }
+    }
+    Ok(())
+}
+
+fn obstacle(given: &Value) -> Read<Polygon> {
+    let rings = member(given, &PARTS[..2]).unwrap_or(given);
+    let has_rings = rings[0][0].is_array() || rings[0][0].is_object();
+    let mut all = if has_rings { polygon(rings, 2)? } else { vec![ring(rings, 2)?] };
+    all.extend(member(given, &["holes"]).map_or(Ok(Vec::new()), |holes| polygon(holes, 2))?);
+    Ok(all)
+}
+
+/// Reads the start and the goal, if they are members of the file's object.
+fn ends(file: &Value, draft: &mut Draft) -> Read<()> {
     for (key, at) in file.as_object().into_iter().flatten().filter(|(_, at)| !at.is_null()) {
         if let Some(end) = End::named(key) {
             draft.mark(Some(end), point(at, 2).map_err(|cause| format!("the {key}: {cause}"))?)?;
@@ -76,30 +103,35 @@ fn plain(file: &Value, draft: &mut Draft) -> Read<()> {
 
 /// `end` is what the enclosing feature calls itself. A third coordinate is a height.
 fn geojson(object: &Value, end: Option<End>, draft: &mut Draft) -> Read<()> {
-    let required = |key: &str| object.get(key).ok_or(format!("there is no \"{key}\""));
+    let required = |key: &str| {
+        member(object, &[key]).or(object.get(key)).ok_or(format!("there is no \"{key}\""))
+    };
     let parts = |key: &str| list(required(key)?);
-    match object["type"].as_str().unwrap_or_default().to_lowercase().as_str() {
+    match kind(object).unwrap_or_default().to_lowercase().as_str() {
         "featurecollection" => {
             parts("features")?.iter().zip(1..).try_for_each(|(feature, n)| {
                 geojson(feature, None, draft).map_err(|cause| format!("feature {n}: {cause}"))
             })?
         }
         "feature" => {
-            let properties = object["properties"].as_object().into_iter().flat_map(|p| p.values());
+            let properties = members(object, &["properties"])
+                .filter_map(Value::as_object)
+                .flat_map(|p| p.values());
             let end = properties.chain([&object["id"]]).find_map(|word| End::named(word.as_str()?));
             if !required("geometry")?.is_null() {
-                geojson(&object["geometry"], end, draft)?;
+                geojson(required("geometry")?, end, draft)?;
             }
         }
         "geometrycollection" => {
             parts("geometries")?.iter().try_for_each(|part| geojson(part, end, draft))?;
         }
-        "polygon" => draft.plan.polygons.push(polygon(required("coordinates")?, 3)?),
+        "polygon" => add_unless_empty(required("coordinates")?, draft)?,
         "multipolygon" => {
             for rings in parts("coordinates")? {
-                draft.plan.polygons.push(polygon(rings, 3)?);
+                add_unless_empty(rings, draft)?;
             }
         }
+        "point" if parts("coordinates").is_ok_and(Vec::is_empty) => {}
         "point" => draft.mark(end, point(required("coordinates")?, 3)?)?,
         "multipoint" => {
             for at in ring(required("coordinates")?, 3)? {
@@ -110,6 +142,12 @@ fn geojson(object: &Value, end: Option<End>, draft: &mut Draft) -> Read<()> {
             return Err(format!("a scene has polygons and points, not {}", shown(&object["type"])));
         }
     }
+    Ok(())
+}
+
+fn add_unless_empty(rings: &Value, draft: &mut Draft) -> Read<()> {
+    let polygon = polygon(rings, 3)?;
+    draft.plan.polygons.extend(polygon.iter().any(|ring| !ring.is_empty()).then_some(polygon));
     Ok(())
 }
 
@@ -132,7 +170,7 @@ fn ring(corners: &Value, max_len: usize) -> Read<Vec<Point>> {
 fn point(value: &Value, max_len: usize) -> Read<Point> {
     let (x, y) = match value.as_array() {
         Some(numbers) if numbers.len() <= max_len => (numbers.first(), numbers.get(1)),
-        _ => (member(value, "x"), member(value, "y")),
+        _ => (member(value, &["x"]), member(value, &["y"])),
     };
     let at = x.and_then(Value::as_f64).zip(y.and_then(Value::as_f64));
     at.map(Point::from).ok_or_else(|| format!("{} is not a point, [x, y]", shown(value)))

@@ -11,21 +11,26 @@ mod plain;
 mod wkt;
 
 use super::error::{InputError, Parsed};
-use super::text;
+use super::notes::Notes;
+use super::{framing, text};
 use crate::domains::scene::Plan;
 
 pub(crate) use draft::Draft;
 pub(crate) use json::to_json;
 
-/// Reads any format, telling them apart by their content.
-pub(crate) fn parse(text: &str) -> Parsed<Draft> {
-    if json::is_json(text.trim_start_matches(text::is_space)) {
-        json::parse(&super::json::parse(text)?)
-    } else if wkt::is_wkt(text) {
-        wkt::parse(text)
+/// Reads any format, telling them apart by their content. `boundary` overrides the file's word.
+pub(crate) fn parse(text: &str, boundary: Option<bool>, notes: &mut Notes) -> Parsed<Draft> {
+    let mut draft = if json::is_json(text.trim_start_matches(text::is_space)) {
+        json::parse(&super::json::parse(text)?, notes)?
     } else {
-        plain::parse(text)
+        let text = framing::before_end_marker(text, notes);
+        if wkt::is_wkt(text) { wkt::parse(text, notes)? } else { plain::parse(text, notes)? }
+    };
+    draft.plan.has_boundary = boundary.unwrap_or(draft.plan.has_boundary);
+    if draft.plan.has_boundary && draft.plan.polygons.is_empty() {
+        return Err(InputError::new("there is no polygon here to be the boundary"));
     }
+    Ok(draft)
 }
 
 pub(crate) fn write(plan: &Plan, extension: &str) -> Parsed<String> {

@@ -12,6 +12,8 @@
 use super::draft::{Draft, End};
 use crate::domains::graph::Point;
 use crate::formats::error::{InputError, Parsed, quote};
+use crate::formats::framing;
+use crate::formats::notes::Notes;
 use crate::formats::numbers::{self, Commas};
 use crate::formats::text::{self, Line};
 
@@ -63,27 +65,33 @@ impl<'a> Row<'a> {
     }
 }
 
-pub(super) fn parse(text: &str) -> Parsed<Draft> {
+pub(super) fn parse(text: &str, notes: &mut Notes) -> Parsed<Draft> {
     let mut rows: Vec<Row> = Vec::new();
     for row in text::lines(text).map(Row::of) {
         let is_heading =
             matches!(row.line.text.to_lowercase().trim_end_matches(':'), "polygons" | "obstacles");
         match rows.last_mut() {
             _ if is_heading => {}
-            None if row.label.is_none() && text::is_title(row.line.text, is_number) => {}
+            None if row.label.is_none() && framing::is_title(row.line.text, is_number) => {
+                framing::note_title_of_numbers(row.line, notes);
+            }
             // A label may stand above its numbers.
             Some(above) if above.fields() == 0 && row.label.is_none() => above.line = row.line,
             _ => rows.push(row),
         }
     }
     let Some(first) = rows.first() else { return Err(InputError::new("there is no scene here")) };
-    let mut reader = Reader::new(&rows);
+    let mut reader = Reader::new(&rows, notes);
     let announced = first.count();
     let mut rest = &rows[usize::from(announced.is_some())..];
     while let [row, after @ ..] = rest {
         rest = match row.count() {
             Some(count) => reader.counted_polygon(row, count, after)?,
-            None => reader.whole_row(row).map(|()| after)?,
+            None => {
+                let is_outermost =
+                    after.is_empty() || rest.len() == rows.len() - usize::from(announced.is_some());
+                reader.whole_row(row, is_outermost).map(|()| after)?
+            }
         };
     }
     match (announced, reader.draft.plan.polygons.len()) {
@@ -101,7 +109,7 @@ struct Reader {
 }
 
 impl Reader {
-    fn new(rows: &[Row]) -> Self {
+    fn new(rows: &[Row], notes: &mut Notes) -> Self {
         let shows_it = |row: &Row| {
             row.label != Some(Label::Polygon)
                 && matches!(row.fields(), 3 | 4)
@@ -109,7 +117,26 @@ impl Reader {
                 && !row.line.text.contains('.')
         };
         let commas = || Commas::of(rows.iter().map(|row| row.line));
-        let decimal_commas = rows.iter().any(shows_it).then(commas);
+        let showing: Vec<&Row> = rows.iter().filter(|row| shows_it(row)).collect();
+        let has_one_comma = |field: &str| field.matches(',').count() == 1;
+        let is_pairs = |row: &Row| {
+            row.count().is_some() || text::fields_with_commas(row.line.text).all(has_one_comma)
+        };
+        let is_decimal = match showing[..] {
+            _ if rows.iter().any(|row| has_bracketed_point(row.line.text)) => false,
+            // A start and a goal are likelier than a start alone, among numbers of which none is whole.
+            [row]
+                if row.label.is_none()
+                    && rows.iter().all(is_pairs)
+                    && !row.line.text.contains(';') =>
+            {
+                let note = "these commas were read as standing between x and y; if they are decimal marks, write points";
+                notes.at(row.line.number, note);
+                false
+            }
+            _ => !showing.is_empty(),
+        };
+        let decimal_commas = is_decimal.then(commas);
         Self { decimal_commas, draft: Draft::default() }
     }
 
@@ -130,14 +157,17 @@ impl Reader {
         }
     }
 
-    fn whole_row(&mut self, row: &Row) -> Parsed<()> {
+    /// The first or the last row may hold both the start and the goal.
+    fn whole_row(&mut self, row: &Row, is_outermost: bool) -> Parsed<()> {
         let points = self.points(row)?;
         match (row.label, &points[..]) {
             (Some(Label::End(end)), &[at]) => {
                 self.draft.mark(Some(end), at).map_err(|e| row.error(e))
             }
             (Some(Label::End(_)), _) => Err(row.error("a start or a goal is one point: `x y`")),
-            (None, &[at]) => self.draft.mark(None, at).map_err(|e| row.error(e)),
+            (None, ends @ ([_] | [_, _])) if ends.len() == 1 || is_outermost => {
+                ends.iter().try_for_each(|&at| self.draft.mark(None, at)).map_err(|e| row.error(e))
+            }
             _ => {
                 self.draft.add(vec![points], row.line.number);
                 Ok(())
@@ -156,9 +186,13 @@ impl Reader {
         let mut used = 0;
         let listed = rows.iter().take_while(|row| row.label.is_none() && row.count().is_none());
         // Only the last polygon can be followed by a start and a goal.
-        let spare = if listed.clone().count() == rows.len() { 2 } else { 0 };
+        let is_last = listed.clone().count() == rows.len();
+        let are_ends = |rest: &[Row]| match rest {
+            [both] => self.points(both).is_ok_and(|points| points.len() == 2),
+            _ => rest.len() == 2,
+        };
         for row in listed.clone() {
-            if corners.len() == count && rows.len() - used == spare {
+            if corners.len() == count && is_last && are_ends(&rows[used..]) {
                 break;
             }
             corners.extend(self.points(row)?);
@@ -173,6 +207,14 @@ impl Reader {
         self.draft.add(vec![corners], header.line.number);
         Ok(&rows[used..])
     }
+}
+
+/// Whether a pair of brackets holds just two numbers with a comma between, as `(10,11)` does.
+fn has_bracketed_point(text: &str) -> bool {
+    text.split(['(', '[']).skip(1).any(|opened| {
+        let pair = opened.split_once([')', ']']).and_then(|(inside, _)| inside.split_once(','));
+        pair.is_some_and(|(x, y)| is_number(x.trim()) && is_number(y.trim()))
+    })
 }
 
 /// Whether commas stand in some fields only, and not as they do in `x y,x y,x y`.

@@ -5,7 +5,11 @@ use std::iter::Peekable;
 use super::draft::{Draft, End};
 use crate::domains::graph::Point;
 use crate::formats::error::{InputError, Parsed, quote};
-use crate::formats::{numbers, text};
+use crate::formats::notes::Notes;
+use crate::formats::{framing, numbers, text};
+
+/// How deep collections may be nested.
+const MAX_DEPTH: usize = 100;
 
 const KINDS: [&str; 7] = [
     "POLYGON",
@@ -37,8 +41,13 @@ fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> + Clone {
     })
 }
 
-fn is_kind(word: &str) -> bool {
-    KINDS.iter().any(|kind| kind.eq_ignore_ascii_case(word))
+/// The kind of geometry that a word names, and the dimensions that end it, as in `POLYGONM`.
+fn kind_of(word: &str) -> Option<(&'static str, &str)> {
+    KINDS.into_iter().find_map(|kind| {
+        let (start, rest) = word.split_at_checked(kind.len())?;
+        (kind.eq_ignore_ascii_case(start) && (rest.is_empty() || is_dimension(rest)))
+            .then_some((kind, rest))
+    })
 }
 
 fn is_dimension(word: &str) -> bool {
@@ -51,7 +60,7 @@ fn first_line(text: &str) -> Option<usize> {
     while let Some(token) = rest.next() {
         let mut after = rest.clone().map(|token| token.text).skip_while(|&word| is_dimension(word));
         let opens = |word: &str| word == "(" || word.eq_ignore_ascii_case("EMPTY");
-        if is_kind(token.text) && after.next().is_some_and(opens) {
+        if kind_of(token.text).is_some() && after.next().is_some_and(opens) {
             // The labelled layout may also say `polygon (1, 2) (3, 4) ...`.
             let is_labelled = token.text.eq_ignore_ascii_case("POLYGON")
                 && after.next().is_some_and(|word| numbers::real(word).is_some());
@@ -68,19 +77,22 @@ pub(super) fn is_wkt(text: &str) -> bool {
     first_line(text).is_some()
 }
 
-pub(super) fn parse(text: &str) -> Parsed<Draft> {
-    let first = first_line(text).unwrap_or(1);
-    let is_number = |field: &str| numbers::real(field).is_some();
-    let mut above = text::lines(text).take_while(|line| line.number < first);
-    let data = above.find(|line| !text::is_title(line.text, is_number));
-    let first = data.map_or(first, |line| line.number);
+pub(super) fn parse(text: &str, notes: &mut Notes) -> Parsed<Draft> {
+    let mut first = first_line(text).unwrap_or(1);
+    for line in text::lines(text) {
+        if line.number >= first || !framing::is_title_of_numbers(&line) {
+            first = first.min(line.number);
+            break;
+        }
+        framing::note_title_of_numbers(line, notes);
+    }
     let tokens = tokens(text).skip_while(|token| token.line < first).peekable();
-    let mut reader = Reader { tokens, line: first, draft: Draft::default() };
+    let mut reader = Reader { tokens, line: first, extra: None, draft: Draft::default() };
     while let Some(token) = reader.tokens.next() {
         if token.text != "," && !token.text.to_uppercase().starts_with("SRID=") {
             let end = End::named(token.text);
             let kind = if end.is_some() { reader.next()? } else { token };
-            reader.geometry(kind, end, false)?;
+            reader.geometry(kind, end, 0)?;
         }
     }
     Ok(reader.draft)
@@ -89,6 +101,8 @@ pub(super) fn parse(text: &str) -> Parsed<Draft> {
 struct Reader<I: Iterator> {
     tokens: Peekable<I>,
     line: usize,
+    /// How many numbers follow x and y in this geometry, once its kind or its first point shows it.
+    extra: Option<usize>,
     draft: Draft,
 }
 
@@ -122,31 +136,38 @@ impl<'a, I: Iterator<Item = Token<'a>>> Reader<I> {
         Ok(items)
     }
 
-    fn geometry(&mut self, kind: Token, end: Option<End>, is_part: bool) -> Parsed<()> {
+    fn geometry(&mut self, kind: Token, end: Option<End>, depth: usize) -> Parsed<()> {
         self.line = kind.line;
-        let extra =
-            self.tokens.next_if(|token| is_dimension(token.text)).map_or(0, |t| t.text.len());
+        let (name, joined) = kind_of(kind.text).unwrap_or_default();
+        let apart = self.tokens.next_if(|token| is_dimension(token.text));
+        self.extra =
+            Some(apart.map_or(joined, |token| token.text).len()).filter(|&extra| extra > 0);
         let polygon = |reader: &mut Self| {
             let line = reader.tokens.peek().map_or(kind.line, |token| token.line);
-            let rings = reader.list(|reader| reader.list(|reader| reader.point(extra)))?;
-            if !rings.is_empty() {
+            let rings = reader.list(|reader| reader.list(Self::point))?;
+            if rings.iter().any(|ring| !ring.is_empty()) {
                 reader.draft.add(rings, line);
             }
             Ok(())
         };
         let mark = |reader: &mut Self| {
             let is_bracketed = reader.take("(");
-            let at = reader.point(extra)?;
+            let at = reader.point()?;
             reader.draft.mark(end, at).map_err(|cause| InputError::at(reader.line, cause))?;
             if is_bracketed { reader.expect(")") } else { Ok(()) }
         };
-        let part =
-            |reader: &mut Self| reader.next().and_then(|kind| reader.geometry(kind, end, true));
-        match kind.text.to_uppercase().as_str() {
+        let part = |reader: &mut Self| {
+            reader.next().and_then(|kind| reader.geometry(kind, end, depth + 1))
+        };
+        match name {
             "POLYGON" => polygon(self),
             "MULTIPOLYGON" => self.list(polygon).map(drop),
             "POINT" | "MULTIPOINT" => self.list(mark).map(drop),
-            "GEOMETRYCOLLECTION" if !is_part => self.list(part).map(drop),
+            "GEOMETRYCOLLECTION" if depth < MAX_DEPTH => self.list(part).map(drop),
+            "GEOMETRYCOLLECTION" => Err(InputError::at(
+                kind.line,
+                format!("collections are nested more than {MAX_DEPTH} deep"),
+            )),
             _ => Err(InputError::at(
                 kind.line,
                 format!("expected POLYGON, MULTIPOLYGON or POINT, not {}", quote(kind.text)),
@@ -154,10 +175,28 @@ impl<'a, I: Iterator<Item = Token<'a>>> Reader<I> {
         }
     }
 
-    /// Heights and measures, of which there are `extra`, are passed over.
-    fn point(&mut self, extra: usize) -> Parsed<Point> {
+    /// A height and a measure are passed over. All points must have as many, or else a missing comma
+    /// would lose a corner.
+    fn point(&mut self) -> Parsed<Point> {
         let at = [self.number()?, self.number()?];
-        (0..extra).try_for_each(|_| self.number().map(drop)).map(|()| at)
+        let mut found = 0;
+        while self
+            .tokens
+            .next_if(|token| found < 2 && numbers::real(token.text).is_some())
+            .is_some()
+        {
+            found += 1;
+        }
+        let extra = *self.extra.get_or_insert(found);
+        if found != extra && self.tokens.peek().is_some() {
+            let cause = format!(
+                "a point here has {} numbers, but this geometry's have {}",
+                found + 2,
+                extra + 2
+            );
+            return Err(InputError::at(self.line, cause));
+        }
+        Ok(at)
     }
 
     fn number(&mut self) -> Parsed<f64> {

@@ -3,13 +3,15 @@
 //! An apostrophe before a cell marks it as text, as in a spreadsheet. It is written wherever the text
 //! would otherwise be taken for a formula, a number or a bool, or would lose the spaces at its ends.
 
-use csv::{QuoteStyle, ReaderBuilder, StringRecord, WriterBuilder};
+use csv::{QuoteStyle, WriterBuilder};
 use serde_json::Value as Json;
 
 use super::Sheet;
-use crate::formats::error::{InputError, Parsed};
-use crate::formats::numbers::{self, Commas};
-use crate::formats::text::is_space;
+use super::records::{self, Record};
+use crate::formats::error::{InputError, Parsed, quote};
+use crate::formats::notes::Notes;
+use crate::formats::numbers::{self, Commas, is_number};
+use crate::formats::text::{Line, is_space};
 
 pub(crate) fn write(sheet: &Sheet, delimiter: u8) -> String {
     let field = |cell: &Json| match cell {
@@ -70,45 +72,13 @@ fn plain(field: &str) -> Option<Json> {
     }
 }
 
-struct Record {
-    line: usize,
-    fields: StringRecord,
-}
-
-impl Record {
-    /// The number of fields, without any empty ones at the end.
-    fn width(&self) -> usize {
-        self.fields.len() - self.fields.iter().rev().take_while(|field| field.is_empty()).count()
-    }
-}
-
-fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
-    let mut builder = ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true);
-    let record = |fields: StringRecord| Record {
-        line: fields.position().map_or(1, |at| at.line() as usize),
-        fields: (fields.iter())
-            .map(|field| if field.starts_with('\'') { field } else { field.trim_matches(is_space) })
-            .collect(),
-    };
-    // With text for input and rows of any length, reading cannot fail.
-    builder.from_reader(text.as_bytes()).into_records().flatten().map(record)
-}
-
-/// The mark that splits the first lines most evenly, and the number of fields in most of them.
-fn layout(text: &str) -> (u8, usize) {
-    let fit = |delimiter: u8| {
-        let sample = records(text, delimiter).filter(|record| record.width() > 0).take(200);
-        let lens: Vec<usize> = sample.map(|record| record.fields.len()).collect();
-        let counted = lens.iter().map(|len| (lens.iter().filter(|&l| l == len).count(), *len));
-        let (count, len) = counted.max().unwrap_or_default();
-        (if len > 1 { count } else { 0 }, delimiter != b',', len, delimiter)
-    };
-    let best = b",;\t|".map(fit).into_iter().max().filter(|best| best.0 > 0);
-    best.map_or((b',', 1), |(_, _, len, delimiter)| (delimiter, len))
-}
-
-pub(super) fn parse(text: &str, may_be_spaced: bool) -> Parsed<Sheet> {
+/// `given` are the user's headers, for a file that has none.
+pub(super) fn parse(
+    text: &str,
+    may_be_spaced: bool,
+    given: Option<Vec<String>>,
+    notes: &mut Notes,
+) -> Parsed<Sheet> {
     let is_rule = |line: &str| line.contains("---") && line.chars().all(|c| "-|: ".contains(c));
     if text.lines().take(3).any(is_rule) {
         return Err(InputError::new(
@@ -116,57 +86,145 @@ pub(super) fn parse(text: &str, may_be_spaced: bool) -> Parsed<Sheet> {
              save tables as .csv or .json to load them again",
         ));
     }
-    let (delimiter, len) = layout(text);
-    let words = |line: &str| line.split(is_space).filter(|word| !word.is_empty()).count();
-    let mut counts = text.lines().map(words).filter(|&count| count > 0);
-    let is_quoted = text.lines().next().is_some_and(|line| {
-        line.starts_with('"') && line.matches('"').count() == 2 && line.ends_with('"')
-    });
-    if len == 1
-        && may_be_spaced
-        && !is_quoted
-        && counts.next().is_some_and(|n| n > 1 && counts.all(|m| m == n))
-    {
-        let tabbed = |line: &str| {
-            line.split(is_space).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("\t")
-        };
-        return parse(&text.lines().map(tabbed).collect::<Vec<_>>().join("\n"), false);
+    let (all, len) = records::split(text, may_be_spaced, given.as_ref().map(Vec::len), notes)?;
+    let (titles, records) = all.split_at(count_titles(&all, len, given.is_some()));
+    for title in titles.iter().filter(|title| !title.fields[0].starts_with('#')) {
+        let is_above_text = || records.iter().all(|record| !record.fields.iter().any(is_number));
+        let words = title.fields[0].split([' ', ',', ';', '\t', '|']);
+        if title.width() > 1
+            || words.skip(1).any(is_number)
+            || (title.fields.len() == len && is_above_text())
+        {
+            let text = &title.fields.iter().collect::<Vec<_>>().join(" ");
+            notes.title(
+                Line { number: title.line, text },
+                "if it is the header or a row, give it a cell for each column",
+            );
+        }
     }
-    // In a table of one column, an empty cell is a row.
-    let all: Vec<Record> = records(text, delimiter).filter(|r| len == 1 || r.width() > 0).collect();
+    let [first, below @ ..] = records else {
+        return Err(InputError::new("there is no table here"));
+    };
+    let (headers, rows) = match given {
+        Some(given) if first.fields.iter().map(unescaped).eq(given.iter().cloned()) => {
+            (given, below)
+        }
+        Some(given) => {
+            if (0..first.width()).any(|c| {
+                plain(&first.fields[c]).is_none()
+                    && !is_number(&first.fields[c])
+                    && is_numeric(below.iter(), c)
+            }) {
+                notes.at(
+                    first.line,
+                    "this was read as a row, since `headers` is given, but it looks like a header",
+                );
+            }
+            (given, records)
+        }
+        None => (headers_of(first, below, notes)?, below),
+    };
+    let rows = if rows.len() == below.len() {
+        without_repeats(first, rows)
+    } else {
+        rows.iter().collect()
+    };
+    note_stray_text(&headers, &rows, notes);
+    of_records(headers, &rows)
+}
+
+/// Notes the one cell of text in a column of numbers, which may be a slip or a second row of headers.
+fn note_stray_text(headers: &[String], rows: &[&Record], notes: &mut Notes) {
+    for (column, header) in headers.iter().enumerate() {
+        let cells = rows.iter().filter_map(|row| Some((row.line, row.fields.get(column)?)));
+        let is_text = |cell: &str| {
+            !cell.is_empty()
+                && !is_number(cell)
+                && cell.trim_start_matches('\'').parse::<f64>().is_err()
+        };
+        let mut texts = cells.clone().filter(|(_, cell)| is_text(cell));
+        if let (Some((line, text)), None) = (texts.next(), texts.next())
+            && cells.filter(|(_, cell)| is_number(cell)).nth(1).is_some()
+        {
+            notes.at(
+                line,
+                format!(
+                    "{} was read as text, though the rest of the column {} is numbers",
+                    quote(text),
+                    quote(header)
+                ),
+            );
+        }
+    }
+}
+
+/// How many records are titles. Most records have `len` fields.
+fn count_titles(all: &[Record], len: usize, has_no_header: bool) -> usize {
     let usual = all.iter().rev().take(200).map(Record::width).max().unwrap_or(0);
-    let is_title = |record: &Record| {
-        (record.width() <= 1 && usual > 1)
+    // `method,` could be a title that a spreadsheet has padded. It is no title if a row follows it.
+    let is_above_row = |at: usize| {
+        let Some((next, below)) = all[at + 1..].split_first() else { return false };
+        let is_like_below =
+            |column: usize| is_number(&next.fields[column]) || !is_numeric(below.iter(), column);
+        next.fields.iter().any(is_number) && (0..next.width()).all(is_like_below)
+    };
+    let is_title = |&(at, record): &(usize, &Record)| {
+        (record.width() <= 1
+            && usual > 1
+            && (record.fields.len() != len || !(has_no_header || is_above_row(at))))
             || record.fields.len() * 2 <= len
             || (record.fields[0].starts_with('#') && record.fields.len() != len)
     };
-    let mut all = all.iter().skip_while(|record| is_title(record));
-    let header = all.next().ok_or_else(|| InputError::new("there is no table here"))?;
-    of_records(header, &without_repeats(header, all.collect()))
+    all.iter().enumerate().take_while(is_title).count()
+}
+
+/// Whether a column has numbers, and nothing else.
+fn is_numeric<'a>(rows: impl Iterator<Item = &'a Record>, column: usize) -> bool {
+    let mut cells = rows.filter_map(|row| row.fields.get(column)).filter(|field| !field.is_empty());
+    cells.next().is_some_and(is_number) && cells.all(is_number)
+}
+
+fn headers_of(header: &Record, rows: &[Record], notes: &mut Notes) -> Parsed<Vec<String>> {
+    // A column at the end needs no name, if some row fills it.
+    let widest = rows.iter().map(Record::width).max().unwrap_or(0);
+    let width = widest.clamp(header.width(), header.fields.len());
+    let names = header.fields.iter().take(width);
+    let advice = "if the file has no header, give the option `headers`";
+    if names.clone().all(|name| plain(name).is_some()) {
+        return Err(
+            InputError::at(header.line, "the first row must name the columns").advising(advice)
+        );
+    }
+    if let Some(number) = names.clone().find(|name| is_number(name)) {
+        let note = format!(
+            "the first row was taken as the header, but it looks like data, since {} is a number; {advice}",
+            quote(number)
+        );
+        notes.at(header.line, note);
+    } else if width > header.width() && header.width() > 1 {
+        notes.at(
+            header.line,
+            "this header leaves the last column without a name, though a row fills it",
+        );
+    }
+    Ok(names.map(unescaped).collect())
 }
 
 /// Drops the repeated headers that come from joining files. This is done only if some column is
 /// numeric, since otherwise such a line could be a real row.
-fn without_repeats<'a>(header: &Record, mut rows: Vec<&'a Record>) -> Vec<&'a Record> {
-    let is_other = |record: &&Record| record.fields != header.fields;
-    let is_number = |field: &str| plain(field).is_some_and(|value| value.is_number());
-    let is_numeric = |column: usize| {
-        let others = rows.iter().copied().filter(is_other);
-        let mut cells = others.filter_map(|r| r.fields.get(column)).filter(|f| !f.is_empty());
-        cells.next().is_some_and(is_number) && cells.all(is_number)
-    };
-    if !rows.iter().all(is_other) && (0..header.width()).any(is_numeric) {
-        rows.retain(is_other);
+fn without_repeats<'a>(header: &Record, rows: &'a [Record]) -> Vec<&'a Record> {
+    let others = || rows.iter().filter(|record| record.fields != header.fields);
+    let has_names_over_numbers =
+        |column: usize| !is_number(&header.fields[column]) && is_numeric(others(), column);
+    if others().count() < rows.len() && (0..header.width()).any(has_names_over_numbers) {
+        others().collect()
+    } else {
+        rows.iter().collect()
     }
-    rows
 }
 
-fn of_records(header: &Record, records: &[&Record]) -> Parsed<Sheet> {
-    let width = header.width();
-    let names = header.fields.iter().take(width);
-    if names.clone().all(|name| plain(name).is_some()) {
-        return Err(InputError::at(header.line, "the first row must name the columns"));
-    }
+fn of_records(headers: Vec<String>, records: &[&Record]) -> Parsed<Sheet> {
+    let width = headers.len();
     let commas = Commas::in_fields(records.iter().flat_map(|record| &record.fields));
     let row = |record: &&Record| {
         if record.width() > width || record.fields.len() < width {
@@ -183,5 +241,5 @@ fn of_records(header: &Record, records: &[&Record]) -> Parsed<Sheet> {
         record.fields.iter().take(width).map(cell).collect()
     };
     let rows = records.iter().map(row).collect::<Parsed<_>>()?;
-    Ok(Sheet { headers: names.map(unescaped).collect(), rows, view: Json::Null })
+    Ok(Sheet { headers, rows, view: Json::Null })
 }

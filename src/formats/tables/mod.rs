@@ -1,16 +1,19 @@
 //! Reads and writes tables.
 //!
 //! A table in a file is a [`Sheet`], whose cells are plain JSON values: null, a bool, a number or a
-//! string. [`parse`] passes CSV and its relatives to `delimited`, and JSON to `saved`; the same two
-//! modules write them. An experiment's journal is read as a table too, in the order of its runs.
+//! string. [`parse`] passes CSV and its relatives to `delimited`, which splits them with `records`,
+//! and JSON to `saved`; those two modules also write them.
+//! An experiment's journal is read as a table too, in the order of its runs.
 
 mod delimited;
+mod records;
 mod saved;
 
 use serde_json::Value as Json;
 
-use super::error::Parsed;
+use super::error::{InputError, Parsed};
 use super::journal;
+use super::notes::Notes;
 
 pub(crate) use delimited::write as write_delimited;
 pub(crate) use saved::write as write_json;
@@ -25,9 +28,17 @@ pub(crate) struct Sheet {
 }
 
 /// Tells the format from the text. The extension says only whether spaces may separate cells.
-pub(crate) fn parse(text: &str, extension: &str) -> Parsed<Sheet> {
+/// `headers` are the user's names for the columns of a file that has none.
+pub(crate) fn parse(
+    text: &str,
+    extension: &str,
+    headers: Option<Vec<String>>,
+    notes: &mut Notes,
+) -> Parsed<Sheet> {
     let start = text.trim_start();
-    if journal::is_journal(start) {
+    if journal::is_journal(start) && headers.is_some() {
+        Err(has_own_headers())
+    } else if journal::is_journal(start) {
         let mut records = journal::parse(start.as_bytes())?.unwrap_or_default().rows;
         // Of a run that was done again, the last line counts.
         records.sort_by_key(|record| (record.run, std::cmp::Reverse(record.line)));
@@ -36,9 +47,9 @@ pub(crate) fn parse(text: &str, extension: &str) -> Parsed<Sheet> {
             saved::of_objects(records.into_iter().map(|record| record.fields.into()).collect());
         sheet.map(with_seconds_last)
     } else if extension == "json" || (start.starts_with(['{', '[']) && extension != "csv") {
-        saved::parse(text)
+        saved::parse(text, headers)
     } else {
-        delimited::parse(text, extension != "csv")
+        delimited::parse(text, extension != "csv", headers, notes)
     }
 }
 
@@ -49,4 +60,8 @@ fn with_seconds_last(mut sheet: Sheet) -> Sheet {
         sheet.rows.iter_mut().for_each(|row| row[place..].rotate_left(1));
     }
     sheet
+}
+
+fn has_own_headers() -> InputError {
+    InputError::new("the option `headers` would be ignored: this file names its own columns")
 }

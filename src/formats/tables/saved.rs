@@ -16,10 +16,14 @@ pub(crate) fn write(Sheet { headers, rows, view }: Sheet) -> Json {
     table
 }
 
-pub(super) fn parse(text: &str) -> Parsed<Sheet> {
-    let mut table = match json::parse(text)? {
-        Json::Array(objects) => return of_objects(objects),
-        table => table,
+pub(super) fn parse(text: &str, headers: Option<Vec<String>>) -> Parsed<Sheet> {
+    let mut table = match (json::parse(text)?, headers) {
+        (Json::Array(rows), Some(headers)) if rows.iter().all(Json::is_array) => {
+            json!({ "headers": headers, "rows": rows })
+        }
+        (_, Some(_)) => return Err(super::has_own_headers()),
+        (Json::Array(objects), None) => return of_objects(objects),
+        (table, None) => table,
     };
     if let Some(version) = table.get("heurpad_format").filter(|&version| version != VERSION) {
         return Err(InputError::new(format!(
@@ -61,6 +65,7 @@ pub(super) fn of_objects(objects: Vec<Json>) -> Parsed<Sheet> {
 fn not_a_table() -> InputError {
     InputError::new(
         "this JSON is not a table\n\
-         a table is an object with `headers` and `rows`, or an array with an object for each row",
+         a table is an object with `headers` and `rows`, or an array with an object for each row; \
+         an array of arrays needs the option `headers`",
     )
 }

@@ -7,7 +7,7 @@ use rhai::{Array, Dynamic};
 use serde_json::Value as Json;
 
 use crate::domains::graph::{Graph, GraphBuilder, Hop, Route, StraightLine, Vertex, VertexId};
-use crate::formats::{files, graphs};
+use crate::formats::graphs;
 use crate::jit::{Accessor, Record};
 use crate::script::interface::{Call, List, Options, Registry, Text, functions, option};
 use crate::script::runtime::{
@@ -205,27 +205,34 @@ functions!(
         call.session.reserve(edges.len(), 200)?;
         let mut builder = GraphBuilder::default();
         edges.iter().try_for_each(|edge| add_edge(edge, &mut builder, call))?;
-        let positions: Array = options.get(&option::positions)?.unwrap_or_default();
+        let positions = options.get_as::<Array>(&option::positions)?.unwrap_or_default();
         positions.iter().try_for_each(|entry| add_position(entry, &mut builder, call))?;
         let (directed, size) = (options.get(&option::directed)?.unwrap_or(false), edges.len());
         let built = call.types().alarm().wait_if_large(size, move || builder.build(directed))?;
         built.map(Arc::new).or_fail()
     }
 
-    /// Reads a graph: the navigation assignment's format, an edge list (CSV, TSV or plain text),
-    /// node-link JSON, DOT, or a DIMACS `.gr` file with the `.co` file beside it.
+    /// Reads a graph: an edge list (CSV, TSV or plain text), an adjacency list, a matrix, the
+    /// navigation assignment's format, node-link JSON, GraphML, DOT, or a DIMACS `.gr` file with the
+    /// `.co` file beside it.
     /// ```
     /// save("3 2\n0 0 0\n1 3 4\n2 3 10\n0 1\n1 2\n", "corners.txt");
     /// assert_eq(astar(route(load_graph("corners.txt"))).cost, 11);
     /// ```
-    #[options(directed)]
+    #[options(directed, format, positions, cost)]
     fn load_graph(call: &Call, path: Text, options: Options) -> Fallible<SharedGraph> {
-        let directed = options.get(&option::directed)?;
+        let options = graphs::Options {
+            format: options.get(&option::format)?,
+            directed: options.get(&option::directed)?,
+            cost: options.get(&option::cost)?.map(|name| name.to_string()),
+            positions: options.get_as::<Text>(&option::positions)?.map(|path| path.as_str().into()),
+        };
         let (file, max_bytes) =
             (Path::new(path.as_str()).to_owned(), call.session.max_file_bytes());
-        let read = move |beside: &Path| files::read(beside, max_bytes);
-        let parse = move |text: &str| graphs::parse(text, directed, &file, read);
-        call.load(&path, parse).map(Arc::new)
+        call.load_noting(&path, move |text, notes| {
+            graphs::parse(text, &file, &options, max_bytes, notes)
+        })
+        .map(Arc::new)
     }
 
     /// Where a vertex is, as `[x, y]`; `()` if it has no position.

@@ -6,8 +6,11 @@ use rhai::{Array, Dynamic, Map};
 use serde_json::{Value as Json, json};
 
 use super::points::{NEEDS_A_ROUTE, point_of, point_value};
-use crate::domains::grid::{Cell, Direction, Grid, GridRoute, JumpRoute, Metric, Terrain, ToGoal};
-use crate::formats::grids::{self, Scenario};
+use crate::domains::grid::{
+    Cell, Direction, Grid, GridRoute, JumpRoute, Metric, Movement, Terrain, ToGoal,
+};
+use crate::formats::Notes;
+use crate::formats::grids::{self, Characters, Scenario};
 use crate::script::interface::{Call, Options, Registry, Text, functions, option};
 use crate::script::runtime::{Fallible, OrFail, Property, Types, Value, count, fail, property};
 use crate::script::solving::{BuiltIn, Domain, SharedHeuristic, Trail};
@@ -49,7 +52,8 @@ assert_eq([maze.width, maze.height, maze.goal], [3, 2, [2, 0]]);
 
     fn brief(&self, _: &Types) -> String {
         let moves = if self.has_diagonals() { "eight" } else { "four" };
-        format!("grid of {} by {} with {moves} moves", self.width(), self.height())
+        let corners = if self.cuts_corners() { " that cut corners" } else { "" };
+        format!("grid of {} by {} with {moves} moves{corners}", self.width(), self.height())
     }
 
     fn equals(&self, other: &Self, _: &Types) -> bool {
@@ -58,7 +62,11 @@ assert_eq([maze.width, maze.height, maze.goal], [3, 2, [2, 0]]);
 
     fn to_json(&self, types: &Types) -> Fallible<Json> {
         let rows: Json = self.show(types).lines().collect();
-        Ok(json!({ "diagonals": self.has_diagonals(), "rows": rows }))
+        let mut json = json!({ "diagonals": self.has_diagonals(), "rows": rows });
+        if self.cuts_corners() {
+            json["cut_corners"] = true.into();
+        }
+        Ok(json)
     }
 
     fn to_file(&self, extension: &str, _: &Types) -> Fallible<Option<String>> {
@@ -127,6 +135,10 @@ impl Domain for GridRoute {
         reopen: bool,
         monitor: &mut Monitor,
     ) -> Option<Searched<Path<Self>>> {
+        // The rules for jumping hold only where a path must go round a corner.
+        if self.grid.cuts_corners() {
+            return None;
+        }
         let (jumps, heuristic) =
             (JumpRoute::new(self), FromFn(|cell: &Cell| heuristic.estimate(cell)));
         Some(astar(&jumps, &heuristic, tie_break, reopen, monitor).map(|path| jumps.fill_in(&path)))
@@ -157,11 +169,15 @@ fn cell_value(cell: Cell) -> Dynamic {
     point_value([cell.x, cell.y].map(i64::from))
 }
 
+fn coordinates(value: &Dynamic, call: &Call) -> Fallible<[i64; 2]> {
+    match point_of(value).filter(|at| at.iter().all(|c| c.fract() == 0.0)) {
+        Some(at) => Ok(at.map(|c| c as i64)),
+        None => call.reject("a cell is [x, y], in whole numbers", value),
+    }
+}
+
 fn open_cell(grid: &Grid, value: &Dynamic, what: &str, call: &Call) -> Fallible<Cell> {
-    let Some(at) = point_of(value).filter(|at| at.iter().all(|c| c.fract() == 0.0)) else {
-        return call.reject("a cell is [x, y], in whole numbers", value);
-    };
-    let [x, y] = at.map(|c| c as i64);
+    let [x, y] = coordinates(value, call)?;
     match grid.cell(x, y) {
         Some(cell) if grid.terrain(cell) != Terrain::Wall => Ok(cell),
         Some(_) => fail(format!(
@@ -184,10 +200,38 @@ pub(super) fn route(
         (Some(value), _) => open_cell(&grid, value, what, call),
         (None, Some(cell)) => Ok(cell),
         (None, None) => fail(format!(
-            "this grid has no {what} of its own\nmark S and G in it, or give both ends: `route(grid, [x, y], [x, y])`"
+            "this grid has no {what} of its own\nmark S and G in it, name its own marks with the options `start` and `goal`, or give both ends: `route(grid, [x, y], [x, y])`"
         )),
     };
     Ok(GridRoute { from: end(from, grid.start, "start")?, to: end(to, grid.goal, "goal")?, grid })
+}
+
+/// What the options say of a grid's characters and moves.
+fn settings(options: &Options) -> Fallible<(Characters, Movement)> {
+    let goal = options.get(&option::goal)?.map(|value| {
+        let reject = || options.call.reject("the option `goal` must be a character", &value);
+        option::characters(&value).map_or_else(reject, Ok)
+    });
+    let given = Characters {
+        walls: options.get(&option::walls)?,
+        start: options.get(&option::start)?,
+        goal: goal.transpose()?,
+    };
+    let named: Vec<&String> =
+        [&given.walls, &given.start, &given.goal].into_iter().flatten().collect();
+    let is_shared = |&mark: &char| named.iter().filter(|marks| marks.contains(mark)).count() > 1;
+    if let Some(mark) = named.iter().flat_map(|marks| marks.chars()).find(is_shared) {
+        return fail(format!("{mark:?} can be only one of `walls`, `start` and `goal`"));
+    }
+    let movement = match (options.get(&option::diagonals)?, options.get(&option::cut_corners)?) {
+        (false, false) => Movement::Straight,
+        (true, false) => Movement::Diagonal,
+        (true, true) => Movement::CuttingCorners,
+        (false, true) => {
+            return fail("the option `cut_corners` would be ignored without diagonals");
+        }
+    };
+    Ok((given, movement))
 }
 
 fn scenario_value(Scenario { start, goal, optimal }: Scenario) -> Dynamic {
@@ -198,17 +242,20 @@ fn scenario_value(Scenario { start, goal, optimal }: Scenario) -> Dynamic {
 
 functions!(
     /// A grid from its text, a row a line. `#`, `@`, `%` and `1` are walls; `.`, `0` and a space are
-    /// open; `S` and `G` mark the start and the goal. A diagonal move never cuts a wall's corner.
+    /// open; `S` and `G` mark the start and the goal. Berkeley's and CS50's mazes are read too, and
+    /// the options name any other characters. A diagonal move cuts no wall's corner, unless `cut_corners`.
     /// ```
     /// let maze = grid("S#G\n...", #{ diagonals: false });
     /// assert_eq(bfs(route(maze)).moves, ["down", "right", "right", "up"]);
     /// ```
-    #[options(diagonals)]
+    #[options(diagonals, cut_corners, walls, start, goal)]
     fn grid(call: &Call, text: Text, options: Options) -> Fallible<SharedGrid> {
         call.session.reserve(text.len(), 16)?;
-        let diagonals = options.get(&option::diagonals)?;
+        let ((given, movement), mut notes) = (settings(&options)?, Notes::default());
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        grids::parse(&text, diagonals).map(Arc::new).or_fail()
+        let grid = grids::parse(&text, &given, movement, &mut notes).or_fail()?;
+        notes.into_texts(None).for_each(|note| call.note(&note));
+        Ok(Arc::new(grid))
     }
 
     /// Reads a maze as `grid` takes it, or a Moving AI `.map` file.
@@ -216,10 +263,33 @@ functions!(
     /// save("type octile\nheight 2\nwidth 3\nmap\n.T.\n...\n", "tree.map");
     /// assert_eq(astar(route(load_grid("tree.map"), [0, 0], [2, 0])).cost, 4);
     /// ```
-    #[options(diagonals)]
+    #[options(diagonals, cut_corners, walls, start, goal)]
     fn load_grid(call: &Call, path: Text, options: Options) -> Fallible<SharedGrid> {
-        let diagonals = options.get(&option::diagonals)?;
-        call.load(&path, move |text| grids::parse(text, diagonals)).map(Arc::new)
+        let (given, movement) = settings(&options)?;
+        call.load_noting(&path, move |text, notes| grids::parse(text, &given, movement, notes))
+            .map(Arc::new)
+    }
+
+    /// Whether a cell is on the grid, and is no wall.
+    /// ```
+    /// let maze = grid("S#G");
+    /// assert(maze.is_open([0, 0]) && !maze.is_open([1, 0]) && !maze.is_open([-1, 0]));
+    /// ```
+    fn is_open(call: &Call, grid: SharedGrid, cell: &Dynamic) -> Fallible<bool> {
+        let [x, y] = coordinates(cell, call)?;
+        Ok(grid.cell(x, y).is_some_and(|cell| grid.terrain(cell) != Terrain::Wall))
+    }
+
+    /// The cells that were typed as this character, in reading order.
+    /// ```
+    /// assert_eq(grid("%P.%\n%. %").find('.'), [[2, 0], [1, 1]]);
+    /// ```
+    fn find(call: &Call, grid: SharedGrid, character: &Dynamic) -> Fallible<Array> {
+        let Some(mark) = option::characters(character).and_then(|text| text.parse().ok()) else {
+            return call.reject("a grid finds one character", character);
+        };
+        call.session.reserve(grid.find(mark).count(), 100)?;
+        Ok(grid.find(mark).map(cell_value).collect())
     }
 
     /// Reads a Moving AI `.scen` file, as an array of `#{ start, goal, optimal }`.
@@ -228,7 +298,7 @@ functions!(
     /// assert_eq(load_scenarios("tree.scen"), [#{ start: [0, 0], goal: [2, 0], optimal: 4.0 }]);
     /// ```
     fn load_scenarios(call: &Call, path: Text) -> Fallible<Array> {
-        let scenarios = call.load(&path, grids::parse_scenarios)?;
+        let scenarios = call.load_noting(&path, grids::parse_scenarios)?;
         call.session.reserve(scenarios.len(), 700)?;
         Ok(scenarios.into_iter().map(scenario_value).collect())
     }

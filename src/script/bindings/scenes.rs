@@ -9,7 +9,7 @@ use super::points::{NEEDS_A_ROUTE, point_of, point_value, required_point};
 use crate::domains::graph::Point;
 use crate::domains::scene::{Jump, Plan, Polygon, Scene, SceneRoute, StraightLine};
 use crate::formats::scenes;
-use crate::script::interface::{Call, List, Registry, Text, functions};
+use crate::script::interface::{Call, List, Options, Registry, Text, functions, option};
 use crate::script::runtime::{Fallible, OrFail, Property, Types, Value, fail, property};
 use crate::script::solving::{BuiltIn, Domain, SharedHeuristic};
 
@@ -38,18 +38,22 @@ assert_eq(scene([[[0, 0], [4, 0], [0, 3]]]).obstacles[0][1], [4, 0]);
             at.map_or(Dynamic::UNIT, point_value)
         }
         vec![
-            property("obstacles", "an array of them, as `scene` takes them", |scene| {
-                scene.plan().polygons.iter().map(polygon_value).collect()
-            }),
+            property(
+                "obstacles",
+                "an array of them, as `scene` takes them; a boundary comes first",
+                |scene| scene.plan().polygons.iter().map(polygon_value).collect(),
+            ),
             property("start", "the file's start, or `()`", |scene| end(scene.plan().start)),
             property("goal", "the file's goal, or `()`", |scene| end(scene.plan().goal)),
         ]
     }
 
     fn show(&self, _: &Types) -> String {
-        let obstacles = self.plan().polygons.len();
+        let has_boundary = self.plan().has_boundary;
+        let obstacles = self.plan().polygons.len() - usize::from(has_boundary);
+        let room = if has_boundary { "a boundary, " } else { "" };
         let plural = if obstacles == 1 { "" } else { "s" };
-        format!("scene of {obstacles} obstacle{plural} and {} corners", self.corners().len())
+        format!("scene of {room}{obstacles} obstacle{plural} and {} corners", self.corners().len())
     }
 
     fn equals(&self, other: &Self, _: &Types) -> bool {
@@ -145,8 +149,11 @@ functions!(
     /// save("start 0,1\ngoal 4,1\npolygon 1,0 3,0 2,2\n", "cone.txt");
     /// assert_eq(bfs(route(load_scene("cone.txt"))).steps, 2);
     /// ```
-    fn load_scene(call: &Call, path: Text) -> Fallible<SharedScene> {
-        let scenes::Draft { plan, lines } = call.load(&path, scenes::parse)?;
+    #[options(boundary)]
+    fn load_scene(call: &Call, path: Text, options: Options) -> Fallible<SharedScene> {
+        let boundary = options.get(&option::boundary)?;
+        let scenes::Draft { plan, lines } =
+            call.load_noting(&path, move |text, notes| scenes::parse(text, boundary, notes))?;
         let (scene, _) = call.to_the_end(|monitor| Scene::new(plan, monitor))?;
         let located = |error| lines.locate(&error).in_file(path.as_str().as_ref());
         scene.map(Arc::new).map_err(located).or_fail()

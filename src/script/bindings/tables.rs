@@ -8,8 +8,8 @@ use serde_json::{Value as Json, json};
 
 use crate::formats::tables::{self, Sheet};
 use crate::formats::{files, json};
-use crate::report::{Table, View, extra_columns, markdown_table, shown_as_runs};
-use crate::script::interface::{Call, List, Registry, Text, functions, index};
+use crate::report::{Cell, Table, View, extra_columns, markdown_table, shown_as_runs};
+use crate::script::interface::{Call, List, Options, Registry, Text, functions, index, option};
 use crate::script::runtime::{
     Fallible, Property, Types, Value, count, did_you_mean, fail, property,
 };
@@ -132,8 +132,26 @@ fn sheet(table: &Table, keep: impl Fn(&String) -> bool) -> Sheet {
     }
 }
 
+/// Files hold an infinity as a word. It is the number, in a column that has no other words.
+fn restore_infinities(rows: &mut [Vec<Cell>], column: usize) {
+    let restored = |cell: &Cell| match cell {
+        Cell::Text(text) if text == "NaN" => Some(cell.clone()),
+        Cell::Text(text) => text
+            .parse()
+            .ok()
+            .filter(|x: &f64| x.is_infinite() && text.ends_with(char::is_alphabetic))
+            .map(Cell::Infinite),
+        _ => Some(cell.clone()),
+    };
+    if let Some(cells) = rows.iter().map(|row| restored(&row[column])).collect::<Option<Vec<_>>>() {
+        rows.iter_mut().zip(cells).for_each(|(row, cell)| row[column] = cell);
+    }
+}
+
 fn of_sheet(Sheet { headers, rows, view }: Sheet) -> Table {
-    let rows = rows.iter().map(|row| row.iter().map(json_cell).collect()).collect();
+    let mut rows: Vec<Vec<Cell>> =
+        rows.iter().map(|row| row.iter().map(json_cell).collect()).collect();
+    (0..headers.len()).for_each(|column| restore_infinities(&mut rows, column));
     if extra_columns(&headers).is_some() {
         return shown_as_runs(headers, rows);
     }
@@ -204,8 +222,13 @@ functions!(
     /// save(t, "runs.csv");
     /// assert_eq(load_table("runs.csv"), t);
     /// ```
-    fn load_table(call: &Call, path: Text) -> Fallible<SharedTable> {
+    #[options(headers)]
+    fn load_table(call: &Call, path: Text, options: Options) -> Fallible<SharedTable> {
+        let headers = options.get(&option::headers)?;
         let extension = files::extension(Path::new(path.as_str()));
-        call.load(&path, move |text| tables::parse(text, &extension).map(of_sheet)).map(Rc::new)
+        call.load_noting(&path, move |text, notes| {
+            tables::parse(text, &extension, headers, notes).map(of_sheet)
+        })
+        .map(Rc::new)
     }
 );

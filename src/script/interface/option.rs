@@ -7,10 +7,11 @@
 
 use std::f64::consts::SQRT_2;
 
-use rhai::{Array, Dynamic, FnPtr};
+use rhai::{Dynamic, FnPtr};
 
 use super::arguments::Text;
 use super::given::Given;
+use crate::formats::graphs::Format;
 use crate::report::plot::Kind;
 use crate::script::runtime::{Fallible, real_of};
 use crate::search::path::TieBreak;
@@ -87,6 +88,11 @@ fn read_compile(given: &Given) -> Fallible<Compile> {
         Err(_) => (value.as_immutable_string_ref().ok()?.as_str() == "all").then_some(Compile::All),
     };
     Ok(given.read("true, false or \"all\"", read)?.unwrap_or_default())
+}
+
+/// The characters of a string, or one character.
+pub(crate) fn characters(value: &Dynamic) -> Option<String> {
+    (value.is_string() || value.is_char()).then(|| value.to_string())
 }
 
 fn read_sideways(given: &Given) -> Fallible<u64> {
@@ -232,8 +238,8 @@ options! {
     /// For making and loading what is searched.
     SUBJECTS =
 
-    "the goal of every puzzle"
-    goal: Option<Dynamic>, "1, 2, ... with the blank last" => |it| Ok(it.value.cloned());
+        "the goal of every puzzle, as a board or `\"spiral\"`; in a grid, the character that marks the goal"
+    goal: Option<Dynamic>, "1, 2, ... with the blank last; `\"G\"`" => |it| Ok(it.value.cloned());
 
     "whether an edge goes one way only"
     directed: Option<bool>, "false, or what the file says" => |it| it.typed();
@@ -241,6 +247,32 @@ options! {
     "whether a grid has eight moves, or only four"
     diagonals: bool, "true" => |it| Ok(it.typed()?.unwrap_or(true));
 
-    "where the vertices are: `[[vertex, x, y], ...]`"
-    positions: Option<Array>, "none" => |it| it.typed();
+        "whether a diagonal move needs only the cell that it goes to, and not the two beside it"
+    cut_corners: bool, "false" => |it| Ok(it.typed()?.unwrap_or(false));
+
+    "the characters that are walls in a grid; all others are then open"
+    walls: Option<String>, "`\"#@%1\"`" => |it| it.read("a string", characters);
+
+    "the character that marks the start in a grid"
+    start: Option<String>, "`\"S\"`" => |it| it.read("a character", characters);
+
+    "where the vertices are: `[[vertex, x, y], ...]`; in `load_graph`, the path of a file of `id x y` rows"
+    positions: Option<Dynamic>, "none" => |it| Ok(it.value.cloned());
+
+    "how a graph's file is read: `\"edges\"`, `\"adjacency\"`, `\"matrix\"`, `\"course\"`, `\"dimacs\"`, `\"dot\"`, `\"json\"` or `\"graphml\"`"
+    format: Option<Format>, "what its content shows" => |it| it.choice(&Format::NAMED);
+
+    "the column or attribute that is an edge's cost"
+    cost: Option<Text>, "`weight`, `cost`, `length` or `distance`" => |it| it.typed();
+
+    "whether a scene's first polygon is the room, whose outside is solid"
+    boundary: Option<bool>, "false, or what the file says" => |it| it.typed();
+
+    "the names of a table's columns, for a file that has none"
+    headers: Option<Vec<String>>, "the file's first row" => |it| {
+        it.read("an array of one or more strings", |value| {
+            let names = value.as_array_ref().ok().filter(|names| !names.is_empty())?;
+            names.iter().map(|name| name.is_string().then(|| name.to_string())).collect()
+        })
+    };
 }

@@ -7,8 +7,9 @@ use super::values::Types;
 use crate::report::Cell;
 
 pub(crate) fn value_cell(value: &Dynamic, types: &Types) -> Cell {
-    let finite = value.as_float().ok().filter(|x| x.is_finite()).map(Cell::Real);
-    match value.as_int().map(Cell::Whole).or(value.as_bool().map(Cell::Bool)).ok().or(finite) {
+    let cell = |x: f64| if x.is_finite() { Cell::Real(x) } else { Cell::Infinite(x) };
+    let real = value.as_float().ok().filter(|x| !x.is_nan()).map(cell);
+    match value.as_int().map(Cell::Whole).or(value.as_bool().map(Cell::Bool)).ok().or(real) {
         Some(cell) => cell,
         None if value.is_unit() => Cell::Empty,
         None => Cell::Text(types.show(value)),
@@ -20,7 +21,7 @@ pub(crate) fn cell_value(cell: &Cell) -> Dynamic {
         Cell::Empty => Dynamic::UNIT,
         Cell::Bool(value) => (*value).into(),
         Cell::Whole(value) => (*value).into(),
-        Cell::Real(value) => (*value).into(),
+        Cell::Real(value) | Cell::Infinite(value) => (*value).into(),
         Cell::Text(text) => text.as_str().into(),
     }
 }
@@ -31,6 +32,7 @@ pub(crate) fn cell_json(cell: &Cell) -> Json {
         Cell::Bool(value) => json!(value),
         Cell::Whole(value) => json!(value),
         Cell::Real(value) => json!(value),
+        Cell::Infinite(value) => json!(value.to_string()),
         Cell::Text(text) => json!(text),
     }
 }

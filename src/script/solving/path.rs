@@ -88,9 +88,13 @@ fn search<D: Domain>(
             }
             found
         }
-        PathMethod::JumpPoints => domain
-            .jump_points(h, tie_break, reopen, monitor)
-            .unwrap_or_else(|| refuse(call, |_| "jps needs a route on a grid".to_owned())),
+        PathMethod::JumpPoints => {
+            domain.jump_points(h, tie_break, reopen, monitor).unwrap_or_else(|| {
+                refuse(call, |_| {
+                    "jps needs a route on a grid, without `cut_corners`\ntry `astar`".to_owned()
+                })
+            })
+        }
         PathMethod::Fastest => domain
             .fastest(threads(usize::MAX), call, monitor)
             .unwrap_or_else(|| path::astar(domain, h, tie_break, reopen, monitor)),

@@ -2,7 +2,7 @@
 
 use crate::domains::graph::Point;
 use crate::formats::error::{InputError, Parsed, quote};
-use crate::formats::graphs::columns::COST;
+use crate::formats::graphs::costs::{COST, is_identifier};
 use crate::formats::numbers;
 
 /// A graph attribute. It says that the nodes' labels, not their numbers, are the vertices.
@@ -18,36 +18,102 @@ pub(super) fn value<'a>(attributes: &'a Attributes, key: &str) -> Option<&'a str
     attributes.iter().rfind(|(name, _)| name == key).map(|(_, value)| value.trim())
 }
 
-/// What is known of an edge's cost: one value for each attribute that could give it.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Costs([Option<f64>; 6]);
+/// The attributes of an edge whose numbers are known to serve its drawing.
+const DRAWING: [&str; 16] = [
+    "arrowsize",
+    "color",
+    "fillcolor",
+    "fontcolor",
+    "fontsize",
+    "headport",
+    "labelangle",
+    "labeldistance",
+    "labelfontsize",
+    "minlen",
+    "penwidth",
+    "tailport",
+    "lp",
+    "xlp",
+    "head_lp",
+    "tail_lp",
+];
+
+/// What one list of attributes says of a value. `weight=""` takes back a default.
+#[derive(Clone, Default)]
+enum Setting {
+    #[default]
+    Unsaid,
+    Cleared,
+    Number(f64),
+    /// It is an error only if it turns out to be the cost.
+    Bad(Box<InputError>),
+}
+
+/// What is known of an edge's cost.
+#[derive(Clone, Default)]
+pub(super) struct Costs {
+    /// One for each attribute that could give it, in the order of preference.
+    settings: [Setting; 6],
+    /// The name of another attribute that is a number.
+    pub(super) other: Option<String>,
+}
 
 impl Costs {
-    pub(super) fn with(mut self, attributes: &Attributes, line: usize) -> Parsed<Self> {
-        for (known, key) in self.0.iter_mut().zip(COST.into_iter().chain(["label", "len"])) {
+    /// `wanted` is the user's name for the cost, in lower case.
+    pub(super) fn of(attributes: &Attributes, wanted: Option<&str>, line: usize) -> Self {
+        let usual = COST.into_iter().chain(["label", "len"]).filter(|_| wanted.is_none());
+        let keys = wanted.into_iter().chain(usual);
+        let mut costs = Self::default();
+        for (setting, key) in costs.settings.iter_mut().zip(keys.clone()) {
             let Some(text) = value(attributes, key) else { continue };
             // A label of words is only a label, but one such as `75 km` was meant as the cost.
             let is_words = !text.starts_with(|c: char| c.is_ascii_digit() || c == '-');
-            let is_outranked = || COST.iter().any(|key| value(attributes, key).is_some());
-            *known = match numbers::required(text, line) {
-                Err(_) if key == "label" && (is_words || is_outranked()) => None,
-                number => Some(number?),
+            *setting = match numbers::required(text, line) {
+                Ok(number) => Setting::Number(number),
+                Err(_) if text.is_empty() || (key == "label" && is_words) => Setting::Cleared,
+                Err(error) => Setting::Bad(Box::new(error)),
             };
         }
-        Ok(self)
+        let is_other = |(key, text): &&(String, String)| {
+            numbers::real(text).is_some()
+                && !is_identifier(key)
+                && !keys.clone().chain(DRAWING).any(|known| known == key)
+        };
+        costs.other = attributes.iter().find(is_other).map(|(key, _)| key.clone());
+        costs
     }
 
-    pub(super) fn best(self) -> Option<f64> {
-        self.0.into_iter().flatten().next()
+    /// These, overridden by whatever `later` says.
+    pub(super) fn then(&self, later: &Self) -> Self {
+        let pick = |at: usize| match &later.settings[at] {
+            Setting::Unsaid => self.settings[at].clone(),
+            said => said.clone(),
+        };
+        Self {
+            settings: std::array::from_fn(pick),
+            other: later.other.clone().or_else(|| self.other.clone()),
+        }
+    }
+
+    pub(super) fn best(&self) -> Parsed<Option<f64>> {
+        let given = |setting: &Setting| match setting {
+            Setting::Unsaid | Setting::Cleared => None,
+            Setting::Number(number) => Some(Ok(*number)),
+            Setting::Bad(error) => Some(Err((**error).clone())),
+        };
+        self.settings.iter().find_map(given).transpose()
     }
 }
 
-/// `pos = "x,y"`, perhaps pinned by `!`.
-pub(super) fn position(attributes: &Attributes, line: usize) -> Parsed<Option<Point>> {
+/// `pos = "x,y"`, perhaps pinned by `!`. The inner `None` is for `pos = ""`, which takes one back.
+pub(super) fn position(attributes: &Attributes, line: usize) -> Parsed<Option<Option<Point>>> {
     let Some(text) = value(attributes, "pos") else { return Ok(None) };
     let inner = text.trim_matches(['!', '(', ')', '[', ']']);
     let numbers: Option<Vec<f64>> = inner.split(',').map(|c| numbers::real(c.trim())).collect();
-    let at = numbers.and_then(|numbers| Point::try_from(numbers).ok());
-    at.map(Some)
-        .ok_or_else(|| InputError::at(line, format!("{} is not a position, \"x,y\"", quote(text))))
+    match numbers.and_then(|numbers| Point::try_from(numbers).ok()) {
+        None if !text.is_empty() => {
+            Err(InputError::at(line, format!("{} is not a position, \"x,y\"", quote(text))))
+        }
+        at => Ok(Some(at)),
+    }
 }

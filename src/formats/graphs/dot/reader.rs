@@ -1,12 +1,13 @@
 //! Reads a graph from DOT's statements.
 
-use foldhash::HashMap;
+use std::rc::Rc;
 
 use super::attributes::{Attributes, Costs, TEXT_KEY, VERSION, VERSION_KEY, position, value};
 use super::lexer::{Lexer, Token};
-use crate::domains::graph::{Graph, GraphBuilder, Point, Vertex};
+use super::network::{Defaults, EdgeStatement, Network};
 use crate::formats::error::{InputError, Parsed, quote};
-use crate::formats::graphs::edge_list;
+use crate::formats::graphs::draft::Draft;
+use crate::formats::notes::Notes;
 
 const MAX_DEPTH: usize = 100;
 /// `{a b} -- {c d}` makes edges faster than it takes room in the file. This many more than the
@@ -14,84 +15,55 @@ const MAX_DEPTH: usize = 100;
 const MAX_EXTRA_EDGES: usize = 1_000_000;
 
 pub(in crate::formats::graphs) fn has_header(text: &str) -> bool {
-    Reader::new(text).and_then(|mut reader| reader.header()).is_ok()
+    Reader::new(text, None).and_then(|mut reader| reader.header()).is_ok()
 }
 
-pub(in crate::formats::graphs) fn parse(text: &str, directed: Option<bool>) -> Parsed<Graph> {
-    let mut reader = Reader::new(text)?;
+/// `cost` is the user's name for the cost.
+pub(in crate::formats::graphs) fn parse(
+    text: &str,
+    cost: Option<&str>,
+    notes: &mut Notes,
+) -> Parsed<Draft> {
+    let mut reader = Reader::new(text, cost)?;
     reader.header()?;
-    reader.statements(Costs::default(), 0)?;
+    let scope = reader.network.scope(None, None);
+    reader.statements(scope, &Defaults::default(), 0)?;
     if reader.token != Token::End {
         return Err(reader.unexpected("the end of the file after one graph"));
     }
-    let vertices: Vec<Vertex> =
-        reader.nodes.iter().map(|node| node.vertex(reader.is_ours)).collect();
-    let mut builder = GraphBuilder::default();
-    for (node, vertex) in reader.nodes.iter().zip(&vertices) {
-        if builder.has(vertex) {
-            return Err(InputError::at(node.line, format!("two nodes are the vertex {vertex}")));
-        }
-        builder.vertex(vertex.clone());
-        let placed = node.position.map_or(Ok(()), |at| builder.place(vertex.clone(), at));
-        placed.map_err(|error| InputError::at(node.line, error))?;
-    }
-    for Edge { ends, cost, line } in reader.edges {
-        let [from, to] = ends.map(|end| vertices[end].clone());
-        builder.edge(from, to, cost).map_err(|error| InputError::at(line, error))?;
-    }
-    builder.build(directed.unwrap_or(reader.directed)).map_err(InputError::new)
+    reader.network.into_draft(cost, notes)
 }
 
-#[derive(Default)]
-struct Node {
-    name: String,
-    line: usize,
-    label: Option<String>,
-    is_text: bool,
-    position: Option<Point>,
+/// Where a statement stands.
+struct Context {
+    scope: usize,
+    depth: usize,
+    defaults: Defaults,
 }
 
-impl Node {
-    fn vertex(&self, by_label: bool) -> Vertex {
-        let name = self.label.as_ref().filter(|_| by_label).unwrap_or(&self.name);
-        // To DOT, `1.0` and `1` are different nodes.
-        let is_text = self.is_text && by_label;
-        let number = Some(edge_list::vertex(name)).filter(|v| !is_text && v.to_string() == *name);
-        number.unwrap_or_else(|| Vertex::Name(name.as_str().into()))
-    }
-}
-
-struct Edge {
-    ends: [usize; 2],
-    cost: Option<f64>,
-    line: usize,
+/// One end of the edges that a statement makes.
+enum Group {
+    Nodes(Vec<usize>),
+    Subgraph(usize),
 }
 
 struct Reader<'a> {
     lexer: Lexer<'a>,
     token: Token<'a>,
-    directed: bool,
-    is_ours: bool,
-    nodes: Vec<Node>,
-    by_name: HashMap<String, usize>,
-    edges: Vec<Edge>,
-    /// In a strict graph, where an edge that is given again replaces the first: its place.
-    by_ends: Option<HashMap<[usize; 2], usize>>,
+    /// The user's name for the cost, in lower case as all attributes' names are kept.
+    cost: Option<String>,
+    network: Network,
     edges_left: usize,
 }
 
 impl<'a> Reader<'a> {
-    fn new(text: &'a str) -> Parsed<Self> {
+    fn new(text: &'a str, cost: Option<&str>) -> Parsed<Self> {
         let mut lexer = Lexer::new(text);
         Ok(Self {
             token: lexer.next()?,
             lexer,
-            directed: false,
-            is_ours: false,
-            nodes: Vec::new(),
-            by_name: HashMap::default(),
-            edges: Vec::new(),
-            by_ends: None,
+            cost: cost.map(str::to_lowercase),
+            network: Network::default(),
             edges_left: text.len() + MAX_EXTRA_EDGES,
         })
     }
@@ -141,21 +113,19 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Reads an optional name and the brace after it.
-    fn open(&mut self) -> Parsed<()> {
-        if !self.sees("{") {
-            self.name()?;
-        }
-        if self.sees("{") { Ok(()) } else { Err(self.unexpected("{")) }
+    /// Reads an optional name, up to the brace after it.
+    fn open(&mut self) -> Parsed<Option<String>> {
+        let name = (!self.sees("{")).then(|| self.name()).transpose()?;
+        if self.sees("{") { Ok(name) } else { Err(self.unexpected("{")) }
     }
 
     fn header(&mut self) -> Parsed<()> {
-        self.by_ends = self.take("strict")?.then(HashMap::default);
-        self.directed = self.take("digraph")?;
-        if !self.directed {
+        self.network.is_strict = self.take("strict")?;
+        self.network.directed = self.take("digraph")?;
+        if !self.network.directed {
             self.expect("graph")?;
         }
-        self.open()
+        self.open().map(drop)
     }
 
     fn attributes(&mut self) -> Parsed<Attributes> {
@@ -171,49 +141,57 @@ impl<'a> Reader<'a> {
         Ok(attributes)
     }
 
-    /// Reads from one brace to its partner, and gives the nodes named between them.
-    fn statements(&mut self, mut costs: Costs, depth: usize) -> Parsed<Vec<usize>> {
+    /// Reads from one brace to its partner. `outer` are the defaults around them.
+    fn statements(&mut self, scope: usize, outer: &Defaults, depth: usize) -> Parsed<()> {
         if depth > MAX_DEPTH {
             return Err(self.error(format!("subgraphs are nested more than {MAX_DEPTH} deep")));
         }
         self.expect("{")?;
-        let mut members = Vec::new();
+        let own = self.network.scopes[scope].defaults.as_deref();
+        let defaults = own.map_or_else(|| outer.clone(), |own| outer.then(own));
+        let mut context = Context { scope, depth, defaults };
         while !self.take("}")? {
             let line = self.lexer.line;
             if self.token == Token::End {
                 return Err(self.unexpected("}"));
             } else if self.take("edge")? {
-                costs = costs.with(&self.attributes()?, line)?;
+                let costs = Costs::of(&self.attributes()?, self.cost.as_deref(), line);
+                self.set_defaults(&Defaults { costs, position: None }, &mut context);
+            } else if self.take("node")? {
+                let position = position(&self.attributes()?, line)?;
+                self.set_defaults(&Defaults { costs: Costs::default(), position }, &mut context);
             } else if self.take("graph")? {
                 let attributes = self.attributes()?;
                 value(&attributes, VERSION_KEY).map_or(Ok(()), |v| self.set_version(v))?;
-            } else if self.take("node")? {
-                self.attributes()?;
             } else if self.lexer.clone().next()? == Token::Mark("=") {
                 let key = self.name()?;
                 let value = self.expect("=").and_then(|()| self.name())?;
                 (key == VERSION_KEY).then(|| self.set_version(&value)).transpose()?;
             } else if !self.take(";")? {
-                members.extend(self.nodes_or_edges(costs, depth)?);
+                self.nodes_or_edges(&context)?;
             }
         }
-        members.sort_unstable();
-        members.dedup();
-        Ok(members)
+        Ok(())
+    }
+
+    fn set_defaults(&mut self, given: &Defaults, context: &mut Context) {
+        let own = self.network.scopes[context.scope].defaults.get_or_insert_default();
+        **own = own.then(given);
+        context.defaults = context.defaults.then(given);
     }
 
     fn set_version(&mut self, version: &str) -> Parsed<()> {
-        self.is_ours = version.parse().is_ok_and(|version: u64| version <= VERSION);
+        self.network.is_ours = version.parse().is_ok_and(|version: u64| version <= VERSION);
         let newer = || self.error("a newer heurpad saved this graph; upgrade to read it");
-        self.is_ours.then_some(()).ok_or_else(newer)
+        self.network.is_ours.then_some(()).ok_or_else(newer)
     }
 
-    fn nodes_or_edges(&mut self, costs: Costs, depth: usize) -> Parsed<Vec<usize>> {
+    fn nodes_or_edges(&mut self, context: &Context) -> Parsed<()> {
         let line = self.lexer.line;
-        let (arrow, other) = if self.directed { ("->", "--") } else { ("--", "->") };
-        let mut chain = vec![self.group(costs, depth)?];
+        let (arrow, other) = if self.network.directed { ("->", "--") } else { ("--", "->") };
+        let mut chain = vec![self.group(context)?];
         while self.take(arrow)? {
-            chain.push(self.group(costs, depth)?);
+            chain.push(self.group(context)?);
         }
         if self.sees(other) {
             return Err(
@@ -221,58 +199,64 @@ impl<'a> Reader<'a> {
             );
         }
         let attributes = self.attributes()?;
-        if let [group] = &chain[..] {
+        let last =
+            |name: &str| attributes.iter().rfind(|(key, _)| key == name).map(|(_, text)| text);
+        if let [Group::Nodes(nodes)] = &chain[..] {
             let position = position(&attributes, line)?;
-            let label = attributes.iter().rfind(|(key, _)| key == "label").map(|(_, label)| label);
-            for &node in group {
-                let node = &mut self.nodes[node];
-                node.position = position.or(node.position);
-                node.label = label.filter(|_| self.is_ours).cloned().or(node.label.take());
-                node.is_text |= value(&attributes, TEXT_KEY).is_some();
+            let label = last("label").filter(|_| self.network.is_ours);
+            for &node in nodes {
+                let node = &mut self.network.nodes[node];
+                node.position = position.unwrap_or(node.position);
+                node.label = label.cloned().or(node.label.take());
+                node.is_text |= last(TEXT_KEY).is_some_and(|text| !text.is_empty());
             }
-        } else {
-            let cost = costs.with(&attributes, line)?.best();
-            for [tails, heads] in chain.array_windows() {
-                let pairs =
-                    tails.iter().flat_map(|&tail| heads.iter().map(move |&head| [tail, head]));
-                pairs.map(|ends| Edge { ends, cost, line }).try_for_each(|edge| self.join(edge))?;
-            }
+            return Ok(());
         }
-        Ok(chain.concat())
+        let own = Costs::of(&attributes, self.cost.as_deref(), line);
+        let fresh = Rc::new(context.defaults.costs.then(&own));
+        let statement =
+            EdgeStatement { line, key: last("key").map(|key| key.as_str().into()), own, fresh };
+        chain.array_windows().try_for_each(|ends| self.join(ends, &statement))
     }
 
-    fn join(&mut self, edge: Edge) -> Parsed<()> {
-        let too_many = || InputError::at(edge.line, "these groups make too many edges");
-        self.edges_left = self.edges_left.checked_sub(1).ok_or_else(too_many)?;
-        let [from, to] = edge.ends;
-        let key = if self.directed || from <= to { [from, to] } else { [to, from] };
-        let fresh = self.edges.len();
-        let place = self.by_ends.as_mut().map_or(fresh, |known| *known.entry(key).or_insert(fresh));
-        match self.edges.get_mut(place) {
-            Some(earlier) => earlier.cost = edge.cost.or(earlier.cost),
-            None => self.edges.push(edge),
+    /// Makes an edge from each node of one group to each of the other.
+    fn join(&mut self, groups: &[Group; 2], statement: &EdgeStatement) -> Parsed<()> {
+        let [tails, heads] = groups.each_ref().map(|group| match group {
+            Group::Nodes(nodes) => nodes.len(),
+            Group::Subgraph(scope) => self.network.scopes[*scope].members.len(),
+        });
+        let count = tails.saturating_mul(heads);
+        let too_many = || InputError::at(statement.line, "these groups make too many edges");
+        self.edges_left = self.edges_left.checked_sub(count).ok_or_else(too_many)?;
+        let [tails, heads] = groups.each_ref().map(|group| match group {
+            Group::Nodes(nodes) => nodes.clone(),
+            Group::Subgraph(scope) => {
+                self.network.scopes[*scope].members.iter().copied().take(count).collect()
+            }
+        });
+        for tail in tails {
+            heads.iter().for_each(|&head| self.network.join([tail, head], statement));
         }
         Ok(())
     }
 
     /// A subgraph, or nodes with commas between them.
-    fn group(&mut self, costs: Costs, depth: usize) -> Parsed<Vec<usize>> {
+    fn group(&mut self, context: &Context) -> Parsed<Group> {
         if self.take("subgraph")? || self.sees("{") {
-            self.open()?;
-            return self.statements(costs, depth + 1);
+            let name = self.open()?;
+            let scope = self.network.scope(Some(context.scope), name);
+            self.statements(scope, &context.defaults, context.depth + 1)?;
+            return Ok(Group::Subgraph(scope));
         }
-        let mut group = Vec::new();
-        while group.is_empty() || self.take(",")? {
+        let mut nodes = Vec::new();
+        while nodes.is_empty() || self.take(",")? {
             let (line, name) = (self.lexer.line, self.name()?);
             // A port says only where an edge meets its node in a drawing.
             while self.take(":")? {
                 self.name()?;
             }
-            group.push(*self.by_name.entry(name).or_insert_with_key(|name| {
-                self.nodes.push(Node { name: name.clone(), line, ..Node::default() });
-                self.nodes.len() - 1
-            }));
+            nodes.push(self.network.node(name, line, context.scope, &context.defaults));
         }
-        Ok(group)
+        Ok(Group::Nodes(nodes))
     }
 }

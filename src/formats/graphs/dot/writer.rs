@@ -5,7 +5,7 @@ use petgraph::{EdgeType, Undirected};
 
 use super::attributes::{TEXT_KEY, VERSION, VERSION_KEY};
 use crate::domains::graph::{Graph, Vertex};
-use crate::formats::graphs::edge_list;
+use crate::formats::graphs::draft;
 
 /// Nodes are numbered; the vertices' names and the edges' costs are the labels.
 pub(in crate::formats::graphs) fn write(graph: &Graph) -> String {
@@ -20,7 +20,7 @@ pub(in crate::formats::graphs) fn write(graph: &Graph) -> String {
 fn content<Kind: EdgeType>(graph: &Graph, edges: &petgraph::Graph<Vertex, f64, Kind>) -> String {
     let attributes = |id: usize, vertex: &Vertex| {
         let position = graph.position(id as u32).map(|[x, y]| format!("pos = \"{x},{y}!\" "));
-        let is_text = edge_list::vertex(&vertex.to_string()) != *vertex;
+        let is_text = draft::vertex(&vertex.to_string()) != *vertex;
         position.into_iter().chain(is_text.then(|| format!("{TEXT_KEY} = true "))).collect()
     };
     Dot::with_attr_getters(edges, &[Config::GraphContentOnly], &|_, _| String::new(), &|_,

@@ -57,7 +57,10 @@ impl Setting {
 
     fn of_scene(scene: &SharedScene, [start, goal]: [Option<Point>; 2]) -> Self {
         let ends: Vec<Point> = start.into_iter().chain(goal).collect();
-        let map = Map::of_scene(&scene.plan().polygons, &ends);
+        let mut solids = scene.plan().polygons.clone();
+        // A room is drawn as a hole in its frame.
+        scene.plan().frame().inspect(|frame| solids[0].insert(0, frame.to_vec()));
+        let map = Map::of_scene(&solids, &ends);
         Self { map, search: Search { start, goal, ..Search::default() }, vertices: None }
     }
 

@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 use super::board::{AnyBoard, one_line};
 use crate::domains::tiles::{Board, Puzzle, Shape, boards_at_depth, random_solvable};
 use crate::formats::assignment::{self, Block};
-use crate::formats::boards;
+use crate::formats::boards::{self, Goal};
 use crate::script::interface::{Call, Options, Registry, Text, functions, one_or_many, option};
 use crate::script::runtime::{Fallible, OrFail, Property, Types, Value, fail, property};
 use crate::script::solving::{Run, register_subject};
@@ -85,6 +85,15 @@ fn block(run: &Run) -> Fallible<Block<'_>> {
     })
 }
 
+/// The option `goal`.
+fn goal_of(options: &Options) -> Fallible<Option<Goal>> {
+    let is_spiral = |goal: Dynamic| goal.is_string() && goal.to_string() == "spiral";
+    if options.get(&option::goal)?.is_some_and(is_spiral) {
+        return Ok(Some(Goal::Spiral));
+    }
+    Ok(options.get_as::<AnyBoard>(&option::goal)?.map(|goal| Goal::Board(goal.0)))
+}
+
 functions!(
     /// The problem of sliding `start` into `goal`. The default goal is 1, 2, ... with the blank last.
     /// ```
@@ -100,8 +109,10 @@ functions!(
     /// save("2 8 3\n1 6 4\n7 x 5\n\n1 2 3\n8 x 4\n7 6 5\n", "start.txt");
     /// assert_eq(load_puzzle("start.txt"), puzzle("283164705", "123804765"));
     /// ```
-    fn load_puzzle(call: &Call, path: Text) -> Fallible<Puzzle> {
-        call.load(&path, boards::parse_puzzle)
+    #[options(goal)]
+    fn load_puzzle(call: &Call, path: Text, options: Options) -> Fallible<Puzzle> {
+        let goal = goal_of(&options)?;
+        call.load_noting(&path, move |text, notes| boards::parse_puzzle(text, goal, notes))
     }
 
     /// Reads an array of puzzles: one board a line, with or without a number before it.
@@ -111,8 +122,9 @@ functions!(
     /// ```
     #[options(goal)]
     fn load_puzzles(call: &Call, path: Text, options: Options) -> Fallible<Array> {
-        let goal = options.get_as::<AnyBoard>(&option::goal)?.map(|goal| goal.0);
-        let puzzles = call.load(&path, move |text| boards::parse_list(text, goal))?;
+        let goal = goal_of(&options)?;
+        let puzzles =
+            call.load_noting(&path, move |text, notes| boards::parse_list(text, goal, notes))?;
         Ok(puzzles.into_iter().map(Dynamic::from).collect())
     }
 
@@ -137,7 +149,7 @@ functions!(
             return fail("the rows, columns and count of random_puzzles cannot be negative");
         };
         let ordered = Board::ordered(Shape::new(rows, cols).or_fail()?);
-        let goal = options.get_as::<AnyBoard>(&option::goal)?.map(|goal| goal.0);
+        let goal = goal_of(&options)?.map(|goal| goal.board(ordered.shape()));
         let goal = *Puzzle::new(ordered, goal).or_fail()?.goal();
         let depth = options.get(&option::depth)?;
         call.session.reserve(count, 3 * size_of::<Puzzle>())?;

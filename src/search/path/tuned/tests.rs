@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rand::{RngExt, SeedableRng};
 
-use crate::domains::grid::{Grid, GridRoute, Metric, Terrain, ToGoal};
+use crate::domains::grid::{Grid, GridRoute, Metric, Movement, Terrain, ToGoal};
 use crate::domains::tiles::{
     Board, Cells, LinearConflict, Packed, Partition, PatternDatabase, PatternTable, Puzzle, Shape,
     SlidingTiles, TileCosts, Wide, build_table, random_solvable,
@@ -109,7 +109,8 @@ fn tuned_astar_matches_the_plain_one_on_grids() {
             .map(|_| *kinds.get(rng.random_range(0..12)).unwrap_or(&Terrain::Land))
             .collect();
         (terrain[0], terrain[899]) = (Terrain::Land, Terrain::Land);
-        let grid = Arc::new(Grid::new(30, terrain, turn % 2 == 0));
+        let movement = if turn % 2 == 0 { Movement::Diagonal } else { Movement::Straight };
+        let grid = Arc::new(Grid::new(30, terrain, movement));
         let (from, to) = (grid.cell(0, 0).unwrap(), grid.cell(29, 29).unwrap());
         let metric = [Metric::Octile, Metric::Manhattan, Metric::StraightLine][turn % 3];
         let found =
