@@ -352,6 +352,9 @@ fn connect_four() -> position;
 /// Connect Four: the empty board, or the position after some moves. A move is a column, from 1 to 7. As in every game, cells, and the rows and columns of `at`, count from 0 at the top left.
 fn connect_four(moves: String) -> position;
 
+/// A game that is written out as its tree. An array is a position, whose items are its children, and a number is a leaf. The first player, who maximises, moves at the root, and the players take turns. A move is the number of a child, from 0 at the left. `pos.state` is the tree below a position.
+fn game_tree(nested_arrays: ?) -> position;
+
 /// The position after a move. The position itself is unchanged.
 fn play(position: position, chosen: ?) -> position;
 
@@ -361,19 +364,31 @@ fn at(position: position, row: int, col: int) -> int;
 /// 1 if the first player has won, -1 if the second has, and else 0.
 fn winner(position: position) -> int;
 
-/// Searches the whole game tree.
+/// Searches the whole game tree. It takes `depth` and `evaluation` as `alpha_beta` does.
 fn minimax(position: position) -> analysis;
 
-/// Searches the whole game tree.
-fn minimax(position: position, options: Map) -> analysis;
+/// Searches the whole game tree. It takes `depth` and `evaluation` as `alpha_beta` does.
+fn minimax(position: position, evaluation: FnPtr) -> analysis;
 
-/// Finds what `minimax` does, without the branches that cannot matter. With `depth` it looks only so many moves ahead, and there takes the word of `evaluation`: a function from a position to a number, higher being better for the first player (0 if there is none). A real win outranks any evaluation. With `max_seconds` or `max_nodes` it looks one move deeper each pass, and answers from the last pass that it finished.
+/// Searches the whole game tree. It takes `depth` and `evaluation` as `alpha_beta` does.
+fn minimax(position: position, evaluation: FnPtr, options: Map) -> analysis;
+
+/// Minimax for a game of chance: where chance moves, the value is the mean of the values after its moves, weighted by their probabilities. `depth` counts every move, those of chance too. Outcomes and evaluations are averaged together, so they must be on one scale.
+fn expectimax(position: position) -> analysis;
+
+/// Minimax for a game of chance: where chance moves, the value is the mean of the values after its moves, weighted by their probabilities. `depth` counts every move, those of chance too. Outcomes and evaluations are averaged together, so they must be on one scale.
+fn expectimax(position: position, evaluation: FnPtr) -> analysis;
+
+/// Minimax for a game of chance: where chance moves, the value is the mean of the values after its moves, weighted by their probabilities. `depth` counts every move, those of chance too. Outcomes and evaluations are averaged together, so they must be on one scale.
+fn expectimax(position: position, evaluation: FnPtr, options: Map) -> analysis;
+
+/// Finds what `minimax` does, without the branches that cannot matter. With `depth` it looks only so many moves ahead, and there takes the word of `evaluation`: a function from a position to a number, higher being better for the first player (0 if there is none). A real win outranks any evaluation, unless the game is `scored`. With `max_seconds` or `max_nodes` it looks one move deeper each pass, and answers from the last pass that it finished.
 fn alpha_beta(position: position) -> analysis;
 
-/// Finds what `minimax` does, without the branches that cannot matter. With `depth` it looks only so many moves ahead, and there takes the word of `evaluation`: a function from a position to a number, higher being better for the first player (0 if there is none). A real win outranks any evaluation. With `max_seconds` or `max_nodes` it looks one move deeper each pass, and answers from the last pass that it finished.
+/// Finds what `minimax` does, without the branches that cannot matter. With `depth` it looks only so many moves ahead, and there takes the word of `evaluation`: a function from a position to a number, higher being better for the first player (0 if there is none). A real win outranks any evaluation, unless the game is `scored`. With `max_seconds` or `max_nodes` it looks one move deeper each pass, and answers from the last pass that it finished.
 fn alpha_beta(position: position, evaluation: FnPtr) -> analysis;
 
-/// Finds what `minimax` does, without the branches that cannot matter. With `depth` it looks only so many moves ahead, and there takes the word of `evaluation`: a function from a position to a number, higher being better for the first player (0 if there is none). A real win outranks any evaluation. With `max_seconds` or `max_nodes` it looks one move deeper each pass, and answers from the last pass that it finished.
+/// Finds what `minimax` does, without the branches that cannot matter. With `depth` it looks only so many moves ahead, and there takes the word of `evaluation`: a function from a position to a number, higher being better for the first player (0 if there is none). A real win outranks any evaluation, unless the game is `scored`. With `max_seconds` or `max_nodes` it looks one move deeper each pass, and answers from the last pass that it finished.
 fn alpha_beta(position: position, evaluation: FnPtr, options: Map) -> analysis;
 
 /// Monte Carlo tree search: plays random games, more of them after the moves that have done well, and picks the move that it tried most. `value` is that move's mean outcome. It needs no evaluation function.
@@ -400,10 +415,10 @@ fn tournament(position: position, players: Array) -> table;
 /// Plays `games` games between each pair of players, each side moving first in turn, and gives a table of wins, draws, losses and points (1 for a win, a half for a draw). A player is an algorithm, one that is `configured`, or a function from a position to a move. Players who use no chance play the same two games over and over. With `opening`, each two games begin with the same few random moves, and the sides are swapped for the second.
 fn tournament(position: position, players: Array, options: Map) -> table;
 
-/// You play the side to move, at the prompt, in any game. The opponent is an algorithm, or a function from a position to a move. Without one it plays perfectly where it can see to the end in a second, and else by `mcts`.
+/// You play the side to move, at the prompt, in any game. The opponent is an algorithm, or a function from a position to a move. Without one it plays perfectly where it can see to the end in a second, and else by `mcts`. If chance is to move, you play the first player.
 fn play_against(position: position) -> ();
 
-/// You play the side to move, at the prompt, in any game. The opponent is an algorithm, or a function from a position to a move. Without one it plays perfectly where it can see to the end in a second, and else by `mcts`.
+/// You play the side to move, at the prompt, in any game. The opponent is an algorithm, or a function from a position to a move. Without one it plays perfectly where it can see to the end in a second, and else by `mcts`. If chance is to move, you play the first player.
 fn play_against(position: position, opponent: FnPtr) -> ();
 
 /// A path problem, from a map. `start` is a state: any mix of numbers, strings, characters, bools, arrays, maps, boards and queens. `goal` is another, or else `is_goal` is a function from a state to a bool. `successors` is a function from a state to an array of states, or of `step`s. For `bidirectional`, `predecessors` does the same for the steps that lead to a state.
@@ -421,7 +436,7 @@ fn step(state: ?, label: ?, cost: ?) -> step;
 /// States with a value to minimise, for local search, from a map. `start` is a state, as in a `problem`. `value` is a function from a state to a number. `neighbors` gives an array of the states next to one, or else `random_neighbor` gives one of them. A goal has the value 0, unless there is a function `is_goal`. For `restarts` and `genetic`, add `random_state`, a function of no arguments; for `genetic` also `crossover`, from two states to their child. To maximise, write `score` in place of `value`; there is then no goal but `is_goal`. Where a move's effect is quicker to work out than a whole value, write `random_move(state)`, `delta(state, move)` and `apply(state, move)` in place of `random_neighbor`.
 fn landscape(definition: ?) -> landscape;
 
-/// The first position of a game for two players, from a map. `start` is a state, as in a `problem`, and the rest are functions of a state. `turn` gives 1 for the first player, or -1. `moves` gives an array. `play` also takes a move, and gives the next state. `outcome` gives `()` while the game goes on, and then a number, above 0 if the first player has won.
+/// The first position of a game for two players, from a map. `start` is a state, as in a `problem`, and the rest are functions of a state. `turn` gives 1 for the first player, or -1. `moves` gives an array. `play` also takes a move, and gives the next state. `outcome` gives `()` while the game goes on, and then a number, above 0 if the first player has won. In a game of chance, `turn` gives 0 where chance moves, and `chances` then gives an array of `[move, probability]`. With `scored: true`, outcomes are on an evaluation's scale, and do not outrank it.
 fn game(definition: ?) -> position;
 
 /// Whether a state is a goal of a problem.
@@ -583,8 +598,14 @@ fn load_table(path: String) -> table;
 /// Reads a table from CSV, TSV or JSON, or the runs that a journal holds so far.
 fn load_table(path: String, options: Map) -> table;
 
-/// A picture of a board, an array of boards, a puzzle, queens with their attacks, a graph, a scene, a grid, a route or a position. Of a result: its solution as a strip of boards, or its map with the path and the expanded states. Of a game's analysis: its tree, with the pruned branches marked.
+/// A picture of a board, an array of boards, a puzzle, queens with their attacks, a graph, a scene, a grid, a route or a position. Of a result: its solution as a strip of boards, or its map with the path and the expanded states. Of a game's analysis: its tree, with the pruned branches marked. With `tree: true`, a path search is drawn as its search tree, with g, h and the order of expansion.
 fn draw(value: ?) -> picture;
+
+/// A picture of a board, an array of boards, a puzzle, queens with their attacks, a graph, a scene, a grid, a route or a position. Of a result: its solution as a strip of boards, or its map with the path and the expanded states. Of a game's analysis: its tree, with the pruned branches marked. With `tree: true`, a path search is drawn as its search tree, with g, h and the order of expansion.
+fn draw(value: ?, options: Map) -> picture;
+
+/// The table that an exam asks for: a row for each state that a search took, the goal included, with `step`, `state`, `g`, `h`, `f`, and the `frontier` after it as an array of `[state, f]`, the next first. `iddfs` and `ida_star` have a `pass` and no frontier, and `bidirectional` has a `side`. Of a local search it gives the trace. Without the option `trace`, it repeats the search.
+fn explain(run: result) -> table;
 
 /// A chart of a table. Where rows share an x, a line or a bar shows their mean, and of runs only that of the solved ones. Whatever is left out, the chart says so.
 fn plot(table: table) -> picture;
@@ -805,11 +826,14 @@ fn get start(value: grid) -> ?;
 /// the cell marked `G`, or `()`
 fn get goal(value: grid) -> ?;
 
-/// 1 if the first player, who maximises, is to move; else -1
+/// 1 if the first player, who maximises, is to move; -1 for the second; 0 for chance
 fn get turn(value: position) -> ?;
 
 /// the legal moves, in the order in which searches try them
 fn get moves(value: position) -> ?;
+
+/// where chance is to move, an array of `[move, probability]`; else empty
+fn get chances(value: position) -> ?;
 
 /// whether the game has ended
 fn get over(value: position) -> ?;
@@ -823,7 +847,7 @@ fn get cols(value: position) -> ?;
 /// its cells
 fn get len(value: position) -> ?;
 
-/// the state of a game written in script; else `()`
+/// the state of a game written in script, or the arrays of a `game_tree`; else `()`
 fn get state(value: position) -> ?;
 
 /// the outcome of best play, or an estimate of it, from the first player's side
@@ -832,11 +856,14 @@ fn get value(value: analysis) -> ?;
 /// whether the value is proved; false if it rests on an evaluation, a depth limit or playouts
 fn get exact(value: analysis) -> ?;
 
-/// among the moves of that value, the one that wins soonest or loses latest; `()` if the game is over
+/// among the moves of that value, the one that wins soonest or loses latest; `()` if the game is over, or chance is to move
 fn get best_move(value: analysis) -> ?;
 
-/// the moves of best play, as far as the search saw
+/// the moves of best play, as far as the search saw, or until chance moves
 fn get line(value: analysis) -> ?;
+
+/// each subtree that `alpha_beta` cut off, in order, as the array of the moves that lead to it; `()` for `mcts` and `solve`. Without the option `trace`, reading it repeats the search
+fn get pruned(value: analysis) -> ?;
 
 /// `solve` on Connect Four: 0 for a draw, else 22 less the stones that the winner plays in all, negative if the mover loses
 fn get score(value: analysis) -> ?;

@@ -151,7 +151,7 @@ pub(crate) fn symbol(mark: Option<Player>) -> char {
     match mark {
         Some(Player::Max) => 'x',
         Some(Player::Min) => 'o',
-        None => '.',
+        Some(Player::Chance) | None => '.',
     }
 }
 

@@ -4,9 +4,10 @@
 //!
 //! - [`tiles`], [`graph`], [`grid`] and [`scene`] are path problems, each with its heuristics.
 //! - [`queens`] is a landscape for local search.
-//! - [`mnk`], which includes tic-tac-toe, and [`connect_four`] are games.
+//! - [`mnk`], which includes tic-tac-toe, [`connect_four`] and [`game_tree`] are games.
 
 pub(crate) mod connect_four;
+pub(crate) mod game_tree;
 pub(crate) mod graph;
 pub(crate) mod grid;
 pub(crate) mod mnk;

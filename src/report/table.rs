@@ -11,9 +11,15 @@ pub(crate) enum Cell {
     /// Infinity or its negative. It is kept apart, since no mean or plot can use it.
     Infinite(f64),
     Text(String),
+    /// What a program gets, and what a person is shown.
+    List(Box<(Vec<Cell>, String)>),
 }
 
 impl Cell {
+    pub(crate) fn list(items: Vec<Self>, shown: String) -> Self {
+        Self::List(Box::new((items, shown)))
+    }
+
     /// A cell for a number, which is `Whole` if the number has no fraction.
     pub(crate) fn of_number(x: f64) -> Self {
         if x.fract() == 0.0 && x.abs() < 9e18 { Self::Whole(x as i64) } else { Self::Real(x) }
@@ -37,7 +43,7 @@ impl Cell {
         match self {
             Self::Empty | Self::Whole(_) | Self::Real(_) | Self::Infinite(_) => true,
             Self::Text(text) => text.trim_end_matches('%').parse::<f64>().is_ok(),
-            Self::Bool(_) => false,
+            Self::Bool(_) | Self::List(_) => false,
         }
     }
 }
@@ -51,6 +57,7 @@ impl fmt::Display for Cell {
             Self::Real(value) => f.write_str(&rounded(*value)),
             Self::Infinite(value) => value.fmt(f),
             Self::Text(text) => text.fmt(f),
+            Self::List(list) => list.1.fmt(f),
         }
     }
 }

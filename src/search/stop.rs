@@ -57,6 +57,8 @@ pub(crate) enum Stop {
     DeadEnds,
     /// Every state has been tried but those that did not fit in the beam.
     BeamTooNarrow,
+    /// A search without a set of reached states keeps coming back to the same ones.
+    Cycle,
     LocalMinimum,
     /// `LocalMinimum`, as it is told of a score that is maximised.
     LocalMaximum,
@@ -72,6 +74,7 @@ impl Stop {
             Self::Impossible(_) | Self::Exhausted => Status::Unsolvable,
             Self::DeadEnds
             | Self::BeamTooNarrow
+            | Self::Cycle
             | Self::LocalMinimum
             | Self::LocalMaximum
             | Self::NoMoves => Status::Stuck,
@@ -87,6 +90,7 @@ impl fmt::Display for Stop {
             Self::Exhausted => "No path leads from the start to the goal.",
             Self::DeadEnds => "The heuristic marked every way forward as a dead end.",
             Self::BeamTooNarrow => "No state in the beam leads on; a greater width may help.",
+            Self::Cycle => "The tree search kept going round a cycle.",
             Self::LocalMinimum => "No neighbour is better: this is a local minimum.",
             Self::LocalMaximum => "No neighbour is better: this is a local maximum.",
             Self::NoMoves => "No move leads on from this state.",

@@ -3,6 +3,7 @@
 mod algorithms;
 mod answers;
 mod arrays;
+mod chance;
 mod checking;
 mod command_line;
 #[cfg(feature = "jit")]
@@ -14,6 +15,7 @@ mod compiled_rules;
 mod compiled_values;
 mod conformance;
 mod containers;
+mod conventions;
 mod derived;
 mod distances;
 mod docs;
@@ -21,6 +23,7 @@ mod errors;
 mod every_line;
 mod examples;
 mod experiments;
+mod game_trees;
 mod games;
 mod graph_files;
 mod graph_formats;

@@ -7,7 +7,8 @@
 //! - A [`Map`] is a background on which a [`Search`] can be drawn. `graph` makes one of a
 //!   [`Network`], using `layout` if the vertices have no positions, and `terrain` makes one of a
 //!   scene or a grid.
-//! - `game_tree` draws a tree of [`Branch`]es, with the moves that were pruned.
+//! - `game_tree` draws a tree of [`Branch`]es, with the moves that were pruned. `triangles` draws a
+//!   tree of numbers as textbooks do, and `search_tree` the nodes of a path search; `tree_layout` places both.
 
 mod boards;
 mod game_tree;
@@ -15,7 +16,10 @@ mod graph;
 mod layout;
 mod map;
 mod margins;
+mod search_tree;
 mod terrain;
+mod tree_layout;
+mod triangles;
 
 pub(crate) use boards::{Pieces, game_board, queens, strip};
 pub(crate) use game_tree::{Branch, Face, game_tree};
@@ -23,4 +27,6 @@ pub(crate) use graph::Network;
 pub(crate) use map::{Map, Search};
 pub(super) use margins::{Key, legend};
 pub(crate) use margins::{captioned, words};
+pub(crate) use search_tree::{Fate, SearchNode, search_tree};
 pub(crate) use terrain::Ground;
+pub(crate) use triangles::{Triangle, triangles};

@@ -21,7 +21,7 @@ functions!(
     /// let g = graph([["s", "g", 5], ["s", "a", 1], ["a", "g", 1]]);
     /// assert_eq(bfs(route(g, "s", "g")).path, ["s", "g"]);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, compile, trace)]
+    #[options(max_steps, max_nodes, max_seconds, tie_break, goal_test, tree_search, compile, trace)]
     #[method(PathMethod::BreadthFirst)]
     fn bfs(problem: AnyProblem, options: Options) -> Fallible<Run> {
         problem.search(&PathJob::new(None, &options)?)
@@ -33,7 +33,7 @@ functions!(
     /// let g = graph([[0, 1], [1, 2], [2, 3], [0, 3]]);
     /// assert_eq(dfs(route(g)).path, [0, 1, 2, 3]);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, compile, trace)]
+    #[options(max_steps, max_nodes, max_seconds, tie_break, tree_search, compile, trace)]
     #[method(PathMethod::DepthFirst)]
     fn dfs(problem: AnyProblem, options: Options) -> Fallible<Run> {
         problem.search(&PathJob::new(None, &options)?)
@@ -44,7 +44,7 @@ functions!(
     /// let g = graph([["s", "g", 5], ["s", "a", 1], ["a", "g", 1]]);
     /// assert_eq(ucs(route(g, "s", "g")).cost, 2);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, tie_break, compile, trace)]
+    #[options(max_steps, max_nodes, max_seconds, tie_break, tree_search, compile, trace)]
     #[method(PathMethod::UniformCost)]
     fn ucs(problem: AnyProblem, options: Options) -> Fallible<Run> {
         problem.search(&PathJob::new(None, &options)?)
@@ -54,7 +54,7 @@ functions!(
     /// ```
     /// assert_eq(iddfs(puzzle("x13425786")).steps, 4);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, compile, trace)]
+    #[options(max_steps, max_nodes, max_seconds, tie_break, compile, trace)]
     #[method(PathMethod::IterativeDeepening)]
     fn iddfs(problem: AnyProblem, options: Options) -> Fallible<Run> {
         problem.search(&PathJob::new(None, &options)?)
@@ -65,7 +65,7 @@ functions!(
     /// ```
     /// assert(greedy(puzzle("724506831"), manhattan).steps >= 20);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, tie_break, compile, trace)]
+    #[options(max_steps, max_nodes, max_seconds, tie_break, tree_search, compile, trace)]
     #[method(PathMethod::Greedy)]
     fn greedy(
         problem: AnyProblem,
@@ -81,7 +81,17 @@ functions!(
     /// let run = astar(puzzle("724506831"), manhattan);
     /// assert_eq([run.steps, run.expanded], [20, 99]);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, weight, tie_break, reopen, compile, trace)]
+    #[options(
+        max_steps,
+        max_nodes,
+        max_seconds,
+        weight,
+        tie_break,
+        reopen,
+        tree_search,
+        compile,
+        trace
+    )]
     #[method(PathMethod::AStar)]
     fn astar(problem: AnyProblem, heuristic: Option<Heuristic>, options: Options) -> Fallible<Run> {
         problem.search(&PathJob::new(heuristic, &options)?)

@@ -145,6 +145,8 @@ functions!(
     /// and the rest are functions of a state. `turn` gives 1 for the first player, or -1. `moves` gives
     /// an array. `play` also takes a move, and gives the next state. `outcome` gives `()` while the game
     /// goes on, and then a number, above 0 if the first player has won.
+    /// In a game of chance, `turn` gives 0 where chance moves, and `chances` then gives an array of
+    /// `[move, probability]`. With `scored: true`, outcomes are on an evaluation's scale, and do not outrank it.
     /// ```
     /// let nim = game(#{
     ///     start: [7, 1],

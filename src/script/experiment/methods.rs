@@ -5,7 +5,7 @@ use rhai::{Dynamic, FnPtr, Map};
 use super::configured::Configured;
 use crate::script::interface::{Argument, Call, Callback, Options, one_or_many, option};
 use crate::script::runtime::{Description, Fallible, Value, distinct, fail, function_label};
-use crate::script::solving::{Heuristic, Run, with_seed};
+use crate::script::solving::{Heuristic, PathMethod, Run, with_seed};
 
 #[derive(Clone)]
 pub(crate) struct Method {
@@ -77,7 +77,7 @@ pub(crate) fn methods(
         );
     }
     let takes = |method: &Method, key: &str| {
-        method.built_in.as_ref().is_some_and(|built_in| built_in.options.contains(&key))
+        method.built_in.as_ref().is_some_and(|built_in| accepts(built_in, key, &options[key], call))
     };
     match options.keys().find(|key| !methods.iter().any(|method| takes(method, key))) {
         Some(key) => fail(format!(
@@ -85,6 +85,20 @@ pub(crate) fn methods(
         )),
         None => Ok(methods),
     }
+}
+
+/// Whether an algorithm takes an option of the whole experiment. Of `tie_break`, some take only some values.
+fn accepts(built_in: &Description, key: &str, value: &Dynamic, call: &Call) -> bool {
+    let ties = || {
+        let own_call = Call::new(built_in.name, call.context, call.session);
+        Options::checked(Map::from([(key.into(), value.clone())]), built_in, &own_call)
+            .ok()?
+            .get(&option::tie_break)
+            .ok()?
+    };
+    let method = built_in.method.and_then(|method| method.downcast_ref::<PathMethod>());
+    built_in.options.contains(&key)
+        && method.zip(ties()).is_none_or(|(method, ties)| method.follows(ties))
 }
 
 /// One function or an array of them. Those that share a name are told apart by their place, or a
@@ -120,7 +134,7 @@ impl Method {
         let takes_heuristic;
         if let Some(built_in) = &built_in {
             takes_heuristic = built_in.parameters.iter().any(|p| p.name == "heuristic");
-            for (key, value) in shared.iter().filter(|o| built_in.options.contains(&o.0.as_str())) {
+            for (key, value) in shared.iter().filter(|o| accepts(built_in, o.0, o.1, call)) {
                 options.entry(key.clone()).or_insert_with(|| value.clone());
             }
             let own_call = Call::new(built_in.name, call.context, call.session);

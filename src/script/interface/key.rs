@@ -22,6 +22,15 @@ impl Key {
         Ok(Self::from_packed(packer.finish()))
     }
 
+    /// The array of some values.
+    pub(crate) fn array<'k>(items: impl ExactSizeIterator<Item = &'k Self>) -> Self {
+        let mut packer = Packer::default();
+        packer.array(items.len(), |packer| {
+            items.for_each(|item| repack(&mut Unpacker::new(item.packed()), packer))
+        });
+        Self::from_packed(packer.finish())
+    }
+
     #[inline]
     pub(crate) fn from_packed(packed: &[u8]) -> Self {
         Self(packed.into())
@@ -117,6 +126,30 @@ fn pack(
         return fail(format!("{role} cannot hold {}\n{advice}", call.describe(value)));
     }
     Ok(())
+}
+
+/// Copies one value.
+fn repack(source: &mut Unpacker, packer: &mut Packer) {
+    match source.item() {
+        Item::Unit => packer.unit(),
+        Item::Bool(truth) => packer.truth(truth),
+        Item::Int(n) => packer.whole(n),
+        Item::Float(x) => packer.real(x),
+        Item::Char(c) => packer.character(c),
+        Item::Text(text) => packer.text(text),
+        Item::Numbers(numbers) => packer
+            .array(numbers.iter().count(), |packer| numbers.iter().for_each(|n| packer.whole(n))),
+        Item::Array(len) => {
+            packer.array(len, |packer| (0..len).for_each(|_| repack(source, packer)))
+        }
+        Item::Map(len) => packer.map(len, |packer| {
+            for _ in 0..len {
+                packer.key(source.key());
+                repack(source, packer);
+            }
+        }),
+        Item::Record(kind, words) => packer.record(kind, &words.iter().collect::<Vec<_>>()),
+    }
 }
 
 fn unpack(source: &mut Unpacker, types: &Types) -> Dynamic {

@@ -14,7 +14,7 @@ use super::given::Given;
 use crate::formats::graphs::Format;
 use crate::report::plot::Kind;
 use crate::script::runtime::{Fallible, real_of};
-use crate::search::path::TieBreak;
+use crate::search::path::{GoalTest, TieBreak};
 
 /// What the help says of an option.
 pub(crate) struct Declaration {
@@ -52,6 +52,13 @@ pub(crate) enum Cooling {
     #[default]
     Linear,
     Geometric,
+}
+
+/// The option `tie_break`.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Ties {
+    ByNode(TieBreak),
+    Alphabetical,
 }
 
 /// The option `schedule`.
@@ -119,11 +126,21 @@ options! {
     "f = g + weight * h; above 1 the search is faster and may miss the cheapest path"
     weight: f64, "1" => |it| Ok(it.amount()?.unwrap_or(1.0));
 
-    "which of the states with equal f goes first: `\"deepest\"` (larger g, then newest), `\"lifo\"` or `\"fifo\"`"
-    tie_break: TieBreak, "\"deepest\"" => |it| {
-        let orders = [("deepest", TieBreak::Deepest), ("lifo", TieBreak::Lifo), ("fifo", TieBreak::Fifo)];
-        Ok(it.choice(&orders)?.unwrap_or_default())
+    "which of the states with equal f goes first: `\"deepest\"` (larger g, then newest), `\"lifo\"`, `\"fifo\"` or `\"alphabetical\"` (names by letter, numbers by size). `bfs`, `dfs` and `iddfs` take only the last, and then try successors in that order"
+    tie_break: Option<Ties>, "\"deepest\"" => |it| it.choice(&[
+        ("deepest", Ties::ByNode(TieBreak::Deepest)),
+        ("lifo", Ties::ByNode(TieBreak::Lifo)),
+        ("fifo", Ties::ByNode(TieBreak::Fifo)),
+        ("alphabetical", Ties::Alphabetical),
+    ]);
+
+    "when `bfs` tests a state for the goal: as it is to be `\"expanded\"`, or as soon as it is `\"generated\"`"
+    goal_test: GoalTest, "\"expanded\"" => |it| {
+        Ok(it.choice(&[("expanded", GoalTest::Expanded), ("generated", GoalTest::Generated)])?.unwrap_or_default())
     };
+
+    "keep no set of reached states, and step back to the parent too"
+    tree_search: bool, "false" => |it| Ok(it.typed()?.unwrap_or(false));
 
     "expand a state again when a cheaper path reaches it"
     reopen: bool, "true" => |it| Ok(it.typed()?.unwrap_or(true));
@@ -191,6 +208,9 @@ options! {
     "try first the moves that have done best so far"
     ordering: bool, "false" => |it| Ok(it.typed()?.unwrap_or(false));
 
+        "prune when a value equals the bound; with `false`, only when it is beyond it"
+    prune_equal: bool, "true" => |it| Ok(it.typed()?.unwrap_or(true));
+
     "how many random games to play"
     playouts: Option<u64>, "1000; no limit with `max_seconds`" => |it| it.count(1);
 
@@ -227,7 +247,10 @@ options! {
     "whether the y axis is logarithmic"
     log_y: bool, "false" => |it| Ok(it.typed()?.unwrap_or(false));
 
-    "the words above a plot"
+    "draw a path search as its search tree, numbered in the order of expansion"
+    tree: bool, "false" => |it| Ok(it.typed()?.unwrap_or(false));
+
+    "the words above a plot or a drawing"
     title: Option<Text>, "none" => |it| it.typed();
 
     "how many boards stand side by side"

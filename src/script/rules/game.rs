@@ -4,13 +4,14 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, EvalAltResult};
 
+use super::chances;
 use super::definition::Answer;
 use super::executor::{Executor, key_of};
 use super::function::Function;
 use crate::jit::{Output, Packer};
 use crate::script::interface::Key;
 use crate::script::runtime::{Fallible, fail, real_of};
-use crate::search::game::{Game, Player};
+use crate::search::game::{Chances, Game, Player};
 use crate::search::{Searched, Stop};
 
 /// The rules are of the type `F`: as they were defined, as they run, or as machine code.
@@ -19,6 +20,9 @@ pub(super) struct Rules<F> {
     pub(super) moves: F,
     pub(super) play: F,
     pub(super) outcome: F,
+    pub(super) chances: Option<F>,
+    /// The field `scored`.
+    pub(super) is_scored: bool,
 }
 
 impl<F> Rules<F> {
@@ -29,6 +33,11 @@ impl<F> Rules<F> {
             moves: convert(&self.moves)?,
             play: convert(&self.play)?,
             outcome: convert(&self.outcome)?,
+            chances: match &self.chances {
+                Some(rule) => Some(convert(rule)?),
+                None => None,
+            },
+            is_scored: self.is_scored,
         })
     }
 }
@@ -39,14 +48,16 @@ pub(super) struct Facts {
     pub(super) turn: Player,
     /// The array of the legal moves; `None` once the game is over.
     pub(super) moves: Option<Key>,
+    /// Empty unless chance is to move.
+    pub(super) chances: Chances<Key>,
 }
 
 /// The game for the length of one search.
 pub(super) struct RunningGame<'a> {
     pub(super) executor: Rc<Executor<'a>>,
     pub(super) rules: Rules<Rc<Function<'a>>>,
-    /// 1 and -1, as an evaluation function is given them.
-    turns: [Key; 2],
+    /// -1, 0 and 1, as an evaluation function is given them.
+    turns: [Key; 3],
 }
 
 impl<'a> RunningGame<'a> {
@@ -57,7 +68,7 @@ impl<'a> RunningGame<'a> {
     ) -> Self {
         let rules =
             rules.map(|rule| Some(function(&executor, rule))).expect("every rule is converted");
-        let turns = [1, -1].map(|sign| {
+        let turns = [-1, 0, 1].map(|sign| {
             let mut packer = Packer::default();
             packer.whole(sign);
             Key::from_packed(packer.finish())
@@ -78,10 +89,15 @@ impl<'a> RunningGame<'a> {
         };
         let interpreted = |answer: Answer| read_moves(&answer).and_then(|_| answer.key("a move"));
         let turn = self.turn(state)?;
+        if turn == Player::Chance && outcome.is_none() {
+            let chances = self.chances(state)?;
+            let moves = Some(Key::array(chances.iter().map(|chance| &chance.0)));
+            return Ok(Facts { outcome, turn, moves, chances });
+        }
         let moves = outcome
             .is_none()
             .then(|| self.executor.ask(&self.rules.moves, &[state], compiled, interpreted));
-        Ok(Facts { outcome, turn, moves: moves.transpose()? })
+        Ok(Facts { outcome, turn, moves: moves.transpose()?, chances: Vec::new() })
     }
 
     /// A search asks for a state's outcome before it evaluates the state. Only a rule with side effects can tell if it
@@ -112,7 +128,7 @@ impl<'a> RunningGame<'a> {
         } else {
             self.facts(state)?
         };
-        let turn = &self.turns[usize::from(facts.turn == Player::Min)];
+        let turn = &self.turns[(facts.turn.sign() + 1) as usize];
         let compiled = |output: Output, _: &mut Packer| {
             output.number().filter(|x| x.is_finite() && facts.outcome.is_none())
         };
@@ -137,10 +153,11 @@ fn read_moves(answer: &Answer) -> Fallible<Vec<Key>> {
 }
 
 #[inline]
-pub(super) fn player_of(number: Option<f64>) -> Option<Player> {
+pub(super) fn player_of(number: Option<f64>, has_chance: bool) -> Option<Player> {
     match number {
         Some(1.0) => Some(Player::Max),
         Some(-1.0) => Some(Player::Min),
+        Some(0.0) if has_chance => Some(Player::Chance),
         _ => None,
     }
 }
@@ -158,14 +175,25 @@ impl Game for RunningGame<'_> {
     const WINS_ARE_EQUAL: bool = false;
 
     fn turn(&self, state: &Key) -> Searched<Player> {
+        let has_chance = self.has_chance();
         let interpreted = |answer: Answer| {
-            player_of(real_of(&answer.value))
-                .map_or_else(|| answer.reject("1 for the first player or -1 for the second"), Ok)
+            let number = real_of(&answer.value);
+            match player_of(number, has_chance) {
+                Some(player) => Ok(player),
+                None if has_chance => {
+                    answer.reject("1 for the first player, -1 for the second or 0 for chance")
+                }
+                None if number == Some(0.0) => fail(
+                    "`turn` must return 1 for the first player or -1 for the second, not 0\n\
+                     for chance to move there, add `chances: |state| [[move, probability], ...]`",
+                ),
+                None => answer.reject("1 for the first player or -1 for the second"),
+            }
         };
         self.executor.ask(
             &self.rules.turn,
             &[state],
-            |output, _| player_of(output.number()),
+            |output, _| player_of(output.number(), has_chance),
             interpreted,
         )
     }
@@ -193,6 +221,23 @@ impl Game for RunningGame<'_> {
             .executor
             .ask(&self.rules.moves, &[state], compiled, |answer| read_moves(&answer))?
             .into_iter())
+    }
+
+    #[inline]
+    fn has_chance(&self) -> bool {
+        self.rules.chances.is_some()
+    }
+
+    fn chances(&self, state: &Key) -> Searched<Chances<Key>> {
+        let rule =
+            self.rules.chances.as_ref().expect("chance moves only in a game that has the rule");
+        self.executor.ask(rule, &[state], chances::compiled, chances::interpreted)
+    }
+
+    /// An average has no place for a win that outranks every number.
+    #[inline]
+    fn is_scored(&self) -> bool {
+        self.rules.is_scored || self.has_chance()
     }
 
     fn play(&self, state: &Key, chosen: &Key) -> Searched<Key> {

@@ -78,7 +78,11 @@ impl<'g, 'a> IntegerGame<'g, 'a> {
                 0
             }
         };
-        (!lookahead.table && !lookahead.ordering && len(start) > MAX_LIST && len(moves) > MAX_LIST)
+        (!game.has_chance()
+            && !lookahead.table
+            && !lookahead.ordering
+            && len(start) > MAX_LIST
+            && len(moves) > MAX_LIST)
             .then(|| Self { game, memories: RefCell::default() })
     }
 
@@ -119,7 +123,8 @@ impl<'g, 'a> IntegerGame<'g, 'a> {
     fn try_evaluation(&self, function: &Function, state: &Value) -> Option<f64> {
         let (RunningGame { executor, rules, .. }, state) = (self.game, state.lent()?);
         self.game.has_settled_outcomes().then_some(())?;
-        let turn = self.try_rule(&rules.turn, [state], |output| player_of(output.number()))?;
+        let turn =
+            self.try_rule(&rules.turn, [state], |output| player_of(output.number(), false))?;
         let [for_moves, own] = &mut *self.memories.borrow_mut();
         executor.try_lent(&rules.moves, [state], for_moves, |moves| {
             let args = [
@@ -142,7 +147,9 @@ impl Game for IntegerGame<'_, '_> {
     #[inline]
     fn turn(&self, state: &Value) -> Searched<Player> {
         let turn = state.lent().and_then(|state| {
-            self.try_rule(&self.game.rules.turn, [state], |output| player_of(output.number()))
+            self.try_rule(&self.game.rules.turn, [state], |output| {
+                player_of(output.number(), false)
+            })
         });
         turn.map_or_else(|| self.game.turn(&state.key()), Ok)
     }
@@ -155,6 +162,11 @@ impl Game for IntegerGame<'_, '_> {
             })
         });
         outcome.map_or_else(|| self.game.outcome(&state.key()), Ok)
+    }
+
+    #[inline]
+    fn is_scored(&self) -> bool {
+        self.game.is_scored()
     }
 
     fn moves(&self, state: &Value) -> Searched<impl Iterator<Item = Value>> {

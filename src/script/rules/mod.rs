@@ -17,6 +17,7 @@
 mod abstraction;
 mod batches;
 mod captures;
+mod chances;
 mod definition;
 mod delta;
 mod encoding;

@@ -21,7 +21,7 @@ use crate::script::solving::{
     Analysis, AnyPosition, GameJob, GameMethod, GameSpec, Match, Playable, Played, Position,
     Readable, interpret_evaluation, needs_script, rules_generator,
 };
-use crate::search::game::{Evaluation, Game, MAX_PLIES, Player};
+use crate::search::game::{Chances, Evaluation, Game, MAX_PLIES, Player, by_lot};
 use crate::search::{Monitor, Progress, Searched, Supervisor};
 
 const FIELDS: &[Field] = &[
@@ -30,6 +30,8 @@ const FIELDS: &[Field] = &[
     ("moves", &["state"]),
     ("play", &["state", "move"]),
     ("outcome", &["state"]),
+    ("chances", &["state"]),
+    ("scored", &[]),
 ];
 
 /// A state with what the rules say of it, so that its properties can be read without a call.
@@ -41,6 +43,7 @@ pub(crate) struct ScriptPosition {
     turn: Player,
     outcome: Option<f64>,
     moves: Array,
+    chances: Chances<Key>,
 }
 
 impl ScriptPosition {
@@ -53,6 +56,10 @@ impl ScriptPosition {
             moves: definition.required_rule("moves")?,
             play: definition.required_rule("play")?,
             outcome: definition.required_rule("outcome")?,
+            chances: definition.rule("chances")?,
+            is_scored: definition.get("scored").map_or(Ok(false), |given| {
+                given.as_bool().or_else(|_| call.reject("`scored` must be true or false", given))
+            })?,
         });
         Ok(call.to_the_end(|_| Referee::new(&rules, call).position(&start))?.0)
     }
@@ -71,6 +78,14 @@ impl AnyPosition for ScriptPosition {
         self.moves.clone()
     }
 
+    fn has_chance(&self) -> bool {
+        self.rules.chances.is_some()
+    }
+
+    fn probabilities(&self) -> Vec<f64> {
+        self.chances.iter().map(|chance| chance.1).collect()
+    }
+
     fn after(&self, chosen: &Dynamic, call: &Call) -> Fallible<Position> {
         let key = Key::of(chosen, "a move", call)?;
         let mut legal = self.moves.iter().filter_map(|legal| Key::of(legal, "a move", call).ok());
@@ -86,14 +101,29 @@ impl AnyPosition for ScriptPosition {
 
     fn search(&self, job: &GameJob) -> Fallible<Analysis> {
         let referee = Referee::new(&self.rules, job.call);
-        referee.search_integers(self, job).unwrap_or_else(|| job.search(&referee, &self.state))
+        let analysis = referee
+            .search_integers(self, job)
+            .unwrap_or_else(|| job.search(&referee, &self.state))?;
+        let [outcome, estimate] = referee.largest.each_ref().map(Cell::get);
+        if self.has_chance() && !self.rules.is_scored && 0.0 < outcome && outcome < estimate {
+            job.call.note(
+                "the evaluation gave a larger number than any outcome, so the search may prefer a guess to a win: \
+                 scale it down, or give the game `scored: true` if that is meant");
+        }
+        Ok(Analysis { awaits_chance: !self.chances.is_empty(), ..analysis })
     }
 
     fn match_between(&self, players: [&GameJob; 2]) -> Option<Match> {
+        if self.has_chance() && !players.iter().all(|job| job.spec.method.handles_chance()) {
+            return None;
+        }
         let [first, second] = players
             .map(|job| PortablePlayer::new(&Referee::new(&self.rules, job.call), &self.state, job));
         let (players, state, turn) = ([first?, second?], self.state.clone(), self.turn);
-        Some(Box::new(move |seed, supervisor| play_out(&players, state, turn, seed, supervisor)))
+        let chances = self.chances.clone();
+        Some(Box::new(move |seed, supervisor| {
+            play_out(&players, (state, turn, chances), seed, supervisor)
+        }))
     }
 
     fn state(&self) -> Dynamic {
@@ -124,7 +154,12 @@ impl AnyPosition for ScriptPosition {
     }
 
     fn mover(&self) -> String {
-        if self.turn == Player::Max { "the first player" } else { "the second player" }.to_owned()
+        match self.turn {
+            Player::Max => "the first player",
+            Player::Min => "the second player",
+            Player::Chance => "chance",
+        }
+        .to_owned()
     }
 
     fn read_move(&self, answer: &str, types: &Types) -> Result<Dynamic, String> {
@@ -142,6 +177,8 @@ struct Referee<'a> {
     game: RunningGame<'a>,
     /// `None` on a worker's thread.
     defined: Option<Rc<Rules<Rule>>>,
+    /// The largest size of an outcome so far, and of an evaluation.
+    largest: [Cell<f64>; 2],
 }
 
 impl<'a> Referee<'a> {
@@ -149,6 +186,7 @@ impl<'a> Referee<'a> {
         Self {
             game: RunningGame::new(Executor::new(call), rules, Executor::rule),
             defined: Some(Rc::clone(rules)),
+            largest: Default::default(),
         }
     }
 
@@ -193,17 +231,21 @@ impl<'a> Referee<'a> {
             turn: facts.turn,
             outcome: facts.outcome,
             moves,
+            chances: facts.chances.clone(),
         }
     }
 
     fn evaluator(&self, function: Rc<Function<'a>>) -> Box<Evaluation<'_, Key>> {
         Box::new(move |state| {
-            self.game.evaluate(&function, state, &|facts| {
-                let interpreted =
-                    &function.script.as_ref().expect("a worker interprets nothing").interpreted;
-                let position = Dynamic::from(Position(Rc::new(self.position_from(state, facts))));
-                interpret_evaluation(&interpreted.callback, &position, interpreted.call)
-            })
+            self.game
+                .evaluate(&function, state, &|facts| {
+                    let interpreted =
+                        &function.script.as_ref().expect("a worker interprets nothing").interpreted;
+                    let position =
+                        Dynamic::from(Position(Rc::new(self.position_from(state, facts))));
+                    interpret_evaluation(&interpreted.callback, &position, interpreted.call)
+                })
+                .inspect(|value| self.largest[1].set(self.largest[1].get().max(value.abs())))
         })
     }
 }
@@ -221,7 +263,22 @@ impl Game for Referee<'_> {
 
     #[inline]
     fn outcome(&self, state: &Key) -> Searched<Option<f64>> {
-        self.game.outcome(state)
+        let outcome = self.game.outcome(state)?;
+        Ok(outcome.inspect(|value| self.largest[0].set(self.largest[0].get().max(value.abs()))))
+    }
+
+    #[inline]
+    fn has_chance(&self) -> bool {
+        self.game.has_chance()
+    }
+
+    fn chances(&self, state: &Key) -> Searched<Chances<Key>> {
+        self.game.chances(state)
+    }
+
+    #[inline]
+    fn is_scored(&self) -> bool {
+        self.game.is_scored()
     }
 
     #[inline]
@@ -274,7 +331,12 @@ impl PortablePlayer {
                     state = start.clone();
                 }
                 evaluate.as_ref().map(|evaluate| evaluate(&state)).transpose()?;
-                let moves: Vec<Key> = referee.moves(&state)?.collect();
+                let moves: Vec<Key> = match referee.turn(&state)? {
+                    Player::Chance => {
+                        referee.chances(&state)?.into_iter().map(|chance| chance.0).collect()
+                    }
+                    _ => referee.moves(&state)?.collect(),
+                };
                 state = referee.play(&state, &moves[step * step / 3 % moves.len()])?;
             }
             Ok(())
@@ -294,40 +356,40 @@ impl PortablePlayer {
 /// Plays a whole game, with the very calls to the rules that a tournament makes on the script's thread.
 fn play_out(
     players: &[PortablePlayer; 2],
-    mut state: Key,
-    first: Player,
+    (mut state, mut turn, mut chances): (Key, Player, Chances<Key>),
     seed: u64,
     supervisor: &dyn Supervisor,
 ) -> Searched<Played> {
     let (rng, clock) =
         (RefCell::new(rules_generator(seed)), MoveClock { supervisor, turn: Cell::new(None) });
-    let (mut turn, mut moves) = (first, Vec::new());
+    let (second, mut moves) =
+        (if turn == Player::Min { Player::Max } else { Player::Min }, Vec::new());
     while moves.len() < MAX_PLIES as usize {
-        let player = &players[usize::from(turn != first)];
+        let player = &players[usize::from(turn == second)];
         let game = RunningGame::new(Executor::on_worker(&clock, &rng), &player.rules, |_, code| {
             Rc::new(Function::on_worker(code))
         });
-        let referee = Referee { game, defined: None };
+        let referee = Referee { game, defined: None, largest: Default::default() };
         let evaluate = player
             .evaluation
             .as_ref()
             .map(|code| referee.evaluator(Rc::new(Function::on_worker(code))));
         clock.turn.set(player.spec.limits.seconds.map(|seconds| (Instant::now(), seconds)));
-        let decision = player.spec.search(
-            &referee,
-            &state,
-            evaluate.as_deref(),
-            &rng,
-            &mut Monitor::new(player.spec.limits, supervisor),
-        )?;
-        let chosen = decision.line.into_iter().next().ok_or_else(needs_script)?;
+        let chosen = if turn == Player::Chance {
+            by_lot(chances, &mut rng.borrow_mut())
+        } else {
+            let monitor = &mut Monitor::new(player.spec.limits, supervisor);
+            let decision =
+                player.spec.search(&referee, &state, evaluate.as_deref(), &rng, monitor)?;
+            decision.line.into_iter().next().ok_or_else(needs_script)?
+        };
         state = referee.play(&state, &chosen)?;
         moves.push(chosen);
         let facts = referee.game.facts(&state)?;
         if let Some(outcome) = facts.outcome {
             return Ok((outcome, moves));
         }
-        turn = facts.turn;
+        (turn, chances) = (facts.turn, facts.chances);
     }
     Err(needs_script())
 }

@@ -23,6 +23,7 @@ pub(crate) fn cell_value(cell: &Cell) -> Dynamic {
         Cell::Whole(value) => (*value).into(),
         Cell::Real(value) | Cell::Infinite(value) => (*value).into(),
         Cell::Text(text) => text.as_str().into(),
+        Cell::List(list) => list.0.iter().map(cell_value).collect(),
     }
 }
 
@@ -34,6 +35,7 @@ pub(crate) fn cell_json(cell: &Cell) -> Json {
         Cell::Real(value) => json!(value),
         Cell::Infinite(value) => json!(value.to_string()),
         Cell::Text(text) => json!(text),
+        Cell::List(list) => list.0.iter().map(cell_json).collect(),
     }
 }
 

@@ -1,12 +1,13 @@
 //! One search of a game, from its settings to its result.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use rand::{RngExt, SeedableRng};
 use rhai::{Dynamic, FnPtr};
 
 use super::evaluation::{Readable, evaluation};
-use super::results::{Analysis, watched};
+use super::results::{Analysis, Pruned, watched};
 use super::spec::limits;
 use crate::script::interface::{Call, Callback, Options, Origin, option};
 use crate::script::runtime::{Fallible, fail};
@@ -18,6 +19,7 @@ use crate::search::{Limit, Limits, Monitor, Rng, Searched, Stop};
 #[derive(Clone, Copy)]
 pub(crate) enum GameAlgorithm {
     Minimax,
+    Expectimax,
     AlphaBeta,
     Mcts,
     Solve,
@@ -25,7 +27,9 @@ pub(crate) enum GameAlgorithm {
 
 #[derive(Clone, Copy)]
 pub(crate) enum GameMethod {
-    Minimax,
+    /// Each with its depth, if it has one.
+    Minimax(Option<u32>),
+    Expectimax(Option<u32>),
     AlphaBeta(Lookahead),
     /// Without a seed, it draws one when it begins.
     Mcts {
@@ -34,6 +38,12 @@ pub(crate) enum GameMethod {
         seed: Option<u64>,
     },
     Solve,
+}
+
+impl GameMethod {
+    pub(crate) fn handles_chance(self) -> bool {
+        matches!(self, Self::Expectimax(_) | Self::Mcts { .. })
+    }
 }
 
 /// The search of a game as plain data, which any thread can use.
@@ -61,7 +71,10 @@ impl GameSpec {
         monitor: &mut Monitor,
     ) -> Searched<Decision<G::Move>> {
         match self.method {
-            GameMethod::Minimax => game::minimax(game, position, monitor),
+            GameMethod::Minimax(None) => game::minimax(game, position, monitor),
+            GameMethod::Minimax(depth) | GameMethod::Expectimax(depth) => {
+                game::expectimax(game, position, evaluation, depth, monitor)
+            }
             GameMethod::AlphaBeta(lookahead) => {
                 game::alpha_beta(game, position, evaluation, lookahead, monitor)
             }
@@ -95,13 +108,16 @@ impl<'a> GameJob<'a> {
     /// The algorithm is the one that the script function names in its `#[method(...)]`.
     pub(crate) fn new(evaluation: Option<FnPtr>, options: &Options<'a>) -> Fallible<Self> {
         let (call, limits) = (options.call, limits(options)?);
+        let depth = options
+            .get_at_least(&option::depth, 1)?
+            .map(|depth| depth.try_into().unwrap_or(u32::MAX));
         let method = match options.method().expect("a search names its method") {
-            GameAlgorithm::Minimax => GameMethod::Minimax,
+            GameAlgorithm::Minimax => GameMethod::Minimax(depth),
+            GameAlgorithm::Expectimax => GameMethod::Expectimax(depth),
             GameAlgorithm::Solve => GameMethod::Solve,
             GameAlgorithm::AlphaBeta => GameMethod::AlphaBeta(Lookahead {
-                depth: options
-                    .get_at_least(&option::depth, 1)?
-                    .map(|depth| depth.try_into().unwrap_or(u32::MAX)),
+                depth,
+                strict: !options.get(&option::prune_equal)?,
                 deepening: limits.seconds.is_some() || limits.nodes.is_some(),
                 table: options.get(&option::table)?,
                 ordering: options.get(&option::ordering)?,
@@ -124,6 +140,14 @@ impl<'a> GameJob<'a> {
         {
             call.note("without `depth` or `max_seconds`, alpha_beta plays every game to its end and never calls the evaluation");
         }
+        if evaluation.is_some()
+            && matches!(method, GameMethod::Minimax(None) | GameMethod::Expectimax(None))
+        {
+            call.note(&format!(
+                "without `depth`, {} plays every game to its end and never calls the evaluation",
+                call.name
+            ));
+        }
         Ok(Self {
             evaluation,
             trace: options.get(&option::trace)?,
@@ -136,6 +160,16 @@ impl<'a> GameJob<'a> {
         game: &G,
         position: &G::Position,
     ) -> Fallible<Analysis> {
+        let name = self.call.name;
+        if game.has_chance() && !self.spec.method.handles_chance() {
+            return fail(format!(
+                "{name} cannot search a game of chance\nuse `expectimax` or `mcts`"
+            ));
+        }
+        if !game.has_chance() && matches!(self.spec.method, GameMethod::Expectimax(_)) {
+            self.call
+                .note("chance makes no move in this game, so expectimax gives what minimax does");
+        }
         self.analyse(game, |monitor| {
             let evaluate = self
                 .evaluation
@@ -159,7 +193,7 @@ impl<'a> GameJob<'a> {
             search(monitor)
         })?;
         let Decision { value, exact, line, depth } = ended.or_else(|stop| match stop {
-            Stop::Limit(Limit::Steps(_)) => endless(),
+            Stop::Limit(Limit::Steps(_)) => endless(game.has_chance()),
             Stop::Limit(Limit::Memory) => {
                 fail(format!("{} neared the memory limit", self.call.name))
             }
@@ -167,10 +201,23 @@ impl<'a> GameJob<'a> {
         })?;
         let compiled = !self.call.callbacks.were_interpreted(self.call.session);
         let origin = Origin::of(self.call, None);
-        let visited = |Visit { position, by, depth, value, truth, is_searched }| {
+        let values = |line: &Vec<G::Move>| -> Dynamic {
+            line.iter().map(|chosen| game.move_value(chosen)).collect()
+        };
+        let pruned = match (self.spec.method, &recorder) {
+            (GameMethod::AlphaBeta(_), None) => Pruned::NotRecorded,
+            (GameMethod::AlphaBeta(_), Some(recorder)) => {
+                recorder.borrow().pruned.as_ref().map_or(Pruned::TooMany, |lines| {
+                    Pruned::Lines(lines.iter().map(values).collect())
+                })
+            }
+            (GameMethod::Minimax(_) | GameMethod::Expectimax(_), _) => Pruned::Lines(Rc::new([])),
+            (GameMethod::Mcts { .. } | GameMethod::Solve, _) => Pruned::Undefined,
+        };
+        let visited = |Visit { position, by, depth, value, truth, window, is_searched }| {
             let (position, by) =
                 (game.position_value(&position)?, by.map(|by| game.move_value(&by)));
-            Ok(Visit { position, by, depth, value, truth, is_searched })
+            Ok(Visit { position, by, depth, value, truth, window, is_searched })
         };
         let tree = recorder.map(|recorder| {
             let visits = std::mem::take(&mut recorder.borrow_mut().finished);
@@ -179,6 +226,8 @@ impl<'a> GameJob<'a> {
         Ok(Analysis {
             origin,
             tree: tree.transpose()?,
+            pruned,
+            awaits_chance: false,
             algorithm: self.call.name.to_owned(),
             value,
             exact,
@@ -193,9 +242,10 @@ impl<'a> GameJob<'a> {
     }
 }
 
-pub(crate) fn endless<T>() -> Fallible<T> {
+pub(crate) fn endless<T>(has_chance: bool) -> Fallible<T> {
+    let search = if has_chance { "expectimax" } else { "alpha_beta" };
     fail(format!(
         "the game went on for {MAX_PLIES} moves without an end\n\
-         make `outcome` end every game, or search with alpha_beta and a `depth`"
+         make `outcome` end every game, or search with {search} and a `depth`"
     ))
 }

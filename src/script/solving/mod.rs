@@ -10,6 +10,7 @@
 
 mod audit;
 mod built_in_game;
+mod conventions;
 mod domain;
 mod estimator;
 mod evaluation;
@@ -44,6 +45,7 @@ pub(super) use results::{
     Analysis, Check, Dominance, Measures, Order, Reported, Run, Step, Story, Trace, Trail, Verdict,
     Visited, label,
 };
+pub(super) use results::{expansion_numbers, explanation};
 pub(super) use seeds::{rules_generator, seed_of, with_seed};
 pub(super) use subject::{
     AnyJob, AnyLandscape, AnyProblem, Identity, LocalSubject, PathSubject, Searchable, Subject,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::conventions;
 use super::domain::{BYTES_PER_STEP, Domain, exact, with_path};
 use super::estimator::{estimator, reused};
 use super::heuristic::{BuiltIn, Heuristic};
@@ -68,10 +69,13 @@ fn search<D: Domain>(
     let threads = |default: usize| {
         call.map_or(1, |call| spec.threads.unwrap_or(default).min(call.session.threads()))
     };
+    if let Some(found) = conventions::search(spec, domain, h, call, monitor) {
+        return found;
+    }
     match spec.method {
-        PathMethod::BreadthFirst => path::breadth_first(domain, monitor),
-        PathMethod::DepthFirst => path::depth_first(domain, monitor),
-        PathMethod::IterativeDeepening => path::iterative_deepening(domain, monitor),
+        PathMethod::BreadthFirst => path::breadth_first(domain, spec.goal_test, None, monitor),
+        PathMethod::DepthFirst => path::depth_first(domain, None, monitor),
+        PathMethod::IterativeDeepening => path::iterative_deepening(domain, None, monitor),
         PathMethod::Bidirectional => bidirectional(domain, call, monitor),
         PathMethod::Greedy => path::greedy(domain, h, tie_break, monitor),
         PathMethod::UniformCost | PathMethod::AStar => {
@@ -102,7 +106,7 @@ fn search<D: Domain>(
 }
 
 /// Ends a search with an error. A worker leaves the wording to the script's thread.
-fn refuse<T>(call: Option<&Call>, message: impl FnOnce(&Call) -> String) -> Searched<T> {
+pub(super) fn refuse<T>(call: Option<&Call>, message: impl FnOnce(&Call) -> String) -> Searched<T> {
     fail(message(call.ok_or_else(needs_script)?)).map_err(abort)
 }
 
@@ -187,7 +191,11 @@ impl PathJob<'_> {
             let (log, states) = recorder.borrow_mut().finish(found.as_ref().ok().map(Path::last));
             let states = states.iter().map(|state| domain.state_value(state)).collect();
             let weight = spec.method.is_informed().then_some(spec.weight);
-            Trace::new(states, Story::Path { log, order: spec.method.order(), weight }, call)
+            Trace::new(
+                states,
+                Story::Path { log, order: spec.method.order(), ties: spec.ties, weight },
+                call,
+            )
         });
         let measures = measures(spec.method, &heuristic.label(), &found, &monitor);
         let mut outcome = Outcome::new(call, measures, start).with_trace(trace, None, call);

@@ -11,8 +11,8 @@ use super::game::GameJob;
 use super::results::Analysis;
 use crate::script::interface::{Call, Key};
 use crate::script::runtime::{Fallible, Types, fail};
-use crate::search::game::Player;
-use crate::search::{Searched, Supervisor};
+use crate::search::game::{Player, by_lot};
+use crate::search::{Rng, Searched, Supervisor};
 
 #[derive(Clone)]
 pub(crate) struct Position(pub(crate) Rc<dyn AnyPosition>);
@@ -32,6 +32,16 @@ pub(crate) trait AnyPosition: Any {
 
     /// The legal moves; none once the game is over.
     fn moves(&self) -> Array;
+
+    /// Whether chance makes some of the game's moves.
+    fn has_chance(&self) -> bool {
+        false
+    }
+
+    /// The probability of each of the `moves`, if chance is to move.
+    fn probabilities(&self) -> Vec<f64> {
+        Vec::new()
+    }
 
     /// The position after a move, or an error that says why it is not legal. The game is not over.
     fn after(&self, chosen: &Dynamic, call: &Call) -> Fallible<Position>;
@@ -61,6 +71,11 @@ pub(crate) trait AnyPosition: Any {
 
     /// Whether marks are drawn as discs, and not as x and o.
     fn has_discs(&self) -> bool {
+        false
+    }
+
+    /// Whether it is a `game_tree`, whose state is its nested arrays.
+    fn is_tree(&self) -> bool {
         false
     }
 
@@ -99,6 +114,16 @@ impl Position {
     pub(crate) fn winner(&self) -> Option<Player> {
         let decisive = self.outcome().filter(|&value| value != 0.0);
         decisive.map(|value| if value > 0.0 { Player::Max } else { Player::Min })
+    }
+
+    /// The player to move; the first player if chance is to move.
+    pub(crate) fn first_mover(&self) -> Player {
+        if self.turn() == Player::Min { Player::Min } else { Player::Max }
+    }
+
+    /// The move of chance, whose turn it must be.
+    pub(crate) fn roll(&self, rng: &mut Rng) -> Dynamic {
+        by_lot(self.moves().into_iter().zip(self.probabilities()), rng)
     }
 
     /// The number of cells; 0 without a board.

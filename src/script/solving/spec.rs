@@ -1,10 +1,10 @@
 //! A search as plain data.
 
 use crate::script::interface::Options;
-use crate::script::interface::option::{self, Cooling, GivenSchedule};
+use crate::script::interface::option::{self, Cooling, GivenSchedule, Ties};
 use crate::script::runtime::Fallible;
 use crate::search::Limits;
-use crate::search::path::TieBreak;
+use crate::search::path::{GoalTest, TieBreak};
 
 /// An algorithm, `M`, and all its settings. It holds no script value, so any thread can use it.
 /// `interface::option` says what each setting means.
@@ -13,7 +13,11 @@ pub(crate) struct SearchSpec<M> {
     pub(crate) method: M,
     pub(crate) limits: Limits,
     pub(crate) weight: f64,
+    /// The option `tie_break` as it was given, and the order that a frontier then has.
+    pub(crate) ties: Option<Ties>,
     pub(crate) tie_break: TieBreak,
+    pub(crate) goal_test: GoalTest,
+    pub(crate) tree_search: bool,
     pub(crate) reopen: bool,
     pub(crate) width: Option<usize>,
     pub(crate) threads: Option<usize>,
@@ -29,11 +33,19 @@ pub(crate) struct SearchSpec<M> {
 
 impl<M> SearchSpec<M> {
     pub(super) fn read(method: M, options: &Options) -> Fallible<Self> {
+        let ties = options.get(&option::tie_break)?;
         Ok(Self {
             method,
             limits: limits(options)?,
             weight: options.get(&option::weight)?,
-            tie_break: options.get(&option::tie_break)?,
+            ties,
+            tie_break: if let Some(Ties::ByNode(order)) = ties {
+                order
+            } else {
+                TieBreak::default()
+            },
+            goal_test: options.get(&option::goal_test)?,
+            tree_search: options.get(&option::tree_search)?,
             reopen: options.get(&option::reopen)?,
             width: options.get(&option::width)?.map(|width| width as usize),
             threads: options.get(&option::threads)?.map(|threads| threads as usize),

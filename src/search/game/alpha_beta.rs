@@ -19,6 +19,8 @@ pub(crate) struct Lookahead {
     /// Whether to try first the moves that have done well elsewhere (Schaeffer, "The history
     /// heuristic and alpha-beta search enhancements in practice", 1989).
     pub(crate) ordering: bool,
+    /// Whether to prune only when a value is beyond the bound, and not when it equals it.
+    pub(crate) strict: bool,
 }
 
 /// The value that minimax would give at the same depth, from fewer positions (Knuth and Moore, "An
@@ -42,6 +44,7 @@ pub(crate) fn alpha_beta<'a, G: Game>(
         table: lookahead.table.then(TranspositionTable::new),
         history: lookahead.ordering.then(Default::default),
         learns: true,
+        slack: lookahead.strict.into(),
         guesses: 0,
     };
     if lookahead.deepening {
@@ -54,7 +57,7 @@ pub(crate) fn alpha_beta<'a, G: Game>(
         let counts = monitor.counts;
         monitor.observer = None;
         let table = Some(TranspositionTable::new());
-        pruner = Pruner { evaluation: None, timed: true, table, learns: false, ..pruner };
+        pruner = Pruner { evaluation: None, timed: true, table, learns: false, slack: 0, ..pruner };
         decision.line = moves_of(&pruner.search(position, score.at_any_time(), 0, monitor)?.1);
         monitor.counts = counts;
     }

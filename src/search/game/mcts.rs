@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::rules::{Decision, Game, check_length};
+use super::rules::{Decision, Game, Player, by_lot, check_length};
 use crate::search::Rng;
 use crate::search::monitor::Monitor;
 use crate::search::stop::{Limit, Searched, Stop};
@@ -13,7 +13,8 @@ use crate::search::stop::{Limit, Searched, Stop};
 /// is, the more playouts go to moves that look bad so far.
 ///
 /// Makes `playouts` playouts, or as many as time and memory allow, but at least one. Every position
-/// that a playout passes through counts as generated.
+/// that a playout passes through counts as generated. The moves of chance are drawn by lot, in the
+/// tree and beyond it.
 pub(crate) fn mcts<G: Game>(
     game: &G,
     position: &G::Position,
@@ -25,7 +26,8 @@ pub(crate) fn mcts<G: Game>(
     if let Some(value) = game.outcome(position)? {
         return Ok(Decision { value, exact: true, line: Vec::new(), depth: None });
     }
-    let mut tree = Tree { game, nodes: vec![Node::new(None, 0.0)], exploration, scale: 0.0, rng };
+    let mut tree =
+        Tree { game, nodes: vec![Node::new(None, Player::Max, 1.0)], exploration, scale: 0.0, rng };
     let limits = std::mem::take(&mut monitor.limits);
     tree.iterate(position, monitor)?;
     monitor.limits = limits;
@@ -38,8 +40,9 @@ pub(crate) fn mcts<G: Game>(
     let line: Vec<&Node<G::Move>> =
         std::iter::successors(tree.most_visited(&tree.nodes[0]), |node| tree.most_visited(node))
             .collect();
+    let judged = line.first().copied().unwrap_or(&tree.nodes[0]);
     Ok(Decision {
-        value: line[0].total / line[0].visits,
+        value: judged.total / judged.visits,
         exact: false,
         line: line.iter().filter_map(|node| node.chosen.clone()).collect(),
         depth: None,
@@ -49,8 +52,9 @@ pub(crate) fn mcts<G: Game>(
 struct Node<M> {
     /// The move that leads here; `None` at the root.
     chosen: Option<M>,
-    /// 1 if the first player made that move, else -1.
-    sign: f64,
+    mover: Player,
+    /// That of the move, if chance made it.
+    probability: f32,
     /// Empty until the node is expanded.
     children: Range<usize>,
     visits: f64,
@@ -59,13 +63,13 @@ struct Node<M> {
 }
 
 impl<M> Node<M> {
-    fn new(chosen: Option<M>, sign: f64) -> Self {
-        Self { chosen, sign, children: 0..0, visits: 0.0, total: 0.0 }
+    fn new(chosen: Option<M>, mover: Player, probability: f32) -> Self {
+        Self { chosen, mover, probability, children: 0..0, visits: 0.0, total: 0.0 }
     }
 
     /// The mean outcome, for the player who chose the move.
     fn mean(&self) -> f64 {
-        self.sign * self.total / self.visits
+        f64::from(self.mover.sign()) * self.total / self.visits
     }
 }
 
@@ -97,6 +101,9 @@ impl<G: Game> Tree<'_, G> {
                 let child = self.select(last, &position, monitor)?;
                 trail.push(child);
                 self.nodes[child].chosen.as_ref()
+            } else if self.game.has_chance() && self.game.turn(&position)? == Player::Chance {
+                moves.push(by_lot(self.game.chances(&position)?, self.rng));
+                moves.last()
             } else {
                 moves.clear();
                 moves.extend(self.game.moves(&position)?);
@@ -121,6 +128,11 @@ impl<G: Game> Tree<'_, G> {
             self.expand(id, position, monitor)?;
         }
         let parent = &self.nodes[id];
+        if self.game.has_chance() && self.nodes[parent.children.start].mover == Player::Chance {
+            let chances =
+                parent.children.clone().map(|child| (child, self.nodes[child].probability.into()));
+            return Ok(by_lot(chances, self.rng));
+        }
         // UCB1 is stated for outcomes from 0 to 1; ours span twice the scale.
         let bonus = self.exploration * 2.0 * self.scale.max(1e-300) * parent.visits.ln().sqrt();
         let mut best = (f64::NEG_INFINITY, parent.children.start);
@@ -138,21 +150,31 @@ impl<G: Game> Tree<'_, G> {
     }
 
     fn expand(&mut self, id: usize, position: &G::Position, monitor: &Monitor) -> Searched<()> {
-        let sign = self.game.turn(position)?.sign().into();
-        let moves: Vec<G::Move> = self.game.moves(position)?.collect();
+        let mover = self.game.turn(position)?;
+        let moves: Vec<(G::Move, f64)> = match mover {
+            Player::Chance => self.game.chances(position)?,
+            _ => self.game.moves(position)?.map(|chosen| (chosen, 1.0)).collect(),
+        };
         let first = self.nodes.len();
         if first + moves.len() > self.nodes.capacity() {
             monitor.reserve(2 * first * size_of::<Node<G::Move>>())?;
         }
-        self.nodes.extend(moves.into_iter().map(|chosen| Node::new(Some(chosen), sign)));
+        self.nodes.extend(
+            moves
+                .into_iter()
+                .map(|(chosen, probability)| Node::new(Some(chosen), mover, probability as f32)),
+        );
         self.nodes[first..].shuffle(self.rng);
         self.nodes[id].children = first..self.nodes.len();
         Ok(())
     }
 
-    /// The child with the most visits; among equals, the one with the best mean.
+    /// The child with the most visits; among equals, the one with the best mean. There is none if chance
+    /// is to move.
     fn most_visited(&self, parent: &Node<G::Move>) -> Option<&Node<G::Move>> {
-        let tried = self.nodes[parent.children.clone()].iter().filter(|node| node.visits > 0.0);
+        let tried = self.nodes[parent.children.clone()]
+            .iter()
+            .filter(|node| node.visits > 0.0 && node.mover != Player::Chance);
         tried.max_by(|a, b| a.visits.total_cmp(&b.visits).then(a.mean().total_cmp(&b.mean())))
     }
 }

@@ -40,7 +40,7 @@ fn visit<G: Game>(
     }
     monitor.tell(Event::Enter { position, by: by.map(|chosen| chosen as _) });
     let value = value_of(game, position, ply, monitor)?;
-    monitor.tell(Event::Leave { value, truth: Ordering::Equal });
+    monitor.tell(Event::Leave { value, truth: Ordering::Equal, window: None });
     Ok(value)
 }
 

@@ -32,6 +32,9 @@ pub(super) struct Pruner<'a, G: Game> {
     /// Whether the order of moves follows what this pass finds. If not, the choice among equal
     /// moves does not depend on what was pruned.
     pub(super) learns: bool,
+    /// 1 if a score that only equals a bound is no reason to prune, and else 0. Alpha and beta are then set
+    /// just short of the scores that the players are sure of.
+    pub(super) slack: i32,
     /// How often the depth limit has hidden the end of a game.
     pub(super) guesses: u64,
 }
@@ -47,7 +50,7 @@ impl<G: Game> Pruner<'_, G> {
         let game = self.game;
         let time = if self.timed { ply as i32 } else { 0 };
         if let Some(value) = game.outcome(position)? {
-            return Ok((Score::outcome(value).delayed(time), None));
+            return Ok((Score::ending(game, value).delayed(time), None));
         }
         let depth = self.depth.map(|limit| limit - ply);
         if depth == Some(0) {
@@ -57,6 +60,9 @@ impl<G: Game> Pruner<'_, G> {
             return Ok((Score::estimate(value), None));
         }
         if let Some(bound) = self.too_late(window, time) {
+            if monitor.is_watched() {
+                tell_pruned(game.moves(position)?, monitor);
+            }
             return Ok((bound, None));
         }
         let entry = self.table.as_ref().and_then(|table| table.get(position));
@@ -123,7 +129,11 @@ impl<G: Game> Pruner<'_, G> {
             (_, true) if !is_leaf => Ordering::Greater,
             _ => Ordering::Equal,
         };
-        monitor.tell(Event::Leave { value: score.value, truth });
+        monitor.tell(Event::Leave {
+            value: score.value,
+            truth,
+            window: Some([window.0, window.1].map(Score::as_bound)),
+        });
         Ok((score, line))
     }
 
@@ -131,7 +141,7 @@ impl<G: Game> Pruner<'_, G> {
     #[inline]
     fn best_of(
         &mut self,
-        moves: impl Iterator<Item = G::Move>,
+        mut moves: impl Iterator<Item = G::Move>,
         position: &G::Position,
         turn: Player,
         (mut alpha, mut beta): Window,
@@ -139,7 +149,7 @@ impl<G: Game> Pruner<'_, G> {
         monitor: &mut Monitor,
     ) -> Searched<(Score, G::Move, Line<G::Move>)> {
         let mut best: Option<(Score, G::Move, Line<G::Move>)> = None;
-        for chosen in moves {
+        for chosen in moves.by_ref() {
             monitor.counts.generated += 1;
             let child = self.game.play(position, &chosen)?;
             let (score, line) = match monitor.is_watched() {
@@ -154,11 +164,14 @@ impl<G: Game> Pruner<'_, G> {
             }
             let assured = if turn == Player::Max { &mut alpha } else { &mut beta };
             if prefers(*assured) {
-                *assured = score;
+                *assured = score.nudged(if turn == Player::Max { -self.slack } else { self.slack });
             }
             if alpha >= beta {
                 break;
             }
+        }
+        if monitor.is_watched() {
+            tell_pruned(moves, monitor);
         }
         Ok(best.expect("a game that goes on has a move"))
     }
@@ -172,4 +185,10 @@ impl<G: Game> Pruner<'_, G> {
         let [best, worst] = [1.0, -1.0].map(|value| Score::outcome(value).delayed(time + 1));
         (best <= alpha).then_some(best).or((worst >= beta).then_some(worst))
     }
+}
+
+/// Tells an observer of the moves that will not be tried.
+#[cold]
+fn tell_pruned<M: 'static>(moves: impl Iterator<Item = M>, monitor: &mut Monitor) {
+    moves.for_each(|chosen| monitor.tell(Event::Prune(&chosen)));
 }

@@ -2,6 +2,9 @@
 
 use std::hash::Hash;
 
+use rand::RngExt;
+
+use crate::search::Rng;
 use crate::search::stop::{Limit, Searched, Stop};
 
 /// A game that lasts longer than this is taken to be endless.
@@ -18,6 +21,8 @@ pub(crate) enum Player {
     /// The first player, from whose side all values are given.
     Max,
     Min,
+    /// The dice, or whatever else makes a move by lot.
+    Chance,
 }
 
 impl Player {
@@ -25,6 +30,7 @@ impl Player {
         match self {
             Self::Max => 1,
             Self::Min => -1,
+            Self::Chance => 0,
         }
     }
 
@@ -32,6 +38,7 @@ impl Player {
         match self {
             Self::Max => Self::Min,
             Self::Min => Self::Max,
+            Self::Chance => Self::Chance,
         }
     }
 }
@@ -48,10 +55,43 @@ pub(crate) trait Game {
     /// The value of a finished game; `None` while it goes on.
     fn outcome(&self, position: &Self::Position) -> Searched<Option<f64>>;
 
-    /// The legal moves in the game's fixed order; at least one while the game goes on.
+    /// A player's legal moves in the game's fixed order; at least one while the game goes on.
     fn moves(&self, position: &Self::Position) -> Searched<impl Iterator<Item = Self::Move>>;
 
     fn play(&self, position: &Self::Position, chosen: &Self::Move) -> Searched<Self::Position>;
+
+    /// Whether it may ever be the turn of `Player::Chance`. Only `expectimax` and `mcts` can search such a game.
+    #[inline]
+    fn has_chance(&self) -> bool {
+        false
+    }
+
+    /// What may happen on the turn of `Player::Chance`.
+    fn chances(&self, _position: &Self::Position) -> Searched<Chances<Self::Move>> {
+        Ok(Vec::new())
+    }
+
+    /// Whether outcomes are on the scale of evaluations. If not, a win outranks any evaluation.
+    #[inline]
+    fn is_scored(&self) -> bool {
+        false
+    }
+}
+
+/// Moves with their probabilities, which are above 0 and sum to 1.
+pub(crate) type Chances<M> = Vec<(M, f64)>;
+
+/// Draws one of some items, each with its probability.
+pub(crate) fn by_lot<T>(chances: impl IntoIterator<Item = (T, f64)>, rng: &mut Rng) -> T {
+    let (mut left, mut drawn) = (rng.random::<f64>(), None);
+    for (item, probability) in chances {
+        drawn = Some(item);
+        left -= probability;
+        if left < 0.0 {
+            break;
+        }
+    }
+    drawn.expect("chance has a move")
 }
 
 /// The result of a game search.
@@ -61,7 +101,7 @@ pub(crate) struct Decision<M> {
     pub(crate) value: f64,
     /// Whether that is the value of the game, and no estimate.
     pub(crate) exact: bool,
-    /// The moves that the search expects, as far as it saw.
+    /// The moves that the search expects, as far as it saw, or until chance moves.
     pub(crate) line: Vec<M>,
     /// How many moves ahead it looked, if it set itself a limit.
     pub(crate) depth: Option<u32>,

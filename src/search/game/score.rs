@@ -1,5 +1,7 @@
 //! What the players of an alpha-beta search compare.
 
+use super::rules::Game;
+
 /// Ordered field by field, so that a real win outranks any evaluation.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(super) struct Score {
@@ -22,7 +24,13 @@ impl Score {
         Self { winner: 0, value, haste: 0 }
     }
 
-    /// A game that ends at once.
+    /// A finished game.
+    #[inline]
+    pub(super) fn ending(game: &impl Game, value: f64) -> Self {
+        if game.is_scored() { Self::estimate(value) } else { Self::outcome(value) }
+    }
+
+    /// A win, a draw or a loss that comes at once.
     #[inline]
     pub(super) fn outcome(value: f64) -> Self {
         Self { winner: i32::from(value > 0.0) - i32::from(value < 0.0), value, haste: 0 }
@@ -32,6 +40,17 @@ impl Score {
     #[inline]
     pub(super) fn delayed(self, plies: i32) -> Self {
         Self { haste: self.haste - self.winner * plies, ..self }
+    }
+
+    /// The score that is so many places above this one, in the order of all scores.
+    #[inline]
+    pub(super) fn nudged(self, places: i32) -> Self {
+        Self { haste: self.haste + places, ..self }
+    }
+
+    /// Its value as an end of a window, where the ends of `WIDEST` are infinite.
+    pub(super) fn as_bound(self) -> f64 {
+        if self.winner.abs() > 1 { f64::from(self.winner) * f64::INFINITY } else { self.value }
     }
 
     pub(super) fn is_decisive(self) -> bool {

@@ -3,6 +3,7 @@
 //! The loop is that of Russell and Norvig, *Artificial Intelligence: A Modern Approach*, 4th
 //! edition, figure 3.7. Their table of reached states is the `tree` here.
 
+use super::conventions::{Alphabet, Alphabetical, Rank};
 use super::heuristic::Heuristic;
 use super::problem::{Path, Problem};
 use super::store::{Frontier, NodeId, ROOT, TieBreak, Tree};
@@ -17,14 +18,20 @@ fn best_first<P: Problem>(
     tree: &mut Tree<P>,
     heuristic: &dyn Heuristic<P>,
     policy: Policy,
+    alphabet: Alphabet<P::State>,
     monitor: &mut Monitor,
 ) -> Searched<Path<P>> {
-    let mut frontier = Frontier::new(policy.tie_break);
+    let (mut frontier, mut sorted) = (Frontier::new(policy.tie_break), Alphabetical::default());
     let mut children = Vec::new();
     let h = heuristic.estimate(&tree.node(ROOT).state)?;
     policy.open(ROOT, P::Cost::ZERO, h, tree, &mut frontier, monitor);
 
-    while let Some((f, parent)) = frontier.pop_open(tree) {
+    while let Some((f, parent)) = match alphabet {
+        None => frontier.pop_open(tree),
+        Some(rank) => {
+            sorted.pop(&mut frontier, &|id| rank(&tree.node(id).state), &|id| !tree.is_closed(id))
+        }
+    } {
         if problem.is_goal(&tree.node(parent).state)? {
             return Ok(tree.path_to(parent));
         }
@@ -58,9 +65,34 @@ pub(super) fn search_from<P: Problem>(
     policy: Policy,
     monitor: &mut Monitor,
 ) -> Searched<Path<P>> {
+    search_in_order(problem, start, heuristic, policy, None, monitor)
+}
+
+/// A*, or without `counts_g` greedy search, in which the least of the states with equal f goes first.
+pub(crate) fn alphabetical<P: Problem>(
+    problem: &P,
+    heuristic: &dyn Heuristic<P>,
+    counts_g: bool,
+    reopen: bool,
+    rank: &dyn Fn(&P::State) -> Rank,
+    monitor: &mut Monitor,
+) -> Searched<Path<P>> {
+    let policy = Policy { counts_g, tie_break: TieBreak::Fifo, reopen: counts_g && reopen };
+    search_in_order(problem, problem.start(), heuristic, policy, Some(rank), monitor)
+}
+
+/// As `search_from`, with an alphabet to break ties.
+fn search_in_order<P: Problem>(
+    problem: &P,
+    start: P::State,
+    heuristic: &dyn Heuristic<P>,
+    policy: Policy,
+    alphabet: Alphabet<P::State>,
+    monitor: &mut Monitor,
+) -> Searched<Path<P>> {
     let observer = monitor.observer.clone();
     let mut tree = Tree::new(problem, start.clone(), monitor)?;
-    let found = best_first(problem, &mut tree, heuristic, policy, monitor);
+    let found = best_first(problem, &mut tree, heuristic, policy, alphabet, monitor);
     let hidden = tree.least_hidden();
     let may_be_wrong = hidden < f64::INFINITY
         && match &found {
@@ -82,7 +114,7 @@ pub(super) fn search_from<P: Problem>(
     monitor.tell(Event::Afresh);
     let mut tree = Tree::new(problem, start, monitor)?;
     tree.keep_alternatives();
-    best_first(problem, &mut tree, heuristic, policy, monitor)
+    best_first(problem, &mut tree, heuristic, policy, alphabet, monitor)
 }
 
 /// A*, which expands by f = g + h (Hart, Nilsson and Raphael, "A formal basis for the heuristic

@@ -1,29 +1,43 @@
 //! Breadth-first search: the path of fewest steps.
 
+use super::conventions::{Alphabet, GoalTest, sort_successors};
 use super::problem::{Path, Problem};
 use super::store::{ROOT, Tree};
 use crate::search::monitor::Monitor;
 use crate::search::stop::Searched;
+use crate::search::trace::Event;
 
 /// Finds a path of the fewest steps, whatever they cost (Moore, "The shortest path through a maze",
 /// 1959). A state is tested for the goal when its turn comes to be expanded, as in the other
-/// searches.
-pub(crate) fn breadth_first<P: Problem>(problem: &P, monitor: &mut Monitor) -> Searched<Path<P>> {
+/// searches, or else when it is generated.
+pub(crate) fn breadth_first<P: Problem>(
+    problem: &P,
+    goal_test: GoalTest,
+    alphabet: Alphabet<P::State>,
+    monitor: &mut Monitor,
+) -> Searched<Path<P>> {
     let mut tree: Tree<P> = Tree::new(problem, problem.start(), monitor)?;
     let mut children = Vec::new();
     // The tree keeps its nodes in the order of their making, so it is its own queue.
     let mut id = ROOT;
     tree.announce(id, 0.0, monitor);
+    let tests_early = goal_test == GoalTest::Generated;
     while (id as usize) < tree.len() {
-        if problem.is_goal(&tree.node(id).state)? {
+        if (!tests_early || id == ROOT) && problem.is_goal(&tree.node(id).state)? {
             return Ok(tree.path_to(id));
         }
         tree.expand(id, &mut children, monitor)?;
+        sort_successors(&mut children, alphabet);
         for child in children.drain(..) {
             let place = tree.find(&child.1);
             if place.node.is_none() {
                 let child = tree.attach(place, id, child, monitor);
                 tree.announce(child, 0.0, monitor);
+                if tests_early && problem.is_goal(&tree.node(child).state)? {
+                    // The goal never waits in the frontier.
+                    monitor.tell(Event::Replace(child as usize));
+                    return Ok(tree.path_to(child));
+                }
             }
         }
         id += 1;

@@ -3,6 +3,7 @@
 //! It stands in for the call stack of the recursive algorithm, so that a long path cannot overflow
 //! it. Nodes come in the same order, and a successor counts as generated when its turn comes.
 
+use super::conventions::{Alphabet, sort_successors};
 use super::heuristic::{Heuristic, Root};
 use super::problem::{Path, Problem, Untried};
 use super::store::OnPath;
@@ -27,6 +28,7 @@ pub(super) struct Contour<'a, P: Problem> {
     pub(super) problem: &'a P,
     heuristic: &'a dyn Heuristic<P>,
     start_estimate: f64,
+    pub(super) alphabet: Alphabet<'a, P::State>,
     /// The expanded nodes of the current path, from the start on.
     frames: Vec<Frame<P>>,
     /// The untried successors of all the frames. The last is tried next.
@@ -47,6 +49,7 @@ impl<'a, P: Problem> Contour<'a, P> {
             problem,
             heuristic,
             start_estimate,
+            alphabet: None,
             frames: Vec::new(),
             waiting: Vec::new(),
             on_path: OnPath::default(),
@@ -88,6 +91,7 @@ impl<'a, P: Problem> Contour<'a, P> {
             }
         };
         self.problem.successors(&node.state, node.action, keep)?;
+        sort_successors(&mut self.waiting[node.first_waiting..], self.alphabet);
         self.waiting[node.first_waiting..].reverse();
         if self.problem.has_short_cycles() {
             self.on_path.push(node.hash);

@@ -1,5 +1,6 @@
 //! Depth-first graph search, in the order of the recursive algorithm but on a stack of its own.
 
+use super::conventions::{Alphabet, sort_successors};
 use super::problem::{Path, Problem};
 use super::store::{NodeId, ROOT, Tree};
 use crate::search::monitor::Monitor;
@@ -10,7 +11,11 @@ use crate::search::stop::Searched;
 ///
 /// Under a limit on steps, a state is expanded again when a shorter path reaches it. Otherwise a
 /// first visit near the limit would hide the solutions that pass through it.
-pub(crate) fn depth_first<P: Problem>(problem: &P, monitor: &mut Monitor) -> Searched<Path<P>> {
+pub(crate) fn depth_first<P: Problem>(
+    problem: &P,
+    alphabet: Alphabet<P::State>,
+    monitor: &mut Monitor,
+) -> Searched<Path<P>> {
     let mut tree: Tree<P> = Tree::new(problem, problem.start(), monitor)?;
     let mut children = Vec::new();
     let mut stack = vec![ROOT];
@@ -24,6 +29,7 @@ pub(crate) fn depth_first<P: Problem>(problem: &P, monitor: &mut Monitor) -> Sea
             return Ok(tree.path_to(id));
         }
         tree.expand(id, &mut children, monitor)?;
+        sort_successors(&mut children, alphabet);
         for child in children.drain(..).rev() {
             let place = tree.find(&child.1);
             let replaces = |old: NodeId| match limit {

@@ -4,6 +4,7 @@
 //! Both are from Korf, "Depth-first iterative-deepening: an optimal admissible tree search", 1985.
 
 use super::contour::Contour;
+use super::conventions::Alphabet;
 use super::heuristic::{Heuristic, Zero};
 use super::problem::{Path, Problem};
 use super::tuned::Scheduler;
@@ -64,10 +65,12 @@ fn search<P: Problem>(
 /// steps, whatever they cost.
 pub(crate) fn iterative_deepening<P: Problem>(
     problem: &P,
+    alphabet: Alphabet<P::State>,
     monitor: &mut Monitor,
 ) -> Searched<Path<P>> {
     refuse_hopeless(problem)?;
     let mut contour = Contour::new(problem, &Zero, 0.0);
+    contour.alphabet = alphabet;
     let mut idle = Scheduler::new(problem, &Zero, 1);
     let mut depth: u64 = 0;
     loop {

@@ -7,6 +7,8 @@
 //! - `breadth_first`, `depth_first`, `best_first` (A*, greedy and uniform cost search), `beam` and
 //!   `bidirectional` remember the states that they have reached. Their containers are in `store`.
 //! - `ida_star` (IDA* and iterative deepening) remembers only the current path, in a `contour`.
+//! - `tree_search` is the first three without a set of reached states. It and `conventions` serve the
+//!   exercises of a course.
 //! - `tuned` holds faster versions of A* and IDA*, which a heuristic may offer for its own domain.
 //!   They find the same paths with the same counts, so a reader can leave them for last.
 //! - `audit` checks heuristics against true distances.
@@ -20,20 +22,24 @@ mod best_first;
 mod bidirectional;
 mod breadth_first;
 mod contour;
+mod conventions;
 mod depth_first;
 mod heuristic;
 mod ida_star;
 mod problem;
 mod store;
+mod tree_search;
 pub(crate) mod tuned;
 
 pub(crate) use beam::beam;
-pub(crate) use best_first::{astar, greedy};
+pub(crate) use best_first::{alphabetical, astar, greedy};
 pub(crate) use bidirectional::{Mismatch, bidirectional};
 pub(crate) use breadth_first::breadth_first;
+pub(crate) use conventions::{Alphabet, GoalTest, Rank};
 pub(crate) use depth_first::depth_first;
 pub(crate) use heuristic::{Batches, FromFn, Heuristic, Root, SubtreeCounts, Weighted, Zero};
 pub(crate) use ida_star::{ida_star, iterative_deepening};
 pub(crate) use problem::{Path, Problem};
 pub(crate) use store::TieBreak;
+pub(crate) use tree_search::{Strategy, tree_search};
 pub(crate) use tuned::{Incremental, Pure, Regular, batches};

@@ -27,6 +27,8 @@ pub(crate) enum Event<'a> {
     /// frontier, and `Replace` says when one gives way.
     Afresh,
     Replace(usize),
+    /// The solution ends at this node. Only a search that may have several nodes for a state need say so.
+    Goal(usize),
     /// The search begins again from the start, with a new bound.
     Pass,
     /// What follows is in the half of the search that runs backwards, or forwards.
@@ -47,10 +49,14 @@ pub(crate) enum Event<'a> {
         position: &'a dyn Any,
         by: Option<&'a dyn Any>,
     },
+    /// It will not try this move in the position that it has entered last.
+    Prune(&'a dyn Any),
     /// It takes the move back. `truth` says on which side of `value` the true value may lie.
     Leave {
         value: f64,
         truth: Ordering,
+        /// Alpha and beta as they were handed down.
+        window: Option<[f64; 2]>,
     },
 }
 

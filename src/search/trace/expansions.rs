@@ -24,6 +24,8 @@ pub(crate) struct PathLog {
     pub(crate) steps: Vec<(Option<usize>, Option<f64>)>,
     /// The steps at which a search without a frontier began again.
     pub(crate) passes: Vec<usize>,
+    /// The nodes that left the frontier at the limit on steps, in order. Each left just before its step `gone`.
+    pub(crate) discarded: Vec<usize>,
     /// The node at which a solution ended.
     pub(crate) goal: Option<usize>,
     /// Whether the search went on beyond the record.
@@ -81,7 +83,7 @@ impl<S: Clone + Eq + Hash + 'static> PathRecorder<S> {
 
     /// The record, and the states that it numbers.
     pub(crate) fn finish(&mut self, goal: Option<&S>) -> (PathLog, Vec<S>) {
-        if let Some(goal) = goal.filter(|_| !self.log.is_cut) {
+        if let Some(goal) = goal.filter(|_| !self.log.is_cut && self.log.goal.is_none()) {
             let (state, nodes) = (self.states.number(goal), &self.log.nodes);
             self.log.goal = if self.keeps_alternatives {
                 let ways = (0..nodes.len()).filter(|&node| nodes[node].state == state);
@@ -111,7 +113,11 @@ impl<S: Clone + Eq + Hash + 'static> Observer for PathRecorder<S> {
                 let node = self.close(id, step);
                 self.log.steps.push((Some(node), bound));
             }
-            Event::Discard(id) => drop(self.close(id, step)),
+            Event::Discard(id) => {
+                let node = self.close(id, step);
+                self.log.discarded.push(node);
+            }
+            Event::Goal(id) => self.log.goal = self.by_id.get(&(false, id)).copied(),
             Event::Afresh => *self = Self { keeps_alternatives: true, ..Self::new(self.cap) },
             Event::Replace(id) => {
                 if let Some(&node) = self.by_id.get(&(false, id)) {

@@ -5,13 +5,13 @@ use std::collections::HashMap;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::player::Contestant;
+use super::player::{Contestant, roll};
 use crate::script::experiment::Workers;
 use crate::script::interface::{Call, Key, Options};
 use crate::script::runtime::Fallible;
 use crate::script::solving::{GameJob, Played, Position, endless, with_seed};
 use crate::search::Rng;
-use crate::search::game::MAX_PLIES;
+use crate::search::game::{MAX_PLIES, Player};
 
 /// How the games of every pair are set up.
 pub(super) struct Series<'a> {
@@ -60,7 +60,7 @@ impl Series<'_> {
                 })
             };
             let (outcome, moves) = played.map_or_else(here, Ok)?;
-            report(fixture.number, outcome * f64::from(fixture.start.turn().sign()), moves);
+            report(fixture.number, outcome * f64::from(fixture.start.first_mover().sign()), moves);
             Ok(())
         };
         if self.threads > 1
@@ -131,7 +131,11 @@ fn open(start: &Position, moves: u64, rng: &mut Rng, call: &Call) -> Fallible<Po
     let mut position = start.clone();
     for _ in 0..moves.min(MAX_PLIES.into()) {
         call.session.check()?;
-        let next = position.play(position.moves().choose(rng).expect("the game goes on"), call)?;
+        let chosen = match position.turn() {
+            Player::Chance => position.roll(rng),
+            _ => position.moves().choose(rng).expect("the game goes on").clone(),
+        };
+        let next = position.play(&chosen, call)?;
         if next.outcome().is_some() {
             break;
         }
@@ -149,11 +153,13 @@ fn play_out(start: &Position, pair: [&Contestant; 2], call: &Call) -> Fallible<P
         }
         call.session.check()?;
         if moves.len() == MAX_PLIES as usize {
-            return endless();
+            return endless(start.has_chance());
         }
         let chosen;
-        (chosen, position) =
-            pair[usize::from(position.turn() != start.turn())].play(&position, call)?;
+        (chosen, position) = match position.turn() {
+            Player::Chance => roll(&position, call)?,
+            turn => pair[usize::from(turn != start.first_mover())].play(&position, call)?,
+        };
         moves.push(Key::of(&chosen, "a move", call)?);
     }
 }

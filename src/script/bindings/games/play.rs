@@ -4,13 +4,13 @@ use std::f64::consts::SQRT_2;
 
 use rhai::{Dynamic, EvalAltResult, FnPtr};
 
-use super::player::Contestant;
+use super::player::{Contestant, roll};
 
 use crate::script::interface::{Call, Registry, functions};
 use crate::script::runtime::{Fallible, Value};
 use crate::script::solving::{GameJob, GameMethod, Position};
 use crate::search::Limits;
-use crate::search::game::Lookahead;
+use crate::search::game::{Lookahead, Player};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.functions(bindings());
@@ -41,11 +41,13 @@ fn ask_move(position: &Position, call: &Call) -> Fallible<Option<Position>> {
 /// A perfect move if one can be found in a second, and else the pick of a second's playouts.
 fn own_move(position: &Position, call: &Call) -> Fallible<Dynamic> {
     let limits = Limits { seconds: Some(1.0), ..Limits::default() };
-    let lookahead = Lookahead { deepening: true, table: true, ..Lookahead::default() };
-    let method = GameMethod::AlphaBeta(lookahead);
-    let looked = position.search(&GameJob::plain(call, method, limits))?;
-    if looked.exact || looked.value != 0.0 {
-        return Ok(looked.best_move());
+    if !position.has_chance() {
+        let lookahead = Lookahead { deepening: true, table: true, ..Lookahead::default() };
+        let method = GameMethod::AlphaBeta(lookahead);
+        let looked = position.search(&GameJob::plain(call, method, limits))?;
+        if looked.exact || looked.value != 0.0 {
+            return Ok(looked.best_move());
+        }
     }
 
     let method = GameMethod::Mcts { playouts: u64::MAX, exploration: SQRT_2, seed: None };
@@ -55,13 +57,13 @@ fn own_move(position: &Position, call: &Call) -> Fallible<Dynamic> {
 functions!(
     /// You play the side to move, at the prompt, in any game. The opponent is an algorithm, or a
     /// function from a position to a move. Without one it plays perfectly where it can see to the end
-    /// in a second, and else by `mcts`.
+    /// in a second, and else by `mcts`. If chance is to move, you play the first player.
     /// ```
     /// play_against(tictactoe(), |pos| choice(pos.moves));
     /// ```
     fn play_against(call: &Call, position: Position, opponent: Option<FnPtr>) -> Fallible<()> {
         let opponent = opponent.map(|f| Contestant::new(f, "an opponent", call)).transpose()?;
-        let (person, mut position) = (position.turn(), position);
+        let (person, mut position) = (position.first_mover(), position);
         while position.outcome().is_none() {
             call.session.check()?;
             if position.turn() == person {
@@ -74,6 +76,7 @@ functions!(
                 continue;
             }
             let (chosen, next) = match &opponent {
+                _ if position.turn() == Player::Chance => roll(&position, call)?,
                 Some(opponent) => opponent.play(&position, call)?,
                 None => {
                     let chosen = own_move(&position, call)?;

@@ -47,3 +47,9 @@ impl Contestant {
         })
     }
 }
+
+/// The move of chance, whose turn it must be, and the position after it.
+pub(super) fn roll(position: &Position, call: &Call) -> Fallible<(Dynamic, Position)> {
+    let chosen = position.roll(&mut call.session.rng.borrow_mut());
+    position.play(&chosen, call).map(|next| (chosen, next))
+}

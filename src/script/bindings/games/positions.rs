@@ -48,21 +48,37 @@ assert_eq([pos[0], pos[1], pos[2], pos.turn], [1, -1, 0, 1]);
             pos.size().map(of).map_or(Dynamic::UNIT, count)
         }
         vec![
-            property("turn", "1 if the first player, who maximises, is to move; else -1", |pos| {
-                side(Some(pos.turn())).into()
-            }),
+            property(
+                "turn",
+                "1 if the first player, who maximises, is to move; -1 for the second; 0 for chance",
+                |pos| side(Some(pos.turn())).into(),
+            ),
             property("moves", "the legal moves, in the order in which searches try them", |pos| {
                 pos.moves().into()
             }),
+            property(
+                "chances",
+                "where chance is to move, an array of `[move, probability]`; else empty",
+                |pos| {
+                    let chances = pos.moves().into_iter().zip(pos.probabilities());
+                    chances
+                        .map(|(chosen, probability)| {
+                            Dynamic::from(vec![chosen, probability.into()])
+                        })
+                        .collect()
+                },
+            ),
             property("over", "whether the game has ended", |pos| pos.outcome().is_some().into()),
             property("rows", "the board's rows; `()` in a game written in script", |pos| {
                 measure(pos, |[rows, _]| rows)
             }),
             property("cols", "its columns", |pos| measure(pos, |[_, cols]| cols)),
             property("len", "its cells", |pos| measure(pos, |[rows, cols]| rows * cols)),
-            property("state", "the state of a game written in script; else `()`", |pos| {
-                pos.state()
-            }),
+            property(
+                "state",
+                "the state of a game written in script, or the arrays of a `game_tree`; else `()`",
+                |pos| pos.state(),
+            ),
         ]
     }
 

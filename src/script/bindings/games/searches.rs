@@ -1,6 +1,8 @@
 //! The searches of games.
 
-use rhai::{Dynamic, FnPtr};
+use std::rc::Rc;
+
+use rhai::{Dynamic, FnPtr, NativeCallContext};
 
 use crate::script::interface::{Call, Options, Registry, functions};
 use crate::script::runtime::{Fallible, fail, number};
@@ -11,6 +13,15 @@ use crate::search::game::{Lookahead, Player};
 pub(super) fn register(registry: &mut Registry) {
     registry.value::<Analysis>();
     registry.functions(bindings());
+    registry.syntax(|engine, session| {
+        let session = Rc::clone(session);
+        engine.register_fn(
+            "get$pruned",
+            move |context: NativeCallContext, analysis: &mut Analysis| {
+                analysis.pruned(&Call::new("pruned", &context, &session))
+            },
+        );
+    });
 }
 
 fn value_with(call: &Call, position: Position, mover: Player) -> Fallible<Dynamic> {
@@ -24,29 +35,57 @@ fn value_with(call: &Call, position: Position, mover: Player) -> Fallible<Dynami
 }
 
 functions!(
-    /// Searches the whole game tree.
+    /// Searches the whole game tree. It takes `depth` and `evaluation` as `alpha_beta` does.
     /// ```
     /// let found = minimax(tictactoe());
     /// assert_eq([found.value, found.nodes], [0, 549946]);
     /// ```
-    #[options(compile, trace)]
+    #[options(depth, compile, trace)]
     #[method(GameAlgorithm::Minimax)]
-    fn minimax(position: Position, options: Options) -> Fallible<Analysis> {
-        position.search(&GameJob::new(None, &options)?)
+    fn minimax(
+        position: Position,
+        evaluation: Option<FnPtr>,
+        options: Options,
+    ) -> Fallible<Analysis> {
+        position.search(&GameJob::new(evaluation, &options)?)
+    }
+
+    /// Minimax for a game of chance: where chance moves, the value is the mean of the values after its moves,
+    /// weighted by their probabilities. `depth` counts every move, those of chance too. Outcomes and
+    /// evaluations are averaged together, so they must be on one scale.
+    /// ```
+    /// let bet = game(#{
+    ///     start: "choose",
+    ///     turn: |s| if s == "toss" { 0 } else { 1 },
+    ///     moves: |s| ["keep", "toss"],
+    ///     chances: |s| [["heads", 0.5], ["tails", 0.5]],
+    ///     play: |s, chosen| chosen,
+    ///     outcome: |s| switch s { "keep" => 4, "heads" => 10, "tails" => 0 },
+    /// });
+    /// assert_eq([expectimax(bet).value, expectimax(bet).best_move], [5, "toss"]);
+    /// ```
+    #[options(depth, compile, trace)]
+    #[method(GameAlgorithm::Expectimax)]
+    fn expectimax(
+        position: Position,
+        evaluation: Option<FnPtr>,
+        options: Options,
+    ) -> Fallible<Analysis> {
+        position.search(&GameJob::new(evaluation, &options)?)
     }
 
     /// Finds what `minimax` does, without the branches that cannot matter.
     /// With `depth` it looks only so many moves ahead, and there takes the word of `evaluation`: a
     /// function from a position to a number, higher being better for the first player (0 if there is
-    /// none). A real win outranks any evaluation. With `max_seconds` or `max_nodes` it looks one move
-    /// deeper each pass, and answers from the last pass that it finished.
+    /// none). A real win outranks any evaluation, unless the game is `scored`. With `max_seconds` or
+    /// `max_nodes` it looks one move deeper each pass, and answers from the last pass that it finished.
     /// ```
     /// let found = alpha_beta(tictactoe());
     /// assert_eq([found.value, found.nodes], [0, 18297]);
     /// let glance = alpha_beta(tictactoe(), |pos| pos[4], #{ depth: 2, table: true });
     /// assert_eq([glance.best_move, glance.exact], [4, false]);
     /// ```
-    #[options(depth, max_nodes, max_seconds, table, ordering, compile, trace)]
+    #[options(depth, max_nodes, max_seconds, table, ordering, prune_equal, compile, trace)]
     #[method(GameAlgorithm::AlphaBeta)]
     fn alpha_beta(
         position: Position,

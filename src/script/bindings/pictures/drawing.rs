@@ -6,12 +6,12 @@ use rhai::Dynamic;
 
 use super::maps::Setting;
 use super::traces::{summary, traced};
-use super::trees;
+use super::{explaining, trees};
 use crate::domains::queens::Queens;
 use crate::domains::tiles::{Board, Puzzle};
 use crate::report::Picture;
 use crate::report::drawings::{self, captioned, strip, words};
-use crate::script::interface::{Call, Registry, functions};
+use crate::script::interface::{Call, Options, Registry, functions, option};
 use crate::script::runtime::{Fallible, Property, Types, Value, count, fail, property};
 use crate::script::solving::{Analysis, Position, Run, Story, label};
 
@@ -179,11 +179,23 @@ functions!(
     /// A picture of a board, an array of boards, a puzzle, queens with their attacks, a graph, a scene,
     /// a grid, a route or a position. Of a result: its solution as a strip of boards, or its map with
     /// the path and the expanded states. Of a game's analysis: its tree, with the pruned branches marked.
+    /// With `tree: true`, a path search is drawn as its search tree, with g, h and the order of expansion.
     /// ```
     /// save(draw(astar(puzzle("x13425786"))), "solution.png");
     /// save(draw(alpha_beta(tictactoe("xo..x.o.."))), "tree.svg");
     /// ```
-    fn draw(call: &Call, value: &Dynamic) -> Fallible<SharedPicture> {
-        picture_of(value, call).map(Rc::new)
+    #[options(title, tree)]
+    fn draw(call: &Call, value: &Dynamic, options: Options) -> Fallible<SharedPicture> {
+        let picture = match value.flatten_clone().try_cast::<Run>() {
+            _ if !options.get(&option::tree)? || value.is::<Analysis>() => picture_of(value, call)?,
+            Some(run) => explaining::tree_of(&run, call)?,
+            None => return call.reject("the option `tree` needs the result of a search", value),
+        };
+        Ok(Rc::new(match options.get(&option::title)? {
+            Some(title) => {
+                words(&format!("\n{}", &*title), picture.size[0].max(340.0)).above(picture)
+            }
+            None => picture,
+        }))
     }
 );

@@ -3,6 +3,7 @@
 mod charts;
 mod documents;
 mod drawing;
+mod explaining;
 mod export;
 mod maps;
 mod search_plot;
@@ -15,6 +16,7 @@ pub(super) use export::export;
 
 pub(super) fn register(registry: &mut Registry) {
     drawing::register(registry);
+    explaining::register(registry);
     charts::register(registry);
     search_plot::register(registry);
     documents::register(registry);

@@ -6,9 +6,9 @@ use std::slice::Iter;
 use rhai::Dynamic;
 
 use crate::report::Picture;
-use crate::report::drawings::{Branch, Face, game_board, game_tree, words};
+use crate::report::drawings::{Branch, Face, Triangle, game_board, game_tree, triangles, words};
 use crate::script::interface::Call;
-use crate::script::runtime::{Fallible, Value, fail};
+use crate::script::runtime::{Fallible, Value, fail, real_of};
 use crate::script::solving::{Analysis, Position, Visited, label};
 
 fn face(position: &Position, call: &Call) -> Face {
@@ -22,7 +22,62 @@ fn face(position: &Position, call: &Call) -> Face {
     }
 }
 
+/// A larger `game_tree` is drawn as other games are, as many levels as fit.
+const MAX_TRIANGLES: usize = 400;
+
+/// The nodes of a `game_tree`, each before its children, as they are before a search. `None` for any other
+/// game, and for too large a tree.
+fn written_out(position: &Position) -> Option<Vec<Triangle>> {
+    fn add(
+        tree: &Dynamic,
+        parent: Option<usize>,
+        is_max: bool,
+        all: &mut Vec<Triangle>,
+    ) -> Option<()> {
+        let id = Some(all.len()).filter(|&id| id < MAX_TRIANGLES)?;
+        all.push(Triangle::new(parent, is_max, real_of(tree)));
+        let Ok(children) = tree.as_array_ref() else { return Some(()) };
+        children.iter().try_for_each(|child| add(child, Some(id), !is_max, all))
+    }
+    let mut all = Vec::new();
+    add(
+        &position.is_tree().then(|| position.state())?,
+        None,
+        position.turn().sign() > 0,
+        &mut all,
+    )?;
+    Some(all)
+}
+
+/// Marks what a search did in a `game_tree`.
+fn mark_search(nodes: &mut [Triangle], visits: &[Visited], analysis: &Analysis) {
+    let child = |nodes: &[Triangle], parent: usize, by: &Dynamic| {
+        let mut children = (0..nodes.len()).filter(|&node| nodes[node].parent == Some(parent));
+        by.as_int()
+            .ok()
+            .and_then(|index| children.nth(index as usize))
+            .expect("it is a move of this tree")
+    };
+    let mut open: Vec<usize> = Vec::new();
+    for visit in visits {
+        open.truncate(visit.depth);
+        let node =
+            open.last().zip(visit.by.as_ref()).map_or(0, |(&parent, by)| child(nodes, parent, by));
+        nodes[node].found = Some((visit.value, visit.truth));
+        nodes[node].window = visit.window.filter(|_| visit.is_searched);
+        open.push(node);
+    }
+    let mut node = 0;
+    for chosen in &analysis.line {
+        node = child(nodes, node, chosen);
+        nodes[node].is_best = true;
+    }
+}
+
 pub(super) fn of_position(position: &Position, call: &Call) -> Picture {
+    if let Some(nodes) = written_out(position) {
+        return triangles(&nodes, None);
+    }
     match face(position, call) {
         Face::Board { cols, marks, as_discs } => game_board(cols, &marks, as_discs),
         Face::Words(text) => words(&text, 480.0),
@@ -30,17 +85,15 @@ pub(super) fn of_position(position: &Position, call: &Call) -> Picture {
 }
 
 pub(super) fn of_analysis(analysis: &Analysis, call: &Call) -> Fallible<Picture> {
-    let again = || {
-        let found = analysis.origin.traced::<Analysis>(call)?;
-        Fallible::Ok(
-            found.filter(|again| again.equals(analysis, call.types())).and_then(|again| again.tree),
-        )
-    };
-    let Some(visits) = analysis.tree.clone().map_or_else(again, |tree| Ok(Some(tree)))? else {
+    let Some(visits) = analysis.traced(call)?.and_then(|traced| traced.tree) else {
         return fail(
             "this search kept no tree to draw\nuse `alpha_beta` or `minimax` with the option `trace: true`",
         );
     };
+    if let Some(mut nodes) = written_out(&visits[0].position.clone_cast()) {
+        mark_search(&mut nodes, &visits, analysis);
+        return Ok(triangles(&nodes, Some(&analysis.show(call.types()))));
+    }
     let visits = &mut visits.iter().peekable();
     let root = visits.next().expect("a search visits its root");
     let tree = branch(root, visits, Some(&analysis.line), call);

@@ -6,6 +6,7 @@
 
 mod analysis;
 mod check;
+mod explanation;
 mod measures;
 mod reported;
 mod run;
@@ -13,8 +14,9 @@ mod step;
 mod trace;
 mod verdict;
 
-pub(crate) use analysis::{Analysis, Visited};
+pub(crate) use analysis::{Analysis, Pruned, Visited};
 pub(crate) use check::{Check, Dominance, Inconsistency, Overestimate, Shortfall};
+pub(crate) use explanation::{expansion_numbers, explanation, rank};
 pub(crate) use measures::Measures;
 pub(crate) use reported::Reported;
 pub(crate) use run::{Outcome, Run, Trail};

@@ -7,6 +7,7 @@ use rhai::{Array, Dynamic};
 
 use crate::report::{Cell, Table};
 use crate::script::interface::Call;
+use crate::script::interface::option::Ties;
 use crate::script::runtime::Types;
 use crate::search::Monitor;
 use crate::search::trace::{ClimbLog, ClimbRecorder, Observer, PathLog};
@@ -35,6 +36,7 @@ pub(crate) enum Story {
     Path {
         log: PathLog,
         order: Order,
+        ties: Option<Ties>,
         weight: Option<f64>,
     },
     Local(ClimbLog),
@@ -110,7 +112,7 @@ impl Trace {
 
     /// A node's g, h and f, or as many of them as the search has.
     pub(crate) fn costs(&self, node: usize) -> [Option<f64>; 3] {
-        let Story::Path { log, order, weight } = &self.story else { return [None; 3] };
+        let Story::Path { log, order, weight, .. } = &self.story else { return [None; 3] };
         let (g, weighted) = (log.nodes[node].g, log.nodes[node].h);
         let f = match order {
             Order::ByH => Some(weighted),

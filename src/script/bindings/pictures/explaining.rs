@@ -1,0 +1,89 @@
+//! The course of a path search, as a table and as a tree.
+
+use std::rc::Rc;
+
+use super::traces::{summary, traced};
+use crate::report::drawings::{Fate, SearchNode, search_tree};
+use crate::report::{Picture, Table};
+use crate::script::interface::{Call, Registry, functions};
+use crate::script::runtime::{Fallible, fail};
+use crate::script::solving::{Order, Run, Story, expansion_numbers, explanation};
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.functions(bindings());
+}
+
+/// A search tree is drawn as it stood when it had about this many nodes.
+const MAX_NODES: usize = 120;
+
+fn with_trace(run: &Run, call: &Call) -> Fallible<Run> {
+    traced(run, call)?.filter(|run| run.trace.is_some()).map_or_else(
+        || {
+            fail(
+                "this result has no trace, and its search cannot be repeated with one\n\
+                 use a built-in search other than `solve`, with the option `trace: true`",
+            )
+        },
+        Ok,
+    )
+}
+
+pub(super) fn tree_of(run: &Run, call: &Call) -> Fallible<Picture> {
+    let run = with_trace(run, call)?;
+    let trace = run.trace.as_ref().expect("it is traced");
+    let Story::Path { log, order, .. } = &trace.story else {
+        return fail("a local search has no search tree\nto see its course, use `plot`");
+    };
+    let mut caption = summary(&run, call);
+    let last_root = log.nodes.iter().rposition(|node| node.parent.is_none());
+    let first = last_root.filter(|_| *order == Order::Path).unwrap_or(0);
+    caption.extend((first > 0).then(|| "Only the last pass is drawn.".to_owned()));
+    let end = log.nodes.len().min(first + MAX_NODES);
+    if end < log.nodes.len() || log.is_cut {
+        caption.push(format!("The tree is drawn as it stood with {} nodes.", end - first));
+    }
+    // The last step whose children are drawn, if the later ones are left out.
+    let last_step = log.nodes.get(end).map_or(usize::MAX, |_| log.nodes[end - 1].born);
+    let numbers = expansion_numbers(log, *order);
+    let solution: Vec<usize> =
+        std::iter::successors(log.goal, |&node| log.nodes[node].parent).collect();
+    // A stack is filled backwards, so that the first successor is on top.
+    let mut shown: Vec<usize> = (first..end).collect();
+    if *order == Order::Newest {
+        shown.sort_by_key(|&node| (log.nodes[node].born, std::cmp::Reverse(node)));
+    }
+    let draw = |&id: &usize| {
+        let node = &log.nodes[id];
+        let has_left = node.gone.map_or(end == log.nodes.len(), |step| step <= last_step)
+            || *order == Order::Path;
+        let fate = match numbers[id] {
+            Some(step) if has_left => Fate::Taken(step),
+            None if has_left && node.gone.is_some() => Fate::Replaced,
+            _ => Fate::Waiting,
+        };
+        SearchNode {
+            parent: node.parent.and_then(|parent| shown.iter().position(|&other| other == parent)),
+            label: trace.labels[node.state].clone(),
+            costs: trace.costs(id),
+            fate,
+            is_on_solution: solution.contains(&id),
+        }
+    };
+    Ok(search_tree(&shown.iter().map(draw).collect::<Vec<_>>(), &caption.join("\n")))
+}
+
+functions!(
+    /// The table that an exam asks for: a row for each state that a search took, the goal included, with
+    /// `step`, `state`, `g`, `h`, `f`, and the `frontier` after it as an array of `[state, f]`, the next first.
+    /// `iddfs` and `ida_star` have a `pass` and no frontier, and `bidirectional` has a `side`. Of a local
+    /// search it gives the trace. Without the option `trace`, it repeats the search.
+    /// ```
+    /// let g = graph([["S", "B", 1], ["S", "A", 1], ["A", "G", 5], ["B", "G", 2]]);
+    /// let steps = explain(ucs(route(g, "S", "G"), #{ tie_break: "alphabetical" }));
+    /// assert_eq([steps[1].state, steps[1].frontier], ["A", [["B", 1], ["G", 6]]]);
+    /// ```
+    fn explain(call: &Call, run: Run) -> Fallible<Rc<Table>> {
+        let run = with_trace(&run, call)?;
+        Ok(Rc::new(explanation(run.trace.as_ref().expect("it is traced"), call.types())))
+    }
+);
