@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rhai::{FnPtr, Position};
 
-use super::data::{Argument, Lent, Output, Shape};
-use super::host::{Context, Fault, Host, Refusal};
+use super::data::{Argument, Lent, Output, Shape, Snapshot};
+use super::host::{Caller, Context, Effects, Fault, Host, Refusal, Role, Script, Setback};
 use super::layout::{Input, Passing};
 
 fn refuse<T>() -> Result<T, Refusal> {
@@ -102,5 +102,35 @@ impl Runner {
 
     pub(crate) fn draws(&self) -> bool {
         match *self {}
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Procedure {}
+
+impl Procedure {
+    pub(crate) fn overhead(&self) -> Option<usize> {
+        None
+    }
+
+    pub(crate) fn call(
+        &mut self,
+        _: &Snapshot,
+        _: &[Role],
+        _: &mut Memory,
+        _: Caller,
+    ) -> Result<Effects, Setback> {
+        Err(Setback::NoCode)
+    }
+
+    pub(crate) fn compile(
+        &mut self,
+        _: &Script,
+        _: &Snapshot,
+        _: &[Role],
+        _: &Compiler,
+        _: &dyn Host,
+    ) -> Result<(), Refusal> {
+        refuse()
     }
 }

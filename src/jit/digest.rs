@@ -13,15 +13,55 @@ pub(crate) fn digest<'a>(
     budget: usize,
     host: &dyn Host,
 ) -> Option<u128> {
-    let mut digest = Digest { hasher: Xxh3Default::new(), budget, host };
-    values.into_iter().try_for_each(|value| digest.value(value, 0))?;
-    Some(digest.hasher.digest128())
+    let print = Fingerprint::of(values, budget, host)?;
+    print.is_lasting.then_some(print.digest)
+}
+
+/// A digest that also takes values which cannot be read through, such as graphs, by their addresses.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Fingerprint {
+    pub(super) digest: u128,
+    /// False if it rests on an address, which another value may have later on.
+    pub(super) is_lasting: bool,
+    /// The number of parts that were read.
+    pub(super) size: usize,
+}
+
+impl Fingerprint {
+    pub(super) fn of<'a>(
+        values: impl IntoIterator<Item = &'a Dynamic>,
+        budget: usize,
+        host: &dyn Host,
+    ) -> Option<Self> {
+        Self::by(budget, host, |digest| {
+            values.into_iter().try_for_each(|value| digest.value(value, 0))
+        })
+    }
+
+    pub(super) fn of_function(function: &FnPtr, budget: usize, host: &dyn Host) -> Option<Self> {
+        Self::by(budget, host, |digest| digest.function(function, 0))
+    }
+
+    fn by(
+        budget: usize,
+        host: &dyn Host,
+        read: impl FnOnce(&mut Digest) -> Option<()>,
+    ) -> Option<Self> {
+        let mut digest = Digest { hasher: Xxh3Default::new(), budget, host, is_lasting: true };
+        read(&mut digest)?;
+        Some(Self {
+            digest: digest.hasher.digest128(),
+            is_lasting: digest.is_lasting,
+            size: budget - digest.budget,
+        })
+    }
 }
 
 struct Digest<'a> {
     hasher: Xxh3Default,
     budget: usize,
     host: &'a dyn Host,
+    is_lasting: bool,
 }
 
 impl Digest<'_> {
@@ -61,14 +101,22 @@ impl Digest<'_> {
                 self.value(item, depth + 1)?;
             }
         } else if let Some(function) = value.read_lock::<FnPtr>() {
-            self.word(8, function.curry().len() as i64);
-            self.text(function.fn_name());
-            function.curry().iter().try_for_each(|item| self.value(item, depth + 1))?;
-        } else {
-            let record = self.host.record(value).filter(|record| record.layout.kind.is_some())?;
+            self.function(&function, depth)?;
+        } else if let Some(record) =
+            self.host.record(value).filter(|record| record.layout.kind.is_some())
+        {
             self.text(&record.layout.name);
             record.words.iter().for_each(|&word| self.word(9, word));
+        } else {
+            self.is_lasting = false;
+            self.word(10, std::ptr::from_ref::<Dynamic>(&*value.read_lock()?).addr() as i64);
         }
         Some(())
+    }
+
+    fn function(&mut self, function: &FnPtr, depth: usize) -> Option<()> {
+        self.word(8, function.curry().len() as i64);
+        self.text(function.fn_name());
+        function.curry().iter().try_for_each(|item| self.value(item, depth + 1))
     }
 }

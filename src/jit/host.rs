@@ -9,6 +9,7 @@ use rhai::{Dynamic, FnPtr, Module, Position, ScriptFuncDef};
 
 use super::data::RecordKind;
 use super::layout::{Layout, Record};
+use super::values::{Entry, Values};
 
 /// The imported files that a call has entered. A name is looked up in these before the running
 /// script.
@@ -84,6 +85,11 @@ pub(crate) trait Host {
         None
     }
 
+    /// How to take the host's other values apart, such as containers.
+    fn values(&self) -> Option<&dyn Values> {
+        None
+    }
+
     /// A number that changes whenever the name of a function might come to mean another.
     fn scope(&self) -> u64 {
         0
@@ -116,4 +122,58 @@ pub(crate) struct Context<'a> {
     pub(crate) keep_going: &'a dyn Fn() -> bool,
     /// The generator that `random` and its kin draw from. Code that `draws` must be given one.
     pub(crate) rng: Option<&'a RefCell<Xoshiro256PlusPlus>>,
+}
+
+/// How a function is given one of its arguments.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    Parameter,
+    /// A variable that a closure shares with others. The function may not assign to it.
+    Captured,
+    Constant,
+    /// `this`, which comes last.
+    Receiver,
+    ConstantReceiver,
+}
+
+/// Calls a built-in function that changes nothing, as if from a place in the script. It gives `None`
+/// for an error.
+pub(crate) type Ask<'a> = &'a dyn Fn(&str, &mut [Dynamic], Position) -> Option<Dynamic>;
+
+/// What the code of an ordinary call may use while it runs.
+#[derive(Clone, Copy)]
+pub(crate) struct Caller<'a> {
+    pub(crate) host: &'a dyn Host,
+    pub(crate) context: Context<'a>,
+    pub(crate) ask: Ask<'a>,
+    /// The bytes of memory that are still free.
+    pub(crate) room: &'a dyn Fn() -> usize,
+    /// The bytes of stack that recursion may take.
+    pub(crate) stack: usize,
+    /// How much deeper the interpreter would let calls go.
+    pub(crate) levels: usize,
+}
+
+/// What a call did. Nothing outside it has changed yet, apart from the generator.
+pub(crate) struct Effects {
+    pub(crate) result: Dynamic,
+    /// The new value of `this`, if it may have changed.
+    pub(crate) receiver: Option<Dynamic>,
+    pub(crate) containers: Vec<Contents>,
+}
+
+/// What a container is to hold.
+pub(crate) struct Contents {
+    pub(crate) container: Dynamic,
+    pub(crate) entries: Vec<Entry>,
+    /// Whether any entry came or went.
+    pub(crate) is_resized: bool,
+}
+
+/// Why a call was not made in machine code.
+pub(crate) enum Setback {
+    /// There is no code for such arguments yet.
+    NoCode,
+    Refused(Refusal),
+    Fault(Fault),
 }

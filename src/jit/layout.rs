@@ -9,6 +9,7 @@ use std::sync::Arc;
 use rhai::Dynamic;
 
 use super::data::RecordKind;
+use super::values::ContainerKind;
 
 const MAX_ARRAY_INPUT: usize = 256;
 
@@ -61,9 +62,14 @@ pub(crate) enum Object {
     Step,
     /// A position in a scripted game: `state`, `turn`, `moves` and `over`.
     Position,
-    /// A map whose keys vary: `keys`, a sorted array of strings, and `values`. It exists only
-    /// within a call.
+    /// A map whose keys vary: `keys`, `values`, and a hash `index` unless the keys are sorted. It exists
+    /// only within a call.
     Dictionary,
+    /// A container, with the number of its type among the program's. Its one field is its own number.
+    Container(ContainerKind, usize),
+    /// A value that only the host can read, with its type's name. Its first field is its number among
+    /// the call's, and any others are parts that the host gave with it.
+    Foreign(&'static str),
 }
 
 /// Describes how a domain's type is stored in words, for one size of that type.
@@ -144,6 +150,8 @@ pub(crate) enum Accessor {
     Records(usize, Native),
     /// A record made from this many whole numbers. The native returns 0 if they make none.
     FromItems(usize, Native),
+    /// `x.name()`: a string of this many characters, which the native writes.
+    Text(usize, Native),
 }
 
 impl Column {

@@ -14,7 +14,10 @@
 //! stands in for the `Input`s: it watches the arguments, and compiles for the shapes that it has
 //! seen. `data` carries such states in and out, and `usage` says when compiling will pay.
 //!
-//! Only functions without side effects are compiled, so compiled code need not reproduce an error.
+//! Any other function of a script is compiled as a [`Procedure`]. Its code works on a [`Snapshot`] of
+//! the arguments, and gives back the [`Effects`] that the call is to have.
+//!
+//! Compiled code changes nothing outside itself, so it need not reproduce an error.
 //! Wherever it cannot go on, it *faults*: it returns a [`Fault`], and the caller repeats the call
 //! in the interpreter. Without the feature `jit`, `absent.rs` refuses every function.
 
@@ -36,25 +39,35 @@ mod layout;
 mod lower;
 #[cfg(feature = "jit")]
 mod machine;
+#[cfg(feature = "jit")]
+mod procedure;
 mod rounding;
 #[cfg(feature = "jit")]
 mod specialiser;
 #[cfg(all(test, feature = "jit"))]
 mod tests;
 mod usage;
+#[cfg_attr(not(feature = "jit"), allow(dead_code, reason = "only the compiler reads these"))]
+mod values;
 
-#[cfg(not(feature = "jit"))]
-pub(crate) use compiler::Specialiser;
 pub(crate) use compiler::{Compiler, Memory, Runner};
+#[cfg(not(feature = "jit"))]
+pub(crate) use compiler::{Procedure, Specialiser};
 pub(crate) use data::{
-    Argument, Item, Lent, MAX_LIST, Output, Packer, RecordKind, Row, Shape, Unpacker, are_same,
-    identity,
+    Argument, Item, Lent, MAX_LIST, Output, Packer, RecordKind, Row, Shape, Snapshot, Unpacker,
+    are_same, identity,
 };
 pub(crate) use digest::digest;
-pub(crate) use host::{Context, Fault, Host, Libraries, Lookup, Refusal, Script};
+pub(crate) use host::{
+    Caller, Contents, Context, Effects, Fault, Host, Libraries, Lookup, Refusal, Role, Script,
+    Setback,
+};
 pub(crate) use layout::{Accessor, Column, Input, Layout, Passing, Record};
+#[cfg(feature = "jit")]
+pub(crate) use procedure::Procedure;
 #[cfg(feature = "jit")]
 pub(crate) use specialiser::Specialiser;
 pub(crate) use usage::{Usage, Usages};
 
 pub(crate) use rounding::rounded;
+pub(crate) use values::{ContainerKind, Entry, GOAL_TEST, SUCCESSORS, Values, View};

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use rhai::{Dynamic, Engine, EvalAltResult};
 
 use super::bindings;
+use super::calls::Calls;
 use super::language::{Importer, call_imported, prepare, resolve_name};
 use super::runtime::{Console, MAX_CALL_DEPTH, MAX_EXPRESSION_DEPTH, Session, Settings};
 
@@ -36,7 +37,11 @@ fn connect(engine: &mut Engine, session: &Rc<Session>) {
             .note(&debugging.locate(at).map_or(text.to_owned(), |spot| format!("{spot}: {text}")));
     });
     engine.on_progress(move |_| running.check_operation().err().map(Dynamic::from));
+    let calls = Calls::install(session);
     engine.on_var(move |name, index, context| {
+        if calls.is_due(&naming) {
+            calls.review(&context, &naming)?;
+        }
         let nesting = naming.nesting.tick(context.scope());
         nesting.map_err(|halt| Box::<EvalAltResult>::from(naming.halt(halt)))?;
         // The parser has already found a variable that has an index.

@@ -9,6 +9,7 @@
 //! - `containers`: the heap, queue, set and dict that scripts share, and the order of values
 //! - `solving`: from a call to a search algorithm, and back to a result
 //! - `rules`: problems, landscapes and games that are written in script
+//! - `calls`: runs any function of a script as machine code, once it has taken long
 //! - `experiment`: plans of runs, the workers that do them, and journals
 //! - `help`, `diagnostics`: what is said to a user about functions, and about errors
 //! - `overrides`: Rhai's own functions, where they need mending
@@ -17,6 +18,7 @@
 //! `engine` and `workbench` put all of it together, and `reference` makes the manual's reference.
 
 mod bindings;
+mod calls;
 mod complete;
 mod containers;
 mod diagnostics;

@@ -145,7 +145,7 @@ fn a_schedule_compiles() {
 
 #[test]
 fn compiled_is_true_without_callbacks_and_false_if_any_part_is_interpreted() {
-    let code = "let slow = |b| `${b}`.len; [bfs(p), astar(p), astar(p, max_of([manhattan, |b| 1])), astar(p, max_of([manhattan, slow]), #{ max_nodes: 5 })].map(|run| run.compiled)";
+    let code = "let slow = |b| { try { b[0]; } catch { } 1 }; [bfs(p), astar(p), astar(p, max_of([manhattan, |b| 1])), astar(p, max_of([manhattan, slow]), #{ max_nodes: 5 })].map(|run| run.compiled)";
     assert_eq!(eval(&format!("{PUZZLE}{code}")), "[true, true, true, false]");
 }
 

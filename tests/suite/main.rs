@@ -9,6 +9,8 @@ mod command_line;
 #[cfg(feature = "jit")]
 mod compiled;
 #[cfg(feature = "jit")]
+mod compiled_calls;
+#[cfg(feature = "jit")]
 mod compiled_programs;
 #[cfg(feature = "jit")]
 mod compiled_rules;

@@ -7,6 +7,9 @@
 //! Compiled code works on 64-bit words, laid out as a [`Shape`] says. An [`Argument`] unpacks a
 //! state into such words, if it has the shape that the code was compiled for. An [`Output`] reads
 //! the words that the code returned, and packs them again.
+//!
+//! The arguments of an ordinary call may also hold containers, functions and problems, which no state
+//! can. They are copied into a [`Snapshot`] instead of being packed.
 
 mod argument;
 mod lent;
@@ -14,6 +17,7 @@ mod numbers;
 mod output;
 mod packed;
 mod shape;
+mod snapshot;
 
 pub(crate) use argument::Argument;
 pub(crate) use output::Output;
@@ -21,6 +25,9 @@ pub(crate) use packed::{Item, Packer, RecordKind, Unpacker, identity};
 #[cfg(feature = "jit")]
 pub(super) use shape::Form;
 pub(crate) use shape::Shape;
+#[cfg(feature = "jit")]
+pub(super) use snapshot::Datum;
+pub(crate) use snapshot::Snapshot;
 
 pub(crate) use lent::{Lent, Row};
 pub(crate) use shape::MAX_LIST;

@@ -10,8 +10,9 @@ use crate::jit::layout::Object;
 /// A value in a call's memory. Its shape is never a union: it is the case that the value is.
 #[derive(Clone, Copy)]
 pub(crate) struct Output<'a> {
-    shape: &'a Shape,
-    words: &'a [i64],
+    pub(in crate::jit) shape: &'a Shape,
+    /// They may go on past the value's own.
+    pub(in crate::jit) words: &'a [i64],
 }
 
 /// # Safety
@@ -150,13 +151,36 @@ impl<'a> Output<'a> {
                     value.pack(packer)
                 })
             })?,
-            &Form::Record(kind, len) => {
-                // SAFETY: a record's word is the address of so many words, which `at` covers.
-                packer.record(kind, unsafe { words_at(self.words[0], len) })
-            }
-            Form::Int(_) | Form::Object(..) | Form::Union(_) | Form::Opaque => return None,
+            &Form::Record(kind, _) => packer.record(kind, self.row()),
+            _ => return None,
         }
         Some(())
+    }
+
+    /// The items of a list, or the fields of a map or an object.
+    pub(in crate::jit) fn fields(self) -> impl Iterator<Item = Self> {
+        self.parts(self.shape.parts())
+    }
+
+    /// The words of a record, or the characters of a string that varies. Other values have none.
+    #[inline]
+    pub(in crate::jit) fn row(self) -> &'a [i64] {
+        match self.shape.form {
+            // SAFETY: a record's word is the address of so many words, which `at` covers.
+            Form::Record(_, len) => unsafe { words_at(self.words[0], len) },
+            Form::Text(_) => self.contents(1),
+            _ => &[],
+        }
+    }
+
+    /// The number of items, if it is an array.
+    #[inline]
+    pub(in crate::jit) fn len(self) -> Option<usize> {
+        match &self.shape.form {
+            Form::List(items) => Some(items.len()),
+            Form::Array(..) => Some(self.words[1] as usize),
+            _ => None,
+        }
     }
 
     /// The values that lie one after another in its words.

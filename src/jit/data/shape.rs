@@ -37,7 +37,9 @@ pub(in crate::jit) enum Form {
     Record(RecordKind, usize),
     /// For each case, a flag and then its words. Exactly one flag is set.
     Union(Vec<Shape>),
-    /// What cannot be part of a state, such as a function.
+    /// A function that was passed in, by its fingerprint. It takes no words.
+    Function(u128),
+    /// What can neither come in nor go out, such as a range.
     Opaque,
 }
 
@@ -51,7 +53,27 @@ impl Shape {
 
     /// The words that it takes as an item of an array.
     #[inline]
-    pub(super) fn stride(&self) -> usize {
+    pub(in crate::jit) fn stride(&self) -> usize {
         self.words.max(1)
+    }
+
+    /// The shapes that lie one after another in its words: none unless it is a list, a map or an object.
+    pub(in crate::jit) fn parts(&self) -> impl Iterator<Item = &Self> {
+        let (plain, named) = match &self.form {
+            Form::List(parts) | Form::Object(_, parts) => (&parts[..], &[][..]),
+            Form::Map(fields) => (&[][..], &fields[..]),
+            _ => (&[][..], &[][..]),
+        };
+        plain.iter().chain(named.iter().map(|field| &field.1))
+    }
+
+    /// Whether its words may refer to memory that a call has taken.
+    pub(in crate::jit) fn has_addresses(&self) -> bool {
+        match &self.form {
+            Form::Array(..) | Form::Text(_) | Form::Record(..) => true,
+            Form::Object(Object::Container(..) | Object::Foreign(_), _) => true,
+            Form::Union(cases) => cases.iter().any(Self::has_addresses),
+            _ => self.parts().any(Self::has_addresses),
+        }
     }
 }

@@ -48,9 +48,27 @@ pub(crate) mod field {
     pub(crate) const FUEL: usize = 2;
     /// The bytes of stack that recursion may still take.
     pub(crate) const STACK: usize = 3;
+    /// How much deeper recursion may go, in the interpreter's levels of calls.
+    pub(crate) const LEVELS: usize = 4;
+    /// The bytes that a loop or a call may leave in the arena before its garbage is collected.
+    pub(crate) const SLACK: usize = 5;
     /// Arguments and results pass through the fields from here on.
-    pub(crate) const MAILBOX: usize = 4;
+    pub(crate) const MAILBOX: usize = 6;
     pub(crate) const COUNT: usize = 128;
+}
+
+/// The mark on the room of an array that is an item of another, and has no other holder. It is made
+/// from the address of the word that it is in, and lies above the bits of any room.
+pub(crate) mod stamp {
+    /// Every stamp has this bit.
+    pub(crate) const LEAST: i64 = 1 << 31;
+    /// Words whose addresses differ by less than this have different stamps. No arena is larger.
+    pub(crate) const REACH: i64 = 1 << 34;
+    pub(crate) const SHIFT: i64 = 29;
+
+    pub(crate) fn at(address: i64) -> i64 {
+        (address & (REACH - 1)) << SHIFT | LEAST
+    }
 }
 
 /// The words in which `Service::Merge` keeps a sort's progress.
@@ -78,6 +96,13 @@ pub(crate) enum Draw {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Service {
     Draw(Draw),
+    Container(Operation),
+    /// Collects garbage. The arguments are the arena's top when the loop or call began, the address of
+    /// the values that are still needed, and the number of their shape. It gives their new address, or 0.
+    Collect,
+    /// Asks the host a question, given its number and the address of its arguments. It gives the
+    /// address of the answer, or 0.
+    Ask,
     /// Copies words. The arguments are the destination, the source and the number of words. The two
     /// may overlap.
     Copy,
@@ -92,6 +117,14 @@ pub(crate) enum Service {
     /// Gives the number of rows in a sorted array that are less than a given one. The arguments are
     /// the address and the length of the array, and of the row.
     Rank,
+    /// Makes a hash index for `Find`, and gives its length. The arguments are the address and the size of
+    /// the memory for it, and the address and the length of an array of different rows.
+    Index,
+    /// Adds a row to such an index. The arguments are its address, the array's, and the row's index.
+    Enter,
+    /// Takes a row out of such an index, before the last row takes its place in the array. The arguments
+    /// are the address of the index and of the array, the row's index, and the last row's.
+    Leave,
     /// Writes a whole number as at most 20 characters, and gives how many. The arguments are the
     /// destination and the number.
     Digits,
@@ -108,6 +141,27 @@ pub(crate) enum Service {
     /// Calls a native. The arguments are its index, the addresses of two records, and the address
     /// at which it may write new records.
     Native,
+}
+
+/// An operation on the container whose number is the first argument. A key or a whole entry is passed
+/// in the mailbox, and an entry is given back by its address, or as 0 if there is none. Any negative
+/// result means that the code must fault.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Operation {
+    /// Makes an empty container. Its argument is the number of a type.
+    New,
+    Copy,
+    Len,
+    /// Gives a number that changes whenever an entry comes or goes.
+    Resizes,
+    /// Adds an entry, or replaces the item of one with the same key.
+    Put,
+    Find,
+    Remove,
+    Peek,
+    Pop,
+    /// Gives the entry whose place in the order is the second argument.
+    Nth,
 }
 
 /// A domain's Rust function, with the number of words in each record that it reads and in the
@@ -169,6 +223,8 @@ pub(crate) enum Inst {
     },
     Call {
         function: usize,
+        /// The most levels by which the interpreter's calls would deepen.
+        levels: i64,
         at: Position,
     },
 }

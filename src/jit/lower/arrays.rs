@@ -187,6 +187,7 @@ impl Lowering<'_> {
     /// Takes words from the arena, and faults if it is full. `TOP` is moved even past `END`, which
     /// tells the runner to try again with a larger arena.
     pub(super) fn allocate(&mut self, words: Word) -> Lowered<Word> {
+        self.allocations += 1;
         let [top, end] = [field::TOP, field::END].map(Word::count);
         let address = self.ir.load(MACHINE, top, Interval::ANY, false);
         let bytes = self.ir.binary(Op::Mul, words, Word::Const(8));
@@ -209,6 +210,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn service(&mut self, service: Service, args: [Word; 4]) -> Word {
+        self.allocations += usize::from(matches!(service, Service::Text | Service::Container(_)));
         let to = self.ir.register(Interval::ANY);
         self.ir.push(Inst::Service { to, service, args });
         Word::Reg(to)
@@ -277,6 +279,12 @@ impl Lowering<'_> {
             return items.get(index as usize).cloned().map_or_else(|| self.fault(), Ok);
         }
         let array = self.in_memory(items, &Type::NEVER)?;
+        self.erase_stamps(&array, index);
+        self.glance(&array, index)
+    }
+
+    /// Like `item`, for a caller that keeps no part of the item but its own items.
+    pub(super) fn glance(&mut self, array: &Array, index: Word) -> Lowered {
         let first = self.ir.binary(Op::Mul, index, Word::count(array.item.stride()));
         self.load_value(array.address, first, &array.item)
     }

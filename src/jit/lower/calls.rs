@@ -7,13 +7,17 @@ use rhai::{AST, ASTNode, Dynamic, Expr, FnCallExpr, Module, Position, ScriptFunc
 use super::expressions::{module_of, plain_name};
 use super::flow::if_reached;
 use super::methods::is_mutator;
-use super::state::{Access, Exits, Frame, Lowered, Lowering, Routine, Variable, address_of};
-use super::types::{Capture, Closure, Fixed, Type};
+use super::state::{Access, Exits, Frame, Lowered, Lowering, Variable, address_of};
+use super::types::{Capture, Closure, Fixed};
 use super::value::Value;
 use crate::jit::host::Script;
-use crate::jit::ir::{Inst, MACHINE, Word, field};
+use crate::jit::ir::Word;
 
 const MAX_INLINED_DEPTH: usize = 16;
+
+/// The most levels that the interpreter's calls deepen by on their way to a function value, as when
+/// `map` calls it.
+const LEVELS_TO_A_VALUE: i64 = 4;
 
 /// What a parameter is given.
 pub(super) enum Argument {
@@ -58,6 +62,10 @@ impl Lowering<'_> {
         {
             return self.unsupported(format_args!("`{name}`"));
         }
+        if script.is_none() && name == "set" && call.args.len() < 2 {
+            let args = self.expressions(&call.args)?;
+            return self.built_in(key, name, &args);
+        }
         // If a function's first argument is a variable, Rhai reads it after the other arguments.
         // The operator `in` reads it first, but the order does not matter if the other operand has
         // no side effects.
@@ -88,9 +96,6 @@ impl Lowering<'_> {
     }
 
     fn call_built_in(&mut self, key: usize, name: &str, args: &[Value]) -> Lowered {
-        if name == "set" && args.len() < 2 {
-            return self.refuse("it makes a set, where only a map or an array would compile");
-        }
         if is_mutator(name, args.get(1..).unwrap_or_default()) {
             return self.refuse(format!("it uses `{name}(x, ...)` in place of `x.{name}(...)`"));
         }
@@ -179,7 +184,10 @@ impl Lowering<'_> {
                 }
             }
             all.extend(args.into_iter().map(Argument::Value).chain(receiver));
-            this.enter(&script, all)
+            this.levels += LEVELS_TO_A_VALUE;
+            let result = this.enter(&script, all);
+            this.levels -= LEVELS_TO_A_VALUE;
+            result
         })
     }
 
@@ -263,25 +271,10 @@ impl Lowering<'_> {
     }
 
     pub(super) fn enter(&mut self, script: &Script, args: Vec<Argument>) -> Lowered {
-        let is_it = |routine: &Routine| Rc::ptr_eq(&routine.script.definition, &script.definition);
-        let known = self.routines.iter().position(is_it);
-        if known.is_none() && !self.inlining.contains(&address_of(&*script.definition)) {
-            return self.inline(script, args);
+        if self.is_routine(script) || self.inlining.contains(&address_of(&*script.definition)) {
+            return self.call_routine(script, args);
         }
-        let value = |arg| match arg {
-            Argument::Value(value) => Ok(value),
-            Argument::Shared(..) => self.unsupported("a closure that calls itself"),
-            Argument::This(..) => {
-                self.refuse("it has a recursive function that takes `this` in place of a parameter")
-            }
-        };
-        let args = args.into_iter().map(value).collect::<Lowered<Vec<_>>>()?;
-        let index = known.unwrap_or_else(|| {
-            let params = vec![Type::NEVER; args.len()];
-            self.routines.push(Routine { script: script.clone(), params, result: Type::NEVER });
-            self.routines.len() - 1
-        });
-        self.call_routine(index, &args)
+        self.inline(script, args)
     }
 
     pub(super) fn inline(&mut self, script: &Script, args: Vec<Argument>) -> Lowered {
@@ -297,6 +290,7 @@ impl Lowering<'_> {
         };
         let outer = std::mem::replace(&mut self.frame, frame);
         self.inlining.push(address_of(&*script.definition));
+        self.levels += 1;
         let end = self.scoped(|this| {
             for (name, arg) in
                 script.definition.params.iter().cloned().chain(["this".into()]).zip(args)
@@ -321,43 +315,10 @@ impl Lowering<'_> {
             value
         });
         self.inlining.pop();
+        self.levels -= 1;
         let mut edges = std::mem::replace(&mut self.frame, outer).returns.edges;
         edges.extend(if_reached(end)?.map(|value| self.edge(depth, value)));
         self.ir.position = position;
         self.merge(edges)
-    }
-
-    fn call_routine(&mut self, index: usize, args: &[Value]) -> Lowered {
-        let mut params = std::mem::take(&mut self.routines[index].params);
-        for (param, arg) in params.iter_mut().zip(args) {
-            self.widen_signature(param, arg)?;
-        }
-        self.routines[index].params.clone_from(&params);
-        self.post(&Value::list(args.iter().cloned()), &Type::List(params))?;
-        let at = self.ir.position;
-        self.ir.push(Inst::Spend { fuel: 1, at });
-        self.ir.push(Inst::Call { function: index + 1, at });
-        self.collect_post(&self.routines[index].result.clone())
-    }
-
-    pub(super) fn widen_signature(&mut self, of: &mut Type, value: &Value) -> Lowered<()> {
-        let wider = of.widen(&value.type_in(&self.ir));
-        self.is_stale |= wider != *of;
-        *of = wider;
-        self.check_weight(of)
-    }
-
-    /// Writes a value to the mailbox, through which arguments and results pass between functions.
-    pub(super) fn post(&mut self, value: &Value, of: &Type) -> Lowered<()> {
-        let words = self.words(value, of)?;
-        if words.len() > field::COUNT - field::MAILBOX {
-            return self.unsupported("recursion on values that are too large");
-        }
-        self.store_words(MACHINE, Word::count(field::MAILBOX), &words);
-        Ok(())
-    }
-
-    pub(super) fn collect_post(&mut self, of: &Type) -> Lowered {
-        self.load_value(MACHINE, Word::count(field::MAILBOX), of)
     }
 }

@@ -3,6 +3,7 @@
 use rhai::{ASTFlags, Expr, ImmutableString, Position};
 
 use super::expressions::plain_name;
+use super::maps::field;
 use super::state::{Lowered, Lowering, address_of};
 use super::types::Type;
 use super::value::Value;
@@ -94,15 +95,50 @@ impl Lowering<'_> {
                 Value::Array(self.in_memory(&self.slots[slot].clone(), &Type::NEVER)?);
         }
         self.locked.push(identity);
-        let result = match (&self.slots[slot], first) {
-            // An item is not in the memory of its array, so the variable remains the only owner.
-            (Value::Array(_), Some(Step::Index(_))) => {
-                self.follow_links(self.slots[slot].clone(), &links)
-            }
-            _ => self.lend(slot, |this, value| this.follow_links(value, &links)),
+        // An item is not in the memory of its array, so the variable remains the only owner.
+        let result = if self.leads_to_item(&self.slots[slot], &links) {
+            self.lent.push(slot);
+            let result = self.follow_links(self.slots[slot].clone().shared(), &links);
+            self.lent.pop();
+            result
+        } else {
+            self.lend(slot, |this, value| this.follow_links(value, &links))
         };
         self.locked.pop();
         result
+    }
+
+    /// Whether some links go by way of fields to an item of an array or of a dictionary.
+    fn leads_to_item(&self, value: &Value, links: &[Link]) -> bool {
+        let Some((link, rest)) = links.split_first() else { return false };
+        match (value, &link.step) {
+            (Value::Union(cases), _) => {
+                cases.iter().all(|case| !case.1.owns_memory() || self.leads_to_item(&case.1, links))
+            }
+            (Value::Array(_), Step::Index(_)) => true,
+            (Value::Object(Object::Dictionary, _), Step::Index(_) | Step::Property(_)) => true,
+            (Value::Array(_) | Value::Object(Object::Dictionary, _), Step::Method("get", args)) => {
+                !self.is_users_method("get", args.len())
+            }
+            (Value::Map(fields), Step::Property(name)) => {
+                field(fields, name).is_some_and(|field| self.leads_to_item(field, rest))
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a link, after the index of an array's item, keeps no part of that item but its own items.
+    fn only_glances(&self, item: &Type, link: &Link) -> bool {
+        match (item, &link.step) {
+            (Type::Array(..), Step::Index(_) | Step::Property(_)) => true,
+            (Type::Array(..), Step::Method(name @ ("len" | "is_empty" | "contains"), args)) => {
+                !self.is_users_method(name, args.len())
+            }
+            (Type::Map(fields), Step::Property(name)) => fields.iter().any(|(key, of)| {
+                key == *name && !of.has(&|of| matches!(of, Type::Array(..) | Type::Text(_)))
+            }),
+            _ => false,
+        }
     }
 
     fn follow_links(&mut self, value: Value, links: &[Link]) -> Lowered {
@@ -117,7 +153,16 @@ impl Lowering<'_> {
                 this.follow_links(next, rest)
             });
         }
-        let next = self.split(value, &mut |this, value| this.follow_link(value, link))?;
+        let next =
+            self.split(value, &mut |this, value| match (&value, &link.step, rest.first()) {
+                (Value::Array(array), &Step::Index(Value::Int(index)), Some(next))
+                    if this.only_glances(&array.item, next) =>
+                {
+                    let index = this.checked_index(index, array.len)?;
+                    this.glance(array, index)
+                }
+                _ => this.follow_link(value, link),
+            })?;
         self.follow_links(next, rest)
     }
 
@@ -153,6 +198,8 @@ impl Lowering<'_> {
                 this.index_position(fields, *index)
             }
             (Value::Record(kind, address), _) => this.access(kind, *address, "[]", Some(&[index])),
+            _ if let Some(dict) = value.container() => this.on_container(0, "[]", dict, &[index]),
+            _ if value.is_foreign() => this.ask("index$get$", &[value.clone(), index]),
             _ if value.is_text() => this.index_text(value, &index),
             _ if value.is_map() && index.is_text() => this.looked_up(value, &index, None),
             _ => this.no_rule("[]", &[value.clone(), index]),

@@ -54,6 +54,10 @@ impl Lowering<'_> {
             (Value::Record(kind, a), Value::Record(other, b)) if kind == other => {
                 self.records_equal(kind, *a, *b)?
             }
+            _ if a.is_foreign() && b.is_foreign() => {
+                let same = self.ask("==", &[a.clone(), b.clone()])?;
+                self.truth(same)?
+            }
             _ if a.is_array() => self.arrays_equal(key, a, b)?,
             _ if a.is_map() => self.maps_equal(key, a, b)?,
             _ => return self.no_rule(op, &[a.clone(), b.clone()]),

@@ -90,6 +90,8 @@ impl Lowering<'_> {
             }
         } else if let Some(text) = value.read_lock::<ImmutableString>() {
             Value::Fixed(Fixed::Text(text.clone()))
+        } else if let Some(hosts) = self.hosts_constant(value)? {
+            hosts
         } else if let Some(function) = value.read_lock::<FnPtr>() {
             Value::function(function.clone(), Vec::new())
         } else if let Some(range) = value.read_lock::<Exclusive<i64>>() {

@@ -2,19 +2,24 @@
 
 use std::rc::Rc;
 
-use rhai::{FnPtr, Position};
+use rhai::{Dynamic, FnPtr, Position};
+
+use super::arguments::Arguments;
+use super::containers::ContainerType;
+use crate::jit::machine::Plan;
 
 use super::calls::Argument;
 use super::shapes::{Observed, shape_of};
-use super::state::{Lowered, Lowering, OuterName, Stop};
+use super::state::{Access, Lowered, Lowering, OuterName, Stop};
 use super::types::{Closure, Type};
 use super::value::Value;
 use crate::jit::data::Shape;
-use crate::jit::host::{Host, Refusal};
+use crate::jit::host::{Host, Refusal, Role, Script};
 use crate::jit::ir::{Exit, Function, INPUT, Interval, NativeCall, Op, Program, Word};
 use crate::jit::layout::{Input, Object, Passing};
 
-/// The most times that the program is translated again because a recursive function's types grew.
+/// The most times that the program is translated again because the types of a recursive function or of a
+/// container grew.
 const MAX_ROUNDS: usize = 32;
 
 /// What a function is given, and so what it must return.
@@ -34,6 +39,9 @@ pub(in crate::jit) struct Translation {
     pub(in crate::jit) result: Option<Shape>,
     pub(in crate::jit) draws: bool,
     pub(in crate::jit) outer: Vec<OuterName>,
+    pub(in crate::jit) plan: Plan,
+    /// The foreign values that the code knows by their numbers.
+    pub(in crate::jit) held: Vec<Dynamic>,
 }
 
 pub(in crate::jit) fn lower(
@@ -43,33 +51,108 @@ pub(in crate::jit) fn lower(
 ) -> Result<Translation, Refusal> {
     let mut lowering = Lowering::new(host);
     lowering.draws = matches!(signature, Signature::Observed(..)).then_some(false);
-    let closure = Rc::new(Closure { pointer: function.clone(), captures: Vec::new() });
-    for _ in 0..MAX_ROUNDS {
-        lowering.is_stale = false;
-        let (mut input_words, mut result) = (0, Type::NEVER);
-        let mut functions = vec![lowering.function(|this| match signature {
-            Signature::Numeric(inputs) => this.main(&closure, inputs, &mut input_words),
-            Signature::Observed(types, passing) => {
-                this.rule(&closure, types, passing).map(|of| result = of)
-            }
-        })?];
-        while functions.len() <= lowering.routines.len() {
-            functions.push(lowering.function(|this| this.routine(functions.len() - 1))?);
-        }
-        if !lowering.is_stale {
-            return Ok(Translation {
-                program: Program { functions, tables: lowering.ir.tables, input_words },
-                natives: lowering.natives,
-                result: matches!(signature, Signature::Observed(..)).then(|| shape_of(&result)),
-                draws: lowering.draws == Some(true),
-                outer: lowering.outer_names.into_inner(),
-            });
-        }
-    }
-    Err(Refusal::new("the types of a recursive function keep changing", Position::NONE))
+    let closure =
+        Rc::new(Closure { pointer: function.clone(), captures: Vec::new(), digest: None });
+    lowering.program(&|this, input_words| match signature {
+        Signature::Numeric(inputs) => this.main(&closure, inputs, input_words).map(|()| None),
+        Signature::Observed(types, passing) => this.rule(&closure, types, passing).map(Some),
+    })
 }
 
-impl Lowering<'_> {
+/// Lowers an ordinary call. Its input is the address of each argument. It returns the address of a list:
+/// its result, and then `this` if that may have changed.
+pub(in crate::jit) fn lower_procedure(
+    script: &Script,
+    arguments: &Arguments,
+    host: &dyn Host,
+) -> Result<Translation, Refusal> {
+    let mut lowering = Lowering::new(host);
+    (lowering.draws, lowering.answers) = (Some(false), Some(&arguments.answers));
+    lowering.containers.clone_from(&arguments.containers);
+    lowering.program(&|this, _| this.procedure(script, arguments).map(Some))
+}
+
+/// Lowers an entry point, and gives the type of its result unless that is a plain number. It counts the
+/// words of input that it reads.
+type Entry<'a, 'h> = &'a dyn Fn(&mut Lowering<'h>, &mut usize) -> Lowered<Option<Type>>;
+
+impl<'h> Lowering<'h> {
+    fn program(mut self, entry: Entry<'_, 'h>) -> Result<Translation, Refusal> {
+        for _ in 0..MAX_ROUNDS {
+            self.is_stale = false;
+            let (mut input_words, mut result) = (0, self.draws.map(|_| Type::NEVER));
+            let mut functions =
+                vec![self.function(|this| entry(this, &mut input_words).map(|of| result = of))?];
+            while functions.len() <= self.routines.len() {
+                functions.push(self.function(|this| this.routine(functions.len() - 1))?);
+            }
+            if !self.is_stale {
+                return self.finish(functions, input_words, result);
+            }
+        }
+        Err(Refusal::new(
+            "the types in a recursive function or a container keep changing",
+            Position::NONE,
+        ))
+    }
+
+    fn finish(
+        mut self,
+        functions: Vec<Function>,
+        input_words: usize,
+        result: Option<Type>,
+    ) -> Result<Translation, Refusal> {
+        self.plan.containers = self.containers.iter().map(ContainerType::shape).collect();
+        if let Some(values) = self.host.values().filter(|_| !self.captured_types.is_empty()) {
+            let refusal = || {
+                Refusal::new(
+                    "it captures a container with values that compiled code cannot hold",
+                    Position::NONE,
+                )
+            };
+            self.plan.capture(&self.captured, &self.captured_types, values).ok_or_else(refusal)?;
+        }
+        Ok(Translation {
+            program: Program { functions, tables: self.ir.tables, input_words },
+            natives: self.natives,
+            result: result.as_ref().map(shape_of),
+            draws: self.draws == Some(true),
+            outer: self.outer_names.into_inner(),
+            plan: self.plan,
+            held: self.held,
+        })
+    }
+
+    fn procedure(&mut self, script: &Script, arguments: &Arguments) -> Lowered<Type> {
+        let (mut args, mut receiver) = (Vec::new(), None);
+        for (index, (of, role)) in arguments.types.iter().zip(&arguments.roles).enumerate() {
+            let address = self.ir.load(INPUT, Word::count(index), Interval::ANY, true);
+            let value = self.load_value(address, Word::ZERO, of)?;
+            args.push(match role {
+                Role::Parameter => Argument::Value(value),
+                // No address is this low, and the identities of other variables are odd.
+                Role::Captured => {
+                    Argument::Shared(self.slot(value), 2 * index + 2, Access::Captured)
+                }
+                Role::Constant => {
+                    Argument::Shared(self.slot(value), 2 * index + 2, Access::Constant)
+                }
+                Role::ConstantReceiver => Argument::This(self.slot(value), Access::Constant),
+                Role::Receiver => Argument::This(
+                    receiver.insert((self.slot(value.clone()), value)).0,
+                    Access::Free,
+                ),
+            });
+        }
+        let mut results = vec![self.inline(script, args)?];
+        results.extend(
+            receiver
+                .and_then(|(slot, before)| Some(self.take(slot)).filter(|after| *after != before)),
+        );
+        let (address, of) = self.spill(&results)?;
+        self.post(&Value::Int(address), &Type::Int(Interval::ANY)).map(|()| of)
+    }
+
     fn function(
         &mut self,
         body: impl FnOnce(&mut Self) -> Lowered<()>,
@@ -133,18 +216,5 @@ impl Lowering<'_> {
                 Value::record(layout, self.ir.binary(Op::Add, INPUT, Word::count(8 * first)))
             }
         })
-    }
-
-    fn routine(&mut self, index: usize) -> Lowered<()> {
-        let (script, params) =
-            (self.routines[index].script.clone(), self.routines[index].params.clone());
-        let Value::List(args) = self.collect_post(&Type::List(params))? else {
-            return self.fault();
-        };
-        let result = self.inline(&script, args.iter().cloned().map(Argument::Value).collect())?;
-        let mut of = self.routines[index].result.clone();
-        self.widen_signature(&mut of, &result)?;
-        self.routines[index].result = of.clone();
-        self.post(&result, &of)
     }
 }

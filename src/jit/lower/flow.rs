@@ -68,7 +68,11 @@ impl Lowering<'_> {
 
     /// Joins blocks that each bring some words, and gives the words as they are afterwards. One that
     /// is the same from every block, as an array's address and room often are, needs no parameter.
-    fn meet(&mut self, arrivals: &[(usize, Vec<Word>)], bounds: &[Interval]) -> Vec<Word> {
+    pub(super) fn meet(
+        &mut self,
+        arrivals: &[(usize, Vec<Word>)],
+        bounds: &[Interval],
+    ) -> Vec<Word> {
         let mut words = arrivals[0].1.clone();
         let differs =
             |&index: &usize| arrivals.iter().any(|arrival| arrival.1[index] != words[index]);
@@ -91,7 +95,11 @@ impl Lowering<'_> {
         words
     }
 
-    fn words_of_slots(&mut self, varying: &[(usize, Type)], slots: &[Value]) -> Lowered<Vec<Word>> {
+    pub(super) fn words_of_slots(
+        &mut self,
+        varying: &[(usize, Type)],
+        slots: &[Value],
+    ) -> Lowered<Vec<Word>> {
         let mut words = Vec::new();
         for (slot, of) in varying {
             words.extend(self.words(&slots[*slot], of)?);

@@ -56,6 +56,9 @@ impl Lowering<'_> {
                 parts.push(Value::text("}"));
                 this.concatenated(key, &parts)
             }
+            Value::Record(kind, address) if !quoted => {
+                this.access(&kind, address, "to_string", Some(&[]))
+            }
             _ => this.unsupported(format_args!("the text of {}", value.describe())),
         })
     }

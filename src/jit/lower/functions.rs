@@ -57,7 +57,8 @@ const ON_COLLECTIONS: &[&str] = &[
 ];
 
 impl Lowering<'_> {
-    pub(super) fn built_in(&mut self, key: usize, name: &str, args: &[Value]) -> Lowered {
+    /// Lowers a built-in that needs no container and no help from the host.
+    pub(super) fn plain_built_in(&mut self, key: usize, name: &str, args: &[Value]) -> Lowered {
         if name == "step" && (1..=3).contains(&args.len()) {
             return self.step(args);
         }
@@ -132,6 +133,13 @@ impl Lowering<'_> {
             (Value::Object(Object::Dictionary, _), _) => {
                 self.looked_up(value, &Value::text(name), None)
             }
+            _ if let Some(container) = value.container() => {
+                self.container_property(container, name)
+            }
+            (Value::Object(Object::Foreign(_), parts), _) => match field(parts, name) {
+                Some(part) => Ok(part.clone()),
+                None => self.ask(&format!("get${name}"), std::slice::from_ref(value)),
+            },
             (Value::Object(object, fields), _) => self.object_property(*object, fields, name),
             (_, "len" | "is_empty") if value.is_text() => self.on_text(0, name, value, &[]),
             (Value::Record(kind, address), _) => self.access(kind, *address, name, None),

@@ -30,7 +30,7 @@ impl Lowering<'_> {
             }
             _ => return self.fault(),
         };
-        let key = Rc::new(Closure { pointer: key, captures: Vec::new() });
+        let key = Rc::new(Closure { pointer: key, captures: Vec::new(), digest: None });
         let key = self.call_closure(0, &key, vec![state.clone().shared()])?;
         let number = self.read_table(&key, table)?;
         let whole = self.ir.unary(Op::ToInt, number);

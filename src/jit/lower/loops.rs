@@ -6,7 +6,7 @@ use super::flow::if_reached;
 use super::state::{Edge, Exits, Lowered, Lowering, Stop};
 use super::types::Type;
 use super::value::{Range, Value};
-use crate::jit::ir::{Inst, Interval, Op, Word};
+use crate::jit::ir::{Exit, Inst, Interval, Op, Word};
 
 const MAX_UNROLLED_TURNS: usize = 128;
 const MAX_UNROLLED_SIZE: usize = 800;
@@ -23,7 +23,8 @@ pub(super) struct Loop<'a, 'h> {
 }
 
 /// Lowers a loop's body, given an item and its index.
-type Visit<'a, 'h> = &'a dyn Fn(&mut Lowering<'h>, Value, Word, &mut Exits) -> Lowered<()>;
+pub(super) type Visit<'a, 'h> =
+    &'a dyn Fn(&mut Lowering<'h>, Value, Word, &mut Exits) -> Lowered<()>;
 
 impl<'h> Lowering<'h> {
     /// Lowers a loop. Its value is the one given to `break`, or `()` when the test fails.
@@ -44,7 +45,7 @@ impl<'h> Lowering<'h> {
     }
 
     /// Gives a function that undoes everything that is lowered after this call.
-    fn way_back(&self) -> impl Fn(&mut Self) + use<'h> {
+    pub(super) fn way_back(&self) -> impl Fn(&mut Self) + use<'h> {
         let (mark, slots, returns) =
             (self.ir.mark(), self.slots.clone(), self.frame.returns.edges.len());
         move |this| {
@@ -94,8 +95,9 @@ impl<'h> Lowering<'h> {
             self.ir.push(Inst::Spend { fuel, at });
         }
         let (entry, mut at_head) = (self.slots.clone(), self.slots.clone());
-        let head = self.meeting_point(varying, &mut at_head)?;
+        let (mark, head) = (self.arena_mark(), self.meeting_point(varying, &mut at_head)?);
         self.jump(head, varying, &entry)?;
+        let allocations = self.allocations;
         (self.ir.current, self.slots) = (head, at_head.clone());
         if paid_ahead.is_none() {
             self.ir.push(Inst::Spend { fuel: 1, at });
@@ -125,7 +127,11 @@ impl<'h> Lowering<'h> {
             }
         }
         if is_settled {
-            self.jump(head, varying, &self.slots.clone())?;
+            let mut words = self.words_of_slots(varying, &self.slots.clone())?;
+            if let Some(mark) = mark.filter(|_| self.allocations > allocations) {
+                words = self.reclaim_turn(mark, varying, words)?;
+            }
+            self.ir.exit(Exit::Jump(head, words));
         }
         Ok(is_settled.then_some(exits.edges))
     }
@@ -185,6 +191,7 @@ impl<'h> Lowering<'h> {
                     visit(this, Value::Int(item), index, exits)
                 })
             }
+            _ if let Some(container) = sequence.container() => self.each_in(key, container, visit),
             _ if sequence.is_text() => {
                 let chars = self.chars(sequence);
                 self.each(key, &chars, visit)

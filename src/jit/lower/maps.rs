@@ -1,20 +1,16 @@
 //! Maps. One whose keys are known is held field by field. One that is large, or that gains keys at
-//! run time, is a dictionary: a sorted array of keys, and an array of values.
+//! run time, is left to `dictionaries`.
 
 use rhai::ImmutableString;
 
+use super::dictionaries::parts_of;
 use super::state::{Lowered, Lowering};
-use super::types::{Fixed, Type};
-use super::value::{Array, Fields, Value};
-use crate::jit::ir::{Interval, Op, Service, Word};
-use crate::jit::layout::Object;
+use super::types::Fixed;
+use super::value::{Fields, Value};
+use crate::jit::ir::{Op, Word};
 
 /// Gives the new value of a part of some larger value, from its old one.
 pub(super) type Change<'a, 'h> = &'a dyn Fn(&mut Lowering<'h>, Value) -> Lowered;
-
-fn dictionary([keys, values]: [Value; 2]) -> Value {
-    Value::Object(Object::Dictionary, [("keys".into(), keys), ("values".into(), values)].into())
-}
 
 pub(super) fn field<'v>(fields: &'v Fields, name: &str) -> Option<&'v Value> {
     fields.iter().find(|field| field.0 == name).map(|field| &field.1)
@@ -29,29 +25,7 @@ fn with_field(fields: &Fields, name: &ImmutableString, value: Value) -> Fields {
     fields.into()
 }
 
-/// A map's keys and its values, each as a list or an array.
-fn columns(map: &Value) -> [Value; 2] {
-    match map {
-        Value::Map(fields) => [
-            Value::list(fields.iter().map(|field| Value::text(field.0.clone()))),
-            Value::list(fields.iter().map(|field| field.1.clone())),
-        ],
-        Value::Object(_, parts) => [parts[0].1.clone(), parts[1].1.clone()],
-        _ => [Value::list([]), Value::list([])],
-    }
-}
-
 impl<'h> Lowering<'h> {
-    pub(super) fn as_dictionary(&mut self, map: &Value) -> Lowered {
-        let [keys, values] = columns(map);
-        let (keys, values) = (self.keys_in_memory(&keys)?, self.alike(values)?);
-        Ok(dictionary([Value::Array(keys), Value::Array(self.in_memory(&values, &Type::NEVER)?)]))
-    }
-
-    fn keys_in_memory(&mut self, keys: &Value) -> Lowered<Array> {
-        self.in_memory(keys, &Type::Text(Interval::NATURAL))
-    }
-
     /// Makes dictionaries of a list's items if they are maps with different keys, as the roads from
     /// each town are. They then have one type, instead of one each.
     pub(super) fn alike(&mut self, items: Value) -> Lowered {
@@ -61,25 +35,6 @@ impl<'h> Lowering<'h> {
             return Ok(items);
         }
         maps.iter().map(|map| self.as_dictionary(map)).collect::<Lowered<Vec<_>>>().map(Value::list)
-    }
-
-    /// Whether a string is among some sorted keys, and if so its index.
-    fn find_key(&mut self, keys: &Value, name: &Value) -> Lowered<[Word; 2]> {
-        let keys = self.keys_in_memory(keys)?;
-        match self.index_by_hashing(&Value::Array(keys.clone()), name)? {
-            Some(index) => Ok([self.ir.binary(Op::Le, Word::ZERO, index), index]),
-            None => self.place_of_key(&keys, name),
-        }
-    }
-
-    /// Like `find_key`, but for a missing key the index is where it belongs.
-    fn place_of_key(&mut self, keys: &Array, name: &Value) -> Lowered<[Word; 2]> {
-        let chars = self.chars(name);
-        let chars = self.in_memory(&chars, &Type::Char)?;
-        let index = self.service(Service::Rank, [keys.address, keys.len, chars.address, chars.len]);
-        let index = self.ir.narrowed(index, Interval::new(0, self.ir.interval(keys.len).high));
-        let there = self.item_or_unit(&Value::Array(keys.clone()), index)?;
-        Ok([self.equal(0, there, name.clone())?, index])
     }
 
     /// The value at a key that is a string. If there is none, it is `default`, or else a fault.
@@ -92,8 +47,7 @@ impl<'h> Lowering<'h> {
         if let (Value::Map(fields), Value::Fixed(Fixed::Text(name))) = (map, name) {
             return field(fields, name).or(default).cloned().map_or_else(|| self.fault(), Ok);
         }
-        let [keys, values] = columns(map);
-        let [is_found, index] = self.find_key(&keys, name)?;
+        let ([is_found, index], [_, values, _]) = (self.find_key(map, name)?, parts_of(map));
         let read = |this: &mut Self| {
             let values = this.alike(values)?;
             this.item_within(&values, index)
@@ -109,18 +63,17 @@ impl<'h> Lowering<'h> {
         map: &Value,
         args: &[Value],
     ) -> Lowered {
-        let [keys, values] = columns(map);
         match (name, args) {
-            ("len" | "is_empty", []) => self.query(key, name, &keys, args),
-            ("keys", []) => Ok(keys),
-            ("values", []) => Ok(values),
+            ("len" | "is_empty", []) => self.query(key, name, &parts_of(map)[0], args),
+            ("keys", []) => self.columns(key, map).map(|[keys, _]| keys),
+            ("values", []) => self.columns(key, map).map(|[_, values]| values),
             ("get", [name]) if name.is_text() => self.looked_up(map, name, Some(&Value::Unit)),
             ("get", [name, default]) if name.is_text() => self.looked_up(map, name, Some(default)),
             ("contains", [name]) if name.is_text() => Ok(Value::Bool(match (map, name) {
                 (Value::Map(fields), Value::Fixed(Fixed::Text(name))) => {
                     Word::Const(field(fields, name).is_some().into())
                 }
-                _ => self.find_key(&keys, name)?[0],
+                _ => self.find_key(map, name)?[0],
             })),
             _ => self.no_rule(name, &[std::slice::from_ref(map), args].concat()),
         }
@@ -150,13 +103,16 @@ impl<'h> Lowering<'h> {
             }
             ("remove", _, [name]) if name.is_text() => {
                 let map = self.as_dictionary(&map)?;
-                let (removed, [keys, values]) =
-                    (self.looked_up(&map, name, Some(&Value::Unit))?, columns(&map));
-                let [is_found, index] = self.find_key(&keys, name)?;
-                let remove = |this: &mut Self| {
-                    Ok(dictionary([this.without(&keys, index)?, this.without(&values, index)?]))
-                };
-                return Ok([self.choose(is_found, remove, |_| Ok(map))?, removed]);
+                let (removed, [is_found, index]) =
+                    (self.looked_up(&map, name, Some(&Value::Unit))?, self.find_key(&map, name)?);
+                return Ok([
+                    self.choose(
+                        is_found,
+                        |this| this.without_entry(&map, index),
+                        |_| Ok(map.clone()),
+                    )?,
+                    removed,
+                ]);
             }
             _ => return self.no_rule(name, &[&[map], args].concat()),
         };
@@ -181,28 +137,11 @@ impl<'h> Lowering<'h> {
             // A map that has several keys already is taken to keep them, as a state does.
             (Value::Map(fields), _) if fields.len() > 1 || !may_be_new => {
                 let [_, index] = self
-                    .find_key(&columns(&map)[0], name)
+                    .find_key(&map, name)
                     .and_then(|found| self.guard(found[0]).map(|()| found))?;
                 self.with_field_at(fields, index, 0, change)
             }
-            _ => {
-                let [keys, values] = columns(&self.as_dictionary(&map)?);
-                let sorted = self.keys_in_memory(&keys)?;
-                let [is_found, index] = self.place_of_key(&sorted, name)?;
-                let replace = |this: &mut Self| {
-                    let old = this.item_within(&values, index)?;
-                    let new = change(this, old)?;
-                    Ok(dictionary([keys.clone(), this.with_item(values.clone(), index, new)?]))
-                };
-                let add = |this: &mut Self| {
-                    let new = if may_be_new { change(this, Value::Unit)? } else { this.fault()? };
-                    Ok(dictionary([
-                        this.inserted(&keys, index, name)?,
-                        this.inserted(&values, index, &new)?,
-                    ]))
-                };
-                self.choose(is_found, replace, add)
-            }
+            _ => self.with_value_at(&map, name, may_be_new, change),
         }
     }
 
@@ -227,7 +166,7 @@ impl<'h> Lowering<'h> {
             let add = |all, (name, value): &(_, Value)| with_field(&all, name, value.clone());
             return Ok(Value::Map(b.iter().fold(a.clone(), add)).shared());
         }
-        let (start, [keys, values]) = (self.as_dictionary(a)?.shared(), columns(b));
+        let (start, [keys, values, _]) = (self.as_dictionary(a)?.shared(), parts_of(b));
         self.fold(key, start, &keys, &|this, map, name, index| {
             this.with_entry(map, &name, true, &|this, _| this.item_within(&values, index))
         })
@@ -245,6 +184,7 @@ impl<'h> Lowering<'h> {
                 self.truth(same)
             });
         }
-        self.arrays_equal(key, &Value::list(columns(a)), &Value::list(columns(b)))
+        let (a, b) = (self.columns(key, a)?, self.columns(key, b)?);
+        self.arrays_equal(key, &Value::list(a), &Value::list(b))
     }
 }

@@ -197,6 +197,9 @@ impl Lowering<'_> {
         receiver: Value,
         args: &[Value],
     ) -> Lowered<[Value; 2]> {
+        if let Some(container) = receiver.container() {
+            return Ok([receiver, self.on_container(key, name, container, args)?]);
+        }
         // An item may be of any type, but what an index or a key means depends on its type.
         let is_item = |index| {
             receiver.is_array()

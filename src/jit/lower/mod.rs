@@ -19,6 +19,7 @@
 //! - A *routine* is a recursive function, which is compiled by itself instead of being inlined.
 //! - A *native* is Rust code that a domain supplies for its records, such as `manhattan`.
 
+mod arguments;
 mod array_methods;
 mod array_queries;
 mod arrays;
@@ -26,9 +27,12 @@ mod calls;
 mod chains;
 mod comparisons;
 mod constants;
+mod containers;
+mod dictionaries;
 mod entry;
 mod expressions;
 mod flow;
+mod foreign;
 mod formatting;
 mod functions;
 mod lookups;
@@ -37,8 +41,12 @@ mod maps;
 mod methods;
 mod objects;
 mod operators;
+mod ownership;
+mod problems;
 mod random;
+mod reclaiming;
 mod records;
+mod routines;
 mod sequences;
 mod shapes;
 mod slices;
@@ -50,6 +58,7 @@ mod types;
 mod updates;
 mod value;
 
-pub(super) use entry::{Signature, Translation, lower};
+pub(super) use arguments::Arguments;
+pub(super) use entry::{Signature, Translation, lower, lower_procedure};
 pub(super) use shapes::Observed;
 pub(super) use state::OuterName;

@@ -3,7 +3,7 @@
 use super::maps::field;
 use super::state::{Lowered, Lowering};
 use super::value::{Fields, Value};
-use crate::jit::ir::{Op, Word};
+use crate::jit::ir::{Interval, Op, Word};
 use crate::jit::layout::Object;
 
 /// The script's `INF`. A step must cost less.
@@ -18,6 +18,11 @@ impl Lowering<'_> {
         let cost = self.split(
             args.get(2).cloned().unwrap_or(Value::Int(Word::ONE)),
             &mut |this, cost| {
+                if let Value::Int(cost) = cost {
+                    return this
+                        .within(cost, Interval::new(0, COST_LIMIT as i64 - 1))
+                        .map(Value::Int);
+                }
                 let Some(cost) = this.real(&cost) else { return this.fault() };
                 let is_natural = this.ir.binary(Op::FloatLe, Word::float(0.0), cost);
                 let is_finite = this.ir.binary(Op::FloatLt, cost, Word::float(COST_LIMIT));
@@ -42,12 +47,13 @@ impl Lowering<'_> {
     ) -> Lowered {
         match (object, name, field(fields, name)) {
             // A cost that is whole reads as an integer.
-            (Object::Step, "cost", Some(&Value::Float(cost))) => {
-                let whole = self.ir.unary(Op::ToInt, cost);
-                let rounded = self.ir.unary(Op::ToFloat, whole);
-                let is_whole = self.ir.binary(Op::FloatEq, rounded, cost);
-                self.choose(is_whole, |_| Ok(Value::Int(whole)), |_| Ok(Value::Float(cost)))
-            }
+            (Object::Step, "cost", Some(cost)) => self.split(cost.clone(), &mut |this, cost| {
+                let Value::Float(real) = cost else { return Ok(cost) };
+                let whole = this.ir.unary(Op::ToInt, real);
+                let rounded = this.ir.unary(Op::ToFloat, whole);
+                let is_whole = this.ir.binary(Op::FloatEq, rounded, real);
+                this.choose(is_whole, |_| Ok(Value::Int(whole)), |_| Ok(cost))
+            }),
             (.., Some(value)) => Ok(value.clone()),
             (Object::Position, "rows" | "cols" | "len", _) => Ok(Value::Unit),
             _ => self.no_rule(&format!(".{name}"), &[Value::Object(object, fields.clone())]),

@@ -85,6 +85,16 @@ impl Lowering<'_> {
             (Accessor::Distance(code), Some([Value::Record(other, second)])) if other == kind => {
                 self.native(kind, code, [address, *second], 0)?.0
             }
+            (Accessor::Text(len, code), Some([])) => {
+                let (address, len) =
+                    (self.native(kind, code, [address; 2], len)?.1, Word::count(len));
+                return Ok(Value::Text(Array {
+                    item: Rc::new(Type::Char),
+                    address,
+                    len,
+                    room: len,
+                }));
+            }
             (Accessor::Records(most, code), Some([])) => {
                 return self.records(kind, address, most, code);
             }
@@ -212,23 +222,22 @@ impl Lowering<'_> {
         }))
     }
 
-    /// Emits a call to a native. Gives its result, and the address of the records that it made.
+    /// Emits a call to a native. Gives its result, and the address of the `size` words that it may write.
     fn native(
         &mut self,
         kind: &Kind,
         code: Native,
         [a, b]: [Word; 2],
-        records: usize,
+        size: usize,
     ) -> Lowered<(Word, Word)> {
         let (words, index) = (kind.0.words, Word::count(self.natives.len()));
-        self.natives.push(NativeCall { code, words, room: records * words });
-        let room =
-            if records == 0 { Word::ZERO } else { self.allocate(Word::count(records * words))? };
+        self.natives.push(NativeCall { code, words, room: size });
+        let room = if size == 0 { Word::ZERO } else { self.allocate(Word::count(size))? };
         Ok((self.service(Service::Native, [index, a, b, room]), room))
     }
 
     fn records(&mut self, kind: &Kind, address: Word, most: usize, code: Native) -> Lowered {
-        let (count, first) = self.native(kind, code, [address; 2], most)?;
+        let (count, first) = self.native(kind, code, [address; 2], most * kind.0.words)?;
         let len = self.within(count, below(most + 1))?;
         let addresses: Vec<Word> = (0..most)
             .map(|i| self.ir.binary(Op::Add, first, Word::count(8 * i * kind.0.words)))

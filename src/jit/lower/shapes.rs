@@ -102,6 +102,9 @@ pub(super) fn shape_of(of: &Type) -> Shape {
         Type::Char => Form::Char,
         Type::Text(lens) => Form::Text(range(lens)),
         Type::Fixed(Fixed::Text(text)) => Form::Constant(text.to_string()),
+        Type::Fixed(Fixed::Function(closure)) => {
+            closure.digest.map_or(Form::Opaque, Form::Function)
+        }
         Type::List(items) => Form::List(items.iter().map(shape_of).collect()),
         Type::Array(item, lens) => Form::Array(Box::new(shape_of(item)), range(lens)),
         Type::Map(fields) => {

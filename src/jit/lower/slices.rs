@@ -62,7 +62,7 @@ impl Lowering<'_> {
         self.ir.narrowed(count, Interval::NATURAL)
     }
 
-    fn address_at(&mut self, array: &Array, index: Word) -> Word {
+    pub(super) fn address_at(&mut self, array: &Array, index: Word) -> Word {
         let bytes = self.ir.binary(Op::Mul, index, Word::count(8 * array.item.stride()));
         self.ir.binary(Op::Add, array.address, bytes)
     }

@@ -74,7 +74,7 @@ impl<'h> Lowering<'h> {
     }
 
     /// Gives the address of the items' indexes, in their sorted order.
-    fn sorted_order(
+    pub(super) fn sorted_order(
         &mut self,
         key: usize,
         items: &Value,

@@ -5,7 +5,11 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
-use rhai::{ImmutableString, Position};
+use rhai::{Dynamic, ImmutableString, Position};
+
+use super::containers::ContainerType;
+use crate::jit::data::Snapshot;
+use crate::jit::machine::Plan;
 
 use super::types::{Closure, Kind, Type};
 use super::value::Value;
@@ -15,6 +19,9 @@ use crate::jit::ir::{BlockId, Builder, Exit, Inst, Interval, NativeCall, Op, Wor
 /// Bounds on the work of one translation, and on what Cranelift is given.
 const MAX_STEPS: usize = 1 << 20;
 const MAX_SIZE: usize = 30_000;
+
+/// The most parts of captured containers that are copied for compiled code.
+const MAX_CAPTURED: usize = 1 << 26;
 
 pub(super) enum Stop {
     /// Control never gets here: the code before it returned, left a loop or faulted.
@@ -69,8 +76,11 @@ pub(super) struct Frame {
 /// A function that calls itself, and so is not inlined.
 pub(super) struct Routine {
     pub(super) script: Script,
+    /// How a method may use `this`, which is then its last parameter.
+    pub(super) receiver: Option<Access>,
     pub(super) params: Vec<Type>,
-    pub(super) result: Type,
+    /// Its result, and then `this` if it may change that.
+    pub(super) results: Vec<Type>,
 }
 
 pub(super) struct Lowering<'h> {
@@ -84,7 +94,22 @@ pub(super) struct Lowering<'h> {
     /// The addresses of the definitions that are being inlined.
     pub(super) inlining: Vec<usize>,
     pub(super) routines: Vec<Routine>,
-    /// Whether a routine's types have grown, so that everything must be translated again.
+    /// The levels by which the interpreter's calls would have deepened within this IR function.
+    pub(super) levels: i64,
+    pub(super) containers: Vec<ContainerType>,
+    /// The containers that the function has captured, and the number of each one's type.
+    pub(super) captured: Snapshot,
+    pub(super) captured_types: Vec<usize>,
+    /// The types of the host's answers so far. It is `None` in a heuristic or a rule, which may not ask.
+    pub(super) answers: Option<&'h HashMap<String, Type>>,
+    /// The constants that are foreign values.
+    pub(super) held: Vec<Dynamic>,
+    pub(super) plan: Plan,
+    /// Whether the program writes in place to arrays within arrays: see `ownership`.
+    pub(super) has_stamps: bool,
+    /// Counts the instructions that may take memory.
+    pub(super) allocations: usize,
+    /// Whether a routine's or a container's types have grown, so that everything must be translated again.
     pub(super) is_stale: bool,
     /// The identities of the variables whose methods are being called. A closure may read such a
     /// variable meanwhile, but not change it.
@@ -138,6 +163,15 @@ impl<'h> Lowering<'h> {
             frame: Frame::default(),
             inlining: Vec::new(),
             routines: Vec::new(),
+            levels: 0,
+            containers: Vec::new(),
+            captured: Snapshot::new(MAX_CAPTURED),
+            captured_types: Vec::new(),
+            answers: None,
+            held: Vec::new(),
+            plan: Plan::default(),
+            has_stamps: false,
+            allocations: 0,
             is_stale: false,
             locked: Vec::new(),
             changing: Vec::new(),

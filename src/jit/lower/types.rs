@@ -56,6 +56,8 @@ pub(super) struct Closure {
     pub(super) pointer: FnPtr,
     /// For a closure that is made inside compiled code: what follows the pointer's curried values.
     pub(super) captures: Vec<Capture>,
+    /// For one that is an argument: the digest by which it is recognised in later calls.
+    pub(super) digest: Option<u128>,
 }
 
 pub(super) enum Capture {
@@ -67,7 +69,7 @@ pub(super) enum Capture {
 
 impl Fixed {
     pub(super) fn function(pointer: FnPtr, captures: Vec<Capture>) -> Self {
-        Self::Function(Rc::new(Closure { pointer, captures }))
+        Self::Function(Rc::new(Closure { pointer, captures, digest: None }))
     }
 }
 
@@ -227,6 +229,34 @@ impl Type {
     /// size limits every array's length.
     pub(super) fn stride(&self) -> usize {
         self.intervals().len().max(1)
+    }
+
+    /// Whether it, or any type that it is made of, passes a test.
+    pub(super) fn has(&self, test: &dyn Fn(&Self) -> bool) -> bool {
+        test(self)
+            || match self {
+                Self::List(parts) | Self::Union(parts) => parts.iter().any(|part| part.has(test)),
+                Self::Array(item, _) => item.has(test),
+                Self::Map(fields) | Self::Object(_, fields) => {
+                    fields.iter().any(|field| field.1.has(test))
+                }
+                _ => false,
+            }
+    }
+
+    /// The type without bounds on its integers, which would only be dropped one by one.
+    pub(super) fn loosened(&self) -> Self {
+        let loose = |fields: &[(ImmutableString, Self)]| {
+            fields.iter().map(|(key, of)| (key.clone(), of.loosened())).collect()
+        };
+        match self {
+            Self::Int(_) => Self::Int(Interval::ANY),
+            Self::List(parts) => Self::List(parts.iter().map(Self::loosened).collect()),
+            Self::Union(cases) => Self::Union(cases.iter().map(Self::loosened).collect()),
+            Self::Array(item, len) => Self::Array(Rc::new(item.loosened()), *len),
+            Self::Map(fields) => Self::Map(loose(fields)),
+            _ => self.clone(),
+        }
     }
 
     /// The size of the type, as the number of types that it is made of.

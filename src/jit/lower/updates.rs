@@ -54,7 +54,11 @@ impl<'h> Lowering<'h> {
             return self.refuse("it changes something that is not one of its variables");
         };
         let (slot, identity, name) = (variable.slot, variable.identity, &variable.name);
+        let is_containers_change = self.slots[slot].container().is_some()
+            && !(update == Update::Assignment && path.is_empty());
         match variable.access {
+            // The variable itself stays as it is.
+            Access::Captured if is_containers_change => {}
             Access::Captured => {
                 return self.refuse(format!("it changes the captured variable `{name}`"));
             }
@@ -103,9 +107,15 @@ impl<'h> Lowering<'h> {
                     Word::Const(_) => whole.clone(),
                     _ => Value::Array(this.in_memory(whole, &Type::NEVER)?),
                 };
-                let old = this.item(&whole, index)?;
-                let new = change(this, old)?;
-                this.with_item(whole, index, new)
+                if adds && rest.is_empty() {
+                    let new = change(this, Value::Unit)?;
+                    return this.with_item(whole, index, new);
+                }
+                this.with_changed_item(whole, index, &change)
+            }
+            (whole, key) if let (Some(dict), Step::Index(_)) = (whole.container(), &link.step) => {
+                this.update_dict(dict, key, !(adds && rest.is_empty()), &change)
+                    .map(|()| whole.clone())
             }
             (map, name) if map.is_map() && name.is_text() => {
                 this.with_entry(map.clone(), name, adds && rest.is_empty(), &change)

@@ -101,7 +101,7 @@ impl Value {
     }
 
     /// Whether some part of it may be written in place. The items of a list never may.
-    fn owns_memory(&self) -> bool {
+    pub(super) fn owns_memory(&self) -> bool {
         match self {
             Self::Array(array) | Self::Text(array) => array.room != Word::ZERO,
             Self::Map(fields) | Self::Object(_, fields) => {
@@ -165,6 +165,8 @@ impl Value {
             Self::Map(_) | Self::Object(Object::Dictionary, _) => "a map",
             Self::Range(_) => "a range",
             Self::Record(kind, _) => return format!("a {}", kind.0.name),
+            Self::Object(Object::Container(kind, _), _) => return format!("a {}", kind.name()),
+            Self::Object(Object::Foreign(name), _) => return format!("a {name}"),
             Self::Char(_) => "a character",
             Self::Object(Object::Step, _) => "a step",
             Self::Object(Object::Position, _) => "a position",

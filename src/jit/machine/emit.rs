@@ -182,7 +182,13 @@ impl Emitter<'_> {
                 let args = [MACHINE, a, b, c, d].map(|arg| self.value(arg));
                 self.values[to] = Some(self.call(address_of(service), &args));
             }
-            Inst::Call { function, at } => self.call_function(function, at),
+            Inst::Call { function, levels, at } => {
+                let left = self.add_to_field(field::LEVELS, -levels);
+                let is_allowed = self.out.ins().icmp_imm_s(IntCC::SignedGreaterThan, left, 0);
+                self.guard(is_allowed, at);
+                self.call_function(function, at);
+                self.add_to_field(field::LEVELS, levels);
+            }
         }
     }
 

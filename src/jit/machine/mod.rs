@@ -12,20 +12,35 @@
 //! - the stack space that recursion may still use;
 //! - the *mailbox*, the words through which arguments and results are passed.
 //!
+//! Containers do not live in the arena, but in the call's `store`, and the code knows them by number.
+//! An ordinary call, which `calling` makes, also has a `loader` to put script values into words, a
+//! `reader` to make script values of words, and a `collector` to reclaim the arena. All of these go by
+//! the shapes in the program's [`Plan`].
+//!
 //! The code returns 0 with its result in the mailbox, or else the position at which it faulted.
 
+mod calling;
 mod code;
+mod collector;
+mod container;
 mod emit;
+mod keys;
+mod loader;
 mod operations;
+mod plan;
 mod random;
+mod reader;
 mod rows;
 mod runner;
 mod services;
 mod sorting;
+mod store;
 mod texts;
 mod tracing;
 
+pub(super) use calling::Failure;
 pub(super) use code::Code;
+pub(super) use plan::{ContainerShape, Plan, Question};
 pub(crate) use runner::{Memory, Runner};
 
 pub(super) use tracing::trace;

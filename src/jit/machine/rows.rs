@@ -106,3 +106,81 @@ pub(super) unsafe extern "C" fn rank(
         rows.partition_point(|row| words(row.address, row.len) < wanted) as i64
     }
 }
+
+/// The place in an index at which the search for one of its rows begins.
+///
+/// # Safety
+/// The index must have its first word, and the array that row.
+unsafe fn home(index: *mut i64, rows: *const Row, row: i64) -> *mut i64 {
+    // SAFETY: the caller vouches for them, and the shift keeps the place within the index.
+    unsafe {
+        let row = &*rows.add(row as usize);
+        index.add(1 + (row_hash(words(row.address, row.len)) >> *index) as usize)
+    }
+}
+
+/// For each row that it has room for, the index has two places and one more to overflow into.
+pub(super) unsafe extern "C" fn index(
+    machine: &mut Machine,
+    index: *mut i64,
+    size: usize,
+    rows: *const Row,
+    count: i64,
+) -> usize {
+    let room: usize = 1 << ((size - 2) / 3).ilog2();
+    machine.spend(4 * size);
+    // SAFETY: `size` words were just allocated there, which leaves room for more than `count` rows.
+    unsafe {
+        index.write_bytes(0xFF, 2 + 3 * room);
+        index.write((63 - room.ilog2()).into());
+        (0..count).for_each(|row| _ = enter(machine, index, rows, row, 0));
+    }
+    2 + 3 * room
+}
+
+pub(super) unsafe extern "C" fn enter(
+    _: &Machine,
+    index: *mut i64,
+    rows: *const Row,
+    row: i64,
+    _: i64,
+) -> i64 {
+    // SAFETY: the index has one owner and room for the row, so a place before its last is empty.
+    unsafe {
+        let mut place = home(index, rows, row);
+        while *place >= 0 {
+            place = place.add(1);
+        }
+        place.write(row);
+    }
+    0
+}
+
+/// The entries after the gap are entered again, since a search for them would now stop at it.
+pub(super) unsafe extern "C" fn leave(
+    machine: &Machine,
+    index: *mut i64,
+    rows: *const Row,
+    row: i64,
+    last: i64,
+) -> i64 {
+    // SAFETY: the index has one owner, and holds both rows. Its last place is empty.
+    unsafe {
+        let place_of = |row| {
+            (0..)
+                .map(|step| home(index, rows, row).add(step))
+                .find(|&place| *place == row)
+                .unwrap_unchecked()
+        };
+        let mut place = place_of(row);
+        place.write(-1);
+        while *place.add(1) >= 0 {
+            place = place.add(1);
+            enter(machine, index, rows, place.replace(-1), 0);
+        }
+        if row != last {
+            place_of(last).write(row);
+        }
+    }
+    0
+}

@@ -6,6 +6,7 @@ use std::mem::MaybeUninit;
 use std::sync::{Arc, Mutex};
 
 use super::code::Code;
+use super::plan::Plan;
 use super::services::{FUEL, Machine, fault_position};
 use crate::jit::data::{Argument, Lent, Output, Shape};
 use crate::jit::host::{Context, Fault};
@@ -26,16 +27,17 @@ const MAX_ARGUMENTS: usize = 3;
 
 /// An arena that outlives a call, so that the result can be read in it.
 #[derive(Default)]
-pub(crate) struct Memory(Box<Arena>);
+pub(crate) struct Memory(pub(super) Box<Arena>);
 
 /// A compiled function. Any number of threads may call it at once.
 pub(crate) struct Runner {
-    code: Arc<Code>,
-    natives: Vec<NativeCall>,
+    pub(super) code: Arc<Code>,
+    pub(super) natives: Vec<NativeCall>,
+    pub(super) plan: Plan,
     /// The shapes of its packed arguments.
     parameters: Vec<Arc<Shape>>,
     /// The shape of its result; `None` for a function that is only asked for a number.
-    result: Option<Shape>,
+    pub(super) result: Option<Shape>,
     draws: bool,
     /// Large arenas that no call is using.
     spare: Mutex<Vec<Box<Arena>>>,
@@ -50,11 +52,12 @@ impl Runner {
     pub(in crate::jit) fn new(
         code: Arc<Code>,
         natives: Vec<NativeCall>,
+        plan: Plan,
         parameters: Vec<Arc<Shape>>,
         result: Option<Shape>,
         draws: bool,
     ) -> Self {
-        Self { code, natives, parameters, result, draws, spare: Mutex::default() }
+        Self { code, natives, plan, parameters, result, draws, spare: Mutex::default() }
     }
 
     #[inline]
@@ -173,7 +176,15 @@ impl Runner {
     fn call_in(&self, arena: &mut Arena, input: &[i64], context: Context) -> Result<i64, Failure> {
         assert!(input.len() >= self.code.input_words, "the input must match its description");
         let (arena, fields) = (arena.as_mut_ptr_range(), [MaybeUninit::uninit(); field::COUNT]);
-        let mut machine = Machine { fields, natives: &self.natives, context };
+        let mut machine = Machine {
+            fields,
+            natives: &self.natives,
+            context,
+            plan: &self.plan,
+            store: None,
+            caller: None,
+        };
+        machine.fields[field::LEVELS].write(i64::MAX);
         machine.fields[field::TOP].write(arena.start as i64);
         machine.fields[field::END].write(arena.end as i64);
         machine.fields[field::FUEL].write(FUEL);

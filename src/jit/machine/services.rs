@@ -6,8 +6,10 @@ use std::slice;
 
 use rhai::Position;
 
-use super::{random, rows, sorting, texts};
-use crate::jit::host::Context;
+use super::plan::Plan;
+use super::store::Store;
+use super::{calling, collector, random, rows, sorting, store, texts};
+use crate::jit::host::{Caller, Context};
 use crate::jit::ir::{NativeCall, Service, field};
 
 /// The number of loop iterations between calls to `keep_going`. They take well under a millisecond.
@@ -20,6 +22,11 @@ pub(super) struct Machine<'a> {
     pub(super) fields: [std::mem::MaybeUninit<i64>; field::COUNT],
     pub(super) natives: &'a [NativeCall],
     pub(super) context: Context<'a>,
+    pub(super) plan: &'a Plan,
+    /// It is made when it is first needed.
+    pub(super) store: Option<Box<Store>>,
+    /// `None` for a heuristic or a rule.
+    pub(super) caller: Option<&'a Caller<'a>>,
 }
 
 impl Machine<'_> {
@@ -28,6 +35,14 @@ impl Machine<'_> {
     pub(super) unsafe fn get(&self, field: usize) -> i64 {
         // SAFETY: the caller vouches for it.
         unsafe { self.fields[field].assume_init() }
+    }
+
+    /// Takes words from the arena, and gives their address. As in compiled code, `TOP` is moved even if
+    /// they do not fit.
+    pub(super) fn allocate(&mut self, words: usize) -> Option<i64> {
+        // SAFETY: the runner sets both.
+        let (address, end) = unsafe { (self.get(field::TOP), self.get(field::END)) };
+        (*self.fields[field::TOP].write(address + 8 * words as i64) <= end).then_some(address)
     }
 
     /// Counts work on many words as loop iterations, so that a loop of such work still stops soon.
@@ -53,11 +68,17 @@ pub(super) fn fault_position(status: i64) -> Position {
 pub(super) fn address_of(service: Service) -> *const () {
     match service {
         Service::Draw(draw) => random::address_of(draw),
+        Service::Container(operation) => store::address_of(operation),
+        Service::Collect => collector::collect as *const (),
+        Service::Ask => calling::ask as *const (),
         Service::Copy => rows::copy as *const (),
         Service::Reverse => rows::reverse as *const (),
         Service::Compare => rows::compare as *const (),
         Service::Find => rows::find as *const (),
         Service::Rank => rows::rank as *const (),
+        Service::Index => rows::index as *const (),
+        Service::Enter => rows::enter as *const (),
+        Service::Leave => rows::leave as *const (),
         Service::Digits => texts::digits as *const (),
         Service::Text => texts::apply as *const (),
         Service::Sort => sorting::sort as *const (),

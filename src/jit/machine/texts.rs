@@ -60,14 +60,9 @@ fn store(machine: &mut Machine, result: TextResult) -> Option<[i64; 2]> {
     }
 }
 
-/// Puts words in the arena, and gives their address. As in compiled code, `TOP` is moved even if
-/// they do not fit.
+/// Puts words in the arena, and gives their address.
 fn allocate(machine: &mut Machine, len: usize, words: impl Iterator<Item = i64>) -> Option<i64> {
-    // SAFETY: the runner sets both.
-    let (address, end) = unsafe { (machine.get(field::TOP), machine.get(field::END)) };
-    if *machine.fields[field::TOP].write(address + 8 * len as i64) > end {
-        return None;
-    }
+    let address = machine.allocate(len)?;
     for (index, word) in (0..len).zip(words) {
         // SAFETY: these words of the arena were free, and are within it.
         unsafe { (address as *mut i64).add(index).write(word) };

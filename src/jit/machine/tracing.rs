@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
+use super::plan::Plan;
 use super::services::{FUEL, Machine, address_of};
 use crate::jit::data::{Argument, Output, Shape};
 use crate::jit::host::Context;
@@ -65,8 +66,15 @@ pub(in crate::jit) fn trace(
     let mut arena = vec![0_i64; ARENA_WORDS];
     let (bounds, input) = (arena.as_mut_ptr_range(), [argument.address_as(shape)]);
     let context = Context { keep_going: &|| true, rng: None };
-    let mut machine =
-        Machine { fields: [MaybeUninit::new(0); field::COUNT], natives: &[], context };
+    let plan = Plan::default();
+    let mut machine = Machine {
+        fields: [MaybeUninit::new(0); field::COUNT],
+        natives: &[],
+        context,
+        plan: &plan,
+        store: None,
+        caller: None,
+    };
     machine.fields[field::TOP].write(bounds.start as i64);
     machine.fields[field::END].write(bounds.end as i64);
     machine.fields[field::FUEL].write(FUEL);

@@ -4,6 +4,8 @@ use std::any::Any;
 use std::cell::{Cell, Ref, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rhai::{Array, Dynamic};
 
@@ -97,6 +99,8 @@ pub(crate) struct Shared<C: Contents>(Rc<Inner<C>>);
 struct Inner<C: Contents> {
     contents: RefCell<C>,
     resizes: Cell<u64>,
+    /// The flag that compiled code with a copy of the contents looks at.
+    watched: Cell<Option<Arc<AtomicBool>>>,
 }
 
 impl<C: Contents> Clone for Shared<C> {
@@ -107,7 +111,11 @@ impl<C: Contents> Clone for Shared<C> {
 
 impl<C: Contents> Shared<C> {
     pub(crate) fn new(contents: C) -> Self {
-        Self(Rc::new(Inner { contents: RefCell::new(contents), resizes: Cell::new(0) }))
+        Self(Rc::new(Inner {
+            contents: RefCell::new(contents),
+            resizes: Cell::new(0),
+            watched: Cell::new(None),
+        }))
     }
 
     /// The same for two values only if they are one container.
@@ -124,7 +132,21 @@ impl<C: Contents> Shared<C> {
         self.0.resizes.get()
     }
 
+    /// A flag that is raised at the next change.
+    pub(crate) fn watch(&self) -> Arc<AtomicBool> {
+        let flag = self.0.watched.take().unwrap_or_default();
+        self.0.watched.set(Some(Arc::clone(&flag)));
+        flag
+    }
+
+    /// Puts other contents in place, as if entries had come and gone.
+    pub(crate) fn replace(&self, contents: C) {
+        self.change(|own| std::mem::replace(own, contents));
+        self.0.resizes.set(self.resizes() + 1);
+    }
+
     pub(crate) fn change<R>(&self, change: impl FnOnce(&mut C) -> R) -> R {
+        self.0.watched.take().inspect(|flag| flag.store(true, Ordering::Relaxed));
         let mut contents = self.0.contents.borrow_mut();
         let len = contents.len();
         let result = change(&mut contents);

@@ -84,7 +84,7 @@ fn data_race(what: &str) -> String {
 
 fn describe_halt(halt: &Halt) -> String {
     match halt {
-        Halt::Interrupted => "interrupted".to_owned(),
+        Halt::Interrupted | Halt::Overtaken => "interrupted".to_owned(),
         Halt::OutputClosed => "the output was closed".to_owned(),
         Halt::ShareDone => "the shard is done".to_owned(),
         Halt::OutputFailed(cause) => format!("cannot write the output: {cause}"),

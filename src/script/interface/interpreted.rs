@@ -6,11 +6,12 @@ use std::time::{Duration, Instant};
 
 use rhai::{EvalAltResult, Position};
 
-use super::call::Call;
+use super::call::{Call, abort};
 use super::callback::Callback;
+use super::option::Compile;
 use crate::jit::Refusal;
 use crate::script::language::Names;
-use crate::script::runtime::Fallible;
+use crate::script::runtime::{Fallible, Mode, fail};
 use crate::search::{Limit, Searched, Stop};
 
 /// How long the interpreter may take before the user is told why it is running.
@@ -61,6 +62,9 @@ impl<'a> Interpreted<'a> {
         refusal: Option<&Refusal>,
         work: impl FnOnce(&Callback) -> Fallible<T>,
     ) -> Searched<T> {
+        if self.call.session.hooks.mode() == Mode::Tentative {
+            return fail("it may have side effects").map_err(abort);
+        }
         let started = Instant::now();
         let value = self.run_as_asked(work)?;
         let before = self.time.replace(self.time.get() + started.elapsed());
@@ -89,14 +93,19 @@ impl<'a> Interpreted<'a> {
         work: impl FnOnce(&Callback) -> Fallible<T>,
     ) -> Searched<T> {
         let Call { session, callbacks, .. } = self.call;
-        session.until(callbacks.deadline(), || work(&self.callback)).map_err(
-            |error| match callbacks.outlasted() {
+        let mode = if callbacks.compile.get() == Compile::Never {
+            Mode::Interpreting
+        } else {
+            Mode::Search
+        };
+        session
+            .until(callbacks.deadline(), || session.hooks.in_mode(mode, || work(&self.callback)))
+            .map_err(|error| match callbacks.outlasted() {
                 Some(seconds) if error.is_system_exception() => {
                     Stop::Limit(Limit::Seconds(seconds))
                 }
                 _ => Stop::Abort(error),
-            },
-        )
+            })
     }
 
     fn explain_slowness(&self, refusal: Option<&Refusal>) {

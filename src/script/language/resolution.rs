@@ -8,7 +8,7 @@ use rhai::{Dynamic, FnPtr, Module, NativeCallContext, ScriptFuncDef};
 
 use super::functions::{InFile, defines, in_file, lookup_of};
 use super::names::{constant, function_in_file};
-use crate::jit::{Host, Layout, Libraries, Lookup, Record, RecordKind, Script};
+use crate::jit::{Host, Layout, Libraries, Lookup, Record, RecordKind, Script, Values};
 use crate::script::runtime::{Imported, Session, own_name};
 
 /// The libraries that this gives out hold one module, the functions of the imported file in which
@@ -154,6 +154,10 @@ impl Host for Names<'_> {
 
     fn layout(&self, kind: RecordKind) -> Option<Rc<Layout>> {
         Some((self.session.catalog.types.codec(kind)?.layout)(kind.size))
+    }
+
+    fn values(&self) -> Option<&dyn Values> {
+        self.session.hooks.values.get().map(|values| &**values)
     }
 
     fn scope(&self) -> u64 {

@@ -54,6 +54,8 @@ pub(crate) enum Halt {
     Memory(usize),
     Recursion,
     Nesting,
+    /// Machine code has finished a call that the interpreter is still in. This ends only that call.
+    Overtaken,
 }
 
 impl From<Halt> for Box<EvalAltResult> {

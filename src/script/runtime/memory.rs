@@ -12,6 +12,11 @@ const MB: usize = 1 << 20;
 pub(crate) struct Allowance(usize);
 
 impl Allowance {
+    /// The bytes that are still free.
+    pub(crate) fn room(self) -> usize {
+        self.0.saturating_sub(allocator::in_use())
+    }
+
     #[inline]
     pub(crate) fn has_room(self, bytes: usize) -> bool {
         allocator::in_use().saturating_add(bytes) <= self.0

@@ -16,6 +16,7 @@ mod console;
 mod derived_tables;
 mod fault;
 pub(crate) mod home;
+mod hooks;
 mod memory;
 mod nesting;
 mod pattern_tables;
@@ -34,6 +35,7 @@ pub(super) use code::{
 pub(super) use console::Recorder;
 pub(crate) use console::{Console, RunsDone};
 pub(super) use fault::{CONTEXT, Fallible, Halt, OrFail, context, did_you_mean, fail};
+pub(super) use hooks::{Mode, Watcher, Wrapper};
 pub(super) use memory::Allowance;
 pub(crate) use memory::save_address_space;
 pub(super) use nesting::{MAX_NESTING, check_nesting, rough_size};

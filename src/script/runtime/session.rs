@@ -16,6 +16,7 @@ use super::code::{Code, Imported};
 use super::console::Console;
 use super::derived_tables::DerivedTables;
 use super::fault::{Fallible, Halt};
+use super::hooks::Hooks;
 use super::memory::{Allowance, Budget};
 use super::nesting::NestingGuard;
 use super::pattern_tables::PatternTables;
@@ -38,6 +39,7 @@ pub(crate) struct Session {
     pub(crate) catalog: Catalog,
     pub(crate) compiler: Compiler,
     pub(crate) usages: Usages,
+    pub(crate) hooks: Hooks,
 
     pub(crate) rng: RefCell<Rng>,
     /// The seed from which `rng` last began.
@@ -92,6 +94,7 @@ impl Session {
             operations: Cell::new(0),
             deadline: Cell::new(None),
             compiler: Compiler::default(),
+            hooks: Hooks::default(),
             usages: Usages::default(),
             halt: RefCell::default(),
             noted: RefCell::default(),
@@ -194,6 +197,11 @@ impl Session {
         }
         self.check_stack()?;
         self.check()
+    }
+
+    /// The bytes of stack that a script may still use.
+    pub(crate) fn free_stack(&self) -> usize {
+        stacker::remaining_stack().unwrap_or(0).saturating_sub(STACK_RESERVE)
     }
 
     pub(crate) fn check_stack(&self) -> Result<(), Halt> {

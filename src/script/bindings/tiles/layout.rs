@@ -59,6 +59,7 @@ pub(super) fn layout(shape: Shape) -> Rc<Layout> {
             "col_of" => Accessor::Mapped(places.clone(), by_cell(Shape::col)),
             "for" | "to_array" => Accessor::Items(tiles.clone()),
             "==" => Accessor::SameWords,
+            "to_string" => text(shape),
             "new" => Accessor::FromItems(
                 len,
                 Arc::new(move |tiles, _, room| {
@@ -112,7 +113,38 @@ fn board_of(shape: Shape, words: &[i64]) -> Board {
     }
 }
 
+/// A board as it prints. Each tile takes the same width, and is followed by a space or a new line.
+fn text(shape: Shape) -> Accessor {
+    let width = (shape.len() - 1).to_string().len() + 1;
+    let write = move |words: &[i64], _: &[i64], room: &mut [i64]| {
+        let board = board_of(shape, words);
+        room.fill(' ' as i64);
+        for (cell, (&tile, place)) in board.tiles().iter().zip(room.chunks_mut(width)).enumerate() {
+            place[width - 2] = if tile == 0 { b'x' } else { b'0' + tile % 10 }.into();
+            if tile >= 10 {
+                place[0] = (b'0' + tile / 10).into();
+            }
+            if shape.col(cell) + 1 == shape.cols() && place.len() == width {
+                place[width - 1] = '\n' as i64;
+            }
+        }
+        0
+    };
+    Accessor::Text(shape.len() * width - 1, Arc::new(write))
+}
+
 fn neighbors(shape: Shape, words: &[i64], room: &mut [i64]) -> i64 {
+    if let &[nibbles] = words {
+        let blank = (0..shape.len()).position(|cell| nibbles >> (4 * cell) & 15 == 0).unwrap_or(0);
+        let slid = |cell: usize| {
+            nibbles & !(15 << (4 * cell)) | (nibbles >> (4 * cell) & 15) << (4 * blank)
+        };
+        return room
+            .iter_mut()
+            .zip(shape.beside(blank))
+            .map(|(slot, cell)| *slot = slid(cell))
+            .count() as i64;
+    }
     let board = board_of(shape, words);
     let slots = room.chunks_mut(words.len()).zip(board.neighbors());
     slots.map(|(slot, neighbor)| slot.copy_from_slice(&words_of(&neighbor))).count() as i64

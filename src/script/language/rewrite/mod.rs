@@ -13,6 +13,7 @@ mod copies;
 mod locks;
 mod lost_writes;
 mod own_names;
+mod watching;
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -128,6 +129,7 @@ impl<'a> Rewriter<'a> {
         for written in self.written.iter_fn_def() {
             let mut function = ScriptFuncDef::clone(written);
             self.rewrite(body_mut(&mut function), Some(written));
+            watching::watch_function(self, body_mut(&mut function), written);
             if let Some(file) = self.file.filter(|_| !is_closure_name(&function.name)) {
                 own_names::export(&function, &mut functions);
                 function.name = own_name(&function.name, file).into();
@@ -140,6 +142,7 @@ impl<'a> Rewriter<'a> {
         let mut block = StmtBlock::NONE;
         block.statements_mut().extend(self.written.statements().iter().cloned());
         self.rewrite(&mut block, None);
+        watching::watch_outer_loops(self, &mut block);
         AST::new(block.statements_mut().drain(..), functions)
     }
 

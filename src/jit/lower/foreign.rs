@@ -1,0 +1,159 @@
+//! Problems, positions and the other values that only the host can read, and the built-ins that
+//! compiled code leaves to it.
+//!
+//! Such a call is a *question*. The type of its answer cannot be known beforehand, so the code is made
+//! for the answers that have been seen. Any other makes it fault, and it is then compiled again.
+
+use rhai::{Dynamic, ImmutableString};
+
+use super::shapes::shape_of;
+use super::state::{Lowered, Lowering, Stop};
+use super::types::Type;
+use super::value::Value;
+use crate::jit::ir::{Interval, Service, Word};
+use crate::jit::layout::Object;
+use crate::jit::machine::Question;
+use crate::jit::values::{ContainerKind, View};
+
+/// The built-ins that change nothing but the random generator, and so may be asked of the host.
+const QUESTIONS: &[&str] = &[
+    "accept_next",
+    "at",
+    "attack_score",
+    "is_goal",
+    "linear_conflict",
+    "manhattan",
+    "misplaced",
+    "neighbors",
+    "next_position",
+    "octile",
+    "play",
+    "position",
+    "puzzle",
+    "random_queens",
+    "result",
+    "route",
+    "straight_line",
+    "successors",
+    "tictactoe",
+    "to_string",
+    "winner",
+];
+
+/// Likewise, but only if their first argument is foreign.
+const QUESTIONS_ON_FOREIGN: &[&str] = &["call", "find", "is_open", "len", "==", "!="];
+
+pub(super) fn foreign_type(name: &'static str, parts: Vec<(ImmutableString, Type)>) -> Type {
+    Type::Object(
+        Object::Foreign(name),
+        [vec![("$number".into(), Type::Int(Interval::ANY))], parts].concat(),
+    )
+}
+
+/// The type of a question's answers, as far as its name tells. A wrong guess only costs time.
+fn expected(name: &str) -> Type {
+    match name {
+        "is_goal" | "accept_next" | "==" | "!=" | "get$over" => Type::Bool,
+        "at" | "attack_score" | "winner" | "get$turn" => Type::Int(Interval::ANY),
+        "play" | "tictactoe" => foreign_type("position", Vec::new()),
+        "result" => foreign_type("result", Vec::new()),
+        "to_string" => Type::Text(Interval::NATURAL),
+        _ => Type::NEVER,
+    }
+}
+
+impl Value {
+    pub(super) fn is_foreign(&self) -> bool {
+        matches!(self, Self::Object(Object::Foreign(_), _))
+    }
+
+    fn may_be_hosts(&self) -> bool {
+        match self {
+            Self::Union(cases) => cases.iter().any(|case| case.1.may_be_hosts()),
+            _ => self.is_foreign() || self.container().is_some(),
+        }
+    }
+}
+
+impl Lowering<'_> {
+    /// Lowers any built-in function, however it is called.
+    pub(super) fn built_in(&mut self, key: usize, name: &str, args: &[Value]) -> Lowered {
+        if let Some(kind) = ContainerKind::ALL.into_iter().find(|kind| kind.name() == name) {
+            return self.new_container(key, kind, args);
+        }
+        let may_ask = self.answers.is_some() && QUESTIONS.contains(&name);
+        if !may_ask && !args.first().is_some_and(Value::may_be_hosts) {
+            return self.plain_built_in(key, name, args);
+        }
+        self.split_all(args, &mut |this, args| match args {
+            [first, rest @ ..] if let Some(container) = first.container() => {
+                this.on_container(key, name, container, rest)
+            }
+            [Value::Object(Object::Foreign(kind), parts), state]
+                if let Some(done) = this.on_problem(key, name, kind, parts, state) =>
+            {
+                done
+            }
+            [first, ..]
+                if first.is_foreign() && (may_ask || QUESTIONS_ON_FOREIGN.contains(&name)) =>
+            {
+                this.ask(name, args)
+            }
+            _ => {
+                let restart = this.way_back();
+                match this.plain_built_in(key, name, args) {
+                    Err(Stop::Refused(_)) if may_ask => {
+                        restart(this);
+                        this.ask(name, args)
+                    }
+                    done => done,
+                }
+            }
+        })
+    }
+
+    /// Leaves a call to the host. A getter is named as Rhai names it, with `get$` in front.
+    pub(super) fn ask(&mut self, name: &str, args: &[Value]) -> Lowered {
+        let Some(answers) = self.answers else { return self.unsupported(format_args!("`{name}`")) };
+        let topic = format!("{name} {}", args.first().map(Value::describe).unwrap_or_default());
+        let answer =
+            answers.get(&topic).map_or_else(|| expected(name), |seen| expected(name).join(seen));
+        let (address, of) = self.spill(args)?;
+        let number = Word::count(self.plan.questions.len());
+        self.plan.questions.push(Question {
+            name: name.to_owned(),
+            position: self.ir.position,
+            arguments: shape_of(&of),
+            answer: shape_of(&answer),
+            topic,
+        });
+        let address = self.service(Service::Ask, [number, address, Word::ZERO, Word::ZERO]);
+        self.guard(address)?;
+        self.load_value(address, Word::ZERO, &answer)
+    }
+
+    /// Writes values to the arena as one list, and gives its address and its type.
+    pub(super) fn spill(&mut self, values: &[Value]) -> Lowered<(Word, Type)> {
+        let of = Type::List(values.iter().map(|value| value.type_in(&self.ir)).collect());
+        let words = self.words(&Value::list(values.iter().cloned()), &of)?;
+        let address = self.allocate(Word::count(words.len()))?;
+        self.store_words(address, Word::ZERO, &words);
+        Ok((address, of))
+    }
+
+    /// A constant that is a container, or in an ordinary call a foreign value. `None` for any other.
+    pub(super) fn hosts_constant(&mut self, value: &Dynamic) -> Lowered<Option<Value>> {
+        Ok(Some(match self.host.values().and_then(|values| values.view(value)) {
+            Some(View::Container { address, .. }) => self.captured_container(value, address)?,
+            Some(View::Foreign(name, parts)) if self.answers.is_some() => {
+                let mut fields = vec![("$number".into(), Value::Int(Word::count(self.held.len())))];
+                self.held.push(value.flatten_clone());
+                for (name, part) in parts {
+                    fields.push((name.into(), self.constant(&part)?));
+                }
+                Value::Object(Object::Foreign(name), fields.into())
+            }
+            _ => return Ok(None),
+        }))
+    }
+}

@@ -1,0 +1,111 @@
+//! Writes in place to an array that is itself an item of an array, as `grid[row][col] = x` does.
+//!
+//! An item is normally taken as shared, and would be copied for each such write. So once an inner array
+//! has been written, the word that holds its room is given a *stamp*, made from that word's own address.
+//! While the stamp fits the address and the outer array has one owner, the inner one has too. Copying or
+//! moving the outer array's items thus ends that by itself, and taking an item out erases its stamp.
+
+use super::maps::Change;
+use super::state::{Lowered, Lowering};
+use super::types::Type;
+use super::value::{Array, Value};
+use crate::jit::ir::{Exit, Inst, Interval, Op, Word, stamp};
+
+/// Adds the offset of each room in a value that starts at `first`. The items of a list own nothing.
+fn add_rooms(of: &Type, mut first: usize, rooms: &mut Vec<usize>) {
+    match of {
+        Type::Array(..) | Type::Text(_) => rooms.push(first + 2),
+        Type::Map(fields) | Type::Object(_, fields) => {
+            for (_, field) in fields {
+                add_rooms(field, first, rooms);
+                first += field.intervals().len();
+            }
+        }
+        Type::Union(cases) => {
+            for case in cases {
+                add_rooms(case, first + 1, rooms);
+                first += 1 + case.intervals().len();
+            }
+        }
+        _ => {}
+    }
+}
+
+fn rooms_in(of: &Type) -> Vec<usize> {
+    let mut rooms = Vec::new();
+    add_rooms(of, 0, &mut rooms);
+    rooms
+}
+
+impl<'h> Lowering<'h> {
+    /// The array with a change to the item at an index that has been checked.
+    pub(super) fn with_changed_item(
+        &mut self,
+        items: Value,
+        index: Word,
+        change: Change<'_, 'h>,
+    ) -> Lowered {
+        let array = match &items {
+            Value::Array(array) if self.answers.is_some() && !rooms_in(&array.item).is_empty() => {
+                array
+            }
+            _ => {
+                let old = self.item_within(&items, index)?;
+                let new = change(self, old)?;
+                return self.with_item(items, index, new);
+            }
+        };
+        self.is_stale |= !std::mem::replace(&mut self.has_stamps, true);
+        let (cell, is_owned) =
+            (self.address_at(array, index), self.ir.binary(Op::Le, array.len, array.room));
+        let load = |(offset, interval)| self.ir.load(cell, Word::count(offset), interval, false);
+        let mut words: Vec<Word> =
+            array.item.intervals().into_iter().enumerate().map(load).collect();
+        for offset in rooms_in(&array.item) {
+            let stamp = self.stamp_at(cell, offset);
+            let room = self.ir.binary(Op::Xor, words[offset], stamp);
+            let fits = self.ir.binary(Op::Below, room, Word::Const(stamp::LEAST));
+            let is_own = self.ir.binary(Op::And, fits, is_owned);
+            let room = self.ir.select(is_own, room, Word::ZERO);
+            words[offset] = self.ir.narrowed(room, Interval::NATURAL);
+        }
+        let new = change(self, Value::from_words(&array.item, &mut words.into_iter()))?;
+        let array = self.writable(&items, &new.type_in(&self.ir), array.len)?;
+        let (cell, mut words) = (self.address_at(&array, index), self.words(&new, &array.item)?);
+        for offset in rooms_in(&array.item) {
+            let stamp = self.stamp_at(cell, offset);
+            words[offset] = self.ir.binary(Op::Or, words[offset], stamp);
+        }
+        self.store_words(cell, Word::ZERO, &words);
+        Ok(Value::Array(array))
+    }
+
+    /// This is `stamp::at`, in compiled code.
+    fn stamp_at(&mut self, cell: Word, offset: usize) -> Word {
+        let address = self.ir.binary(Op::Add, cell, Word::count(8 * offset));
+        let low = self.ir.binary(Op::And, address, Word::Const(stamp::REACH - 1));
+        let high = self.ir.binary(Op::Shl, low, Word::Const(stamp::SHIFT));
+        self.ir.binary(Op::Or, high, Word::Const(stamp::LEAST))
+    }
+
+    /// Notes that an item has another holder now. A table has no stamps, and so is never written.
+    pub(super) fn erase_stamps(&mut self, array: &Array, index: Word) {
+        for offset in
+            rooms_in(&array.item).into_iter().filter(|_| self.has_stamps).collect::<Vec<_>>()
+        {
+            let (base, index) = (self.address_at(array, index), Word::count(offset));
+            let room = self.ir.load(base, index, Interval::ANY, false);
+            let is_stamped = self.ir.binary(Op::Le, Word::Const(stamp::LEAST), room);
+            let (arms, next) = (self.ir.branch(is_stamped), self.ir.block(&[]).0);
+            for arm in arms {
+                self.ir.current = arm;
+                if arm == arms[0] {
+                    self.ir.push(Inst::Store { base, index, value: Word::ZERO });
+                }
+                self.ir.exit(Exit::Jump(next, Vec::new()));
+            }
+
+            self.ir.current = next;
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! Makes an ordinary call in compiled code: script values go in, and script values come out.
+
+#![allow(unsafe_code, reason = "it calls compiled code, and reserves its memory")]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::mem::MaybeUninit;
+use std::ops::Range;
+
+use rhai::{Dynamic, Position};
+
+use super::collector::LEAST_SLACK;
+use super::loader::Loader;
+use super::reader::Reader;
+use super::runner::{Memory, Runner};
+use super::services::{FUEL, Machine, fault_position};
+use super::store::Store;
+use crate::jit::data::{Output, Snapshot};
+use crate::jit::host::{Caller, Effects, Fault};
+use crate::jit::ir::{field, stamp};
+
+/// The size of the arena that is kept from call to call.
+const KEPT_WORDS: usize = 1 << 17;
+
+/// The most parts of an answer from the host.
+const MAX_ANSWER: usize = 1 << 24;
+
+pub(in crate::jit) enum Failure {
+    /// The arguments do not have the shapes that the code was made for.
+    Misfit,
+    /// The host gave an answer on this topic that the code was not made for.
+    Surprise(String, Snapshot),
+    OutOfRoom(Fault),
+    Fault(Fault),
+}
+
+/// Address space for a large arena. The system supplies only the pages that are used, so this does
+/// not go through the allocator that counts memory.
+struct Reservation(*mut u8, Layout);
+
+impl Reservation {
+    fn new(bytes: usize) -> Option<Self> {
+        let layout = Layout::array::<i64>(bytes / 8).ok().filter(|layout| layout.size() > 0)?;
+        // SAFETY: the size is not zero.
+        let start = unsafe { System.alloc(layout) };
+        if start.is_null() { Self::new(bytes / 2) } else { Some(Self(start, layout)) }
+    }
+}
+
+impl Drop for Reservation {
+    fn drop(&mut self) {
+        // SAFETY: the system gave this block for this layout.
+        unsafe { System.dealloc(self.0, self.1) };
+    }
+}
+
+impl Runner {
+    /// Calls a function that a `Procedure` made. `held` are the foreign values that its code names. The
+    /// arena is the small one in `memory`, or without that half of all the memory that is free.
+    pub(in crate::jit) fn perform(
+        &self,
+        given: &Snapshot,
+        held: &[Dynamic],
+        memory: Option<&mut Memory>,
+        caller: &Caller,
+    ) -> Result<Effects, Failure> {
+        let Some(Memory(kept)) = memory else {
+            let large = Reservation::new(((caller.room)() / 2).min(stamp::REACH as usize))
+                .ok_or(Failure::OutOfRoom(Fault(Position::NONE)))?;
+            return self.perform_in(
+                large.0 as i64..large.0 as i64 + large.1.size() as i64,
+                given,
+                held,
+                caller,
+            );
+        };
+        if kept.len() < KEPT_WORDS {
+            *kept = Box::new_uninit_slice(KEPT_WORDS);
+        }
+        let arena = kept.as_mut_ptr_range();
+        self.perform_in(arena.start as i64..arena.end as i64, given, held, caller)
+    }
+
+    fn perform_in(
+        &self,
+        arena: Range<i64>,
+        given: &Snapshot,
+        held: &[Dynamic],
+        caller: &Caller,
+    ) -> Result<Effects, Failure> {
+        let mut machine = Machine {
+            fields: [MaybeUninit::uninit(); field::COUNT],
+            natives: &self.natives,
+            context: caller.context,
+            plan: &self.plan,
+            store: None,
+            caller: Some(caller),
+        };
+        for (field, value) in [
+            (field::TOP, arena.start),
+            (field::END, arena.end),
+            (field::FUEL, FUEL),
+            (field::STACK, caller.stack as i64),
+            (field::LEVELS, caller.levels as i64),
+            (field::SLACK, LEAST_SLACK),
+        ] {
+            machine.fields[field].write(value);
+        }
+        let outcome = self.perform_on(&mut machine, given, held, caller);
+        // SAFETY: it was set above.
+        let is_full = unsafe { machine.get(field::TOP) } > arena.end;
+        outcome.map_err(|failure| match (failure, machine.store.and_then(|store| store.surprise)) {
+            (Failure::Fault(fault), _) if is_full => Failure::OutOfRoom(fault),
+            _ if is_full => Failure::OutOfRoom(Fault(Position::NONE)),
+            (_, Some((question, answer))) => {
+                Failure::Surprise(self.plan.questions[question].topic.clone(), answer)
+            }
+            (failure, None) => failure,
+        })
+    }
+
+    fn perform_on(
+        &self,
+        machine: &mut Machine,
+        given: &Snapshot,
+        held: &[Dynamic],
+        caller: &Caller,
+    ) -> Result<Effects, Failure> {
+        assert_eq!(
+            given.values.len(),
+            self.parameters().len(),
+            "the input must match its description"
+        );
+        let mut store = Box::<Store>::default();
+        for value in held {
+            store.foreign.add(0, value.clone());
+        }
+        let mut allocate = |words| machine.allocate(words);
+        let mut loader = Loader::new(&self.plan, given, &mut store, &mut allocate, false);
+        let input = given
+            .values
+            .iter()
+            .zip(self.parameters())
+            .map(|(value, shape)| loader.load(value, shape));
+        let input: Vec<i64> = input.collect::<Option<_>>().ok_or(Failure::Misfit)?;
+        let numbers = loader.finish().ok_or(Failure::Misfit)?;
+        machine.store = Some(store);
+        // SAFETY: as in `call_in`. The loader has checked each argument against its shape.
+        let status = unsafe { (self.code.entry)(machine, input.as_ptr()) };
+        if status != 0 {
+            return Err(Failure::Fault(Fault(fault_position(status))));
+        }
+        let shape = self.result.as_ref().expect("a procedure has a result");
+        // SAFETY: code that succeeds has posted the address of a value of that shape, in the arena.
+        let output = unsafe { Output::at(machine.get(field::MAILBOX), shape) };
+        let mut reader =
+            Reader::new(&self.plan, machine.store.get_or_insert_default(), caller, Some(given));
+        let read = || {
+            reader.recognise(&numbers)?;
+            let mut parts = output.fields();
+            let result = reader.value(parts.next()?)?;
+            let receiver = match parts.next() {
+                Some(receiver) => Some(reader.value(receiver)?),
+                None => None,
+            };
+            Some(Effects { result, receiver, containers: reader.contents()? })
+        };
+        read().ok_or(Failure::Fault(Fault(Position::NONE)))
+    }
+}
+
+pub(super) unsafe extern "C" fn ask(
+    machine: &mut Machine,
+    number: usize,
+    arguments: i64,
+    _: i64,
+    _: i64,
+) -> i64 {
+    let (plan, mut store) = (machine.plan, machine.store.take().unwrap_or_default());
+    let question = &plan.questions[number];
+    // SAFETY: the code has just written the arguments there, and waits for the answer.
+    let arguments = unsafe { Output::at(arguments, &question.arguments) };
+    let mut answer = || {
+        let caller = machine.caller?;
+        let mut arguments = Reader::new(plan, &mut store, caller, None).items(arguments)?;
+        let mut answer = Snapshot::new(MAX_ANSWER);
+        answer
+            .add(&(caller.ask)(&question.name, &mut arguments, question.position)?, caller.host)?;
+        // Either might be one that the call has its own copy of.
+        (answer.containers.is_empty() && answer.functions.is_empty()).then_some(())?;
+        machine.spend(256 + 16 * answer.size());
+        let mut allocate = |words| machine.allocate(words);
+        let address = Loader::new(plan, &answer, &mut store, &mut allocate, false)
+            .load(&answer.values[0], &question.answer);
+        store.surprise = address.is_none().then_some((number, answer));
+        address
+    };
+    let address = answer().unwrap_or(0);
+    machine.store = Some(store);
+    address
+}

@@ -1,0 +1,233 @@
+//! Reclaims the part of the arena that a loop or a call has used, by copying what is still needed.
+//!
+//! Memory from the *mark* on, which was taken since the loop or the call began, is *young*. The code
+//! hands over the *roots*: every value through which young memory can be reached. Older memory stays
+//! where it is, so no other address that the code holds has to change. As in Cheney's collector
+//! ("A Nonrecursive List Compacting Algorithm", 1970), the cost is that of what survives. But an array
+//! with several holders is copied for each, as the interpreter would have copied it in the first place.
+
+#![allow(unsafe_code, reason = "compiled code passes raw addresses")]
+
+use std::ops::Range;
+
+use super::plan::Plan;
+use super::rows::words;
+use super::services::Machine;
+use super::store::Store;
+use crate::jit::data::{Form, Shape};
+use crate::jit::ir::{field, stamp};
+use crate::jit::layout::Object;
+
+/// The least garbage, in bytes, that is worth collecting. It fits in a processor's cache.
+pub(super) const LEAST_SLACK: i64 = 256 << 10;
+
+/// So many words may be taken for each one that the last collection had to look at.
+const SLACK_PER_WORD: i64 = 4;
+
+struct Collector<'a> {
+    plan: &'a Plan,
+    young: Range<i64>,
+    /// The most words that may survive.
+    limit: usize,
+    /// What young memory will hold.
+    copies: Vec<i64>,
+    /// The changes to older memory. They wait until the end, since a word may be reached twice.
+    patches: Vec<(*mut i64, i64)>,
+    is_container_needed: Vec<bool>,
+    is_foreign_needed: Vec<bool>,
+    unvisited: Vec<usize>,
+    visited: usize,
+}
+
+/// Where the new words of a value go.
+#[derive(Clone, Copy)]
+enum Place {
+    /// An index into `copies`.
+    Copy(usize),
+    /// Where the value is now.
+    Same,
+}
+
+pub(super) unsafe extern "C" fn collect(
+    machine: &mut Machine,
+    mark: i64,
+    roots: *mut i64,
+    shape: usize,
+    _: i64,
+) -> i64 {
+    // SAFETY: the runner sets both.
+    let (top, end) = unsafe { (machine.get(field::TOP), machine.get(field::END)) };
+    let (plan, room) = (machine.plan, machine.caller.map_or(0, |caller| (caller.room)()));
+    let (shape, store) = (&plan.roots[shape], machine.store.get_or_insert_default());
+    let is_old = |birth: Option<i64>| birth.is_some_and(|birth| birth < mark);
+    let containers: Vec<bool> =
+        store.containers.items.iter().map(|it| is_old(it.as_ref().map(|it| it.0))).collect();
+    let mut collector = Collector {
+        plan,
+        young: mark..top,
+        limit: ((end - mark) as usize).min(room / 2) / 8,
+        copies: Vec::new(),
+        patches: Vec::new(),
+        unvisited: (0..containers.len()).filter(|&number| containers[number]).collect(),
+        visited: containers.len() + store.foreign.items.len(),
+        is_container_needed: containers,
+        is_foreign_needed: vec![false; store.foreign.items.len()],
+    };
+    // SAFETY: the code has just written values of this shape there, and holds no other young address.
+    let Some(()) = (unsafe { collector.trace(roots, shape, store) }) else {
+        machine.fields[field::TOP].write(end + 8);
+        return 0;
+    };
+    store.containers.sweep(mark, &collector.is_container_needed);
+    store.foreign.sweep(mark, &collector.is_foreign_needed);
+    // SAFETY: the copies fit between the mark and the end, and each patch is for a word that was read.
+    unsafe {
+        (mark as *mut i64)
+            .copy_from_nonoverlapping(collector.copies.as_ptr(), collector.copies.len());
+        collector.patches.iter().for_each(|&(address, word)| address.write(word));
+    }
+    let (kept, visited) =
+        (8 * collector.copies.len() as i64, collector.visited + collector.copies.len());
+    let slack = (8 * SLACK_PER_WORD * visited as i64).min(kept + (end - mark - kept) / 2);
+    machine.fields[field::TOP].write(mark + kept);
+    machine.fields[field::SLACK].write(slack.max(LEAST_SLACK));
+    machine.spend(visited);
+    mark
+}
+
+impl Collector<'_> {
+    /// Copies the roots, which come first, and all that they and the containers in use lead to.
+    unsafe fn trace(&mut self, roots: *mut i64, shape: &Shape, store: &mut Store) -> Option<()> {
+        // SAFETY: the roots have their shape, and each row of a container has the container's.
+        unsafe {
+            // The spare word keeps the top above the mark, which is now the birth of what survives.
+            self.copy(roots, shape.words, shape.words + 1)?;
+            self.value(roots, Place::Copy(0), shape, true)?;
+            while let Some(number) = self.unvisited.pop() {
+                let container = store.containers.get(number as i64)?;
+                let of = &self.plan.containers[container.of];
+                for (offset, shape) in [(0, &of.key), (of.key.words, &of.item)] {
+                    let rows = if shape.has_addresses() { &container.is_present[..] } else { &[] };
+                    self.visited += rows.len();
+                    for (row, _) in rows.iter().enumerate().filter(|row| *row.1) {
+                        let address =
+                            container.cells.as_mut_ptr().add(row * container.stride + offset);
+                        self.value(address, Place::Same, shape, false)?;
+                    }
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// Keeps `len` words, in a block of `size`, and gives the block's index.
+    unsafe fn copy(&mut self, from: *const i64, len: usize, size: usize) -> Option<usize> {
+        let start = Some(self.copies.len()).filter(|start| start + size <= self.limit)?;
+        // SAFETY: the caller vouches for the words.
+        self.copies.extend_from_slice(unsafe { words(from, len) });
+        self.copies.resize(start + size, 0);
+        Some(start)
+    }
+
+    fn set(&mut self, address: *mut i64, place: Place, offset: usize, word: i64) {
+        match place {
+            Place::Copy(index) => self.copies[index + offset] = word,
+            Place::Same => self.patches.push((address.wrapping_add(offset), word)),
+        }
+    }
+
+    /// Follows the addresses in the value at `at`. Only a root can own an array, and so have room in it.
+    unsafe fn value(
+        &mut self,
+        at: *mut i64,
+        place: Place,
+        shape: &Shape,
+        is_root: bool,
+    ) -> Option<()> {
+        let further = |offset: usize| match place {
+            Place::Copy(index) => Place::Copy(index + offset),
+            Place::Same => Place::Same,
+        };
+        self.visited += 1;
+        // SAFETY: there is a value of this shape at `at`, so its words and what they point to can be read.
+        unsafe {
+            match &shape.form {
+                &Form::Record(_, len) if self.young.contains(&*at) => {
+                    let start = self.copy(*at as *const i64, len, len)?;
+                    self.set(at, place, 0, self.young.start + 8 * start as i64);
+                }
+                Form::Text(_) => self.array(at, place, None, is_root)?,
+                Form::Array(of, _) => self.array(at, place, Some(of), is_root)?,
+                Form::Union(cases) => {
+                    let mut offset = 0;
+                    for case in cases {
+                        if *at.add(offset) != 0 {
+                            return self.value(
+                                at.add(offset + 1),
+                                further(offset + 1),
+                                case,
+                                is_root,
+                            );
+                        }
+                        offset += 1 + case.words;
+                    }
+                }
+                Form::Object(Object::Container(..), _) => {
+                    if let Some(is_needed @ false) = self.is_container_needed.get_mut(*at as usize)
+                    {
+                        *is_needed = true;
+                        self.unvisited.push(*at as usize);
+                    }
+                }
+                Form::List(_) | Form::Map(_) | Form::Object(..) => {
+                    if let Form::Object(Object::Foreign(_), _) = shape.form {
+                        *self.is_foreign_needed.get_mut(*at as usize)? = true;
+                    }
+                    let mut offset = 0;
+                    for part in shape.parts() {
+                        self.value(at.add(offset), further(offset), part, is_root)?;
+                        offset += part.words;
+                    }
+                }
+                _ => {}
+            }
+        }
+        Some(())
+    }
+
+    /// A string has no shape for its items.
+    unsafe fn array(
+        &mut self,
+        at: *mut i64,
+        place: Place,
+        of: Option<&Shape>,
+        is_root: bool,
+    ) -> Option<()> {
+        // SAFETY: an array is the address of its items, their number, and its room.
+        unsafe {
+            let (items, len, stride) =
+                (*at as *mut i64, *at.add(1) as usize, of.map_or(1, Shape::stride));
+            let mut start = None;
+            if self.young.contains(&*at) {
+                let room = if is_root { (*at.add(2) as usize).min(2 * len + 8) } else { 0 };
+                let index =
+                    *start.insert(self.copy(items, len * stride, len.max(room) * stride)?);
+                self.set(at, place, 0, self.young.start + 8 * index as i64);
+                self.set(at, place, 2, room as i64);
+            } else if *at.add(2) >= stamp::LEAST {
+                // Young addresses are about to be used again, so a stamp made for one might come to fit.
+                let fits = *at.add(2) & -stamp::LEAST == stamp::at(at.add(2) as i64);
+                if !fits || matches!(place, Place::Copy(_)) {
+                    self.set(at, place, 2, 0);
+                }
+            }
+            if let Some(of) = of.filter(|of| of.has_addresses()) {
+                for offset in (0..len).map(|index| index * stride) {
+                    let place = start.map_or(Place::Same, |start| Place::Copy(start + offset));
+                    self.value(items.add(offset), place, of, false)?;
+                }
+            }
+        }
+        Some(())
+    }
+}
