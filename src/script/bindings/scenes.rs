@@ -71,6 +71,7 @@ assert_eq(scene([[[0, 0], [4, 0], [0, 3]]]).obstacles[0][1], [4, 0]);
 
 impl Domain for SceneRoute {
     const NAME: &'static str = "scenes";
+    const COSTS_ARE_ROUNDED: bool = true;
 
     fn state_value(&self, &state: &u32) -> Dynamic {
         point_value(self.point(state))

@@ -24,6 +24,9 @@ pub(crate) trait Domain: Problem + Sized {
     /// For messages: "sliding tiles".
     const NAME: &'static str;
 
+    /// Whether its costs are lengths that are rounded at any scale, so that nobody expects an exact sum.
+    const COSTS_ARE_ROUNDED: bool = false;
+
     fn state_value(&self, state: &Self::State) -> Dynamic;
 
     fn state_of(&self, value: &Dynamic, call: &Call) -> Fallible<Self::State>;
@@ -118,8 +121,8 @@ pub(super) const BYTES_PER_STEP: usize = 256;
 
 /// Refuses a sum of costs from 2^53 on. There a float no longer holds every whole number, so the
 /// sum may be wrong, and so may the choice between two paths.
-pub(super) fn exact(total: f64) -> Fallible<f64> {
-    if total < (1_u64 << f64::MANTISSA_DIGITS) as f64 {
+pub(super) fn exact<D: Domain>(total: f64) -> Fallible<f64> {
+    if D::COSTS_ARE_ROUNDED || total < (1_u64 << f64::MANTISSA_DIGITS) as f64 {
         return Ok(total);
     }
     fail(format!(
@@ -137,7 +140,7 @@ pub(super) fn with_path<D: Domain>(
 ) -> Fallible<Outcome> {
     call.session.reserve(path.states.len(), BYTES_PER_STEP)?;
     let measures = outcome.measures.with_path(domain, path);
-    measures.cost.map(exact).transpose()?;
+    measures.cost.map(exact::<D>).transpose()?;
     let trail = domain.trail(path);
     let states = if trail.is_some() { &[] } else { &path.states[..] };
     let steps = path.actions.iter().zip(states.iter().skip(1));

@@ -202,7 +202,7 @@ impl PortableClimb {
             return Ok(measures.out_of_memory());
         };
         let measures = measures.with_path(domain, &path);
-        measures.cost.map(exact).transpose().map_err(|_| needs_script())?;
+        measures.cost.map(exact::<D>).transpose().map_err(|_| needs_script())?;
         Ok(measures)
     }
 

@@ -163,7 +163,7 @@ impl PathSpec {
         let measures = measures(self.method, label, &found, monitor);
         let Ok(path) = found else { return Ok(measures) };
         monitor.reserve(path.states.len() * BYTES_PER_STEP)?;
-        exact(path.cost(domain)).map_err(|_| needs_script())?;
+        exact::<D>(path.cost(domain)).map_err(|_| needs_script())?;
         Ok(measures.with_path(domain, &path))
     }
 }

@@ -48,7 +48,7 @@ pub(crate) fn follow<D: Domain>(
         Some(format!("The answer begins at {first}, but the start is {start}."))
     };
     Ok(match readings {
-        (Some(Ok(cost)), _) | (_, Ok(cost)) => Ok(exact(cost)?),
+        (Some(Ok(cost)), _) | (_, Ok(cost)) => Ok(exact::<D>(cost)?),
         (Some(Err(states)), Err(moves)) if states.after + 1 >= moves.after => Err(states.reason),
         (None, Err(Slip { after: 0, reason })) => Err(wrong_start().unwrap_or(reason)),
         (_, Err(slip)) => Err(slip.reason),
