@@ -11,7 +11,7 @@ let roads = graph([
 ], #{ directed: true });
 let estimates = #{ S: 5, A: 4, B: 3, C: 3, D: 3, G: 0 };
 
-let run = astar(route(roads, "S", "G"), |state| estimates[state], #{ tie_break: "alphabetical", trace: true });
+let run = astar(route(roads, "S", "G"), |state| estimates[state], #{ tie_break: "alphabetical" });
 print(explain(run));
 save(draw(run, #{ tree: true }), "search_tree.svg");
 

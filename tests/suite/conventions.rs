@@ -20,7 +20,8 @@ fn in_romania(code: &str) -> String {
 fn the_searches_of_romania_come_out_as_in_the_book() {
     in_romania(
         r#"
-        let run = astar(trip, h, #{ tree_search: true, trace: true });
+        let run = astar(trip, h, #{ tree_search: true });
+        assert_eq(run.trace, ());
         assert_eq(states(run), ["Arad", "Sibiu", "Rimnicu Vilcea", "Fagaras", "Pitesti", "Bucharest"]);
         assert_eq(explain(run)[4].frontier.map(|entry| entry[1]), [418, 447, 449, 450, 526, 553, 591, 607, 615, 646, 671]);
         assert_eq(states(greedy(trip, h, #{ tree_search: true, trace: true })), ["Arad", "Sibiu", "Fagaras", "Bucharest"]);

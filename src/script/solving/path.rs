@@ -32,6 +32,10 @@ pub(crate) enum PathMethod {
     Fastest,
 }
 
+/// The most vertices of a graph whose search is recorded unasked, and the most expansions in that record.
+const SMALL_GRAPH: usize = 100;
+const SHORT_RECORD: usize = 1000;
+
 pub(crate) type PathSpec = SearchSpec<PathMethod>;
 pub(crate) type PathJob<'a> = Job<'a, PathMethod>;
 
@@ -179,9 +183,14 @@ impl PathJob<'_> {
     pub(crate) fn run<D: Domain>(&self, domain: &D) -> Fallible<Run> {
         let (Self { call, spec, .. }, heuristic) = (self, self.heuristic_for(domain));
         let (start, mut recorder) = (domain.state_value(&domain.start()), None);
+        // A user's heuristic on a graph of names is interpreted, so the search could not be repeated for
+        // `explain`. Beside the interpreter, a short record costs little.
+        let is_exercise = matches!(heuristic.unnamed(), Heuristic::Script(_))
+            && start.is_string()
+            && domain.numbered_states().is_some_and(|states| states <= SMALL_GRAPH);
+        let cap = spec.trace.then(|| cap_for(&start, call)).or(is_exercise.then_some(SHORT_RECORD));
         let (found, monitor) = call.monitored(spec.limits, |monitor| {
-            recorder =
-                spec.trace.then(|| watched(PathRecorder::new(cap_for(&start, call)), monitor));
+            recorder = cap.map(|cap| watched(PathRecorder::new(cap), monitor));
             let h = estimator(domain, &heuristic, call).map_err(abort)?;
             let path = search(spec, domain, &*h, Some(call), monitor)?;
             monitor.reserve(path.states.len() * BYTES_PER_STEP)?;
@@ -198,7 +207,9 @@ impl PathJob<'_> {
             )
         });
         let measures = measures(spec.method, &heuristic.label(), &found, &monitor);
-        let mut outcome = Outcome::new(call, measures, start).with_trace(trace, None, call);
+        let (trace, record) = if spec.trace { (trace, None) } else { (None, trace) };
+        let mut outcome =
+            Outcome { record, ..Outcome::new(call, measures, start) }.with_trace(trace, None, call);
         if let Heuristic::Special(_) = heuristic.unnamed() {
             // A result must not keep large tables alive.
             outcome.origin = Origin::subject_of(call);

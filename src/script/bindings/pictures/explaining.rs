@@ -7,7 +7,7 @@ use crate::report::drawings::{Fate, SearchNode, search_tree};
 use crate::report::{Picture, Table};
 use crate::script::interface::{Call, Registry, functions};
 use crate::script::runtime::{Fallible, fail};
-use crate::script::solving::{Order, Run, Story, expansion_numbers, explanation};
+use crate::script::solving::{Order, Run, Story, Trace, expansion_numbers, explanation};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.functions(bindings());
@@ -17,6 +17,9 @@ pub(super) fn register(registry: &mut Registry) {
 const MAX_NODES: usize = 120;
 
 fn with_trace(run: &Run, call: &Call) -> Fallible<Run> {
+    if run.record.is_some() {
+        return Ok(run.clone());
+    }
     traced(run, call)?.filter(|run| run.trace.is_some()).map_or_else(
         || {
             fail(
@@ -28,9 +31,13 @@ fn with_trace(run: &Run, call: &Call) -> Fallible<Run> {
     )
 }
 
+fn trace_of(run: &Run) -> &Trace {
+    run.trace.as_ref().or(run.record.as_ref()).expect("it is traced")
+}
+
 pub(super) fn tree_of(run: &Run, call: &Call) -> Fallible<Picture> {
     let run = with_trace(run, call)?;
-    let trace = run.trace.as_ref().expect("it is traced");
+    let trace = trace_of(&run);
     let Story::Path { log, order, .. } = &trace.story else {
         return fail("a local search has no search tree\nto see its course, use `plot`");
     };
@@ -84,6 +91,6 @@ functions!(
     /// ```
     fn explain(call: &Call, run: Run) -> Fallible<Rc<Table>> {
         let run = with_trace(&run, call)?;
-        Ok(Rc::new(explanation(run.trace.as_ref().expect("it is traced"), call.types())))
+        Ok(Rc::new(explanation(trace_of(&run), call.types())))
     }
 );

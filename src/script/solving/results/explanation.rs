@@ -11,9 +11,10 @@ use crate::script::runtime::Types;
 use crate::search::path::{Rank, TieBreak};
 use crate::search::trace::PathLog;
 
-/// The most entries in all the frontiers of one table, and the most of one frontier that are printed.
+/// The most entries in all the frontiers of one table.
 const MAX_ENTRIES: usize = 200_000;
-const MAX_PRINTED: usize = 12;
+/// The most characters that a frontier's entries take in print, unless the first alone takes more.
+const MAX_PRINTED: usize = 72;
 
 /// A state's place in alphabetical order. Arrays go item by item, maps field by field, and the rest as they print.
 pub(crate) fn rank(state: &Dynamic, types: &Types) -> Rank {
@@ -132,11 +133,15 @@ impl Replay<'_> {
         let words = |[state, f]: [Cell; 2]| {
             if f == Cell::Empty { state.to_string() } else { format!("{state} ({f})") }
         };
-        let mut printed: Vec<String> =
-            nodes.iter().take(MAX_PRINTED).map(parts).map(words).collect();
-        printed.extend(
-            (nodes.len() > MAX_PRINTED).then(|| format!("and {} more", nodes.len() - MAX_PRINTED)),
-        );
+        let (mut printed, mut width) = (Vec::<String>::new(), 0);
+        for entry in nodes.iter().map(parts).map(words) {
+            width += entry.chars().count() + 2;
+            if width > MAX_PRINTED && !printed.is_empty() {
+                printed.push(format!("and {} more", nodes.len() - printed.len()));
+                break;
+            }
+            printed.push(entry);
+        }
         Cell::list(
             nodes.iter().map(|node| Cell::list(parts(node).into(), String::new())).collect(),
             printed.join(", "),

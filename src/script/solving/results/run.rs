@@ -28,6 +28,8 @@ pub(crate) struct Outcome {
     pub(crate) compiled: bool,
     pub(crate) origin: Origin,
     pub(crate) trace: Option<Trace>,
+    /// A trace that the script did not ask for, kept for `explain` and the search tree.
+    pub(crate) record: Option<Trace>,
     /// For a search of one's own. Its figures stand in for the counts in `measures`.
     pub(crate) reported: Option<Reported>,
 }
@@ -46,6 +48,7 @@ impl Outcome {
             compiled: !call.callbacks.were_interpreted(call.session),
             origin: Origin::subject_of(call),
             trace: None,
+            record: None,
             reported: None,
         }
     }
