@@ -28,7 +28,7 @@ pub(in crate::jit) enum Failure {
     /// The arguments do not have the shapes that the code was made for.
     Misfit,
     /// The host gave an answer on this topic that the code was not made for.
-    Surprise(String, Snapshot),
+    Surprise(String, Box<Snapshot>),
     OutOfRoom(Fault),
     Fault(Fault),
 }
@@ -112,7 +112,7 @@ impl Runner {
             (Failure::Fault(fault), _) if is_full => Failure::OutOfRoom(fault),
             _ if is_full => Failure::OutOfRoom(Fault(Position::NONE)),
             (_, Some((question, answer))) => {
-                Failure::Surprise(self.plan.questions[question].topic.clone(), answer)
+                Failure::Surprise(self.plan.questions[question].topic.clone(), Box::new(answer))
             }
             (failure, None) => failure,
         })

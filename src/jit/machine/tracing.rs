@@ -108,10 +108,8 @@ impl Tracer<'_> {
 
     fn load(&self, address: i64) -> Traced {
         // SAFETY: machine code would read the same word, after the same guards.
-        Traced {
-            value: unsafe { *(address as *const i64) },
-            is_marked: self.marked.contains(&address),
-        }
+        let value = unsafe { *(address as *const i64) };
+        Traced { value, is_marked: self.marked.contains(&address) }
     }
 
     fn mailbox(&self, index: i64) -> Traced {
