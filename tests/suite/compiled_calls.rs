@@ -219,9 +219,9 @@ fn a_note_says_what_keeps_a_script_slow() {
             .map(|code| scope.spawn(move || first_note(&code)))
             .map(|thread| thread.join().unwrap())
     });
-    assert!(outer.contains("main.rhai:2") && outer.contains("put it in a `fn`"), "{outer}");
+    assert!(outer.contains("main.rhai, line 2") && outer.contains("put it in a `fn`"), "{outer}");
     assert!(
-        inner.contains("main.rhai:3")
+        inner.contains("main.rhai, line 3")
             && inner.contains("`print`")
             && inner.contains("move that out"),
         "{inner}"
