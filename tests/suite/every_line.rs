@@ -36,7 +36,7 @@ const FILES: &[(&str, &str)] = &[
     ),
     (
         GRAPH,
-        "~<graphml><key id='d' attr.name='weight'/><graph><node id='a'/><node id='b'/>\n~<edge source='a' target='b'><data key='d'>\n3\n~</data></edge></graph></graphml>",
+        "~<graphml><key id='d' attr.name='weight'/><graph><node id='a'/><node id='b'/>\n<edge source='a' target='b'><data key='d'>\n3\n~</data></edge></graph></graphml>",
     ),
     (
         "save(\"a b\\nb c\", @ + `.edges`); to_json(load_graph(@ + `.edges`, #{ positions: @ }))",
@@ -49,7 +49,7 @@ const FILES: &[(&str, &str)] = &[
     (SCENE, "~{\"obstacles\": [\n[[1, 0], [3, 0], [2, 2]]\n~]}"),
     (GRID, "S..#\n.#..\n#..G"),
     (GRID, "%%%%\n%P.%\n%%%%"),
-    (GRID, "~type octile\n~height 2\n~width 3\n~map\n.T.\n..W"),
+    (GRID, "~type octile\nheight 2\nwidth 3\nmap\n.T.\n..W"),
     (PUZZLE, "2 8 3\n1 6 4\n7 0 5\n1 2 3\n8 0 4\n7 6 5"),
     ("to_json(load_puzzles(@))", "1 2 0 3\n3 1 2 0"),
     ("to_json(load_scenarios(@))", "~version 1\n0 a.map 9 9 ^0 1 3 2 3.5"),

@@ -52,6 +52,17 @@ pub(super) fn parse(text: &str, cost: Option<&str>, notes: &mut Notes) -> Parsed
     if let Some(hyperedge) = elements("hyperedge").next() {
         return Err(blame(hyperedge, "a graph cannot have a hyperedge".into()));
     }
+    let holders = root
+        .descendants()
+        .filter(|it| ["graphml", "graph", "node", "edge"].contains(&it.tag_name().name()));
+    let mut texts = holders.flat_map(|it| it.children()).filter(Node::is_text);
+    if let Some(stray) = texts.find(|it| !content(*it).is_empty()) {
+        let start = stray.range().end - xml[stray.range()].trim_start().len();
+        notes.add(locate(
+            start,
+            format!("{} is outside any <data>, and was skipped", quote(content(stray))),
+        ));
+    }
     let mut builder = GraphBuilder::default();
     for node in elements("node") {
         add_node(node, &keys, &mut builder).map_err(|cause| blame(node, cause))?;

@@ -29,7 +29,7 @@ pub(crate) fn parse(
 ) -> Parsed<Grid> {
     let text = framing::before_bare_end_marker(text, notes);
     let rows = if moving_ai::has_header(text) {
-        moving_ai::parse(text, given)
+        moving_ai::parse(text, given, notes)
     } else {
         maze::parse(text, given, notes)
     };

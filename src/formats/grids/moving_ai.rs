@@ -3,6 +3,7 @@
 use super::legend::{Characters, MOVING_AI};
 use super::rows::Rows;
 use crate::formats::error::{InputError, Parsed, quote};
+use crate::formats::notes::Notes;
 use crate::formats::numbers;
 use crate::formats::text::{self, Line};
 
@@ -19,7 +20,7 @@ pub(super) fn has_header(text: &str) -> bool {
     text::lines(text).take(20).map(entry).any(is_size)
 }
 
-pub(super) fn parse<'a>(text: &str, given: &'a Characters) -> Parsed<Rows<'a>> {
+pub(super) fn parse<'a>(text: &str, given: &'a Characters, notes: &mut Notes) -> Parsed<Rows<'a>> {
     let (mut width, mut height, mut last_line) = (None, None, None);
     for line in text::lines(text) {
         let size = |value: &str, known: Option<(i64, usize)>| {
@@ -32,7 +33,18 @@ pub(super) fn parse<'a>(text: &str, given: &'a Characters) -> Parsed<Rows<'a>> {
                 None => Ok(Some((size, line.number))),
             }
         };
-        match entry(line) {
+        let (key, value) = entry(line);
+        let words = text::fields(line.text).count();
+        if words > 2 || (words > 0 && !["type", "width", "height", "map"].contains(&key.as_str())) {
+            notes.at(
+                line.number,
+                format!(
+                    "{} has words that are no part of a map's header, and they were skipped",
+                    quote(line.text)
+                ),
+            );
+        }
+        match (key, value) {
             (key, Some(value)) if key == "width" => width = size(value, width)?,
             (key, Some(value)) if key == "height" => height = size(value, height)?,
             (key, None) if key == "map" && width.or(height).is_some() => {
