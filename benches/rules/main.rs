@@ -109,7 +109,11 @@ fn arrays() {
     let mean = ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
     report("those six: time against Rust", "the geometric mean", mean, Target::AtMost(2.0));
     salesman::<1000, true>("the salesman by delta, 1,000 cities", 3.0, 20_000_000, 20.0);
+}
 
+/// It must come first. Once large blocks have been freed, the system's allocator copies a growing array, and the old
+/// copies would count too.
+fn memory() {
     let workbench = &mut prepared("");
     let (states, bytes) = peak_of(|| numbers(workbench, "bfs(hanoi(10)).reached")[0]);
     report(
@@ -188,6 +192,7 @@ fn small_searches() {
 }
 
 fn main() {
+    memory();
     arrays();
     structures();
     two_cores();
