@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rhai::{Array, Dynamic, Map};
+use rhai::{Array, Dynamic};
 use serde_json::{Value as Json, json};
 
 use super::points::{NEEDS_A_ROUTE, point_of, point_value};
@@ -12,7 +12,9 @@ use crate::domains::grid::{
 use crate::formats::Notes;
 use crate::formats::grids::{self, Characters, Scenario};
 use crate::script::interface::{Call, Options, Registry, Text, functions, option};
-use crate::script::runtime::{Fallible, OrFail, Property, Types, Value, count, fail, property};
+use crate::script::runtime::{
+    Fallible, OrFail, Property, Types, Value, count, fail, map_of, property,
+};
 use crate::script::solving::{BuiltIn, Domain, SharedHeuristic, Trail};
 use crate::search::path::{FromFn, Heuristic, Path, TieBreak, astar};
 use crate::search::{Monitor, Searched};
@@ -235,9 +237,11 @@ fn settings(options: &Options) -> Fallible<(Characters, Movement)> {
 }
 
 fn scenario_value(Scenario { start, goal, optimal }: Scenario) -> Dynamic {
-    let entries =
-        [("start", point_value(start)), ("goal", point_value(goal)), ("optimal", optimal.into())];
-    Map::from(entries.map(|(key, value)| (key.into(), value))).into()
+    map_of([
+        ("start", point_value(start)),
+        ("goal", point_value(goal)),
+        ("optimal", optimal.into()),
+    ])
 }
 
 functions!(

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use rhai::{Array, Dynamic, Map};
+use rhai::{Array, Dynamic};
 use serde_json::{Value as Json, json};
 
 use crate::formats::tables::{self, Sheet};
@@ -11,7 +11,7 @@ use crate::formats::{files, json};
 use crate::report::{Cell, Table, View, extra_columns, markdown_table, shown_as_runs};
 use crate::script::interface::{Call, List, Options, Registry, Text, functions, index, option};
 use crate::script::runtime::{
-    Fallible, Property, Types, Value, count, did_you_mean, fail, property,
+    Fallible, Property, Types, Value, count, did_you_mean, fail, map_of, property,
 };
 use crate::script::runtime::{cell_json, cell_value, json_cell, value_cell};
 
@@ -39,7 +39,7 @@ fn rows_of(table: SharedTable) -> impl Iterator<Item = Dynamic> {
 fn row_value(table: &Table, row: usize) -> Dynamic {
     // Of two columns with one header, the first counts, as it does for `column`.
     let cells = table.headers.iter().zip(&table.rows[row]).rev();
-    cells.map(|(header, cell)| (header.into(), cell_value(cell))).collect::<Map>().into()
+    map_of(cells.map(|(header, cell)| (header.as_str(), cell_value(cell))))
 }
 
 /// Turns a table into another form, in such a way that Ctrl-C and the time limit can stop it.

@@ -125,17 +125,23 @@ impl<'a> Call<'a> {
         self.session.console.end_progress();
         self.session.settle_memory();
         match outcome {
+            Ok(found) => Ok((Ok(found), monitor)),
+            Err(stop) => Ok((Err(self.unless_error(stop, &monitor)?), monitor)),
+        }
+    }
+
+    /// Turns a stop that carries a script's error back into that error.
+    fn unless_error(&self, stop: Stop, monitor: &Monitor) -> Fallible<Stop> {
+        match stop {
             // The memory ran out in a callback. Once the search is under way, it is most likely the
             // search that has filled it, and that memory is now free again.
-            Err(Stop::Abort(_))
+            Stop::Abort(_)
                 if monitor.counts.expanded > 1 && self.session.recover_from_memory_limit() =>
             {
-                Ok((Err(Stop::Limit(Limit::Memory)), monitor))
+                Ok(Stop::Limit(Limit::Memory))
             }
-            Err(Stop::Abort(cause)) => {
-                Err(cause.downcast().expect("scripts abort with their errors"))
-            }
-            outcome => Ok((outcome, monitor)),
+            Stop::Abort(cause) => Err(cause.downcast().expect("scripts abort with their errors")),
+            stop => Ok(stop),
         }
     }
 

@@ -43,6 +43,6 @@ pub(super) use session::{MAX_CALL_DEPTH, MAX_EXPRESSION_DEPTH, Session, too_deep
 pub(crate) use settings::{Settings, Shard};
 pub(super) use sources::{Source, Spot};
 pub(super) use values::{
-    INF, KeyCodec, Property, TypeInfo, Types, Value, count, distinct, function_label, number,
-    plain_type_name, property, real_of,
+    INF, KeyCodec, Property, TypeInfo, Types, Value, count, distinct, function_label, map_of,
+    number, plain_type_name, property, real_of,
 };

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rhai::{Array, Dynamic, FloatWrapper, FnPtr, ImmutableString, Map};
+use rhai::{Array, Dynamic, DynamicReadLock, FloatWrapper, FnPtr, ImmutableString, Map};
 use serde_json::Value as Json;
 
 use super::alarm::Alarm;
@@ -28,6 +28,16 @@ pub(crate) fn number(x: f64) -> Dynamic {
 
 pub(crate) fn count(n: impl TryInto<i64>) -> Dynamic {
     n.try_into().unwrap_or(i64::MAX).into()
+}
+
+/// A script's map. Of two entries with one key, the later counts.
+pub(crate) fn map_of<'a>(entries: impl IntoIterator<Item = (&'a str, Dynamic)>) -> Dynamic {
+    // `collect` would compile a sort for each type of iterator.
+    let mut map = Map::new();
+    for (key, value) in entries {
+        map.insert(key.into(), value);
+    }
+    map.into()
 }
 
 /// A float, or an integer as one.
@@ -201,8 +211,8 @@ pub(crate) struct TypeInfo {
 
 impl TypeInfo {
     pub(crate) fn of<T: Value>() -> Self {
-        fn with<T: Value, R>(value: &Dynamic, read: impl FnOnce(&T) -> R) -> R {
-            read(&value.read_lock::<T>().expect("the type was looked up by its id"))
+        fn typed<T: Value>(value: &Dynamic) -> DynamicReadLock<'_, T> {
+            value.read_lock().expect("the type was looked up by its id")
         }
         Self {
             name: T::NAME,
@@ -213,21 +223,19 @@ impl TypeInfo {
             key: T::KEY.map(|KeyCodec { tag, layout, .. }| KeyCodec {
                 tag,
                 layout,
-                write: |value| with(value, T::KEY.expect("it has one").write),
+                write: |value| (T::KEY.expect("it has one").write)(&typed(value)),
                 read: |size, words| Dynamic::from((T::KEY.expect("it has one").read)(size, words)),
             }),
             subject: None,
             id: TypeId::of::<T>(),
-            show: |value, types| with(value, |value: &T| visible(value.show(types))),
+            show: |value, types| visible(typed::<T>(value).show(types)),
             write_brief: |value, types, budget, text| {
-                with(value, |value: &T| value.write_brief(types, budget, text))
+                typed::<T>(value).write_brief(types, budget, text)
             },
-            to_json: |value, types| with(value, |value: &T| value.to_json(types)),
-            equals: |a, b, types| with(a, |a: &T| with(b, |b: &T| a.equals(b, types))),
-            record: |value| with(value, T::record),
-            to_file: |value, extension, types| {
-                with(value, |value: &T| value.to_file(extension, types))
-            },
+            to_json: |value, types| typed::<T>(value).to_json(types),
+            equals: |a, b, types| typed::<T>(a).equals(&typed(b), types),
+            record: |value| typed::<T>(value).record(),
+            to_file: |value, extension, types| typed::<T>(value).to_file(extension, types),
         }
     }
 }

@@ -1,9 +1,9 @@
 //! What `check_heuristic` and `dominates` found, as scripts see it.
 
-use rhai::{Dynamic, Map};
+use rhai::Dynamic;
 
 use crate::report::{rounded, side_by_side};
-use crate::script::runtime::{Property, Types, Value, count, number, property};
+use crate::script::runtime::{Property, Types, Value, count, map_of, number, property};
 
 #[derive(Clone)]
 pub(crate) struct Check {
@@ -55,10 +55,6 @@ pub(crate) struct Shortfall {
 /// Proved, refuted or open.
 fn answer(is_refuted: bool, is_complete: bool) -> Dynamic {
     if is_refuted || is_complete { (!is_refuted).into() } else { Dynamic::UNIT }
-}
-
-fn map<const N: usize>(fields: [(&str, Dynamic); N]) -> Dynamic {
-    fields.into_iter().map(|(key, value)| (key.into(), value)).collect::<Map>().into()
 }
 
 fn amount(x: f64) -> String {
@@ -142,7 +138,7 @@ assert_eq([check.admissible, check.witness.estimate, check.witness.distance], [f
                 "`()`, or the overestimate nearest the goal: `#{ state, estimate, distance }`",
                 |c| {
                     c.witness.as_ref().map_or(Dynamic::UNIT, |w| {
-                        map([
+                        map_of([
                             ("state", w.state.clone()),
                             ("estimate", number(w.estimate)),
                             ("distance", number(w.distance)),
@@ -157,7 +153,7 @@ assert_eq([check.admissible, check.witness.estimate, check.witness.distance], [f
                     c.inconsistency.clone().map_or(
                         Dynamic::UNIT,
                         |Inconsistency { states: [from, to], estimates, cost, .. }| {
-                            map([
+                            map_of([
                                 ("from", from),
                                 ("to", to),
                                 ("cost", number(cost)),
@@ -241,7 +237,7 @@ assert(!found.holds && found.witness.first < found.witness.second);
                     d.witness.clone().map_or(
                         Dynamic::UNIT,
                         |Shortfall { state, estimates: [first, second], .. }| {
-                            map([
+                            map_of([
                                 ("state", state),
                                 ("first", number(first)),
                                 ("second", number(second)),

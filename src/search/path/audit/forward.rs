@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use super::survey::{Nearest, Scope, Survey};
+use super::survey::{Link, Nearest, Scope, Survey};
 use crate::search::path::problem::Problem;
 use crate::search::{Monitor, Searched};
 
@@ -44,12 +44,21 @@ fn find_distances<P: Problem>(
             nearest.offer(id, 0.0, &mut survey.distances);
         }
     }
-    survey.links.sort_unstable_by_key(|link| (link.to, link.from, link.cost.to_bits()));
-    while let Some((id, distance)) = nearest.pop(&survey.distances) {
+    spread_backward(nearest, &mut survey.links, &mut survey.distances, monitor)
+}
+
+fn spread_backward(
+    mut nearest: Nearest,
+    links: &mut [Link],
+    distances: &mut [f64],
+    monitor: &mut Monitor,
+) -> Searched<()> {
+    links.sort_unstable_by_key(|link| (link.to, link.from, link.cost.to_bits()));
+    while let Some((id, distance)) = nearest.pop(distances) {
         monitor.pulse()?;
-        let first = survey.links.partition_point(|link| link.to < id);
-        for link in survey.links[first..].iter().take_while(|link| link.to == id) {
-            nearest.offer(link.from, distance + link.cost, &mut survey.distances);
+        let first = links.partition_point(|link| link.to < id);
+        for link in links[first..].iter().take_while(|link| link.to == id) {
+            nearest.offer(link.from, distance + link.cost, distances);
         }
     }
     Ok(())
