@@ -11,7 +11,7 @@ use super::host::{Host, Refusal};
 use super::ir::Program;
 use super::layout::{Input, Passing};
 use super::lower::{Observed, Signature, Translation, lower};
-use super::machine::{Code, trace};
+use super::machine::{Code, prove_copying};
 pub(crate) use super::machine::{Memory, Prepared, Runner};
 use super::specialiser::Versions;
 
@@ -63,7 +63,7 @@ impl Compiler {
         samples.iter().try_for_each(|sample| {
             let mut argument = Argument::default();
             argument.load(sample, &shape).then_some(())?;
-            trace(&program, &argument, &shape, result.as_ref()?, read)
+            prove_copying(&program, &argument, &shape, result.as_ref()?, read)
         })
     }
 

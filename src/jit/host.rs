@@ -103,11 +103,13 @@ pub(crate) struct Refusal {
     /// A clause that can follow "because".
     pub(crate) reason: String,
     pub(crate) position: Position,
+    /// Whether the cause is one construct, which the user might move out of the function.
+    pub(crate) is_of_construct: bool,
 }
 
 impl Refusal {
-    pub(super) fn new(reason: impl Into<String>, position: Position) -> Self {
-        Self { reason: reason.into(), position }
+    pub(crate) fn new(reason: impl Into<String>, position: Position) -> Self {
+        Self { reason: reason.into(), position, is_of_construct: false }
     }
 }
 

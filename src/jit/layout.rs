@@ -80,6 +80,8 @@ pub(crate) struct Layout {
     /// A name such as "3x3 board". Two layouts with the same name count as one, unless they have no
     /// words.
     pub(crate) name: String,
+    /// The type as scripts name it, such as "board".
+    pub(crate) type_name: &'static str,
     pub(crate) words: usize,
     /// How such a record is known when it is packed; `None` if it cannot be part of a state.
     pub(crate) kind: Option<RecordKind>,
@@ -98,11 +100,12 @@ pub(crate) struct Record {
 impl Record {
     /// A record whose accessors all give constants, so that it needs no words.
     pub(crate) fn constant(
-        name: &str,
+        name: &'static str,
         accessor: impl Fn(&str) -> Option<Accessor> + 'static,
     ) -> Self {
         let layout = Layout {
             name: name.to_owned(),
+            type_name: name,
             words: 0,
             kind: None,
             accessor: Box::new(move |name, _| accessor(name)),

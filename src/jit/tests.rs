@@ -65,8 +65,13 @@ fn a_position_in_a_game() {
             _ => return None,
         })
     };
-    let layout =
-        Layout { name: "2x3 position".into(), words: 7, kind: None, accessor: Box::new(accessor) };
+    let layout = Layout {
+        name: "2x3 position".into(),
+        type_name: "position",
+        words: 7,
+        kind: None,
+        accessor: Box::new(accessor),
+    };
     let code = compiled(
         "fn f(pos) { let sum = pos[0]; for col in 0..pos.cols { sum += pos.at(1, col) * 10 ** (col + 1); } sum * pos.turn }",
         &[Input::Record(Rc::new(layout))],

@@ -13,7 +13,7 @@ use std::path::Path;
 use crate::script::help::split_doc;
 use crate::script::interface::option;
 use crate::script::language::CONSTANTS;
-use crate::script::runtime::{Catalog, Description};
+use crate::script::runtime::{Catalog, Description, Parameter};
 
 fn catalog() -> Catalog {
     crate::script::bindings::registry().take_catalog()
@@ -87,7 +87,7 @@ fn definitions(catalog: &Catalog) -> String {
     let kind = |kind: &'static str| match kind {
         "string" => "String",
         "array" => "Array",
-        "options" => "Map",
+        Parameter::OPTIONS => "Map",
         "function" => "FnPtr",
         "int" | "float" | "bool" | "()" => kind,
         _ if catalog.types.named(kind).is_some() => kind,
@@ -148,7 +148,7 @@ pub fn assert_everything_has_prose_and_an_example() {
         assert!(prose.ends_with('.') && example.contains(function.name), "{}", function.name);
         assert_eq!(
             function.options.is_empty(),
-            function.parameters.iter().all(|p| p.kind != "options")
+            function.parameters.iter().all(|p| p.kind != Parameter::OPTIONS)
         );
     }
     for info in &catalog.types.0 {

@@ -15,7 +15,7 @@ use super::complete::Vocabulary;
 use super::diagnostics::{Error, Known, diagnose};
 use super::engine;
 use super::interface::Call;
-use super::language::{Compiled, compile, defines, is_incomplete};
+use super::language::{Compiled, compile, defines, is_generated_name, is_incomplete};
 use super::runtime::{Console, Fallible, Recorder, Session, Settings, Source, check_nesting};
 use super::transcript::Transcript;
 use crate::formats::files;
@@ -159,7 +159,7 @@ impl Workbench {
             let keys = value.read_lock::<Map>().map(|map| keys(&map)).unwrap_or_default();
             (name.to_owned(), self.session.catalog.types.name_of(value), keys)
         };
-        let named = self.functions.iter_script_fn_info().filter(|info| !info.2.contains('$'));
+        let named = self.functions.iter_script_fn_info().filter(|info| !is_generated_name(info.2));
         Vocabulary {
             session: &self.session,
             engine: &self.engine,

@@ -107,7 +107,7 @@ fn every_heuristic_keeps_searches_optimal_and_saves_work() {
             let run = astar(p, h);
             check_path(p, run);
             assert(run.expanded <= blind.expanded && run.reopened == 0);
-                        for algorithm in [astar, ida_star, rbfs, bidirectional, focal, anytime] {
+            for algorithm in [astar, ida_star, rbfs, bidirectional, focal, anytime] {
                 let other = algorithm.call(p, h);
                 check_path(p, other);
                 assert_eq([other.cost, other.bound, other.estimate], [blind.cost, blind.cost, run.estimate]);
@@ -154,12 +154,12 @@ fn every_landscape_serves_every_local_search() {
             for heuristic in given { search = search.curry(heuristic); }
             for steps in [0, 1, 200] {
                 let options = #{ max_steps: steps, seed: 5 };
-                let run = search.call( options);
-                assert_eq(run, search.call( options));
+                let run = search.call(options);
+                assert_eq(run, search.call(options));
                 assert(abs(run.value - score.call(run.state)) < 1e-9, `${run.value} at ${run.state}`);
                 assert(run.iterations <= steps && (run.value == 0 || !run.solved));
             }
-            let run = search.call( #{ max_steps: 500, restarts: 100 });
+            let run = search.call(#{ max_steps: 500, restarts: 100 });
             if run.solved && score.call(run.state) == 0 { solved += 1; }
         }
         solved"#;
@@ -175,6 +175,7 @@ const GAMES: &[(&str, &str)] = &[
     ("mnk(3, 4, 3).play(5).play(0).play(11).play(6)", "1"),
     (r#"connect_four("1212 1221 2134 3434 4343 5656 5665 65")"#, "0"),
     (r#"noughts("xo..x....")"#, "1"),
+    ("game_tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]])", "3"),
     (
         "game(#{ start: [8, 1], turn: |s| s[1], moves: |s| [1, 2, 3].filter(|n| n <= s[0]),
                  play: |s, n| [s[0] - n, -s[1]], outcome: |s| if s[0] == 0 { -s[1] } })",

@@ -20,7 +20,7 @@ const MAX_INLINED_DEPTH: usize = 16;
 const LEVELS_TO_A_VALUE: i64 = 4;
 
 /// What a parameter is given.
-pub(super) enum Argument {
+pub(super) enum CallArgument {
     Value(Value),
     /// The slot and the identity of a variable that a closure has captured.
     Shared(usize, usize, Access),
@@ -85,7 +85,7 @@ impl Lowering<'_> {
         let args = self.expressions(&call.args[usize::from(late.is_some())..])?;
         self.at(position)?;
         let apply = |this: &mut Self, args: Vec<Value>| match &script {
-            Some(script) => this.enter(script, args.into_iter().map(Argument::Value).collect()),
+            Some(script) => this.enter(script, args.into_iter().map(CallArgument::Value).collect()),
             None if is_operator => this.operate(key, name, &args),
             None => this.call_built_in(key, name, &args),
         };
@@ -103,7 +103,7 @@ impl Lowering<'_> {
 
     fn call_built_in(&mut self, key: usize, name: &str, args: &[Value]) -> Lowered {
         if is_mutator(name, args.get(1..).unwrap_or_default()) {
-            return self.refuse(format!("it uses `{name}(x, ...)` in place of `x.{name}(...)`"));
+            return self.unsupported(format_args!("`{name}(x, ...)` in place of `x.{name}(...)`"));
         }
         self.built_in(key, name, args)
     }
@@ -148,7 +148,7 @@ impl Lowering<'_> {
         &mut self,
         key: usize,
         closure: &Rc<Closure>,
-        receiver: Option<Argument>,
+        receiver: Option<CallArgument>,
         args: Vec<Value>,
     ) -> Lowered {
         let (pointer, arity) = (&closure.pointer, args.len());
@@ -179,7 +179,7 @@ impl Lowering<'_> {
                 });
             }
             for arg in &mut all {
-                let Argument::Shared(_, identity, access) = arg else { continue };
+                let CallArgument::Shared(_, identity, access) = arg else { continue };
                 if this.changing.contains(identity) {
                     return this.unsupported(
                         "a closure that reads a variable while that is being changed",
@@ -189,7 +189,7 @@ impl Lowering<'_> {
                     *access = Access::Captured;
                 }
             }
-            all.extend(args.into_iter().map(Argument::Value).chain(receiver));
+            all.extend(args.into_iter().map(CallArgument::Value).chain(receiver));
             this.levels += LEVELS_TO_A_VALUE;
             let result = this.enter(&script, all);
             this.levels -= LEVELS_TO_A_VALUE;
@@ -198,7 +198,7 @@ impl Lowering<'_> {
     }
 
     /// A value that was curried or captured before the search began.
-    fn bound(&mut self, value: &Dynamic) -> Lowered<Argument> {
+    fn bound(&mut self, value: &Dynamic) -> Lowered<CallArgument> {
         let cell = value
             .read_lock::<Dynamic>()
             .filter(|_| value.is_shared())
@@ -206,17 +206,19 @@ impl Lowering<'_> {
         let value =
             self.remembered(cell.unwrap_or(address_of(value)), |this| this.constant(value))?;
         Ok(match cell {
-            Some(cell) => Argument::Shared(self.slot(value), cell, Access::Captured),
-            None => Argument::Value(value),
+            Some(cell) => CallArgument::Shared(self.slot(value), cell, Access::Captured),
+            None => CallArgument::Value(value),
         })
     }
 
-    fn captured(&self, identity: usize) -> Lowered<Argument> {
+    fn captured(&self, identity: usize) -> Lowered<CallArgument> {
         match self.variables.iter().rfind(|variable| variable.identity == identity) {
             Some(&Variable { slot, access: Access::Free, .. }) => {
-                Ok(Argument::Shared(slot, identity, Access::Enclosing))
+                Ok(CallArgument::Shared(slot, identity, Access::Enclosing))
             }
-            Some(&Variable { slot, access, .. }) => Ok(Argument::Shared(slot, identity, access)),
+            Some(&Variable { slot, access, .. }) => {
+                Ok(CallArgument::Shared(slot, identity, access))
+            }
             None => self.unsupported("a closure that outlives a variable which it captures"),
         }
     }
@@ -267,7 +269,7 @@ impl Lowering<'_> {
         if name == "for_each" || self.takes(function, args.len()) {
             args.extend((!self.takes(function, args.len())).then_some(Value::Int(index)));
             return self.scoped(|this| {
-                let receiver = Argument::This(this.slot(item), Access::Constant);
+                let receiver = CallArgument::This(this.slot(item), Access::Constant);
                 this.call_closure_on(0, closure, Some(receiver), args)
             });
         }
@@ -276,14 +278,14 @@ impl Lowering<'_> {
         self.call_closure(0, closure, args)
     }
 
-    pub(super) fn enter(&mut self, script: &Script, args: Vec<Argument>) -> Lowered {
+    pub(super) fn enter(&mut self, script: &Script, args: Vec<CallArgument>) -> Lowered {
         if self.is_routine(script) || self.inlining.contains(&address_of(&*script.definition)) {
             return self.call_routine(script, args);
         }
         self.inline(script, args)
     }
 
-    pub(super) fn inline(&mut self, script: &Script, args: Vec<Argument>) -> Lowered {
+    pub(super) fn inline(&mut self, script: &Script, args: Vec<CallArgument>) -> Lowered {
         if self.inlining.len() == MAX_INLINED_DEPTH {
             return self.unsupported("calls that nest too deeply");
         }
@@ -302,11 +304,11 @@ impl Lowering<'_> {
                 script.definition.params.iter().cloned().chain(["this".into()]).zip(args)
             {
                 match arg {
-                    Argument::Value(value) => this.declare(&name, value, Access::Free),
-                    Argument::Shared(slot, identity, access) => {
+                    CallArgument::Value(value) => this.declare(&name, value, Access::Free),
+                    CallArgument::Shared(slot, identity, access) => {
                         this.variables.push(Variable { name, slot, identity, access })
                     }
-                    Argument::This(slot, access) => {
+                    CallArgument::This(slot, access) => {
                         this.variables.push(Variable { name, slot, identity: 0, access })
                     }
                 }

@@ -8,7 +8,7 @@ use super::arguments::Arguments;
 use super::containers::ContainerType;
 use crate::jit::machine::Plan;
 
-use super::calls::Argument;
+use super::calls::CallArgument;
 use super::shapes::{Observed, shape_of};
 use super::state::{Access, Lowered, Lowering, OuterName, Stop};
 use super::types::{Closure, Type};
@@ -130,23 +130,23 @@ impl<'h> Lowering<'h> {
             let address = self.ir.load(INPUT, Word::count(index), Interval::ANY, true);
             let value = self.load_value(address, Word::ZERO, of)?;
             args.push(match role {
-                Role::Parameter => Argument::Value(value),
+                Role::Parameter => CallArgument::Value(value),
                 // No address is this low, and the identities of other variables are odd.
                 Role::Captured => {
-                    Argument::Shared(self.slot(value), 2 * index + 2, Access::Captured)
+                    CallArgument::Shared(self.slot(value), 2 * index + 2, Access::Captured)
                 }
                 Role::Constant => {
-                    Argument::Shared(self.slot(value), 2 * index + 2, Access::Constant)
+                    CallArgument::Shared(self.slot(value), 2 * index + 2, Access::Constant)
                 }
-                Role::ConstantReceiver => Argument::This(self.slot(value), Access::Constant),
-                Role::Receiver => Argument::This(
+                Role::ConstantReceiver => CallArgument::This(self.slot(value), Access::Constant),
+                Role::Receiver => CallArgument::This(
                     receiver.insert((self.slot(value.clone()), value)).0,
                     Access::Free,
                 ),
             });
         }
         // A function that calls itself is compiled as a routine, and need not be compiled here too.
-        let is_plain = !args.iter().any(|arg| matches!(arg, Argument::Shared(..)));
+        let is_plain = !args.iter().any(|arg| matches!(arg, CallArgument::Shared(..)));
         let mut results =
             vec![if is_plain { self.enter(script, args) } else { self.inline(script, args) }?];
         results.extend(

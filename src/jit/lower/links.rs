@@ -90,7 +90,7 @@ impl Lowering<'_> {
             .any(|case| parts_of_link(&case.1).is_some())
         {
             return self
-                .refuse("it uses more than the named fields of a map that holds one like itself");
+                .unsupported("more than the named fields of a map that holds one like itself");
         }
         Ok(())
     }

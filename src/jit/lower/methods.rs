@@ -3,7 +3,7 @@
 
 use rhai::{ASTNode, Expr, Stmt};
 
-use super::calls::{Argument, walk};
+use super::calls::{CallArgument, walk};
 use super::chains::{Link, nodes_of};
 use super::maps::field;
 use super::state::{Access, Lowered, Lowering};
@@ -156,14 +156,14 @@ impl Lowering<'_> {
         }
         self.scoped(|this| {
             let slot = this.slot(receiver);
-            let receiver = Argument::This(slot, access);
+            let receiver = CallArgument::This(slot, access);
             let result = match (member, script) {
                 (Some(Value::Fixed(Fixed::Function(closure))), _) => {
                     this.call_closure_on(key, &closure, Some(receiver), args.to_vec())?
                 }
                 (_, Some(script)) => this.enter(
                     &script,
-                    args.iter().cloned().map(Argument::Value).chain([receiver]).collect(),
+                    args.iter().cloned().map(CallArgument::Value).chain([receiver]).collect(),
                 )?,
                 _ => this.fault()?,
             };

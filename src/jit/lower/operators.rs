@@ -28,7 +28,7 @@ impl Lowering<'_> {
             ("+", [Value::Char(_), Value::Char(_)]) => this.concatenated(key, args),
             ("+", [a, b]) if a.is_text() || b.is_text() => this.concatenated(key, args),
             ("-", [a, b]) if a.is_text() && b.is_text_or_char() => {
-                // Rhai takes a string from an empty one by giving the first of them.
+                // Rhai treats subtraction from an empty string as a special case, which is left to it.
                 let len = this.chars(a).len();
                 this.guard(len)?;
                 this.text_function(TextFunction::Replace, args, Word::ZERO)

@@ -112,7 +112,7 @@ impl Lowering<'_> {
                 let address = self.ir.table(record.words.into_iter().map(Word::Const).collect());
                 return Ok(Value::record(&record.layout, address));
             }
-            Value::Record(kind, _) if name == "board" && kind.0.name.ends_with(name) => {
+            Value::Record(kind, _) if name == "board" && kind.0.type_name == name => {
                 return Ok(items.clone());
             }
             _ if items.is_array() => self.sample_of(name, items)?,

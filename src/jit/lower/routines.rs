@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use super::calls::Argument;
+use super::calls::CallArgument;
 use super::state::{Access, Lowered, Lowering, Routine};
 use super::types::Type;
 use super::value::Value;
@@ -19,13 +19,13 @@ impl Lowering<'_> {
             .any(|routine| Rc::ptr_eq(&routine.script.definition, &script.definition))
     }
 
-    pub(super) fn call_routine(&mut self, script: &Script, args: Vec<Argument>) -> Lowered {
+    pub(super) fn call_routine(&mut self, script: &Script, args: Vec<CallArgument>) -> Lowered {
         let (mut values, mut receiver) = (Vec::new(), None);
         for arg in args {
             values.push(match arg {
-                Argument::Value(value) => value.shared(),
-                Argument::Shared(..) => return self.unsupported("a closure that calls itself"),
-                Argument::This(slot, access) => {
+                CallArgument::Value(value) => value.shared(),
+                CallArgument::Shared(..) => return self.unsupported("a closure that calls itself"),
+                CallArgument::This(slot, access) => {
                     receiver = Some((slot, access));
                     if access == Access::Free { self.take(slot) } else { self.read(slot) }
                 }
@@ -67,8 +67,8 @@ impl Lowering<'_> {
         let (script, access) = (script.clone(), *receiver);
         let mut values = self.collect_post(params.clone(), None)?;
         let receiver = access.and_then(|access| Some((self.slot(values.pop()?), access)));
-        let args = values.into_iter().map(|value| Argument::Value(value.shared()));
-        let this = receiver.map(|(slot, access)| Argument::This(slot, access));
+        let args = values.into_iter().map(|value| CallArgument::Value(value.shared()));
+        let this = receiver.map(|(slot, access)| CallArgument::This(slot, access));
         let mut results = vec![self.inline(&script, args.chain(this).collect())?];
         if let Some((slot, Access::Free)) = receiver {
             results.push(self.take(slot));

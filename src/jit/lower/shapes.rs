@@ -34,7 +34,8 @@ impl Observed {
         for (known, packed) in self.0.iter_mut().zip(args) {
             let seen = type_of(&mut Unpacker::new(packed), 0, host).ok_or_else(refusal)?;
             let wider = known.widen(&seen);
-            // Numbers that have outgrown their range once would do so again, at its other end or in the next rule.
+            // Once a number leaves the range that was seen, its bounds are dropped altogether,
+            // so that the function is not compiled again and again.
             let wider =
                 if *known == Type::NEVER || wider == *known { wider } else { wider.loosened() };
             *known = light(wider).ok_or_else(refusal)?;

@@ -212,7 +212,8 @@ impl<'h> Lowering<'h> {
     }
 
     pub(super) fn unsupported<T>(&self, construct: impl std::fmt::Display) -> Lowered<T> {
-        self.refuse(format!("it uses {construct}"))
+        let refusal = Refusal::new(format!("it uses {construct}"), self.ir.position);
+        Err(Stop::Refused(Box::new(Refusal { is_of_construct: true, ..refusal })))
     }
 
     /// Emits a fault: a call that reaches this point is repeated in the interpreter.

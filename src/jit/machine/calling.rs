@@ -196,7 +196,7 @@ pub(super) unsafe extern "C" fn ask(
         let mut answer = Snapshot::new(MAX_ANSWER);
         answer
             .add(&(caller.ask)(&question.name, &mut arguments, question.position)?, caller.host)?;
-        // Either might be one that the call has its own copy of.
+        // An answer may hold no container or function, because the call may have its own copy of it.
         (answer.containers.is_empty() && answer.functions.is_empty()).then_some(())?;
         machine.spend(256 + 16 * answer.size());
         let mut allocate = |words| machine.allocate(words);

@@ -101,7 +101,8 @@ impl Collector<'_> {
     unsafe fn trace(&mut self, roots: *mut i64, shape: &Shape, store: &mut Store) -> Option<()> {
         // SAFETY: the roots have their shape, and each row of a container has the container's.
         unsafe {
-            // The spare word keeps the top above the mark, which is now the birth of what survives.
+            // What survives is recorded as born at the mark. One spare word keeps the arena's top
+            // above the mark, so that it counts as older than anything made from now on.
             self.copy(roots, shape.words, shape.words + 1)?;
             self.value(roots, Place::Copy(0), shape, true)?;
             while let Some(number) = self.unvisited.pop() {
@@ -253,7 +254,8 @@ impl Collector<'_> {
                 self.set(at, place, 0, self.young.start + 8 * index as i64);
                 self.set(at, place, 2, room as i64);
             } else if *at.add(2) >= stamp::LEAST {
-                // Young addresses are about to be used again, so a stamp made for one might come to fit.
+                // A stamp holds an address, and young addresses are about to be used again. So any
+                // stamp that could later match by accident is cleared.
                 let fits = *at.add(2) & -stamp::LEAST == stamp::at(at.add(2) as i64);
                 if !fits || matches!(place, Place::Copy(_)) {
                     self.set(at, place, 2, 0);

@@ -25,6 +25,7 @@ mod calling;
 mod code;
 mod collector;
 mod container;
+mod copy_proof;
 mod emit;
 mod keys;
 mod loader;
@@ -40,7 +41,6 @@ mod services;
 mod sorting;
 mod store;
 mod texts;
-mod tracing;
 mod turns;
 
 pub(super) use calling::Failure;
@@ -49,4 +49,4 @@ pub(super) use plan::{ContainerShape, Plan, Question};
 pub(crate) use prepared::Prepared;
 pub(crate) use runner::{Memory, Runner};
 
-pub(super) use tracing::trace;
+pub(super) use copy_proof::prove_copying;

@@ -24,6 +24,7 @@ pub(super) fn register(registry: &mut Registry) {
 
 impl Value for SharedGraph {
     const NAME: &'static str = "graph";
+    const FOREIGN_PARTS: Option<&'static [&'static str]> = Some(&[]);
     const DOC: &'static str = r#"Vertices, which are whole numbers or names, and edges with costs. Numbers come in ascending
 order, then names in the order of their first mention.
 ```

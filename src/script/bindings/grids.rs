@@ -28,6 +28,7 @@ pub(super) fn register(registry: &mut Registry) {
 
 impl Value for SharedGrid {
     const NAME: &'static str = "grid";
+    const FOREIGN_PARTS: Option<&'static [&'static str]> = Some(&[]);
     const DOC: &'static str = r#"Open cells and walls. A cell is `[x, y]`: its column and its row, from the top left.
 ```
 let maze = grid("S#G\n...");

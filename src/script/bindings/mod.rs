@@ -1,6 +1,6 @@
 //! The script functions, one file a topic.
 //!
-//! Each file has a `register`, which adds its types and its `functions!` to the `Registry`. A
+//! Each topic has a `register`, which adds its types and its `functions!` to the `Registry`. A
 //! function here only reads its arguments, hands the work to the core or to `solving`, and returns
 //! the result. A built-in domain's file also says how scripts see its values (`Value`) and how they
 //! are searched (`Subject`, and `Domain` or `BuiltInGame`).

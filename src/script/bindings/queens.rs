@@ -121,6 +121,7 @@ fn layout(len: usize) -> Rc<Layout> {
     let kind = Some(RecordKind { tag: CODEC.tag, size: len as u32 });
     Rc::new(Layout {
         name: format!("placement of {len} queens"),
+        type_name: Queens::NAME,
         words: len,
         kind,
         accessor: Box::new(accessor),

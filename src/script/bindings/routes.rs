@@ -74,6 +74,7 @@ impl AnyRoute {
 
 impl Value for AnyRoute {
     const NAME: &'static str = "route";
+    const FOREIGN_PARTS: Option<&'static [&'static str]> = Some(&["start", "goal"]);
     const DOC: &'static str = r#"The problem of getting from one place to another. A move is named for the vertex or point that it
 reaches; on a grid, for its direction, such as `"up-left"`.
 ```

@@ -22,6 +22,7 @@ pub(super) fn register(registry: &mut Registry) {
 
 impl Value for SharedScene {
     const NAME: &'static str = "scene";
+    const FOREIGN_PARTS: Option<&'static [&'static str]> = Some(&[]);
     const DOC: &'static str = r"Polygonal obstacles in the plane. The inside of their union is solid; their edges and corners may be touched.
 ```
 assert_eq(scene([[[0, 0], [4, 0], [0, 3]]]).obstacles[0][1], [4, 0]);

@@ -55,9 +55,11 @@ fn text_for(value: &Dynamic, call: &Call) -> Fallible<String> {
 /// The start of a problem or a landscape that has a `show`, and any goal state, each with its name.
 pub(super) fn ends(value: &Dynamic, call: &Call) -> Fallible<Option<Vec<(String, String)>>> {
     let Some(show) = show_of(value, call.types()) else { return Ok(None) };
-    let problem =
-        value.read_lock::<ScriptProblem>().map(|problem| [problem.start(), problem.goal()]);
-    let landscape = || Some([value.read_lock::<ScriptLandscape>()?.start(), Dynamic::UNIT]);
+    let problem = value
+        .read_lock::<ScriptProblem>()
+        .map(|problem| [problem.outline().start.clone(), problem.goal()]);
+    let landscape =
+        || Some([value.read_lock::<ScriptLandscape>()?.outline().start.clone(), Dynamic::UNIT]);
     let states = ["start", "goal"].into_iter().zip(problem.or_else(landscape).unwrap_or_default());
     let named = |(name, state): (&str, Dynamic)| Ok((name.to_owned(), show.text(&state, call)?));
     states.filter(|(_, state)| !state.is_unit()).map(named).collect::<Fallible<_>>().map(Some)

@@ -23,11 +23,11 @@ impl Subject for ScriptProblem {
     }
 
     fn identity(&self) -> Identity {
-        Identity::Definition(self.definition())
+        Identity::Definition(self.outline().fields.clone())
     }
 
     fn own_show(&self) -> Option<Show> {
-        self.show_field()
+        self.outline().show.clone()
     }
 }
 
@@ -37,11 +37,11 @@ impl Subject for ScriptLandscape {
     }
 
     fn identity(&self) -> Identity {
-        Identity::Definition(self.definition())
+        Identity::Definition(self.outline().fields.clone())
     }
 
     fn own_show(&self) -> Option<Show> {
-        self.show_field()
+        self.outline().show.clone()
     }
 }
 
@@ -55,7 +55,7 @@ assert_eq([p.start, p.goal], [1, 8]);
 
     fn properties() -> Vec<Property<Self>> {
         vec![
-            property("start", "the first state", Self::start),
+            property("start", "the first state", |it| it.outline().start.clone()),
             property("goal", "the state to reach; `()` if there is only a goal test", Self::goal),
         ]
     }
@@ -63,7 +63,7 @@ assert_eq([p.start, p.goal], [1, 8]);
     fn show(&self, types: &Types) -> String {
         let goal = Some(self.goal()).filter(|goal| !goal.is_unit());
         let to = goal.map(|goal| format!(" to {}", types.mention(&goal))).unwrap_or_default();
-        format!("problem from {}{to}", types.mention(&self.start()))
+        format!("problem from {}{to}", types.mention(&self.outline().start))
     }
 
     fn equals(&self, other: &Self, _: &Types) -> bool {
@@ -82,11 +82,11 @@ assert_eq(landscape(#{ start: 9, value: |x| x * x, neighbors: |x| [x - 1, x + 1]
         Some("a landscape has no path to find: use a local search, such as `simulated_annealing`");
 
     fn properties() -> Vec<Property<Self>> {
-        vec![property("start", "the first state", Self::start)]
+        vec![property("start", "the first state", |it| it.outline().start.clone())]
     }
 
     fn show(&self, types: &Types) -> String {
-        format!("landscape from {}", types.mention(&self.start()))
+        format!("landscape from {}", types.mention(&self.outline().start))
     }
 
     fn equals(&self, other: &Self, _: &Types) -> bool {

@@ -4,6 +4,7 @@ use rhai::{Dynamic, DynamicReadLock, EvalAltResult, Map, Position};
 
 use crate::script::containers::Dict;
 use crate::script::interface::{Call, Registry, functions};
+use crate::script::language::is_closure_name;
 use crate::script::runtime::{Fallible, fail, written_names};
 use crate::script::solving::{AnyProblem, Reported, Run};
 
@@ -26,7 +27,8 @@ pub(super) fn register(registry: &mut Registry) {
 fn caller(call: &Call) -> Option<String> {
     let at = call.context.call_position();
     let functions = call.context.namespaces().iter().flat_map(|space| space.iter_script_fn_info());
-    let mut named = functions.map(|info| info.4).filter(|function| !function.name.contains('$'));
+    let mut named =
+        functions.map(|info| info.4).filter(|function| !is_closure_name(&function.name));
     named
         .find(|function| {
             !at.is_none()

@@ -7,7 +7,7 @@ use std::time::Instant;
 use rhai::{Dynamic, EvalContext, NativeCallContext, Position, ScriptFuncDef};
 
 use super::Calls;
-use super::function::Function;
+use super::function::WatchedFunction;
 use super::values::{answer, fill};
 use crate::jit::{Caller, Context, Effects, Fault, Refusal, Role, Setback, Snapshot};
 use crate::script::interface::Call;
@@ -26,7 +26,7 @@ const OPERATIONS_PER_LOOK: u64 = 2000;
 /// Compiled code counts the levels of recursion only, and not those of the calls that it has inlined.
 const UNCOUNTED_LEVELS: usize = 100;
 
-/// All that a call's course depends on, as it was when the call began.
+/// Everything that a call depends on, as it was when the call began.
 pub(super) struct StartingPoint {
     arguments: Snapshot,
     roles: Vec<Role>,
@@ -107,7 +107,7 @@ impl Calls {
     /// nothing that the script can see has changed.
     pub(super) fn attempt(
         &self,
-        function: &Function,
+        function: &WatchedFunction,
         start: &StartingPoint,
         context: &EvalContext,
         session: &Rc<Session>,
@@ -146,11 +146,13 @@ impl Calls {
                 return Outcome::Finished(Box::new(Finished { effects, generator }));
             }
             Err(Setback::NoCode) => return Outcome::NotYet,
-            Err(Setback::Refused(refusal)) => function.note_setback(refusal, function.long_rest()),
+            Err(Setback::Refused(refusal)) => {
+                function.note_setback(refusal, function.delay_after_refusal())
+            }
             Err(Setback::Fault(Fault(position))) => {
                 let reason = "its compiled code meets a case that it does not cover".to_owned();
                 function
-                    .note_setback(Refusal { reason, position }, 4 * (cost + start.size() as u64));
+                    .note_setback(Refusal::new(reason, position), 4 * (cost + start.size() as u64));
             }
         }
         Outcome::Failed
@@ -158,7 +160,7 @@ impl Calls {
 
     fn run(
         &self,
-        function: &Function,
+        function: &WatchedFunction,
         start: &StartingPoint,
         may_compile: bool,
         caller: Caller,
@@ -186,11 +188,11 @@ impl Calls {
             compiled.map_err(Setback::Refused)?;
         }
         let reason = "the types of the values that it works on keep changing".to_owned();
-        Err(Setback::Refused(Refusal { reason, position: Position::NONE }))
+        Err(Setback::Refused(Refusal::new(reason, Position::NONE)))
     }
 }
 
-fn trace(function: &Function, outcome: &Result<Effects, Setback>, session: &Session) {
+fn trace(function: &WatchedFunction, outcome: &Result<Effects, Setback>, session: &Session) {
     let (position, event) = match outcome {
         Ok(_) => (Position::NONE, "ran as machine code".to_owned()),
         Err(Setback::NoCode) => return,

@@ -9,6 +9,7 @@ use rhai::{EvalContext, ScriptFuncDef};
 
 use super::attempt::StartingPoint;
 use crate::jit::{Procedure, Refusal, Script};
+use crate::script::language::is_closure_name;
 use crate::script::runtime::Session;
 
 /// The most parts of arguments that are copied for a call.
@@ -21,12 +22,12 @@ const MAX_COPIED_BLINDLY: usize = 128;
 const STARTING_COST: u64 = 4;
 const CALLING_COST: u64 = 24;
 
-/// The interpreter must do this many times the work that the starting points of a function have taken,
-/// apart from what its first credit covers.
+/// Keeping a starting point copies the arguments. Beyond a first allowance, the interpreter must do
+/// this many times as much work on a function as that copying has taken.
 const WORK_PER_COPY: i64 = 8;
-const FIRST_CREDIT: i64 = 20_000;
+const FIRST_ALLOWANCE: i64 = 20_000;
 
-pub(super) struct Function {
+pub(super) struct WatchedFunction {
     pub(super) definition: Rc<ScriptFuncDef>,
     file: Option<usize>,
     pub(super) procedure: RefCell<Procedure>,
@@ -44,13 +45,13 @@ pub(super) struct Function {
     compiled_at: Cell<u64>,
     /// The number of calls for which it has been compiled.
     compilations: Cell<u32>,
-    /// After a setback it is left alone until its work has come to this.
-    rests_until: Cell<u64>,
+    /// After a refusal or a fault, machine code is not tried again until its work has come to this.
+    retry_at_work: Cell<u64>,
     /// It gets a starting point only while this is above 0.
-    credit: Cell<i64>,
+    copy_allowance: Cell<i64>,
 }
 
-impl Function {
+impl WatchedFunction {
     pub(super) fn new(definition: &Rc<ScriptFuncDef>, file: Option<usize>, budget: u64) -> Self {
         Self {
             definition: Rc::clone(definition),
@@ -63,15 +64,15 @@ impl Function {
             budget: Cell::new(budget),
             compiled_at: Cell::new(0),
             compilations: Cell::new(0),
-            rests_until: Cell::new(0),
-            credit: Cell::new(FIRST_CREDIT),
+            retry_at_work: Cell::new(0),
+            copy_allowance: Cell::new(FIRST_ALLOWANCE),
         }
     }
 
     /// For messages.
     pub(super) fn title(&self) -> String {
         let name = &self.definition.name;
-        if name.contains('$') { "this closure".to_owned() } else { format!("`{name}`") }
+        if is_closure_name(name) { "this closure".to_owned() } else { format!("`{name}`") }
     }
 
     pub(super) fn script(&self, session: &Session) -> Script {
@@ -86,17 +87,18 @@ impl Function {
         context: &EvalContext,
         session: &Session,
     ) -> Option<StartingPoint> {
-        if self.credit.get() <= 0 || self.work.get() < self.rests_until.get() {
+        if self.copy_allowance.get() <= 0 || self.work.get() < self.retry_at_work.get() {
             return None;
         }
         let start = StartingPoint::of(&self.definition, MAX_COPIED, context, session);
         let size = start.as_ref().map_or_else(|size| *size, StartingPoint::size);
-        self.credit.set(self.credit.get() - WORK_PER_COPY * (size as u64 + STARTING_COST) as i64);
+        self.copy_allowance
+            .set(self.copy_allowance.get() - WORK_PER_COPY * (size as u64 + STARTING_COST) as i64);
         if start.is_err() {
             let reason = "it is given a value that compiled code cannot hold".to_owned();
             self.obstacle
-                .replace(Some(Refusal { reason, position: self.definition.body.start_position() }));
-            self.rests_until.set(self.work.get() + self.budget.get());
+                .replace(Some(Refusal::new(reason, self.definition.body.start_position())));
+            self.retry_at_work.set(self.work.get() + self.budget.get());
         }
         start.ok()
     }
@@ -147,18 +149,18 @@ impl Function {
 
     /// Notes that machine code has made a call, so that its starting point was not wasted.
     pub(super) fn note_success(&self) {
-        self.credit.set(self.credit.get().max(FIRST_CREDIT));
+        self.copy_allowance.set(self.copy_allowance.get().max(FIRST_ALLOWANCE));
         self.obstacle.take();
     }
 
-    /// Notes a setback, and leaves the function to the interpreter for so much work.
-    pub(super) fn note_setback(&self, obstacle: Refusal, rest: u64) {
+    /// Notes a refusal or a fault, and leaves the function to the interpreter for `delay` more work.
+    pub(super) fn note_setback(&self, obstacle: Refusal, delay: u64) {
         self.obstacle.replace(Some(obstacle));
-        self.rests_until.set(self.work.get() + rest);
+        self.retry_at_work.set(self.work.get() + delay);
     }
 
-    /// The rest after a refusal, which grows with the work so far, so that few attempts are wasted.
-    pub(super) fn long_rest(&self) -> u64 {
+    /// It grows with the work so far, so that few attempts are wasted.
+    pub(super) fn delay_after_refusal(&self) -> u64 {
         self.work.get() + 2 * self.budget.get()
     }
 
@@ -168,6 +170,6 @@ impl Function {
         self.is_claimed.set(false);
         self.calls.set(self.calls.get() + 1);
         self.work.set(self.work.get() + work);
-        self.credit.set((self.credit.get() + work as i64).min(FIRST_CREDIT));
+        self.copy_allowance.set((self.copy_allowance.get() + work as i64).min(FIRST_ALLOWANCE));
     }
 }

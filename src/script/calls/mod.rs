@@ -1,7 +1,7 @@
 //! Runs any function of a script as machine code, once it has taken long in the interpreter.
 //!
 //! The body of each function that has a loop or calls another is wrapped, so that [`Calls`] sees it begin
-//! and end. A [`Function`] keeps count of the interpreter's work on it, and so decides how a call is made:
+//! and end. A [`WatchedFunction`] keeps count of the interpreter's work on it, and so decides how a call is made:
 //!
 //! - If the function has taken long over many calls, the call is made in machine code at once.
 //! - Otherwise the interpreter begins it, and a *starting point* is kept: a copy of the arguments and of
@@ -27,7 +27,7 @@ use std::rc::{Rc, Weak};
 use rhai::{Dynamic, EvalContext, Expression, Position, ScriptFuncDef};
 
 use self::attempt::{Finished, Outcome, StartingPoint};
-use self::function::Function;
+use self::function::WatchedFunction;
 use self::slowness::Slowness;
 use self::values::HostValues;
 use super::runtime::{Fallible, Halt, Mode, Session, Watcher, Wrapper};
@@ -56,7 +56,7 @@ pub(super) struct Calls {
 }
 
 struct Frame {
-    function: Rc<Function>,
+    function: Rc<WatchedFunction>,
     progress: Progress,
 }
 
@@ -86,7 +86,7 @@ impl Calls {
 
     fn enter(
         &self,
-        function: &Rc<Function>,
+        function: &Rc<WatchedFunction>,
         context: &mut EvalContext,
         body: &Expression,
     ) -> Fallible<Dynamic> {
@@ -189,7 +189,7 @@ impl Calls {
 
 impl Watcher for Calls {
     fn function(self: Rc<Self>, written: &Rc<ScriptFuncDef>, file: Option<usize>) -> Wrapper {
-        let function = Rc::new(Function::new(written, file, self.worth_compiling));
+        let function = Rc::new(WatchedFunction::new(written, file, self.worth_compiling));
         Box::new(move |context, body| self.enter(&function, context, body))
     }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use rhai::Position;
 
-use super::function::Function;
+use super::function::WatchedFunction;
 use crate::script::runtime::{Mode, Session};
 
 /// How long the interpreter may take before the user is told why it is running.
@@ -28,7 +28,7 @@ impl Slowness {
     /// Counts the time since the last review. `running` are the functions that the interpreter is in.
     pub(super) fn review<'a>(
         &self,
-        running: impl DoubleEndedIterator<Item = &'a Function>,
+        running: impl DoubleEndedIterator<Item = &'a WatchedFunction>,
         session: &Session,
     ) {
         let (generation, now) = (session.generation.get(), Instant::now());
@@ -51,7 +51,7 @@ impl Slowness {
 
     fn explanation<'a>(
         &self,
-        running: impl DoubleEndedIterator<Item = &'a Function>,
+        running: impl DoubleEndedIterator<Item = &'a WatchedFunction>,
     ) -> Option<(Position, String)> {
         let innermost = running
             .rev()
@@ -63,7 +63,7 @@ impl Slowness {
                 .map(|position| (position, text.to_owned()));
         };
         let title = function.title();
-        let cure = if obstacle.reason.starts_with("it uses") {
+        let cure = if obstacle.is_of_construct {
             "move that out of the function, or put the loops that take the time in a `fn` of their own"
         } else {
             "change that part, or put the loops that take the time in a `fn` of their own"

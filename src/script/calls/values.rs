@@ -1,5 +1,6 @@
 //! Our own values as compiled code takes them and gives them back, and the answers to its questions.
 
+use std::cell::LazyCell;
 use std::rc::Weak;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -15,10 +16,6 @@ use crate::script::language::made_of;
 use crate::script::rules::ScriptProblem;
 use crate::script::runtime::{Fallible, Session, number, real_of};
 use crate::script::solving::{Heuristic, Position, Step};
-
-/// The types whose values never change, and are cheap to copy.
-const FOREIGN: [&str; 8] =
-    ["graph", "grid", "position", "problem", "puzzle", "result", "route", "scene"];
 
 pub(super) struct HostValues(pub(super) Weak<Session>);
 
@@ -55,7 +52,7 @@ impl Values for HostValues {
             return Some(View::Step([step.state.clone(), step.label.clone(), number(step.cost)]));
         }
         if let Some(problem) = value.read_lock::<ScriptProblem>() {
-            let definition = problem.definition();
+            let definition = &problem.outline().fields;
             let rule =
                 |name: &str| definition.as_map_ref().ok()?.get(name).map(Dynamic::flatten_clone);
             let rules = [
@@ -64,7 +61,8 @@ impl Values for HostValues {
             ];
             return Some(View::Foreign(
                 "problem",
-                [[("start", problem.start()), ("goal", problem.goal())], rules].concat(),
+                [[("start", problem.outline().start.clone()), ("goal", problem.goal())], rules]
+                    .concat(),
             ));
         }
         let session = self.0.upgrade()?;
@@ -73,16 +71,13 @@ impl Values for HostValues {
             let (size, words) = (codec.write)(value);
             return Some(View::Record(RecordKind { tag: codec.tag, size }, words));
         }
-        if matches!(info.name, "puzzle" | "route") {
-            let layout = (info.record)(value).layout;
-            let part = |name| match (layout.accessor)(name, None) {
+        if let Some(parts) = info.foreign_parts {
+            let layout = LazyCell::new(|| (info.record)(value).layout);
+            let part = |&name| match (layout.accessor)(name, None) {
                 Some(Accessor::Constant(part)) => Some((name, part)),
                 _ => None,
             };
-            return Some(View::Foreign(info.name, vec![part("start")?, part("goal")?]));
-        }
-        if FOREIGN.contains(&info.name) {
-            return Some(View::Foreign(info.name, Vec::new()));
+            return Some(View::Foreign(info.name, parts.iter().map(part).collect::<Option<_>>()?));
         }
         with_container!(value, |it, kind| View::Container {
             kind,

@@ -16,13 +16,13 @@ const MAX_REPEATED_ENTRIES: usize = 1_000_000;
 const STACK: usize = 4 << 20;
 
 /// Why a container is not written out.
-pub(crate) enum Refusal {
+pub(crate) enum Unwritable {
     Cycle,
     Depth,
     Repeats,
 }
 
-impl fmt::Display for Refusal {
+impl fmt::Display for Unwritable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Cycle => write!(f, "that holds itself"),
@@ -51,7 +51,7 @@ pub(crate) fn visit<R>(
     address: *const (),
     len: usize,
     write: impl FnOnce() -> R,
-) -> Result<R, Refusal> {
+) -> Result<R, Unwritable> {
     WALK.with_borrow_mut(|walk| walk.enter(address, len))?;
     let written = stacker::maybe_grow(STACK, 2 * STACK, write);
     WALK.with_borrow_mut(|walk| {
@@ -64,17 +64,17 @@ pub(crate) fn visit<R>(
 }
 
 impl Walk {
-    fn enter(&mut self, address: *const (), len: usize) -> Result<(), Refusal> {
+    fn enter(&mut self, address: *const (), len: usize) -> Result<(), Unwritable> {
         if self.open.contains(&address) {
-            return Err(Refusal::Cycle);
+            return Err(Unwritable::Cycle);
         }
         if self.open.len() == MAX_DEPTH {
-            return Err(Refusal::Depth);
+            return Err(Unwritable::Depth);
         }
         if !self.seen.insert(address) {
             self.repeated += len;
             if self.repeated > MAX_REPEATED_ENTRIES {
-                return Err(Refusal::Repeats);
+                return Err(Unwritable::Repeats);
             }
         }
         self.open.push(address);

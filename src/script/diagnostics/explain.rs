@@ -5,6 +5,7 @@ use rhai::EvalAltResult as Fault;
 use super::error::{Diagnosis, Error, ErrorKind};
 use super::names::Known;
 use super::syntax;
+use crate::script::language::is_closure_name;
 use crate::script::runtime::{
     CONTEXT, Halt, MAX_NESTING, Spot, plain_type_name, too_deep, written_names,
 };
@@ -27,7 +28,7 @@ pub(crate) fn diagnose(fault: Option<&Fault>, halt: Option<Halt>, known: &Known)
             Fault::ErrorInFunctionCall(name, remark, inner, _) if name == CONTEXT => {
                 (Some(remark.clone()), inner)
             }
-            Fault::ErrorInFunctionCall(name, _, inner, _) if name.starts_with("anon$") => {
+            Fault::ErrorInFunctionCall(name, _, inner, _) if is_closure_name(name) => {
                 inside = None;
                 (spot.is_some().then(|| format!("in a closure{}", place("called"))), inner)
             }

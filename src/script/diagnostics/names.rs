@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rhai::{Engine, Module, Scope};
 
 use crate::script::help::{standard_methods, standard_signatures};
-use crate::script::language::{CONSTANTS, TokenKind, tokens};
+use crate::script::language::{CONSTANTS, TokenKind, is_closure_name, is_generated_name, tokens};
 use crate::script::runtime::{Session, Source, did_you_mean, plain_type_name};
 
 /// The names that exist where an error arose, from which suggestions are drawn.
@@ -67,7 +67,7 @@ impl Known<'_> {
             .functions
             .iter_script_fn_info()
             .map(|info| info.2)
-            .filter(|name| !name.contains('$'));
+            .filter(|name| !is_generated_name(name));
         own.chain(self.session.native_names(self.engine).iter().map(String::as_str))
     }
 
@@ -140,7 +140,7 @@ impl Known<'_> {
         let types: Vec<&str> =
             types.split(", ").filter(|t| !t.is_empty()).map(plain_type_name).collect();
         let given = types.join(", ");
-        if name.starts_with("anon$") {
+        if is_closure_name(name) {
             let advice = if types.len() == 2 {
                 "\nif it is a key to sort by, write `sorted(array, |x| ...)`"
             } else {

@@ -14,7 +14,9 @@ use crate::jit::Host;
 
 use crate::script::containers::contents_of;
 use crate::script::interface::{Call, Callback};
-use crate::script::language::{Names, Token, code_of, defines, definitions, made_of, tokens};
+use crate::script::language::{
+    Names, Token, code_of, defines, definitions, is_generated_name, made_of, tokens,
+};
 use crate::script::runtime::{Fallible, Imported, fail, function_label, split_own_name};
 use crate::script::solving::{Heuristic, Identity, identity_of};
 
@@ -167,7 +169,7 @@ impl Digest<'_> {
             let spaces = self.call.context.namespaces().iter();
             let all = spaces.flat_map(|space| space.iter_script_fn_info().map(|info| info.2));
             let all = all.map(|name| split_own_name(name).map_or(name, |own| own.0));
-            words.extend(all.filter(|name| !name.contains('$')).collect::<BTreeSet<_>>());
+            words.extend(all.filter(|name| !is_generated_name(name)).collect::<BTreeSet<_>>());
         }
         let names = Names { context: self.call.context, session: self.call.session };
         for word in words {

@@ -5,7 +5,7 @@ use rhai::{Dynamic, FnPtr, Map};
 use super::configured::Configured;
 use crate::script::interface::{Argument, Call, Callback, Options, one_or_many, option};
 use crate::script::runtime::{Description, Fallible, Value, distinct, fail, function_label};
-use crate::script::solving::{Heuristic, PathMethod, Run, with_seed};
+use crate::script::solving::{Analysis, Heuristic, PathMethod, Run, with_seed};
 
 #[derive(Clone)]
 pub(crate) struct Method {
@@ -162,7 +162,7 @@ impl Method {
             }
             let own_call = Call::new(built_in.name, call.context, call.session);
             seed = Options::checked(options.clone(), built_in, &own_call)?.get(&option::seed)?;
-            options.remove("seed");
+            options.remove(option::seed.declaration.name);
         } else {
             let tail: &[&str] = if options.is_empty() { &[] } else { &["options"] };
             let [long, short] =
@@ -176,7 +176,9 @@ impl Method {
             takes_heuristic = callback.arity() == long.len();
         }
         let has_room = takes_heuristic && heuristic.is_none();
-        let takes_seed = built_in.as_ref().is_some_and(|found| found.options.contains(&"seed"));
+        let takes_seed = built_in
+            .as_ref()
+            .is_some_and(|found| found.options.contains(&option::seed.declaration.name));
         let heuristic_label = heuristic.as_ref().map(function_label);
         let search = Search { algorithm, heuristic, options, takes_seed };
         Ok((Self { algorithm_label, heuristic_label, seed, built_in, search }, has_room))
@@ -188,7 +190,7 @@ fn described(algorithm: &FnPtr, call: &Call) -> Fallible<Description> {
     let overloads = || call.session.catalog.overloads(algorithm.fn_name());
     match overloads().find(|found| found.returns == Run::NAME && !algorithm.is_curried()) {
         Some(found) => Ok(found.clone()),
-        None if overloads().any(|found| found.returns == "analysis") => {
+        None if overloads().any(|found| found.returns == Analysis::NAME) => {
             fail(format!("`{name}` plays games\ncompare players with `tournament`"))
         }
         None => fail(format!(

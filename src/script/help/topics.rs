@@ -5,7 +5,7 @@ use std::fmt::Write;
 use rhai::{Engine, FuncInfo};
 
 use crate::script::interface::option::{self, Declaration};
-use crate::script::language::{CONSTANTS, Definitions};
+use crate::script::language::{CONSTANTS, Definitions, is_closure_name};
 use crate::script::runtime::{
     Catalog, Description, Fallible, Session, did_you_mean, fail, plain_type_name,
 };
@@ -159,7 +159,7 @@ pub(crate) fn about_users(found: &Definitions) -> String {
     for function in &found.overloads {
         let own: Vec<&str> =
             function.params.iter().skip(found.bound.len()).map(|p| p.as_str()).collect();
-        let _ = match function.name.starts_with("anon$") {
+        let _ = match is_closure_name(&function.name) {
             true => writeln!(text, "|{}| ...", own.join(", ")),
             false => writeln!(text, "fn {}({})", function.name, own.join(", ")),
         };

@@ -60,7 +60,7 @@ impl<'a> Numeric<'a> {
         self.code.get_or_init(|| {
             let Some(inputs) = &self.inputs else {
                 let reason = "these states are not numbers, arrays of numbers or boards".to_owned();
-                return Err(Refusal { reason, position: Position::NONE });
+                return Err(Refusal::new(reason, Position::NONE));
             };
             let Interpreted { callback, call, .. } = &self.function;
             let (compiler, before) =

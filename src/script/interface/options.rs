@@ -19,7 +19,12 @@ pub(crate) struct Options<'a> {
 
 impl<'a> Param<'a> for Options<'a> {
     fn describe(name: &'static str) -> Option<Parameter> {
-        Some(Parameter { name, kind: "options", optional: true, dispatch: TypeId::of::<Map>() })
+        Some(Parameter {
+            name,
+            kind: Parameter::OPTIONS,
+            optional: true,
+            dispatch: TypeId::of::<Map>(),
+        })
     }
 
     fn take(arguments: &mut Arguments<'a>, _: &str) -> Fallible<Self> {

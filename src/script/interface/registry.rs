@@ -93,7 +93,7 @@ impl Registry {
 /// The lists of argument types that a function accepts: optional ones are left off from the end,
 /// but options may follow wherever the list stops.
 fn call_shapes(parameters: &[Parameter]) -> Vec<Vec<TypeId>> {
-    let has_options = parameters.last().is_some_and(|last| last.kind == "options");
+    let has_options = parameters.last().is_some_and(|last| last.kind == Parameter::OPTIONS);
     let plain = &parameters[..parameters.len() - usize::from(has_options)];
     let required = plain.iter().filter(|parameter| !parameter.optional).count();
     let mut shapes = Vec::new();

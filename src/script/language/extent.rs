@@ -3,6 +3,7 @@
 use rhai::ScriptFuncDef;
 
 use super::lexer::{Token, TokenKind, tokens};
+use super::tree::is_closure_name;
 use crate::script::runtime::Spot;
 
 /// The tokens of the function whose body holds `spot`. Where its limits are unclear, this gives too
@@ -16,7 +17,7 @@ pub(crate) fn code_of<'a>(definition: &ScriptFuncDef, spot: &'a Spot) -> Vec<Tok
         }
         rest => {
             // A closure's captures come before its own parameters.
-            let own = parameters(rest).filter(|_| definition.name.contains('$'))?;
+            let own = parameters(rest).filter(|_| is_closure_name(&definition.name))?;
             let last = definition.params.iter().rev().map(|name| name.as_str());
             let is_it = own.iter().rev().copied().eq(last.take(own.len()));
             is_it.then(|| start + closure_len(rest))

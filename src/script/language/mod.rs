@@ -37,3 +37,4 @@ pub(crate) use lexer::{Token, TokenKind, tokens};
 pub(super) use names::{CONSTANTS, resolve_name};
 pub(super) use resolution::Names;
 pub(super) use statements::{Statement, statements};
+pub(super) use tree::{is_closure_name, is_generated_name};

@@ -30,8 +30,13 @@ pub(super) fn body_mut(function: &mut ScriptFuncDef) -> &mut StmtBlock {
     unsafe { &mut *block_in(&raw mut function.body).cast_mut() }
 }
 
-pub(super) fn is_closure_name(name: &str) -> bool {
+pub(crate) fn is_closure_name(name: &str) -> bool {
     name.starts_with("anon$")
+}
+
+/// Whether Rhai or a rewrite made the name up, as for a closure. No user can write such a name.
+pub(crate) fn is_generated_name(name: &str) -> bool {
+    name.contains('$')
 }
 
 /// Calls `visit` on the path to each node, from the outermost statement on.

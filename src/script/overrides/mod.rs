@@ -1,5 +1,8 @@
 //! Rhai's own functions, where they need mending. Each override is registered under Rhai's name,
 //! and so takes the place of the original.
+//!
+//! `ordering` and `sorting` put arrays in order, `printing` turns them into text, and `habits` gives
+//! a note where a method differs from Python's of the same name. The rest are in `library`.
 
 mod habits;
 mod library;

@@ -1,4 +1,5 @@
-//! A heuristic that is the true distance in a simpler version of a problem.
+//! A heuristic that is the true distance in a simpler version of a problem (Culberson and Schaeffer,
+//! "Pattern databases", 1998).
 
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -10,13 +11,13 @@ use super::definition::Rule;
 use super::function::Function;
 use super::permuting::proved_moves;
 use super::problem::RunningProblem;
+use super::script_problem::ScriptProblem;
 use super::soundness::{self, Effort};
-use super::subjects::ScriptProblem;
 use crate::jit::{Item, Lookup, Unpacker, identity};
 use crate::script::interface::{Call, Callback, Key, abort};
 use crate::script::runtime::{Fallible, INF, Session, context, fail, number};
-use crate::script::solving::{Prepared, Special};
-use crate::search::derived::{ByteSet, Distances, MAX_NUMBERS, Steps, TooLarge};
+use crate::script::solving::{GoalTables, Special};
+use crate::search::derived::{ByteSet, Distances, MAX_NUMBERS, StepGraph, TooLarge};
 use crate::search::path::Problem;
 use crate::search::{Limit, Limits, Monitor, Searched, Stop};
 
@@ -47,7 +48,7 @@ impl Abstraction {
             call,
         )?;
         let project = Rule { name: "project", callback, place: call.context.call_position() };
-        let mut rules = problem.definition().cast::<Map>();
+        let mut rules = problem.outline().fields.clone().cast::<Map>();
         rules.remove("start");
         let (rules, problem) = (Dynamic::from(rules), &problem.during(call));
         let digest =
@@ -135,7 +136,7 @@ impl Special for Abstraction {
         format!("abstraction({})", self.project.callback.label())
     }
 
-    fn prepare(&self, _: &Dynamic, _: &Call) -> Fallible<Option<Prepared>> {
+    fn prepare(&self, _: &Dynamic, _: &Call) -> Fallible<Option<GoalTables>> {
         Ok(None)
     }
 
@@ -242,7 +243,7 @@ fn build(
     let backward = problem.reversed();
     let roots = goal.iter().cloned().chain(backward.is_none().then_some(start));
     let (mut states, mut queue, mut steps) =
-        (ByteSet::default(), VecDeque::new(), Steps::default());
+        (ByteSet::default(), VecDeque::new(), StepGraph::default());
     for root in roots {
         if states.insert(identity(root.packed()), monitor)?.1 {
             queue.push_back(root);

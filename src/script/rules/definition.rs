@@ -10,6 +10,14 @@ use crate::script::solving::Show;
 /// A field's name, and the parameters of its function; none if it holds a state.
 pub(super) type Field = (&'static str, &'static [&'static str]);
 
+/// What scripts and journals can read of a problem or a landscape.
+pub(crate) struct Outline {
+    /// The map that the user gave, but for `show`, which has no bearing on any result.
+    pub(crate) fields: Dynamic,
+    pub(crate) show: Option<Show>,
+    pub(crate) start: Dynamic,
+}
+
 /// Holds only known fields. A field set to `()` is absent.
 pub(super) struct Definition<'a> {
     map: Map,
@@ -39,11 +47,14 @@ impl<'a> Definition<'a> {
         self.map.get(name).filter(|value| !value.is_unit())
     }
 
-    /// The map without `show`, which has no bearing on any result.
-    pub(super) fn essence(&self) -> Dynamic {
-        let mut map = self.map.clone();
-        map.remove("show");
-        map.into()
+    pub(super) fn outline(&self, start: &Key) -> Fallible<Outline> {
+        let mut fields = self.map.clone();
+        fields.remove("show");
+        Ok(Outline {
+            fields: fields.into(),
+            show: self.rule("show")?.as_ref().map(Rule::as_show),
+            start: start.value(self.call.types()),
+        })
     }
 
     /// A field as a user would write it.

@@ -2,9 +2,10 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::definition::{Answer, Rule};
-use super::function::{Function, Phase, Script};
+use super::function::{Function, Phase, ScriptSide};
 use super::unpacked::Unpacked;
 use crate::jit::{Context, Fault, Memory, Output, Packer, Passing, Refusal, Runner, digest};
 use crate::script::interface::{Call, Callback, Key, abort};
@@ -85,6 +86,11 @@ impl<'a> Executor<'a> {
         self.add(&rule.callback, Some(rule), Passing::OneEach)
     }
 
+    /// As `rule`, on a worker's thread.
+    pub(super) fn compiled_rule(&self, code: &Arc<Runner>) -> Rc<Function<'a>> {
+        Rc::new(Function::on_worker(code))
+    }
+
     /// A heuristic or an evaluation function.
     pub(super) fn estimate(&self, callback: &Callback, passing: Passing) -> Rc<Function<'a>> {
         self.add(callback, None, passing)
@@ -122,7 +128,7 @@ impl<'a> Executor<'a> {
         function: &Function,
         args: &[&Key],
         mut compiled: impl FnMut(Output, &mut Packer) -> Option<T>,
-        mut interpret: impl FnMut(&Script) -> Fallible<T>,
+        mut interpret: impl FnMut(&ScriptSide) -> Fallible<T>,
     ) -> Searched<T> {
         loop {
             let miss = match self.run(function, args, &mut compiled) {
@@ -161,8 +167,8 @@ impl<'a> Executor<'a> {
         recent.select(state, shape).then(|| work(Output::of_argument(recent.selected(), shape)))
     }
 
-    /// Calls `first` on a state, and `second` on that result, which is not packed in between. `None` means that each must
-    /// be asked in the usual way, which no other code could tell from the first time.
+    /// Calls `first` on a state, and `second` on that result, which is not packed in between. On `None`
+    /// the generator is put back, so the caller can ask each rule by itself as if this had not been tried.
     #[inline(always)]
     pub(super) fn try_both<T>(
         &self,
@@ -242,7 +248,7 @@ impl<'a> Executor<'a> {
         function: &Function,
         args: &[&Key],
         miss: Miss,
-        interpret: &mut dyn FnMut(&Script) -> Fallible<()>,
+        interpret: &mut dyn FnMut(&ScriptSide) -> Fallible<()>,
     ) -> Searched<()> {
         let (script, purpose) =
             (function.script.as_ref().ok_or_else(needs_script)?, self.purpose.get());
@@ -284,9 +290,9 @@ impl<'a> Executor<'a> {
     /// value as a constant, so a function that reads one that has changed is interpreted from then on.
     fn interpret_watching(
         &self,
-        script: &Script,
+        script: &ScriptSide,
         refusal: Option<&Refusal>,
-        interpret: &mut dyn FnMut(&Script) -> Fallible<()>,
+        interpret: &mut dyn FnMut(&ScriptSide) -> Fallible<()>,
     ) -> Searched<()> {
         let (functions, names) = (self.functions.borrow(), script.interpreted.names());
         let readers = functions

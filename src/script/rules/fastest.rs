@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use foldhash::HashSet;
 
-use super::permuting::{Row, proved_moves};
+use super::permuting::{Items, proved_moves};
 use super::problem::RunningProblem;
 use crate::script::interface::{Call, Key};
 use crate::script::solving::Domain;
@@ -32,7 +32,7 @@ impl<'a> Shortcut<'a> {
     /// `counts_steps` says whether there is a limit on steps.
     pub(super) fn of(problem: &RunningProblem<'a>, counts_steps: bool) -> Option<Self> {
         let [start, goal] =
-            [&problem.rules.start, &problem.rules.goal].map(|it| Row::of(it.packed()));
+            [&problem.rules.start, &problem.rules.goal].map(|it| Items::of(it.packed()));
         let moves = start
             .zip(goal)
             .filter(|(start, goal)| start.is_like(goal))
@@ -78,7 +78,7 @@ fn by_moves<'a>(
     monitor: &mut Monitor,
 ) -> Found<'a> {
     let rows = [&problem.rules.start, &problem.rules.goal]
-        .map(|it| Row::of(it.packed()).expect("moves were found for it"));
+        .map(|it| Items::of(it.packed()).expect("moves were found for it"));
     let [Some(start), Some(goal)] = rows.each_ref().map(|row| rows[1].places_of(row)) else {
         return Err(Stop::Exhausted);
     };

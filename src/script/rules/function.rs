@@ -15,10 +15,10 @@ use crate::script::runtime::Fallible;
 pub(super) struct Function<'a> {
     pub(super) code: RefCell<Option<Arc<Runner>>>,
     /// `None` on a worker's thread.
-    pub(super) script: Option<Script<'a>>,
+    pub(super) script: Option<ScriptSide<'a>>,
 }
 
-pub(super) struct Script<'a> {
+pub(super) struct ScriptSide<'a> {
     pub(super) interpreted: Interpreted<'a>,
     /// `None` for a heuristic or an evaluation.
     pub(super) rule: Option<Rule>,
@@ -51,7 +51,7 @@ impl<'a> Function<'a> {
         } else {
             Phase::New
         };
-        let script = Script {
+        let script = ScriptSide {
             interpreted: Interpreted::new(callback.clone(), rule.map(|rule| rule.name), call),
             rule: rule.cloned(),
             phase: RefCell::new(phase),
@@ -89,7 +89,12 @@ impl<'a> Function<'a> {
 
     /// Moves on after a call that no code fitted, and says whether there is new code to try. It
     /// compiles at once if the function has credit and `is_urgent`.
-    pub(super) fn adapt(&self, script: &Script, args: &[&Key], is_urgent: bool) -> Fallible<bool> {
+    pub(super) fn adapt(
+        &self,
+        script: &ScriptSide,
+        args: &[&Key],
+        is_urgent: bool,
+    ) -> Fallible<bool> {
         let phase = script.phase.borrow().clone();
         if matches!(phase, Phase::Refused(_) | Phase::Forbidden) {
             return Ok(false);
@@ -121,7 +126,7 @@ impl<'a> Function<'a> {
     }
 
     /// Ends the warming up.
-    pub(super) fn compile(&self, script: &Script) -> Fallible<bool> {
+    pub(super) fn compile(&self, script: &ScriptSide) -> Fallible<bool> {
         let code = script
             .specialiser
             .borrow_mut()
@@ -130,16 +135,16 @@ impl<'a> Function<'a> {
     }
 
     /// Gives up its code, which holds a value that has changed since.
-    pub(super) fn invalidate(&self, script: &Script) {
+    pub(super) fn invalidate(&self, script: &ScriptSide) {
         let reason = "it reads a variable that another of your functions changes during the search"
             .to_owned();
         self.code.replace(None);
-        script.phase.replace(Phase::Refused(Refusal { reason, position: Position::NONE }));
+        script.phase.replace(Phase::Refused(Refusal::new(reason, Position::NONE)));
     }
 
     fn settle(
         &self,
-        script: &Script,
+        script: &ScriptSide,
         code: Result<Option<Arc<Runner>>, Refusal>,
     ) -> Fallible<bool> {
         script
@@ -161,7 +166,7 @@ impl<'a> Function<'a> {
     }
 }
 
-impl Script<'_> {
+impl ScriptSide<'_> {
     /// The option `compile` as it was written, if it says that this function must be compiled.
     fn demand(&self) -> Option<&'static str> {
         match self.interpreted.call.callbacks.compile.get() {

@@ -10,7 +10,7 @@ use super::definition::{Answer, placed};
 use super::delta::{DeltaCheck, SmallMove, Trusted, agrees, first_wrong};
 use super::executor::{Executor, key_of};
 use super::function::Function;
-use super::tuned::Lookahead;
+use super::tuned::DrawnMoves;
 use crate::jit::{Output, Packer};
 use crate::script::interface::{Key, abort};
 use crate::script::runtime::{INF, fail, number, real_of};
@@ -21,7 +21,8 @@ use crate::search::{Rng, Searched};
 /// How many neighbours of a goal are tried in search of a lower value.
 const NEIGHBORS_TRIED: usize = 50;
 
-/// After so many misses in a row, which is more than warming up takes, each rule is asked by itself.
+/// Drawing a move and weighing it in one step needs both rules compiled. After this many failures in
+/// a row that is no longer tried. The number exceeds the calls that are interpreted before compiling.
 const MAX_MISSES: u32 = 2000;
 
 /// The rules are of the type `F`: as they were defined, as they run, or as machine code. There is at
@@ -90,7 +91,7 @@ pub(super) struct RunningLandscape<'a> {
     state: Key,
     value: f64,
     deltas: DeltaCheck,
-    lookahead: RefCell<Lookahead>,
+    drawn_moves: RefCell<DrawnMoves>,
     has_seen_below_zero: Cell<bool>,
     /// How often in a row `measured_move` has given nothing.
     misses: Cell<u32>,
@@ -111,7 +112,7 @@ impl<'a> RunningLandscape<'a> {
             executor,
             rules,
             deltas: DeltaCheck::default(),
-            lookahead: RefCell::default(),
+            drawn_moves: RefCell::default(),
             has_seen_below_zero: Cell::new(false),
             misses: Cell::new(0),
         }
@@ -203,8 +204,8 @@ impl<'a> RunningLandscape<'a> {
         (misses.get() < MAX_MISSES).then_some(())?;
         let measured = match &rules.by_moves {
             Some(it) => {
-                let lookahead = &mut self.lookahead.borrow_mut();
-                lookahead
+                let drawn_moves = &mut self.drawn_moves.borrow_mut();
+                drawn_moves
                     .refill(executor, [&it.random_move, &it.delta], state)
                     .map(|drawn| self.weighed(drawn))
             }
@@ -343,7 +344,7 @@ impl Landscape for RunningLandscape<'_> {
 
     #[inline(always)]
     fn random_move(&self, rng: &mut Rng) -> Searched<Option<Move>> {
-        let drawn = self.lookahead.borrow_mut().next(&self.executor);
+        let drawn = self.drawn_moves.borrow_mut().next(&self.executor);
         match drawn {
             Some(drawn) => Ok(Some(self.weighed(drawn))),
             None => self.fresh_random_move(rng),
@@ -376,7 +377,7 @@ impl Landscape for RunningLandscape<'_> {
             Move::Weighed(chosen, _) => return self.apply(Move::By(chosen.key()), value),
             Move::By(chosen) => (self.after(&chosen)?, Some(chosen)),
         };
-        self.lookahead.get_mut().forget();
+        self.drawn_moves.get_mut().forget();
         let (from, delta) = (
             std::mem::replace(&mut self.state, next),
             value - std::mem::replace(&mut self.value, value),

@@ -1,8 +1,9 @@
 //! Problems, landscapes and games whose rules are a user's functions.
 //!
-//! Each is a script value that holds a `Rule` for every function in its `Definition`. For one search
-//! the rules become `Function`s of an `Executor`, and the whole then implements the same trait as a
-//! built-in domain. States are `Key`s.
+//! `ScriptProblem`, `ScriptLandscape` and `ScriptPosition` are script values, which hold a `Rule` for
+//! every function in their `Definition`. For one search the rules become `Function`s of an `Executor`.
+//! `problem`, `landscape` and `game` then implement the same traits as a built-in domain does, with
+//! `Key`s as states.
 //!
 //! A search calls a rule through `Executor::ask`. That runs machine code where it can, and
 //! the interpreter where it cannot or where compiling would not pay. Both give the same keys, so any
@@ -14,28 +15,29 @@
 //! `fastest` is how `solve` searches. Both gain from `permuting`, where that proves its case.
 
 mod abstraction;
-
 mod captures;
 mod chances;
 mod definition;
 mod delta;
-
 mod executor;
 mod fastest;
 mod function;
 mod game;
 mod heuristic;
-
 mod landscape;
 mod part;
 mod permuting;
+mod portable_game;
 mod position;
 mod problem;
+mod referee;
+mod script_landscape;
+mod script_problem;
 mod soundness;
-mod subjects;
 mod tuned;
 mod unpacked;
 
 pub(crate) use abstraction::Abstraction;
-pub(crate) use position::ScriptPosition;
-pub(crate) use subjects::{ScriptLandscape, ScriptProblem};
+pub(crate) use referee::ScriptPosition;
+pub(crate) use script_landscape::ScriptLandscape;
+pub(crate) use script_problem::ScriptProblem;

@@ -33,12 +33,12 @@ enum Piece {
 }
 
 /// A state that is one row of items of one type.
-pub(super) struct Row {
+pub(super) struct Items {
     kind: Kind,
     pieces: Vec<Piece>,
 }
 
-impl Row {
+impl Items {
     pub(super) fn of(packed: &[u8]) -> Option<Self> {
         let source = &mut Unpacker::new(packed);
         let (kind, pieces): (_, Vec<_>) = match source.item() {
@@ -98,18 +98,18 @@ pub(super) fn proved_moves(problem: &RunningProblem, state: &Key) -> Option<Move
         .script
         .as_ref()
         .filter(|it| !matches!(*it.phase.borrow(), Phase::Forbidden))?;
-    let (row, call) = (Row::of(state.packed())?, script.interpreted.call);
+    let (row, call) = (Items::of(state.packed())?, script.interpreted.call);
     let [first, second] = [0, 1].map(|which| Key::of(&row.sample(which), "a state", call).ok());
     let samples = [first.as_ref()?.packed(), second.as_ref()?.packed()];
     let (mut found, packer) = (Vec::new(), &mut Packer::default());
     let read = &mut |successors: Output| {
-        let (sample, mut moves) = (Row::of(samples[found.len()])?, Vec::new());
+        let (sample, mut moves) = (Items::of(samples[found.len()])?, Vec::new());
         successors.each(|item| {
             let (next, cost) = match item.step() {
                 Some([next, _, cost]) => (next, cost.number()?),
                 None => (item, 1.0),
             };
-            moves.push((sample.places_of(&Row::of(next.packed(packer)?)?)?, cost));
+            moves.push((sample.places_of(&Items::of(next.packed(packer)?)?)?, cost));
             (moves.len() <= MAX_MOVES).then_some(())
         })?;
         found.push(moves);

@@ -16,6 +16,11 @@ pub(crate) struct Parameter {
     pub(crate) dispatch: TypeId,
 }
 
+impl Parameter {
+    /// The kind of the map of options that may end a call.
+    pub(crate) const OPTIONS: &'static str = "options";
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Description {
     pub(crate) name: &'static str,
@@ -35,7 +40,7 @@ impl fmt::Display for Description {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let parameter = |p: &Parameter| {
             let mark = if p.optional { "?" } else { "" };
-            let says_it_all = p.name == p.kind || matches!(p.kind, "any" | "options");
+            let says_it_all = p.name == p.kind || matches!(p.kind, "any" | Parameter::OPTIONS);
             let kind = if says_it_all { String::new() } else { format!(": {}", p.kind) };
             format!("{}{mark}{kind}", p.name)
         };

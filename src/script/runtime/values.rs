@@ -98,6 +98,11 @@ pub(crate) trait Value: Clone + 'static {
     /// If it can be part of a state: how it is stored in a key.
     const KEY: Option<KeyCodec<Self>> = None;
 
+    /// If it never changes and is cheap to copy, compiled functions can hold it and pass it back to
+    /// the host. These are then the properties that they read without asking. With `None` and no
+    /// `KEY`, a function that is given one stays interpreted.
+    const FOREIGN_PARTS: Option<&'static [&'static str]> = None;
+
     fn properties() -> Vec<Property<Self>>;
 
     /// An address that only its copies share, if it never changes. The arrays that its properties
@@ -198,6 +203,7 @@ pub(crate) struct TypeInfo {
     pub(crate) search_advice: Option<&'static str>,
     pub(crate) state_advice: Option<&'static str>,
     pub(crate) key: Option<KeyCodec<Dynamic>>,
+    pub(crate) foreign_parts: Option<&'static [&'static str]>,
     /// The functions by which `solving` searches it, if it is the subject of a search.
     pub(crate) subject: Option<Box<dyn Any>>,
     id: TypeId,
@@ -226,6 +232,7 @@ impl TypeInfo {
                 write: |value| (T::KEY.expect("it has one").write)(&typed(value)),
                 read: |size, words| Dynamic::from((T::KEY.expect("it has one").read)(size, words)),
             }),
+            foreign_parts: T::FOREIGN_PARTS,
             subject: None,
             id: TypeId::of::<T>(),
             show: |value, types| visible(typed::<T>(value).show(types)),

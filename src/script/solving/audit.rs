@@ -23,7 +23,7 @@ pub(crate) struct AuditJob<'a> {
 }
 
 /// A survey, with the estimates of `N` heuristics on it.
-struct Findings<S, const N: usize> {
+struct EstimatedSurvey<S, const N: usize> {
     survey: Survey<S>,
     /// NaN for a state that there was no time for.
     estimates: [Vec<f64>; N],
@@ -43,7 +43,7 @@ impl<'a> AuditJob<'a> {
     }
 
     pub(crate) fn check<D: Domain>(&self, domain: &D, heuristic: &Heuristic) -> Fallible<Check> {
-        let Findings { survey, estimates: [estimates], checked } =
+        let EstimatedSurvey { survey, estimates: [estimates], checked } =
             self.survey(domain, [heuristic])?;
         let is_cut = checked < survey.states.len();
         let verdict = survey.judge(&estimates);
@@ -84,7 +84,7 @@ impl<'a> AuditJob<'a> {
         domain: &D,
         heuristics: [&Heuristic; 2],
     ) -> Fallible<Dominance> {
-        let Findings { survey, estimates: [first, second], .. } =
+        let EstimatedSurvey { survey, estimates: [first, second], .. } =
             self.survey(domain, heuristics)?;
         let witness = survey.nearest_excess(&second, &first).map(|index| {
             let state = domain.state_value(&survey.states[index]);
@@ -113,7 +113,7 @@ impl<'a> AuditJob<'a> {
         &self,
         domain: &D,
         heuristics: [&Heuristic; N],
-    ) -> Fallible<Findings<D::State, N>> {
+    ) -> Fallible<EstimatedSurvey<D::State, N>> {
         let estimators = heuristics.iter().map(|heuristic| estimator(domain, heuristic, self.call));
         let estimators = estimators.collect::<Fallible<Vec<_>>>()?;
         let standard = Heuristic::BuiltIn(domain.standard_heuristic());
@@ -152,7 +152,7 @@ impl<'a> AuditJob<'a> {
         let survey = surveyed.unwrap_or_else(|| Survey::new(domain.start()));
         let checked = estimates[N - 1].len();
         estimates.iter_mut().for_each(|made| made.resize(survey.states.len(), f64::NAN));
-        Ok(Findings { survey, estimates, checked })
+        Ok(EstimatedSurvey { survey, estimates, checked })
     }
 
     fn explain<D: Domain>(

@@ -9,23 +9,6 @@ use crate::script::interface::option::Ties;
 use crate::search::path::{self, Alphabet, Heuristic, Path, Strategy};
 use crate::search::{Monitor, Searched};
 
-impl PathMethod {
-    /// Whether it has no f, so that its only ties are among the successors of one state.
-    fn is_blind(self) -> bool {
-        matches!(self, Self::BreadthFirst | Self::DepthFirst | Self::IterativeDeepening)
-    }
-
-    /// Whether it can follow a value of the option `tie_break`.
-    pub(crate) fn follows(self, ties: Ties) -> bool {
-        match ties {
-            Ties::ByNode(_) => !self.is_blind(),
-            Ties::Alphabetical => {
-                self.is_blind() || matches!(self, Self::UniformCost | Self::Greedy | Self::AStar)
-            }
-        }
-    }
-}
-
 /// `None` if the spec has neither option. There is no `call` on a worker's thread.
 pub(super) fn search<D: Domain>(
     spec: &PathSpec,
@@ -58,12 +41,16 @@ pub(super) fn search<D: Domain>(
         Some(by_value) => Some(by_value),
         None => return Some(Err(needs_script())),
     };
+    // A method that is not named below must not run as another one.
+    let lacks =
+        |option: &str| refuse(call, |call| format!("{} cannot follow this `{option}`", call.name));
     if spec.tree_search {
         let strategy = match method {
             PathMethod::BreadthFirst => Strategy::BreadthFirst(spec.goal_test),
             PathMethod::DepthFirst => Strategy::DepthFirst,
             PathMethod::Greedy => Strategy::Greedy(spec.tie_break),
-            _ => Strategy::AStar(spec.tie_break),
+            PathMethod::UniformCost | PathMethod::AStar => Strategy::AStar(spec.tie_break),
+            _ => return Some(lacks("tree_search")),
         };
         return Some(path::tree_search(domain, h, strategy, alphabet, monitor));
     }
@@ -72,13 +59,10 @@ pub(super) fn search<D: Domain>(
         PathMethod::BreadthFirst => path::breadth_first(domain, spec.goal_test, alphabet, monitor),
         PathMethod::DepthFirst => path::depth_first(domain, alphabet, monitor),
         PathMethod::IterativeDeepening => path::iterative_deepening(domain, alphabet, monitor),
-        _ => path::alphabetical(
-            domain,
-            h,
-            method != PathMethod::Greedy,
-            spec.reopen,
-            by_value,
-            monitor,
-        ),
+        PathMethod::Greedy => path::alphabetical(domain, h, false, spec.reopen, by_value, monitor),
+        PathMethod::UniformCost | PathMethod::AStar => {
+            path::alphabetical(domain, h, true, spec.reopen, by_value, monitor)
+        }
+        _ => lacks("tie_break"),
     })
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rhai::{Array, Dynamic};
 
-use super::heuristic::{BuiltIn, Prepared};
+use super::heuristic::{BuiltIn, GoalTables};
 use super::results::{Outcome, Step, Trail};
 use super::sums::{Sum, may_be_rounded};
 
@@ -50,7 +50,7 @@ pub(crate) trait Domain: Problem + Sized {
     }
 
     /// Likewise for a `Special` heuristic, from what it prepared for the goal.
-    fn special(&self, _prepared: &Prepared) -> Option<SharedHeuristic<Self>> {
+    fn special(&self, _prepared: &GoalTables) -> Option<SharedHeuristic<Self>> {
         None
     }
 

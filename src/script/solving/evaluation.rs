@@ -78,6 +78,7 @@ fn layout([rows, cols]: [usize; 2]) -> Rc<Layout> {
     };
     Rc::new(Layout {
         name: format!("{rows}x{cols} position"),
+        type_name: "position",
         words: len + 1,
         kind: None,
         accessor: Box::new(accessor),

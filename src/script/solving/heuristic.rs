@@ -45,14 +45,14 @@ impl BuiltIn {
 }
 
 /// A special heuristic's tables for one goal, which its domain recognises by their type.
-pub(crate) type Prepared = Arc<dyn Any + Send + Sync>;
+pub(crate) type GoalTables = Arc<dyn Any + Send + Sync>;
 
 /// A heuristic that a domain's own function made.
 pub(crate) trait Special: Any {
     fn label(&self) -> String;
 
     /// `None` for a goal of another domain.
-    fn prepare(&self, goal: &Dynamic, call: &Call) -> Fallible<Option<Prepared>>;
+    fn prepare(&self, goal: &Dynamic, call: &Call) -> Fallible<Option<GoalTables>>;
 
     /// The user's function that it is made of.
     fn function(&self) -> Option<&FnPtr> {

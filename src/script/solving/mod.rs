@@ -39,7 +39,7 @@ pub(super) use domain::{Domain, Estimator, SharedHeuristic, steps_from};
 pub(super) use estimator::{erased, unsuited};
 pub(super) use evaluation::{Readable, interpret_evaluation};
 pub(super) use game::{GameAlgorithm, GameJob, GameMethod, GameSpec, Playable, endless};
-pub(super) use heuristic::{BuiltIn, Heuristic, Prepared, Special, as_estimate, interpret};
+pub(super) use heuristic::{BuiltIn, GoalTables, Heuristic, Special, as_estimate, interpret};
 pub(super) use job::Job;
 pub(super) use local::{LocalJob, LocalMethod};
 pub(super) use path::{PathJob, PathMethod};

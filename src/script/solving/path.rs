@@ -38,6 +38,22 @@ pub(crate) enum PathMethod {
     Fastest,
 }
 
+impl PathMethod {
+    /// Whether it can follow a value of the option `tie_break`.
+    pub(crate) fn follows(self, ties: Ties) -> bool {
+        use PathMethod::*;
+        match self {
+            UniformCost | Greedy | AStar => true,
+            // These have no f, so their only ties are among the successors of one state.
+            BreadthFirst | DepthFirst | IterativeDeepening => ties == Ties::Alphabetical,
+            JumpPoints => ties != Ties::Alphabetical,
+            Bidirectional | IdaStar | RecursiveBestFirst | Focal | Anytime | Beam | Fastest => {
+                false
+            }
+        }
+    }
+}
+
 /// The most vertices of a graph whose search is recorded unasked, and the most expansions in that record.
 const SMALL_GRAPH: usize = 100;
 const SHORT_RECORD: usize = 1000;

@@ -38,7 +38,8 @@ pub(crate) enum Searchable {
 
 /// What goes into a subject's digest. Journals keep digests, so a released type may not change this.
 pub(crate) enum Identity {
-    /// Its JSON says all that there is to it.
+    /// Its JSON. That must hold every field that affects a search, or a journal would take one
+    /// subject's runs for another's.
     Json,
     /// The value from which it was made.
     Definition(Dynamic),

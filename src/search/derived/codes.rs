@@ -40,7 +40,8 @@ impl Codes {
         (self.words[bit / 32] >> (bit % 32)) as usize & self.largest()
     }
 
-    /// The code there must still be 0, unless this one is.
+    /// Stores a code in an entry that is still 0. Storing 0 changes nothing in any entry, which lets a
+    /// caller avoid a branch.
     #[inline]
     pub(super) fn fill(&mut self, index: usize, code: usize) {
         let bit = index * self.bits;

@@ -13,16 +13,18 @@ use crate::search::{Monitor, Searched};
 /// The longest array that is numbered without being stored.
 pub(crate) const MAX_NUMBERS: usize = 64;
 
-/// A space may have this many entries for each state. A stored state would take more.
+/// States are numbered without being stored only if that takes at most this many entries for each
+/// state that exists. Beyond that, storing them takes less memory.
 const MAX_SPARSENESS: f64 = 16.0;
 
-/// A search within the table reads all of it for each distance, which does not pay for more than so many.
+/// A breadth-first search within the table scans all of it once for each distance, so it gives up
+/// after this many.
 const MAX_LEVELS: usize = 255;
 
 /// Reads a state as an array of at least one whole number, if it is one.
 type Reader = for<'n> fn(&[u8], &'n mut [i64; MAX_NUMBERS]) -> Option<&'n [i64]>;
 
-/// The least number of states of a table that cannot fit in the memory.
+/// A table cannot fit in memory, since it would have at least this many states.
 pub(crate) struct TooLarge(pub(crate) f64);
 
 pub(crate) struct Distances {

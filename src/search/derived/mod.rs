@@ -5,7 +5,7 @@
 //! - A [`Perimeter`] solves such a problem, by a table of the states around the goal.
 //! - A [`Group`] holds all that such moves can do, and so tells which states are hopeless.
 //! - [`Distances`] is the table of an abstraction: the true distance of each of its states. It is
-//!   made from `Moves`, or from the [`Steps`] of any rules.
+//!   made from `Moves`, or from the [`StepGraph`] of any rules.
 //!
 //! States are strings of bytes here. A [`ByteSet`] numbers any of them, and `Arrangements` numbers
 //! the orders of some values without storing one.
@@ -17,10 +17,10 @@ mod distances;
 mod group;
 mod moves;
 mod perimeter;
-mod steps;
+mod step_graph;
 
 pub(crate) use byte_set::ByteSet;
 pub(crate) use distances::{Distances, MAX_NUMBERS, TooLarge};
 pub(crate) use moves::Moves;
 pub(crate) use perimeter::Perimeter;
-pub(crate) use steps::Steps;
+pub(crate) use step_graph::StepGraph;

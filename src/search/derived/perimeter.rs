@@ -1,4 +1,4 @@
-//! Perimeter search (Dillenburg and Nelson, 1994), for moves that all cost the same.
+//! Perimeter search (Dillenburg and Nelson, "Perimeter search", 1994), for moves that all cost the same.
 //!
 //! A table holds every state within some number of moves of the goal, its *radius*. Iterative deepening
 //! from the start has only to reach the table. The radius grows whenever that takes less work than

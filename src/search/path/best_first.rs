@@ -21,7 +21,7 @@ fn best_first<P: Problem>(
     alphabet: Alphabet<P::State>,
     monitor: &mut Monitor,
 ) -> Searched<Path<P>> {
-    let (mut frontier, mut sorted) = (Frontier::new(policy.tie_break), Alphabetical::default());
+    let (mut frontier, mut ties) = (Frontier::new(policy.tie_break), Alphabetical::default());
     let mut children = Vec::new();
     let h = heuristic.estimate(&tree.node(ROOT).state)?;
     monitor.estimate = Some(h);
@@ -30,12 +30,7 @@ fn best_first<P: Problem>(
     // steps, or at a state that is not reopened.
     let mut f_is_bound = policy.counts_g;
 
-    while let Some((f, parent)) = match alphabet {
-        None => frontier.pop_open(tree),
-        Some(rank) => {
-            sorted.pop(&mut frontier, &|id| rank(&tree.node(id).state), &|id| !tree.is_closed(id))
-        }
-    } {
+    while let Some((f, parent)) = ties.pop_open(&mut frontier, tree, alphabet) {
         if f_is_bound && tree.untried.beyond_steps.is_none() {
             monitor.prove(f);
         }
@@ -103,16 +98,12 @@ fn search_in_order<P: Problem>(
     let mut tree = Tree::new(problem, start.clone(), monitor)?;
     let found = best_first(problem, &mut tree, heuristic, policy, alphabet, monitor);
     let hidden = tree.least_hidden();
+    let cost = |path: &Path<P>| -> f64 {
+        path.actions.iter().map(|&action| problem.cost(action).into()).sum()
+    };
     let may_be_wrong = hidden < f64::INFINITY
         && match &found {
-            Ok(path) => {
-                policy.counts_g
-                    && hidden
-                        < path
-                            .actions
-                            .iter()
-                            .fold(0.0, |g, &action| g + problem.cost(action).into())
-            }
+            Ok(path) => policy.counts_g && hidden < cost(path),
             Err(stop) => matches!(stop, Stop::Limit(Limit::Steps(_))),
         };
     if !may_be_wrong {

@@ -1,4 +1,6 @@
 //! `heap`, `queue`, `set` and `dict`, and what scripts can do with all four.
+//!
+//! Each has a file for its own functions. The containers themselves are in `script::containers`.
 
 mod dict;
 mod heap;

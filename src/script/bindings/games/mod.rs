@@ -1,4 +1,9 @@
 //! Games: their positions, their searches, and matches between players.
+//!
+//! `mnk`, `connect_four` and `game_tree` make the built-in games' positions. `positions` has what
+//! scripts can do with any `Position`, and `searches` turns one into an `Analysis`. A `player` is a
+//! search or a function. `tournament` pairs players, `matches` plays their games, and `play` lets a
+//! person take a side.
 
 mod connect_four;
 mod game_tree;

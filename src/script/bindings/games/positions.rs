@@ -35,6 +35,7 @@ fn board_size(position: &Position) -> Fallible<[usize; 2]> {
 
 impl Value for Position {
     const NAME: &'static str = "position";
+    const FOREIGN_PARTS: Option<&'static [&'static str]> = Some(&[]);
     const DOC: &'static str = r#"A game in progress. Cells are numbered from 0 in row order, and `pos[cell]` is 1 for the first
 player's mark, -1 for the second's, and else 0. In a game written in script whose state is an array,
 `pos[i]` is `pos.state[i]`.

@@ -1,4 +1,4 @@
-//! The course of a path search, as a table and as a tree.
+//! The expansions of a path search, as a table and as a tree.
 
 use std::rc::Rc;
 

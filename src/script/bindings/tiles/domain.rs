@@ -15,7 +15,7 @@ use crate::jit::{Input, Runner};
 use crate::script::interface::{Argument, Call};
 use crate::script::runtime::Fallible;
 use crate::script::solving::{
-    BuiltIn, Domain, Identity, Prepared, Searchable, SharedHeuristic, Subject, needs_script,
+    BuiltIn, Domain, GoalTables, Identity, Searchable, SharedHeuristic, Subject, needs_script,
 };
 use crate::search::path::{Batches, Path, batches};
 use crate::search::{Monitor, Searched};
@@ -84,7 +84,7 @@ impl<C: Cells> Domain for SlidingTiles<C> {
         })
     }
 
-    fn special(&self, prepared: &Prepared) -> Option<SharedHeuristic<Self>> {
+    fn special(&self, prepared: &GoalTables) -> Option<SharedHeuristic<Self>> {
         if let Some(costs) = prepared.downcast_ref::<Costs>() {
             return Some(costs.heuristic(self));
         }

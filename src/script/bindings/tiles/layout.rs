@@ -10,7 +10,7 @@ use crate::domains::tiles::{
     self, Board, Cells, LinearConflict, Packed, Shape, Slide, SlidingTiles, TileCosts, Wide,
 };
 use crate::jit::{Accessor, Column, Layout, Record, RecordKind, Runner};
-use crate::script::runtime::{KeyCodec, count};
+use crate::script::runtime::{KeyCodec, Value, count};
 use crate::script::solving::as_estimate;
 use crate::search::path::{Heuristic, Incremental, Regular};
 
@@ -76,6 +76,7 @@ pub(super) fn layout(shape: Shape) -> Rc<Layout> {
     };
     Rc::new(Layout {
         name: format!("{shape} board"),
+        type_name: Board::NAME,
         words: size,
         kind: Some(RecordKind { tag: CODEC.tag, size: size_of_shape(shape) }),
         accessor: Box::new(accessor),

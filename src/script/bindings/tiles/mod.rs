@@ -1,4 +1,8 @@
 //! Sliding tiles.
+//!
+//! `board` and `puzzle` have the values that scripts hold. `domain` makes a puzzle the subject of a
+//! search, and `fastest` chooses the method for `solve`. `layout` tells the compiler how to read a
+//! board. `per_tile` and `patterns` make heuristics that read tables.
 
 mod board;
 mod domain;

@@ -12,7 +12,7 @@ use crate::domains::tiles::{
 };
 use crate::script::interface::{Argument, Call, Registry, functions};
 use crate::script::runtime::{Fallible, OrFail, Session, count, fail};
-use crate::script::solving::{Heuristic, Prepared, Special};
+use crate::script::solving::{GoalTables, Heuristic, Special};
 use crate::search::{Monitor, Searched};
 
 pub(super) fn register(registry: &mut Registry) {
@@ -126,7 +126,7 @@ impl Special for Patterns {
         format!("pattern_database({name})")
     }
 
-    fn prepare(&self, goal: &Dynamic, call: &Call) -> Fallible<Option<Prepared>> {
+    fn prepare(&self, goal: &Dynamic, call: &Call) -> Fallible<Option<GoalTables>> {
         let Some(goal) = goal.read_lock::<Board>() else { return Ok(None) };
         Ok(Some(Arc::new(self.database(&goal, call)?)))
     }

@@ -8,7 +8,7 @@ use rhai::{Dynamic, FnPtr, NativeCallContext};
 use crate::domains::tiles::{Board, Cells, Puzzle, SlidingTiles, TileCosts};
 use crate::script::interface::{Call, Callback, Registry, functions};
 use crate::script::runtime::{Fallible, INF, OrFail, context, count, fail, number, real_of};
-use crate::script::solving::{Heuristic, Prepared, SharedHeuristic, Special};
+use crate::script::solving::{GoalTables, Heuristic, SharedHeuristic, Special};
 use crate::search::path::FromFn;
 
 pub(super) fn register(registry: &mut Registry) {
@@ -67,7 +67,7 @@ impl Special for PerTile {
         "per_tile".to_owned()
     }
 
-    fn prepare(&self, goal: &Dynamic, call: &Call) -> Fallible<Option<Prepared>> {
+    fn prepare(&self, goal: &Dynamic, call: &Call) -> Fallible<Option<GoalTables>> {
         let Some(len) = goal.read_lock::<Board>().map(|goal| goal.shape().len()) else {
             return Ok(None);
         };

@@ -21,6 +21,7 @@ pub(super) fn register(registry: &mut Registry) {
 
 impl Value for Puzzle {
     const NAME: &'static str = "puzzle";
+    const FOREIGN_PARTS: Option<&'static [&'static str]> = Some(&["start", "goal"]);
     const DOC: &'static str = r#"The problem of sliding one board into another. Its moves are named for the blank's: `"up"`,
 `"left"`, `"right"` and `"down"`.
 ```

@@ -1,5 +1,7 @@
 //! Notes on code that runs, but may not do what its writer thinks. Most are about habits from
 //! Python. Each note has a line and a cure, and none may be given for code that is right.
+//!
+//! Each file looks for one kind of mistake in the syntax tree, before the script runs.
 
 mod arithmetic;
 mod closures;

@@ -1,8 +1,8 @@
 //! Rewrites the syntax tree for the interpreter, where Rhai would do the wrong or the slow thing.
 //!
-//! Every pass over a tree that is about to run is listed in [`Rewriter::rewrite`], which is called
-//! once for the outermost statements of a source and once for each of its functions. The compiler
-//! and journals never see the result: they ask `Code::as_written` for a function as it was.
+//! The passes are listed in [`Rewriter::rewrite`], which is called once for the outermost statements
+//! of a source and once for each of its functions. [`Rewriter::finish`] then adds `watching`. The
+//! compiler and journals never see the result: they ask `Code::as_written` for a function as it was.
 //!
 //! A pass keeps the positions of the nodes that it replaces, so errors keep their lines and
 //! columns. Where it needs Rust code to run, it plants a [`tree::action`].

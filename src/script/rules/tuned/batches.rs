@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
-use super::contour::{self, Child, Code};
+use super::contour::{self, Child, CompiledRules};
 use crate::script::rules::function::Function;
 use crate::script::rules::part::Part;
 use crate::script::rules::problem::RunningProblem;
@@ -42,10 +42,10 @@ impl<'p, 'a> CompiledBatches<'p, 'a> {
         functions.all(|function| function.repeatable().is_some() || function.awaits_code())
     }
 
-    fn code(&self) -> Option<Code> {
+    fn code(&self) -> Option<CompiledRules> {
         let heuristic =
             self.heuristic.iter().map(|part| part.map(|function| function.repeatable()));
-        Some(Code {
+        Some(CompiledRules {
             rules: self.problem.rules.map(|function| function.repeatable())?,
             heuristic: heuristic.collect::<Option<_>>()?,
         })
@@ -87,7 +87,7 @@ impl<'a> Batches<RunningProblem<'a>> for CompiledBatches<'_, 'a> {
             let path: Vec<&[u8]> =
                 root.ancestors.iter().chain([&root.state]).map(|state| state.packed()).collect();
             let budget = budget.saturating_sub(spent.load(Relaxed));
-            *counts = contour::count(&contour::Task {
+            *counts = contour::count(&contour::SubtreeTask {
                 code,
                 path: &path,
                 g: root.g,

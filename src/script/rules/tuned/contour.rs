@@ -13,13 +13,13 @@ use crate::search::path::SubtreeCounts;
 const EXPANSIONS_PER_HEARTBEAT: u64 = 64;
 
 /// The rules and the heuristic as they are compiled now.
-pub(super) struct Code {
+pub(super) struct CompiledRules {
     pub(super) rules: Rules<Arc<Runner>>,
     pub(super) heuristic: Vec<Part<Arc<Runner>>>,
 }
 
-pub(super) struct Task<'t> {
-    pub(super) code: &'t Code,
+pub(super) struct SubtreeTask<'t> {
+    pub(super) code: &'t CompiledRules,
     /// The packed states from the start to the subtree's root.
     pub(super) path: &'t [&'t [u8]],
     pub(super) g: f64,
@@ -39,7 +39,7 @@ pub(super) struct Child {
 }
 
 /// The counts of the subtree. If IDA* must enter it, the error holds the nodes that it will then meet first, in order.
-pub(super) fn count(task: &Task) -> Result<SubtreeCounts, Vec<Child>> {
+pub(super) fn count(task: &SubtreeTask) -> Result<SubtreeCounts, Vec<Child>> {
     let keep_going = &|| (task.heartbeat)(0);
     with_arena(|free| {
         let mut free = &mut *free;
@@ -73,7 +73,7 @@ enum Estimator<'t> {
 }
 
 struct Contour<'t> {
-    task: &'t Task<'t>,
+    task: &'t SubtreeTask<'t>,
     successors: Prepared<'t, 1>,
     goal: Goal<'t>,
     heuristic: Vec<Estimator<'t>>,
@@ -89,11 +89,11 @@ struct Contour<'t> {
 
 impl<'t> Contour<'t> {
     fn new(
-        task: &'t Task,
+        task: &'t SubtreeTask,
         keep_going: &'t dyn Fn() -> bool,
         free: &mut &'t mut [i64],
     ) -> Option<Self> {
-        let Code { rules, heuristic: parts } = task.code;
+        let CompiledRules { rules, heuristic: parts } = task.code;
         let mut heuristic = Vec::with_capacity(parts.len());
         for part in parts {
             heuristic.push(match part {

@@ -4,12 +4,12 @@
 //! Anything out of the ordinary (a goal, a fault, a state of a new shape) ends the attempt, and the usual search then
 //! enters that subtree itself. The counts are the same either way.
 //!
-//! A local search by `delta` has no subtrees, but `lookahead` weighs its moves in the same way, several at a time.
+//! A local search by `delta` has no subtrees, but `drawn_moves` weighs its moves in the same way, several at a time.
 
 mod batches;
 mod contour;
+mod drawn_moves;
 mod identity;
-mod lookahead;
 mod pruning;
 
 use std::cell::Cell;
@@ -17,7 +17,7 @@ use std::cell::Cell;
 use crate::jit::{Output, Packer};
 
 pub(super) use batches::CompiledBatches;
-pub(super) use lookahead::Lookahead;
+pub(super) use drawn_moves::DrawnMoves;
 pub(super) use pruning::Subtrees;
 
 /// The most steps below a subtree's root. Each takes a call, and so a little of the thread's stack.

@@ -148,6 +148,7 @@ fn improvements_table(improvements: &[Improvement]) -> Dynamic {
 
 impl Value for Run {
     const NAME: &'static str = "result";
+    const FOREIGN_PARTS: Option<&'static [&'static str]> = Some(&[]);
     const DOC: &'static str = r#"What a path search or a local search found, and the work that it took.
 ```
 let run = astar(puzzle("1 2 3 / 4 5 6 / x 7 8"));

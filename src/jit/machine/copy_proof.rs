@@ -55,7 +55,7 @@ struct Tracer<'a> {
 
 /// Runs a program on an array or a string of the shape that it was lowered for, and lends out the result.
 /// `None` if it may have looked at an item.
-pub(in crate::jit) fn trace(
+pub(in crate::jit) fn prove_copying(
     program: &Program,
     argument: &Argument,
     shape: &Shape,

@@ -8,7 +8,7 @@ use crate::search::{Monitor, Searched};
 
 /// The steps from each state, listed one state after another.
 #[derive(Default)]
-pub(crate) struct Steps {
+pub(crate) struct StepGraph {
     /// Where each state's steps end.
     ends: Vec<usize>,
     targets: Vec<u32>,
@@ -16,7 +16,7 @@ pub(crate) struct Steps {
     costs: Vec<f64>,
 }
 
-impl Steps {
+impl StepGraph {
     /// Adds a step from the state that is being listed.
     pub(crate) fn add(&mut self, target: usize, cost: f64, monitor: &Monitor) -> Searched<()> {
         if cost != 1.0 || !self.costs.is_empty() {

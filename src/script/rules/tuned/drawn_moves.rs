@@ -17,8 +17,8 @@ use crate::search::Rng;
 const MAX_MOVES: usize = 32;
 
 #[derive(Default)]
-pub(in crate::script::rules) struct Lookahead {
-    /// The first stands for the move before them, so that it has the generator as it was.
+pub(in crate::script::rules) struct DrawnMoves {
+    /// Entry 0 is no move: it holds the generator as it was before the first draw.
     drawn: Vec<Drawn>,
     /// The index of the move that the search has had last.
     last: usize,
@@ -39,7 +39,7 @@ fn operations(executor: &Executor) -> u64 {
     executor.call.map_or(0, |call| call.session.operations())
 }
 
-impl Lookahead {
+impl DrawnMoves {
     /// Must be called whenever the state changes.
     #[inline]
     pub(in crate::script::rules) fn forget(&mut self) {
