@@ -4,6 +4,7 @@
 
 use super::error::{InputError, Parsed, quote};
 use super::framing;
+use super::names::note_if_summary;
 use super::notes::Notes;
 use super::numbers::{self, Commas};
 use super::text::{self, Line};
@@ -343,6 +344,9 @@ fn plain_matrix(lines: &[Line], notes: &mut Notes) -> Parsed<Distances> {
             row.0.number,
             format!("{name} was read as a city's name, though other rows have none"),
         );
+    }
+    if let Some((row, name)) = rows.last().zip(names.last()) {
+        note_if_summary(&name.join(" "), row.0.number, notes);
     }
     let commas = Commas::in_fields(rows.iter().flat_map(|row| row.2.iter().copied()));
     let read = |(line, _, fields): &(Line, bool, Vec<&str>)| {

@@ -1,4 +1,4 @@
-//! Notes on names that look like others, and yet are not equal to them.
+//! Notes on names that may mislead: those that look like others, and those of totals.
 
 use std::hash::{BuildHasher, Hasher};
 
@@ -7,6 +7,23 @@ use foldhash::HashMap;
 use super::error::{InputError, quote};
 use super::notes::Notes;
 use super::text::is_space;
+
+/// Whether a row of this name most likely holds totals or means.
+pub(super) fn is_summary(name: &str) -> bool {
+    let labels = ["total", "totals", "grand total", "sum", "average", "avg", "mean", "median"];
+    labels.iter().any(|label| label.eq_ignore_ascii_case(name.trim_end_matches(':')))
+}
+
+/// Notes the name of the row on a line, if it `is_summary`.
+pub(super) fn note_if_summary(name: &str, line: usize, notes: &mut Notes) {
+    if is_summary(name) {
+        let name = quote(name);
+        notes.at(
+            line,
+            format!("{name} was read as a row like the others; if it sums them up, delete it"),
+        );
+    }
+}
 
 /// Notes the first name that is in Unicode's decomposed form, in which macOS may give it.
 pub(super) fn note_decomposed<'a>(mut names: impl Iterator<Item = &'a str>, notes: &mut Notes) {

@@ -33,6 +33,7 @@ mod game_trees;
 mod games;
 mod graph_files;
 mod graph_formats;
+mod graph_markup;
 mod graphs;
 mod grids;
 mod habits;

@@ -9,10 +9,10 @@ use super::columns::Columns;
 use super::draft::{Arcs, Draft, vertex};
 use crate::domains::graph::{GraphBuilder, Vertex};
 use crate::formats::error::{InputError, Parsed, quote};
-use crate::formats::framing;
 use crate::formats::notes::Notes;
 use crate::formats::numbers::{self, Commas};
 use crate::formats::text::{self, Line};
+use crate::formats::{framing, names};
 
 /// Whether an entry says that there is no edge, other than by being 0.
 fn is_absent(cell: &str) -> bool {
@@ -235,6 +235,42 @@ pub(super) fn note_if_alike(text: &str, notes: &mut Notes) {
     }
 }
 
+/// For a text that did not load: the cause, if it is a named matrix but for rows or columns at its
+/// end, such as totals.
+pub(super) fn unmatched_name(text: &str) -> Option<InputError> {
+    let separator = separator(text);
+    (0..=MAX_TITLES).find_map(|titles| {
+        let mut lines = cells::rows(text).skip(titles);
+        let mut rows = std::iter::from_fn(|| {
+            let line = lines.next()?;
+            Some(separator.split(line).map(|cells| Row { line, cells }))
+        });
+        let (header, mut matched) = (rows.next()?.ok()?, 0);
+        let mut names = &header.cells[..];
+        for row in rows {
+            let row = row.ok()?;
+            if matched == 0 && names.first()? != label(&row) {
+                names = &names[1..];
+            }
+            match names.get(matched) {
+                Some(name) if name == label(&row) && !is_entry(name) => matched += 1,
+                None if matched > 2 => {
+                    return Some(lacking(row.line, "row", label(&row), "column"));
+                }
+                _ => return None,
+            }
+        }
+        Some(lacking(header.line, "column", names.get(matched).filter(|_| matched > 2)?, "row"))
+    })
+}
+
+fn lacking(line: Line, present: &str, name: &str, absent: &str) -> InputError {
+    InputError::at(
+        line.number,
+        format!("there is a {present} for {}, but no {absent}", quote(name)),
+    )
+}
+
 /// A symmetric matrix is undirected, unless `directed` says otherwise.
 pub(super) fn parse(text: &str, directed: Option<bool>, notes: &mut Notes) -> Parsed<Draft> {
     let matrix = Matrix::of(text)?;
@@ -253,6 +289,9 @@ pub(super) fn parse(text: &str, directed: Option<bool>, notes: &mut Notes) -> Pa
             line.number,
             "these numbers were read as the vertices; if they are costs, put 0 before them",
         );
+    }
+    if let Some(last) = matrix.rows.last() {
+        names::note_if_summary(label(last), last.line.number, notes);
     }
     let tails = matrix.vertices();
     let mut builder = GraphBuilder::default();
@@ -273,8 +312,7 @@ pub(super) fn parse(text: &str, directed: Option<bool>, notes: &mut Notes) -> Pa
     if let Some(header) = &matrix.header
         && let Some(missing) = tails.iter().find(|tail| !heads.contains(tail))
     {
-        let cause = format!("there is a row for {}, but no column", quote(&missing.to_string()));
-        return Err(InputError::at(header.line.number, cause));
+        return Err(lacking(header.line, "row", &missing.to_string(), "column"));
     }
     let edges = edges(&matrix, &tails, &heads, notes)?;
     let costs: HashMap<_, f64> = edges.iter().map(|&(ends, cost, _)| (ends, cost)).collect();

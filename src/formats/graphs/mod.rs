@@ -153,7 +153,8 @@ fn read(text: &str, options: &Options, notes: &mut Notes) -> Parsed<(Format, Dra
             Err(InputError::new("the option `cost` would be ignored: this format names no columns"))
         }
         Some(Format::Adjacency) => adjacency::parse(text, options.directed, notes),
-        Some(Format::Matrix) => matrix::parse(text, options.directed, notes),
+        Some(Format::Matrix) => matrix::parse(text, options.directed, notes)
+            .map_err(|error| matrix::unmatched_name(text).unwrap_or(error)),
         Some(Format::Course) => course::parse(text, notes),
         Some(Format::Dimacs) => dimacs::parse(text, notes),
     };
@@ -189,7 +190,9 @@ fn read_unmarked(text: &str, cost: Option<&str>, notes: &mut Notes) -> Parsed<(F
     };
     *notes = Notes::default();
     let course = course::parse(text, notes).ok().filter(|_| cost.is_none());
-    course.map(|draft| (Format::Course, draft)).ok_or(error)
+    course
+        .map(|draft| (Format::Course, draft))
+        .ok_or_else(|| matrix::unmatched_name(text).unwrap_or(error))
 }
 
 pub(crate) fn write(graph: &Graph, extension: &str) -> Parsed<String> {

@@ -2,6 +2,7 @@
 
 use super::records::Record;
 use crate::formats::error::quote;
+use crate::formats::names;
 use crate::formats::notes::Notes;
 use crate::formats::numbers::is_number;
 use crate::formats::text::is_space;
@@ -58,22 +59,14 @@ fn has_unit(cell: &str) -> bool {
 
 /// Notes a row of totals or means among the last few, since it would be counted with the others.
 pub(super) fn note_summary_row(rows: &[&Record], notes: &mut Notes) {
-    const LABELS: [&str; 8] =
-        ["total", "totals", "grand total", "sum", "average", "avg", "mean", "median"];
-    let is_label = |cell: &&str| {
-        LABELS.iter().any(|label| label.eq_ignore_ascii_case(cell.trim_end_matches(':')))
-    };
-    let summary = |row: &&Record| {
-        let label = row.fields.iter().take_while(|cell| !is_number(cell)).find(is_label)?;
-        row.fields.iter().any(is_number).then(|| (row.line, quote(label)))
-    };
-    let summaries = rows.iter().rev().map_while(summary);
+    let summaries = rows.iter().rev().map_while(|row| {
+        let mut words = row.fields.iter().take_while(|cell| !is_number(cell));
+        let label = words.find(|cell| names::is_summary(cell))?;
+        row.fields.iter().any(is_number).then_some((row.line, label))
+    });
     if let Some((line, label)) = summaries.last()
         && line > rows[0].line
     {
-        notes.at(
-            line,
-            format!("{label} was read as a row like the others; if it sums them up, delete it"),
-        );
+        names::note_if_summary(label, line, notes);
     }
 }
