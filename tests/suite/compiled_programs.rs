@@ -1,7 +1,8 @@
 //! Random programs from the whole compiled subset, each run both ways.
 //!
 //! Some are heuristics, and some are the rules of whole problems, landscapes and games.
-//! `HEURPAD_PROGRAMS=5000 cargo test compiled_programs` tries more of them.
+//! `HEURPAD_PROGRAMS=2000 cargo test random_programs` tries more of the heuristics. It works for the
+//! rules too, but among several hundred of those, one grows a value until the memory is full.
 
 use heurpad::Workbench;
 use rand::rngs::Xoshiro256PlusPlus;
