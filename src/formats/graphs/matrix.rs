@@ -240,11 +240,8 @@ pub(super) fn note_if_alike(text: &str, notes: &mut Notes) {
 pub(super) fn unmatched_name(text: &str) -> Option<InputError> {
     let separator = separator(text);
     (0..=MAX_TITLES).find_map(|titles| {
-        let mut lines = cells::rows(text).skip(titles);
-        let mut rows = std::iter::from_fn(|| {
-            let line = lines.next()?;
-            Some(separator.split(line).map(|cells| Row { line, cells }))
-        });
+        let lines = cells::rows(text).skip(titles);
+        let mut rows = lines.map(|line| separator.split(line).map(|cells| Row { line, cells }));
         let (header, mut matched) = (rows.next()?.ok()?, 0);
         let mut names = &header.cells[..];
         for row in rows {
