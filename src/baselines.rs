@@ -52,3 +52,10 @@ pub fn ida_star_with_plain_manhattan(tiles: &[i64]) -> Option<u64> {
     ida_star(&SlidingTiles::new(puzzle), &heuristic, 1, &mut monitor).ok()?;
     Some(monitor.counts.generated)
 }
+
+/// Whether Cranelift checks the instructions that the compiler gives it.
+#[cfg(feature = "jit")]
+#[must_use]
+pub fn is_verifying() -> bool {
+    crate::jit::is_verifying()
+}

@@ -63,6 +63,8 @@ pub(crate) use host::{
 };
 pub(crate) use layout::{Accessor, Column, Input, Layout, Passing, Record};
 #[cfg(feature = "jit")]
+pub(crate) use machine::is_verifying;
+#[cfg(feature = "jit")]
 pub(crate) use procedure::Procedure;
 #[cfg(feature = "jit")]
 pub(crate) use specialiser::Specialiser;

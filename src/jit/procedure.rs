@@ -98,6 +98,15 @@ impl Procedure {
         self.arguments.observe(given, roles, host)?;
         let mut lowered = lower_procedure(script, &self.arguments, host)?;
         let (outer, held) = (std::mem::take(&mut lowered.outer), std::mem::take(&mut lowered.held));
+        let captures = |(within, module, name): &OuterName| {
+            let value = host.value(within, module.as_deref(), name).unwrap_or_default();
+            let mut found = false;
+            value.flatten().deep_scan(|part| found |= part.is_shared());
+            found
+        };
+        if outer.iter().any(captures) {
+            return Err(Refusal::new("it uses a constant that captures variables", Position::NONE));
+        }
         let is_lasting = given.functions.iter().all(|function| function.1.is_lasting);
         let version = Version {
             runner: compiler.runner(lowered, self.arguments.shapes())?,

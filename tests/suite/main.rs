@@ -10,6 +10,8 @@ mod command_line;
 #[cfg(feature = "jit")]
 mod compiled;
 #[cfg(feature = "jit")]
+mod compiled_aliasing;
+#[cfg(feature = "jit")]
 mod compiled_calls;
 #[cfg(feature = "jit")]
 mod compiled_constants;

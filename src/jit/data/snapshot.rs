@@ -75,7 +75,8 @@ impl Snapshot {
     /// Whether what its functions have captured is still as it was.
     pub(in crate::jit) fn is_current(&self, host: &dyn Host) -> bool {
         self.functions.iter().all(|(function, before)| {
-            Fingerprint::of_function(function, self.limit, host) == Some(*before)
+            before.is_lasting
+                && Fingerprint::of_function(function, self.limit, host) == Some(*before)
         })
     }
 

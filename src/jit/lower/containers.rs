@@ -338,6 +338,9 @@ impl<'h> Lowering<'h> {
 
     fn put(&mut self, container: Container, entry: [Value; 2]) -> Lowered<()> {
         self.check_own(container)?;
+        if entry.iter().any(Value::refers_to_memory) {
+            self.end_loans();
+        }
         self.post_entry(container, &entry)?;
         self.operation(Operation::Put, container.number, Word::ZERO).map(drop)
     }

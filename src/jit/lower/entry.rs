@@ -139,20 +139,16 @@ impl<'h> Lowering<'h> {
                     CallArgument::Shared(self.slot(value), 2 * index + 2, Access::Constant)
                 }
                 Role::ConstantReceiver => CallArgument::This(self.slot(value), Access::Constant),
-                Role::Receiver => CallArgument::This(
-                    receiver.insert((self.slot(value.clone()), value)).0,
-                    Access::Free,
-                ),
+                Role::Receiver => {
+                    CallArgument::This(*receiver.insert(self.slot(value)), Access::Free)
+                }
             });
         }
         // A function that calls itself is compiled as a routine, and need not be compiled here too.
         let is_plain = !args.iter().any(|arg| matches!(arg, CallArgument::Shared(..)));
         let mut results =
             vec![if is_plain { self.enter(script, args) } else { self.inline(script, args) }?];
-        results.extend(
-            receiver
-                .and_then(|(slot, before)| Some(self.take(slot)).filter(|after| *after != before)),
-        );
+        results.extend(receiver.map(|slot| self.take(slot)));
         let (address, of) = self.spill(&results)?;
         self.post(&Value::Int(address), &Type::Int(Interval::ANY)).map(|()| of)
     }

@@ -11,6 +11,7 @@ use super::types::Type;
 use super::value::Value;
 use crate::jit::host::Script;
 use crate::jit::ir::{Inst, MACHINE, Word, field};
+use crate::jit::layout::Object;
 
 impl Lowering<'_> {
     pub(super) fn is_routine(&self, script: &Script) -> bool {
@@ -30,6 +31,11 @@ impl Lowering<'_> {
                     if access == Access::Free { self.take(slot) } else { self.read(slot) }
                 }
             });
+        }
+        // The routine may keep an argument in a container that it is given, or in its receiver.
+        let is_container = |of: &Type| matches!(of, Type::Object(Object::Container(..), _));
+        if receiver.is_some() || values.iter().any(|it| it.type_in(&self.ir).has(&is_container)) {
+            self.end_loans();
         }
         let access = receiver.map(|receiver| receiver.1);
         let is_it = |it: &Routine| {

@@ -310,6 +310,14 @@ impl<'h> Lowering<'h> {
         result
     }
 
+    /// Notes that values may be kept in a container from here on. Any of them may be on loan, so no slot that has
+    /// lent one may write in place again.
+    pub(super) fn end_loans(&mut self) {
+        for slot in self.lent.clone() {
+            self.read(slot);
+        }
+    }
+
     pub(super) fn take(&mut self, slot: usize) -> Value {
         std::mem::replace(&mut self.slots[slot], Value::Unit)
     }

@@ -69,9 +69,7 @@ impl<'h> Lowering<'h> {
             }
             Access::Constant => return self.refuse(format!("it changes the constant `{name}`")),
             // The closure's caller may be reading this very array, or may have passed it in.
-            Access::Enclosing => {
-                self.lent.clone().into_iter().for_each(|slot| drop(self.read(slot)))
-            }
+            Access::Enclosing => self.end_loans(),
             Access::Free => {}
         }
         let is_watched =

@@ -8,13 +8,17 @@ use std::sync::Mutex;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::FunctionBuilderContext;
-use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_jit::{ArenaMemoryProvider, JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
 use super::emit::{Linkage, emit, signature};
 use super::services::Machine;
 use crate::hardware::prefer_huge_pages;
 use crate::jit::ir::{Program, Word};
+
+/// Addresses to set aside for a program's code, of which only the pages that are written take memory.
+const LEAST_BLOCK: usize = 1 << 20;
+const BYTES_PER_REGISTER: usize = 256;
 
 pub(super) type Entry = unsafe extern "C" fn(&mut Machine, *const i64) -> i64;
 
@@ -42,7 +46,7 @@ impl Drop for Memory {
 impl Code {
     pub(crate) fn new(program: &Program) -> Result<Self, Box<dyn Error>> {
         let mut memory = Memory(None);
-        let module = memory.0.insert(Mutex::new(new_module()?));
+        let module = memory.0.insert(Mutex::new(new_module(program)?));
         let module = module.get_mut().map_err(|poisoned| poisoned.to_string())?;
         let mut linkage = link_tables(program);
         let signature = signature(module, 2);
@@ -87,10 +91,10 @@ fn link_tables(program: &Program) -> Linkage {
 }
 
 /// `JITBuilder::new` would panic on a processor that Cranelift does not know.
-fn new_module() -> Result<JITModule, Box<dyn Error>> {
+fn new_module(program: &Program) -> Result<JITModule, Box<dyn Error>> {
     let mut flags = settings::builder();
     flags.set("opt_level", "speed")?;
-    flags.set("enable_verifier", if cfg!(test) { "true" } else { "false" })?;
+    flags.set("enable_verifier", if is_verifying() { "true" } else { "false" })?;
     flags.set("use_colocated_libcalls", "false")?;
     flags.set("enable_probestack", "true")?;
     flags.set("probestack_strategy", "inline")?;
@@ -98,5 +102,16 @@ fn new_module() -> Result<JITModule, Box<dyn Error>> {
     if isa.pointer_type() != I64 {
         return Err("its addresses are not 64 bits wide".into());
     }
-    Ok(JITModule::new(JITBuilder::with_isa(isa, default_libcall_names())))
+    // A call reaches only 2 GB, so all the functions of a program lie in one block of addresses.
+    let registers: usize = program.functions.iter().map(|function| function.registers).sum();
+    let block = ArenaMemoryProvider::new_with_size(LEAST_BLOCK + BYTES_PER_REGISTER * registers)?;
+    let mut builder = JITBuilder::with_isa(isa, default_libcall_names());
+    builder.memory_provider(Box::new(block));
+    Ok(JITModule::new(builder))
+}
+
+/// Whether Cranelift checks the instructions that it is given, as it does under test. Cargo sets this variable for the
+/// integration tests, and the programs that they start inherit it.
+pub(crate) fn is_verifying() -> bool {
+    cfg!(test) || std::env::var_os("CARGO_BIN_EXE_heurpad").is_some()
 }

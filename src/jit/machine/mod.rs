@@ -45,6 +45,7 @@ mod turns;
 
 pub(super) use calling::Failure;
 pub(super) use code::Code;
+pub(crate) use code::is_verifying;
 pub(super) use plan::{ContainerShape, Plan, Question};
 pub(crate) use prepared::Prepared;
 pub(crate) use runner::{Memory, Runner};
