@@ -2,7 +2,6 @@
 
 import re
 import signal
-import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import metadata
@@ -11,6 +10,7 @@ from typing import Any
 
 from ipykernel.kernelbase import Kernel
 
+from .output import CellOutput
 from .process import Ended, Process, Reply
 
 Content = dict[str, Any]
@@ -30,19 +30,19 @@ class HeurpadKernel(Kernel):
     implementation = "heurpad"
     implementation_version = metadata.version("heurpad")
     banner = f"heurpad {implementation_version}. Type help for a tour."
-    # Jupyter has no colours for Rhai, and those for Rust come closest.
+    # The extension in `labextensions` teaches JupyterLab the language. Pygments, which colours an
+    # exported notebook, does not know Rhai, and Rust comes closest.
     language_info = {  # noqa: RUF012 (ipykernel declares it so)
         "name": "rhai",
         "file_extension": ".rhai",
-        "mimetype": "text/x-rustsrc",
-        "codemirror_mode": "rust",
+        "mimetype": "text/x-rhai",
+        "codemirror_mode": "rhai",
         "pygments_lexer": "rust",
     }
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self._process = Process()
-        self._progress_id = ""
 
     @property
     def kernel_info(self) -> Content:
@@ -58,10 +58,10 @@ class HeurpadKernel(Kernel):
         allow_stdin: bool = False,
         **_: Any,
     ) -> Content:
-        self._allow_stdin, self._progress_id = allow_stdin, ""
-        show = (lambda reply: None) if silent else self._show
+        self._allow_stdin = allow_stdin
+        output = CellOutput((lambda *_: None) if silent else self._publish, self.execution_count)
         try:
-            error = self._request(show, "run", code, self.execution_count)["error"]
+            error = self._request(output.show, "run", code, self.execution_count, silent)["error"]
         except Ended as how:
             self._process = Process()
             text = (
@@ -70,16 +70,12 @@ class HeurpadKernel(Kernel):
             )
             error = {"plain": text, "styled": text}
         reply: Content = {"execution_count": self.execution_count}
-        if not error:
-            return {**reply, "status": "ok", "payload": [], "user_expressions": {}}
-        failure = {
-            "ename": "error",
-            "evalue": error["plain"].removeprefix("error: ").partition("\n")[0],
-            "traceback": error["styled"].split("\n"),
-        }
-        if not silent:
-            self._publish("error", failure)
-        return {**reply, "status": "error", **failure}
+        if error:
+            output.publish("error", failure(error))
+            return {**reply, "status": "error", **failure(error)}
+        self._allow_stdin = False
+        values = {name: self._evaluate(text) for name, text in (user_expressions or {}).items()}
+        return {**reply, "status": "ok", "payload": [], "user_expressions": values}
 
     async def do_complete(self, code: str, cursor_pos: int) -> Content:
         found, _ = self._query("complete", code[:cursor_pos])
@@ -108,6 +104,13 @@ class HeurpadKernel(Kernel):
         self._process.stop()
         return {"status": "ok", "restart": restart}
 
+    def _evaluate(self, expression: str) -> Content:
+        done, _ = self._query("evaluate", expression)
+        ended = "error: the heurpad process has ended"
+        if error := done.get("error") if done else {"plain": ended, "styled": ended}:
+            return {"status": "error", **failure(error)}
+        return {"status": "ok", "data": {"text/plain": done["text"]}, "metadata": {}}
+
     def _query(self, kind: str, code: str) -> tuple[Reply, str]:
         """The last reply to a request that runs no cell, and what was printed before it."""
         replies: list[Reply] = []
@@ -130,10 +133,9 @@ class HeurpadKernel(Kernel):
                 for reply in joined(self._process.receive()):
                     if reply["kind"] == "done":
                         return reply
+                    show(reply)
                     if reply["kind"] == "ask":
                         self._process.send("answer", self._ask(reply["text"], bool(interrupts)))
-                    else:
-                        show(reply)
 
     def _ask(self, prompt: str, is_interrupted: bool) -> str | None:
         try:
@@ -147,24 +149,17 @@ class HeurpadKernel(Kernel):
         self._process.send("interrupt")
         return None
 
-    def _show(self, reply: Reply) -> None:
-        match reply["kind"]:
-            case "stdout" | "stderr":
-                self._publish("stream", {"name": reply["kind"], "text": reply["text"]})
-            case "display":
-                self._publish("display_data", {"data": reply["data"], "metadata": {}})
-            case "value":
-                count = {"execution_count": self.execution_count}
-                self._publish("execute_result", {"data": reply["data"], "metadata": {}, **count})
-            case "progress":
-                kind = "update_display_data" if self._progress_id else "display_data"
-                self._progress_id = self._progress_id or uuid.uuid4().hex
-                data = {"text/plain": reply["text"]} if reply["text"] else {}
-                transient = {"display_id": self._progress_id}
-                self._publish(kind, {"data": data, "metadata": {}, "transient": transient})
-
     def _publish(self, kind: str, content: Content) -> None:
         self.send_response(self.iopub_socket, kind, content)
+
+
+def failure(error: Reply) -> Content:
+    """An error as Jupyter describes one."""
+    return {
+        "ename": "error",
+        "evalue": error["plain"].removeprefix("error: ").partition("\n")[0],
+        "traceback": error["styled"].split("\n"),
+    }
 
 
 def joined(replies: list[Reply]) -> Iterator[Reply]:

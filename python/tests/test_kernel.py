@@ -80,13 +80,28 @@ def test_cells_share_variables_functions_and_the_last_value(notebook):
 
 def test_prints_and_notes_keep_their_order_and_their_letters(notebook):
     _, outputs = notebook.run('print("Brașov 🙂"); debug(1); for n in 0..3 { print(n); }')
-    assert text_of(outputs) == "Brașov 🙂\n0\n1\n2\n"
-    assert outputs[1]["name"] == "stderr" and outputs[1]["text"].startswith("note: <cell ")
+    assert re.fullmatch("Brașov 🙂\nnote: <cell .*\n0\n1\n2\n", text_of(outputs))
 
 
 def test_a_silent_cell_runs_and_shows_nothing(notebook):
+    notebook.run("7")
     assert notebook.run("let n = 4; print(n); n", silent=True)[1] == []
-    assert notebook.value("n") == "4"
+    assert notebook.value("[n, ans]") == "[4, 7]"
+
+
+def test_a_cell_that_ends_with_a_semicolon_has_no_value(notebook):
+    notebook.run("7")
+    for code in ["1 + 1;", 'draw(board("123x")); // not now\n']:
+        assert notebook.run(code)[1] == []
+    assert notebook.value("ans // and now;") == "7"
+
+
+def test_user_expressions_are_answered_one_by_one(notebook):
+    reply, _ = notebook.run("let n = 4; 7", user_expressions={"bad": "m", "twice": "2 * n"})
+    bad, twice = reply["user_expressions"].values()
+    assert twice == {"status": "ok", "data": {"text/plain": "8"}, "metadata": {}}
+    assert (reply["status"], bad["status"]) == ("ok", "error") and "`m`" in bad["evalue"]
+    assert notebook.value("ans") == "7"
 
 
 def test_a_file_saved_to_standard_output_is_only_text(notebook):
@@ -170,11 +185,19 @@ def test_an_interrupt_between_cells_stops_nothing(notebook):
     assert notebook.value("1 + 1") == "2"
 
 
-def test_a_long_search_shows_its_progress_and_then_clears_it(notebook):
-    _, outputs = notebook.run("ida_star(random_puzzles(6, 6, 1)[0], #{ max_seconds: 2 });")
-    assert "nodes" in outputs[0]["data"]["text/plain"]
-    cleared = [output for output in outputs if output["kind"] == "update_display_data"][-1]
-    assert (cleared["data"], cleared["transient"]) == ({}, outputs[0]["transient"])
+SLOW = "ida_star(random_puzzles(6, 6, 1)[0], #{ max_seconds: 2 })"
+
+
+def test_a_long_search_shows_its_progress(notebook):
+    assert "nodes" in notebook.run(SLOW)[1][0]["data"]["text/plain"]
+
+
+def test_progress_leaves_no_empty_output_and_takes_no_other_with_it(tmp_path):
+    cells = [nbformat.v4.new_code_cell(code) for code in [f"{SLOW}.status", f"print(1); {SLOW};"]]
+    nbclient.execute(nbformat.v4.new_notebook(cells=cells), cwd=tmp_path, kernel_name="heurpad")
+    (value,), (printed, progress) = (cell.outputs for cell in cells)
+    assert "limit" in value.data["text/plain"] and printed.text == "1\n"
+    assert re.fullmatch(r"\(ran for [\d.]+ s\)", progress.data["text/plain"])
 
 
 def test_a_person_plays_a_game_or_breaks_it_off(notebook):
@@ -233,7 +256,7 @@ def test_the_example_notebook_runs(tmp_path):
     nbformat.validate(tour)
     nbclient.execute(tour, cwd=tmp_path, timeout=PATIENCE)
     outputs = [output for cell in tour.cells for output in cell.get("outputs", [])]
-    assert text_of(outputs, "stderr") == ""
+    assert "note:" not in text_of(outputs)
     shown = [form for output in outputs for form in output.get("data", {}).values()]
     for part in ["solved in 20 steps", "<svg", "<table", "<iframe"]:
         assert any(part in form for form in shown), part

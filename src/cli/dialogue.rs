@@ -20,6 +20,11 @@ pub(super) trait Screen: Console {
     /// Shows an entry's value, if it has one.
     fn print_value(&self, value: Option<String>) -> Result<(), Error>;
 
+    /// Whether the value of this code is to be shown, and to become `ans`.
+    fn wants_value(&self, _code: &str) -> bool {
+        true
+    }
+
     /// Says a line that is no part of the results.
     fn remark(&self, text: &str);
 }
@@ -73,6 +78,9 @@ impl Dialogue {
     fn evaluate(&mut self, code: &str) -> Result<(), Error> {
         self.entries += 1;
         let name = format!("<{} {}>", self.noun, self.entries);
+        if !self.screen.wants_value(code) {
+            return self.workbench.borrow_mut().run_stream(&name, code.as_bytes());
+        }
         let value = self.workbench.borrow_mut().run_entry(&name, code)?;
         self.screen.print_value(value.map(|text| cut(&text)))
     }

@@ -5,12 +5,13 @@
 //!
 //! | request | text | `done`, the last reply to it, holds |
 //! |---|---|---|
-//! | `run` | a cell, whose number is a third item | `error`, if there is one |
+//! | `run` | a cell; its number and whether it is silent are two more items | `error`, if there is one |
+//! | `evaluate` | an expression, which is no part of the user's work | its `text`, or `error` |
 //! | `complete` | a cell up to the cursor | `matches`, and the character at which they `start` |
 //! | `inspect` | a cell up to the end of the word at the cursor | nothing; help is printed first |
 //! | `check` | a cell | `goes_on`, whether it needs another line |
 //!
-//! The replies that may come before `done` are `stdout`, `stderr` and `progress`, with a `text`;
+//! The replies that may come before `done` are `stdout` and `progress`, with a `text`;
 //! `display` and `value`, with `data` by media type; and `ask`, with a `text`, which waits for the
 //! request `answer`. The request `interrupt` may come at any time, and has no reply.
 
@@ -39,7 +40,12 @@ pub(super) fn serve() -> io::Result<()> {
     let (settings, (sender, requests)) = (Settings::default(), mpsc::channel());
     let alarm = Arc::clone(&settings.alarm);
     thread::Builder::new().spawn(move || listen(&sender, &alarm))?;
-    let notebook = Rc::new(Notebook { requests, meter: Meter::default(), markup: Cell::new(None) });
+    let notebook = Rc::new(Notebook {
+        requests,
+        meter: Meter::default(),
+        markup: Cell::new(None),
+        is_silent: Cell::new(false),
+    });
     let workbench =
         Rc::new(RefCell::new(Workbench::with_console(settings.clone(), notebook.clone())));
     let mut dialogue =
@@ -49,8 +55,13 @@ pub(super) fn serve() -> io::Result<()> {
         let mut reply = match request[0].as_str().unwrap_or_default() {
             "run" => {
                 dialogue.entries = request[2].as_u64().unwrap_or(0).saturating_sub(1) as usize;
+                notebook.is_silent.set(request[3] == true);
                 json!({ "error": run(text, &mut dialogue) })
             }
+            "evaluate" => match dialogue.workbench.borrow_mut().run_named("<expression>", text) {
+                Ok(value) => json!({ "text": value.as_deref().unwrap_or("()") }),
+                Err(error) => json!({ "text": "", "error": failure(&error) }),
+            },
             "complete" => complete(text, &dialogue.workbench.borrow()),
             "inspect" => {
                 print_help(text, &mut dialogue.workbench.borrow_mut());
@@ -94,6 +105,10 @@ fn run(cell: &str, dialogue: &mut Dialogue) -> Option<Json> {
         }
         Err(error) => error,
     };
+    failure(&error)
+}
+
+fn failure(error: &Error) -> Option<Json> {
     match error.kind {
         ErrorKind::Failed => {
             Some(json!({ "plain": error.text(false), "styled": error.text(true) }))
@@ -131,6 +146,7 @@ struct Notebook {
     requests: Receiver<Json>,
     meter: Meter,
     markup: Cell<Option<Markup>>,
+    is_silent: Cell<bool>,
 }
 
 impl Notebook {
@@ -159,8 +175,15 @@ impl Screen for Notebook {
             .map_err(Error::bare)
     }
 
+    /// As in IPython, a cell that ends with `;` has no value.
+    fn wants_value(&self, code: &str) -> bool {
+        let last = tokens(code).filter(|token| token.is_code()).last();
+        !self.is_silent.get() && last.is_none_or(|token| token.text != ";")
+    }
+
+    /// It goes to standard output, since nbgrader fails a cell that writes to standard error.
     fn remark(&self, text: &str) {
-        let _ = send(&json!({ "kind": "stderr", "text": format!("{text}\n") }));
+        let _ = send(&json!({ "kind": "stdout", "text": format!("{text}\n") }));
     }
 }
 

@@ -12,8 +12,8 @@ import { chromium } from "playwright-core";
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const heurpad = process.env.HEURPAD ?? resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "debug/heurpad");
 const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-const browser = await chromium.launch({ executablePath });
-const folder = mkdtempSync(join(tmpdir(), "heurpad-"));
+export const browser = await chromium.launch({ executablePath });
+export const folder = mkdtempSync(join(tmpdir(), "heurpad-"));
 after(async () => {
   await browser.close();
   rmSync(folder, { recursive: true });
