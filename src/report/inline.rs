@@ -9,14 +9,18 @@ pub(crate) enum Markup {
     Html(String),
 }
 
-/// The notebook's theme supplies the fonts and colours.
+/// The notebook's theme supplies the fonts and colours. A table has a shadow at its edge while more
+/// columns lie beyond it.
 const STYLE: &str = "\
-.heurpad .table { width: auto; overflow-x: auto; }
+.heurpad .table { width: auto; overflow-x: auto; --paper: var(--jp-layout-color0, #fff);
+  background: linear-gradient(var(--paper), var(--paper)) right / 24px 100% no-repeat local,
+    linear-gradient(to right, transparent, #8888) right / 24px 100% no-repeat; }
 .heurpad table { margin-left: 0; table-layout: auto; }
 .heurpad th, .heurpad td { text-align: left !important; }
 .heurpad .right { text-align: right !important; }
-.heurpad figure { margin: 1em 0; }
-.heurpad svg { max-width: 100%; height: auto; }";
+.heurpad th, .heurpad td { overflow-wrap: normal; word-break: normal; }
+.heurpad .long { overflow-wrap: anywhere; min-width: 10em; }
+.heurpad img { max-width: 100%; height: auto; }";
 
 impl Markup {
     /// Two of the classes keep MathJax from reading a user's `$...$` as a formula.

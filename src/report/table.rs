@@ -76,6 +76,15 @@ pub(super) fn roughly(x: f64) -> String {
     rounded(if x.abs() < 1e3 { format!("{x:.3e}").parse().unwrap_or(x) } else { x.round() })
 }
 
+/// `roughly`, unless it would write two of these numbers alike that `rounded` tells apart.
+pub(super) fn writer_for(numbers: impl Iterator<Item = f64>) -> fn(f64) -> String {
+    let mut numbers: Vec<f64> = numbers.collect();
+    numbers.sort_by(f64::total_cmp);
+    let look_alike =
+        |pair: &[f64]| roughly(pair[0]) == roughly(pair[1]) && rounded(pair[0]) != rounded(pair[1]);
+    if numbers.windows(2).any(look_alike) { rounded } else { roughly }
+}
+
 /// A table, in which every row has one cell for each header.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Table {

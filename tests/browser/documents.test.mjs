@@ -55,3 +55,43 @@ test("on a phone, plots and maps can be read, and a long address wraps", () => {
     assert.ok(await page.$$eval(".picture", (all) => all.every((frame) => frame.scrollWidth <= frame.clientWidth)));
   });
 });
+
+test("on a laptop, a summary is a table", () =>
+  withPage(
+    `${RUNS} document([summarize(compare(random_puzzles(2, 3, 5), [astar, first_choice], manhattan))])`,
+    async (page) => {
+      await page.setViewportSize({ width: 1280, height: 720 });
+      assert.ok(await page.getByRole("columnheader", { name: "heuristic" }).isVisible());
+      assert.ok((await fits(page)) && (await page.$eval("table", (it) => getComputedStyle(it).display)) === "table");
+    },
+  ));
+
+/** @param {import("playwright-core").Page} page */
+const scrolling = (page) =>
+  page.$$eval(".picture", (all) =>
+    all.map((frame) => ({
+      scrolls: frame.scrollWidth > frame.clientWidth + 1,
+      saysSo: parseFloat(getComputedStyle(frame, "::after").paddingBottom) > 0,
+    })),
+  );
+
+for (const problem of [
+  `puzzle("724506831")`,
+  "problem(#{ start: 0, goal: 20, successors: |n| [n + 1], show: |n| `state ${n}` })",
+]) {
+  test(`on a phone, the strip of ${problem} wraps`, () =>
+    withPage(`document([draw(astar(${problem}), #{ title: "Twenty moves" })])`, async (page) => {
+      await page.setViewportSize({ width: 390, height: 844 });
+      assert.deepEqual(await scrolling(page), Array(21).fill({ scrolls: false, saysSo: false }));
+      const tops = await page.$$eval("svg", (all) => all.map((it) => it.getBoundingClientRect().top));
+      assert.ok((await fits(page)) && tops[0] === tops[2]);
+      assert.match(await page.innerText("figure"), /^Twenty moves.*solved in 20 steps/s);
+    }));
+}
+
+test("a picture that scrolls says so", () =>
+  withPage(`document([draw(alpha_beta(tictactoe("xox.o.x..")))])`, async (page) => {
+    assert.deepEqual(await scrolling(page), [{ scrolls: false, saysSo: false }]);
+    await page.setViewportSize({ width: 390, height: 844 });
+    assert.deepEqual(await scrolling(page), [{ scrolls: true, saysSo: true }]);
+  }));

@@ -325,3 +325,58 @@ test("focal search lists the states within its weight first, by h", () => {
     },
   );
 });
+
+test("the status line and the cursor follow a state of the path that is pressed", () =>
+  withPage("simulated_annealing(queens([0, 0, 0, 0, 0, 0, 0, 0]), #{ max_steps: 20, trace: true })", async (page) => {
+    const described = async () => [await status(page), await page.locator(".cursor").first().getAttribute("x1")];
+    await goTo(page, 15);
+    await page.locator("#path button").nth(2).click();
+    const pressed = await described();
+    const iteration = Number(pressed[0]?.match(/^Iteration (\d+)/)?.[1]);
+    assert.ok(iteration >= 2 && iteration < 15);
+    await goTo(page, iteration);
+    assert.deepEqual([await described(), (await path(page)).length], [pressed, 3]);
+  }));
+
+test("the status line names a pressed state of a path, or of the solution", () =>
+  withPage(`ucs(${ROADS}, #{ trace: true })`, async (page) => {
+    await goTo(page, 3);
+    await page.locator("#path button").nth(1).click();
+    assert.equal(await status(page), "On the path of step 3: b, with g = 1, f = 1.");
+    await page.click("#last");
+    await page.locator("#path button").nth(2).click();
+    assert.equal(await status(page), "After move 2 of 3: a.");
+  }));
+
+test("late in a long annealing, the latest states are in view, and queens do not lag behind their lines", () =>
+  withPage("simulated_annealing(random_queens(20), #{ t0: 50, max_steps: 4000, trace: true })", async (page) => {
+    await page.emulateMedia({ reducedMotion: "no-preference" });
+    await goTo(page, 3000);
+    assert.equal(await page.evaluate(() => document.getAnimations().length), 0);
+    const [card, frame] = [
+      await page.locator("#path li").last().boundingBox(),
+      await page.locator("#cards").boundingBox(),
+    ];
+    assert.ok(card && frame && card.y >= frame.y && card.y + card.height <= frame.y + frame.height + 1);
+    const board = await page.innerHTML("#stage");
+    await page.locator("#path button").last().click();
+    assert.equal(await page.innerHTML("#stage"), board);
+    await page.click("#earlier button");
+    assert.equal(await page.getAttribute("#path li", "data-stop"), "0");
+  }));
+
+for (const [low, high] of [
+  ["1.001", "1.004"],
+  ["250.00001", "250.00004"],
+  ["0.010001", "0.010004"],
+]) {
+  const roads = `route(graph([["s", "a", ${low}], ["s", "g", ${high}]]), "s", "g")`;
+  test(`the costs ${low} and ${high} can be told apart`, () =>
+    withPage(`ida_star(${roads}, zero, #{ trace: true })`, async (page) => {
+      await goTo(page, 4);
+      const news = `over the bound ${low}; the least f among them was ${high}`;
+      assert.ok((await status(page)).includes(news), await status(page));
+      const words = (await labels(page)).map((label) => label.words);
+      assert.ok(words.includes(low) && words.includes(high), `${words}`);
+    }));
+}

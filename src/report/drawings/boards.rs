@@ -105,7 +105,7 @@ pub(crate) fn strip(cols: usize, boards: &[(String, &[u8])], is_solution: bool) 
     let len = boards[0].1.len();
     let cell = if boards.len() <= 2 { 48.0 } else { 26.0 };
     let mut picture = Picture::new([0.0; 2], "Sliding tiles");
-    let mut blank_before = None;
+    let (mut blank_before, mut parts) = (None, Vec::new());
     for (i, (label, tiles)) in boards.iter().enumerate() {
         let cell_of = |tile: usize| tiles.iter().position(|&t| usize::from(t) == tile).unwrap_or(0);
         let moved = blank_before.filter(|_| is_solution).map(|cell: usize| tiles[cell].into());
@@ -118,9 +118,10 @@ pub(crate) fn strip(cols: usize, boards: &[(String, &[u8])], is_solution: bool) 
         }
         let per_row = ((690.0 / (width + GAP)) as usize).max(2);
         let at = [(i % per_row) as f64 * (width + GAP), (i / per_row) as f64 * (height + 28.0)];
+        parts.push(board.clone());
         picture.place(board, at);
     }
-    framed(picture)
+    Picture { rows: vec![parts], ..framed(picture) }
 }
 
 /// Queens that are attacked are red, with a line to each attacker.

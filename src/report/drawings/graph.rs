@@ -9,7 +9,7 @@ use super::placing::Taken;
 use crate::report::picture::{
     Anchor, Picture, Point, Shape, Stroke, Text, clipped, color, width_of,
 };
-use crate::report::table::roughly;
+use crate::report::table::writer_for;
 
 /// A graph larger than these limits is drawn without names, costs or arrows, which would only hide
 /// it.
@@ -103,10 +103,11 @@ impl Network {
         if self.edges.len() > MAX_COSTS || self.edges.iter().all(|edge| edge.2 == 1.0) {
             return;
         }
+        let write = writer_for(self.edges.iter().map(|edge| edge.2));
         let mut costs: BTreeMap<(usize, usize), Vec<String>> = BTreeMap::new();
         for &(from, to, cost) in self.edges.iter().filter(|edge| edge.0 != edge.1) {
             let ends = if self.is_directed { (from, to) } else { (from.min(to), from.max(to)) };
-            costs.entry(ends).or_default().push(roughly(cost));
+            costs.entry(ends).or_default().push(write(cost));
         }
         for (&(from, to), all) in &costs {
             // Of two edges that go opposite ways, each has its cost nearer its head.

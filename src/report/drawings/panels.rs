@@ -86,9 +86,9 @@ pub(crate) fn panels(states: &[(String, String)], is_solution: bool) -> Picture 
         [0, 1].map(|axis| all.iter().map(|panel| panel.size[axis]).fold(0.0, f64::max));
     let per_row = ((690.0 / (width + GAP)) as usize).max(1);
     let mut picture = Picture::new([0.0; 2], all.first().map_or("", |first| &first.title));
-    for (index, panel) in all.into_iter().enumerate() {
+    for (index, panel) in all.iter().cloned().enumerate() {
         let left = (index % per_row) as f64 * (width + GAP) + (width - panel.size[0]) / 2.0;
         picture.place(panel, [left.round(), ((index / per_row) as f64 * (height + 10.0)).round()]);
     }
-    framed(picture)
+    Picture { rows: vec![all], ..framed(picture) }
 }

@@ -4,7 +4,7 @@ use super::margins::{Key, MARGIN, captioned, legend};
 use super::panels;
 use super::tree_layout::lay_out;
 use crate::report::picture::{Picture, Point, Shape, Stroke, Text, clipped, color, width_of};
-use crate::report::table::roughly;
+use crate::report::table::writer_for;
 
 /// From the bottom of a node to the top of its children.
 const DROP: f64 = 40.0;
@@ -39,12 +39,12 @@ pub(crate) struct SearchNode {
 
 impl SearchNode {
     /// The state, and its costs under it.
-    fn face(&self) -> Picture {
+    fn face(&self, write: fn(f64) -> String) -> Picture {
         let costs = if self.costs[1].is_some() { &self.costs[..] } else { &self.costs[..1] };
         let named = costs
             .iter()
             .zip(["g", "h", "f"])
-            .filter_map(|(x, name)| Some(format!("{name}={}", roughly((*x)?))));
+            .filter_map(|(x, name)| Some(format!("{name}={}", write((*x)?))));
         let line = |text: &str, size: f64, [padding, height, y]: [f64; 3]| {
             let mut picture = Picture::new([width_of(text, size) + padding, height], "");
             picture.write(Text::new(text, [picture.size[0] / 2.0, y], size));
@@ -81,7 +81,9 @@ impl SearchNode {
 
 /// Each node comes after its parent.
 pub(crate) fn search_tree(nodes: &[SearchNode], caption: &str) -> Picture {
-    let faces: Vec<Picture> = nodes.iter().map(SearchNode::face).collect();
+    // Nodes leave the frontier by f, so it is f that must be told apart.
+    let write = writer_for(nodes.iter().filter_map(|node| node.costs[2].or(node.costs[0])));
+    let faces: Vec<Picture> = nodes.iter().map(|node| node.face(write)).collect();
     let tallest = faces.iter().map(|face| face.size[1]).fold(0.0, f64::max);
     let layout = lay_out(
         &nodes

@@ -94,29 +94,43 @@ function drawPieces({ kind, cols, cell: side, rim }, cells) {
   byId("marks").replaceChildren(stroke(outline.join(""), "#e69f00", Math.max(side / 20, 0.3)));
 }
 
-/** @param {View} view */
-function drawStage(view) {
+/**
+ * Draws a view's state, and what describes it: the status line and the cursor on the charts.
+ * @param {View} view
+ */
+function drawState(view) {
   if (stage.kind === "map") drawMap(stage, view);
   else if (stage.kind === "words")
     byId("words").textContent = view.state?.[0] ?? "The states are too large to be kept.";
   else drawPieces(stage, view.state?.[1] ?? []);
+  byId("status").textContent = view.status;
+  for (const cursor of document.querySelectorAll(".cursor")) {
+    cursor.setAttribute("visibility", view.share === null ? "hidden" : "visible");
+    if (view.share === null) continue;
+    const [left, right] = ["data-left", "data-right"].map((name) => Number(cursor.getAttribute(name)));
+    for (const end of ["x1", "x2"]) cursor.setAttribute(end, `${left + view.share * (right - left)}`);
+    keepInSight(cursor);
+  }
 }
 
 /**
- * Fills `parent` with the first `most` of some items. If there are more, it gives a button that adds them.
+ * Fills `parent` with the first `most` of some items, or the last. If there are more, it gives a button that adds them.
  * @param {HTMLElement} parent
  * @param {number} length
  * @param {number} most
  * @param {(index: number) => HTMLElement} item
  */
-function fill(parent, length, most, item) {
+function fill(parent, length, most, item, isFromEnd = false) {
   let count = 0;
   const button = element("button");
   /** @param {number} end */
   const extend = (end) => {
-    for (; count < Math.min(end, length); count++) parent.append(item(count));
+    for (; count < Math.min(end, length); count++) {
+      if (isFromEnd) parent.prepend(item(length - 1 - count));
+      else parent.append(item(count));
+    }
     const rest = length - count;
-    button.textContent = rest > 10 * count ? `Show more of the other ${shown(rest)}` : `Show the other ${shown(rest)}`;
+    button.textContent = `Show ${rest > 10 * count ? "more of " : ""}the ${isFromEnd ? "earlier" : "other"} ${shown(rest)}`;
     button.hidden = rest === 0;
   };
   extend(most);
@@ -167,25 +181,26 @@ function textOf([label, cells]) {
  * @param {(stop: number) => void} choose Called when a state of the path is pressed.
  */
 function draw(view, most, choose) {
-  drawStage(view);
-  byId("status").textContent = view.status;
+  drawState(view);
   byId("lists").replaceChildren(...view.lists.map((list, index) => listSection(list, index, most)));
   const { heading, stops } = view.route ?? { heading: "", stops: [] };
   byId("route").hidden = stops.length === 0;
   byId("route-heading").textContent = heading;
   byId("replay").hidden = view.route !== solution || stops.length < 2;
   byId("path").replaceChildren();
-  const more = fill(byId("path"), stops.length, most, (index) => {
-    const [item, card] = [element("li"), element("button")];
-    card.append(element("span", textOf(stops[index].state)), element("small", stops[index].caption));
-    card.onclick = () => choose(index);
-    item.append(card);
+  /** @param {number} index */
+  const card = (index) => {
+    const [item, button] = [element("li"), element("button")];
+    button.append(element("span", textOf(stops[index].state)), element("small", stops[index].caption));
+    button.onclick = () => choose(index);
+    item.dataset.stop = `${index}`;
+    item.append(button);
     return item;
-  });
-  byId("more").replaceChildren(more);
-  for (const cursor of document.querySelectorAll(".cursor")) {
-    const [left, right] = ["data-left", "data-right"].map((name) => Number(cursor.getAttribute(name)));
-    for (const end of ["x1", "x2"]) cursor.setAttribute(end, `${left + view.share * (right - left)}`);
-    keepInSight(cursor);
-  }
+  };
+  // A solution is read from its start. Of a path that is still growing, the latest states matter.
+  const isGrowing = view.route !== solution;
+  const more = fill(byId("path"), stops.length, most, card, isGrowing);
+  byId("earlier").replaceChildren(...(isGrowing ? [more] : []));
+  byId("more").replaceChildren(...(isGrowing ? [] : [more]));
+  byId("cards").scrollTop = isGrowing ? byId("cards").scrollHeight : 0;
 }

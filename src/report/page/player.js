@@ -49,9 +49,9 @@ function show(to, most = ROWS_AT_REST) {
  * @param {number} stop
  */
 function showStop(stop) {
-  drawStage({ ...view, state: view.route?.stops[stop].state });
+  drawState(viewOfStop(view, stop));
   byId("path").querySelector("[aria-current]")?.removeAttribute("aria-current");
-  byId("path").children[stop]?.setAttribute("aria-current", "step");
+  byId("path").querySelector(`[data-stop="${stop}"]`)?.setAttribute("aria-current", "step");
 }
 
 /** @param {number | null} frame */

@@ -77,7 +77,7 @@ pub(crate) fn page(
         title = xml(title),
         remarks =
             remarks.iter().map(|remark| format!("<p>{}</p>", xml(remark))).collect::<String>(),
-        style = include_str!("page.css"),
+        style = concat!(include_str!("../picture/scrolling.css"), include_str!("page.css")),
         stage = svg,
         charts = charts.iter().map(with_cursor).collect::<String>(),
         // Inside a script element, only `<` can end the text or change how it is read.

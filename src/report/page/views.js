@@ -25,7 +25,8 @@
  * @typedef {{ kind: "map", radius: number, tiled: boolean, pen: number }} MapStage
  * @typedef {{ kind: "tiles" | "queens", cols: number, cell: number, rim: number }} BoardStage
  * @typedef {MapStage | BoardStage | { kind: "words", isVerbatim: boolean }} Stage
- * @typedef {{ state: State, caption: string }} Stop One state of a path.
+ * @typedef {{ state: State, caption: string, about?: () => { status: string, share: number | null } }} Stop
+ *   One state of a path. `about` gives what the page says while that state is on the stage.
  * @typedef {{ heading: string, stops: Stop[] }} Route
  * @typedef {{ stage: Stage, story: PathStory | LocalStory, states: State[], start: State, solution: Route | null,
  *   ending: string }} Data
@@ -33,8 +34,8 @@
  * @typedef {{ cells: string[], isNew: boolean }} Row
  * @typedef {{ expanded: State[], frontier: State[] }} Side
  * @typedef {{ status: string, state: State | undefined, route: Route | null, sides: Side[], lists: List[],
- *   share: number }} View
- *   `share` says how far across the charts the cursor is.
+ *   share: number | null }} View
+ *   `share` says how far across the charts the cursor is, if it has a place there.
  */
 
 /** @type {Data} */
@@ -42,11 +43,61 @@ const { stage, story, states, start, solution, ending } = JSON.parse(
   document.getElementById("data")?.textContent ?? "",
 );
 
-const PLAIN = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
-const SMALL = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
+/** The costs and values of the trace, in order. */
+const NUMBERS = Float64Array.from(
+  new Set(
+    story.kind === "local"
+      ? story.moments.flatMap(([, value]) => value ?? [])
+      : [
+          ...story.nodes.flatMap((node) => node.slice(4)),
+          ...story.steps.map(([, bound]) => bound),
+          ...story.overshoots.flatMap(([, least]) => least.flatMap((entry) => entry.slice(1))),
+        ].flatMap((x) => x ?? []),
+  ),
+).sort();
 
-/** @param {Cost} x */
-const shown = (x) => (x === null ? "" : (Number.isInteger(x) || Math.abs(x) >= 1 ? PLAIN : SMALL).format(x));
+/**
+ * The nearest of `NUMBERS` on each side of a number. Sums that differ only by their rounding count as the same.
+ * @param {number} x
+ */
+function neighbors(x) {
+  /** @param {number} limit */
+  const countBelow = (limit) => {
+    let [low, high] = [0, NUMBERS.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (NUMBERS[middle] < limit) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
+  const slack = Math.abs(x) * 1e-12;
+  return [NUMBERS[countBelow(x - slack) - 1], NUMBERS[countBelow(x + slack)]].filter((it) => it !== undefined);
+}
+
+/** By the number of decimals. */
+const FORMATS = Array.from(
+  { length: 21 },
+  (_, digits) => new Intl.NumberFormat("en", { maximumFractionDigits: digits }),
+);
+
+/**
+ * A number with two decimals or three digits, and more if it would look like one of `others`.
+ * @param {number} x
+ * @param {number[]} others
+ */
+function rounded(x, others = []) {
+  if (Number.isInteger(x)) return FORMATS[0].format(x + 0);
+  const least = Math.max(2, 2 - Math.floor(Math.log10(Math.abs(x))));
+  const format = FORMATS.slice(least).find((it) => others.every((other) => it.format(other) !== it.format(x)));
+  return format?.format(x) ?? `${x}`;
+}
+
+/**
+ * A number that can be told from every other in the trace.
+ * @param {Cost} x
+ */
+const shown = (x) => (x === null ? "" : rounded(x, Number.isInteger(x) ? [] : neighbors(x)));
 
 /**
  * A state inside a sentence. One of several lines is left to the stage.
@@ -113,6 +164,19 @@ function pathViews(story) {
     }),
   });
 
+  /** @param {number} node */
+  const costsOf = (node) => costs.map((cost) => `${cost.name} = ${shown(nodes[node][cost.at])}`);
+
+  /** @type {(node: number, at: number) => Stop} */
+  const stopAt = (node, at) => ({
+    state: stateOf(node),
+    caption: `g = ${shown(nodes[node][4])}`,
+    about: () => ({
+      status: `On the path of step ${shown(at)}: ${named(stateOf(node))}, with ${costsOf(node).join(", ")}.`,
+      share: null,
+    }),
+  });
+
   /**
    * The frontier after a step, the next first.
    * @param {number} at
@@ -148,14 +212,14 @@ function pathViews(story) {
     let status = isEnd ? ending : "Before the first step.";
     let route = isEnd ? solution : { heading: "The path so far", stops: [{ state: start, caption: "start" }] };
     if (!isEnd && current !== null) {
-      const parts = costs.map((cost) => `${cost.name} = ${shown(nodes[current][cost.at])}`);
+      const parts = costsOf(current);
       if (limit !== null) parts.push(`within the ${limit} ${shown(bound)}`);
       const side = sides.length === 1 ? "" : ` ${sides[sideOf[current]].toLowerCase()}`;
       status = `${pass.news}Step ${shown(at)} of ${shown(steps.length - 1)}: `;
       status += `expands ${named(stateOf(current))}${side}, with ${parts.join(", ")}.`;
       route = {
         heading: sideOf[current] === 0 ? "The path so far" : "The path so far, backward from the goal",
-        stops: line.map((node) => ({ state: stateOf(node), caption: `g = ${shown(nodes[node][4])}` })).reverse(),
+        stops: line.map((node) => stopAt(node, at)).reverse(),
       };
     }
 
@@ -184,7 +248,7 @@ function pathViews(story) {
         frontier: on(waiting, side).map(stateOf),
       })),
       lists,
-      share: 0,
+      share: null,
     };
   };
 }
@@ -197,23 +261,50 @@ function localViews({ moments }) {
   const last = moments[moments.length - 1][0];
   // The moments at which it stood somewhere new.
   const moves = [...states.keys()].filter((at) => at === 0 || `${states[at]}` !== `${states[at - 1]}`);
-  return (at) => {
+
+  /** @param {number} at */
+  function about(at) {
     const [iteration, value, temperature] = moments[at];
-    const isEnd = at === moments.length - 1;
-    const heat = temperature === null ? "" : `, at a temperature of ${shown(temperature)}`;
-    const stops = moves
-      .filter((moment) => moment <= at)
-      .map((moment) => ({ state: states[moment], caption: `value ${shown(moments[moment][1]) || "INF"}` }));
+    const heat = temperature === null ? "" : `, at a temperature of ${rounded(temperature)}`;
     const status = `Iteration ${shown(iteration)} of ${shown(last)}: the value is ${shown(value) || "INF"}${heat}.`;
+    return { status, share: last === 0 ? 0 : iteration / last };
+  }
+
+  const stops = moves.map((at) => ({
+    state: states[at],
+    caption: `value ${shown(moments[at][1]) || "INF"}`,
+    about: () => about(at),
+  }));
+  // The path of a search that began again, or whose trace was thinned, is not the list of its moves.
+  if (solution?.stops.every((stop, n) => `${stop.state}` === `${stops[n]?.state}`))
+    solution.stops.forEach((stop, n) => (stop.about = stops[n].about));
+
+  return (at) => {
+    const [{ status, share }, isEnd] = [about(at), at === moments.length - 1];
+    const soFar = stops.slice(0, moves.findLastIndex((move) => move <= at) + 1);
     return {
       status: isEnd ? `${status} ${ending}` : status,
       state: states[at],
-      route: (isEnd && solution) || (stops.length > 0 ? { heading: "The states so far", stops } : null),
+      route: (isEnd && solution) || (soFar.length > 0 ? { heading: "The states so far", stops: soFar } : null),
       sides: [{ expanded: states.slice(0, at + 1), frontier: [] }],
       lists: [],
-      share: last === 0 ? 0 : iteration / last,
+      share,
     };
   };
+}
+
+/**
+ * A view with one state of its path on the stage.
+ * @param {View} view
+ * @param {number} index
+ * @returns {View}
+ */
+function viewOfStop(view, index) {
+  const stops = view.route?.stops ?? [];
+  const { state, caption, about } = stops[index];
+  const place =
+    index === 0 ? "The start" : `After move ${caption.replace(/: (.*)/s, " ($1)")} of ${shown(stops.length - 1)}`;
+  return { ...view, state, ...(about?.() ?? { status: `${place}: ${named(state)}.`, share: null }) };
 }
 
 const viewAt = story.kind === "path" ? pathViews(story) : localViews(story);

@@ -124,11 +124,13 @@ pub(crate) struct Picture {
     /// A description of the picture, for readers who cannot see it.
     pub(crate) title: String,
     pub(in crate::report) marks: Vec<Mark>,
+    /// The same picture as rows of parts, if a page may wrap those as it wraps words.
+    pub(in crate::report) rows: Vec<Vec<Picture>>,
 }
 
 impl Picture {
     pub(in crate::report) fn new(size: Point, title: &str) -> Self {
-        Self { size, title: title.to_owned(), marks: Vec::new() }
+        Self { size, title: title.to_owned(), marks: Vec::new(), rows: Vec::new() }
     }
 
     pub(in crate::report) fn paint(
@@ -163,6 +165,10 @@ impl Picture {
         self.marks.push(Mark::Text(text));
     }
 
+    pub(in crate::report) fn is_only_words(&self) -> bool {
+        self.marks.iter().all(|mark| matches!(mark, Mark::Text(_)))
+    }
+
     /// Puts another picture's top left corner at a point, and grows to hold it.
     pub(in crate::report) fn place(&mut self, other: Self, at: Point) {
         self.size = [0, 1].map(|axis| self.size[axis].max(at[axis] + other.size[axis]));
@@ -173,7 +179,10 @@ impl Picture {
     pub(crate) fn above(self, other: Self) -> Self {
         let (width, height) = (self.size[0].max(other.size[0]), self.size[1]);
         let mut both = Self::new([width, 0.0], &self.title);
-        for (part, top) in [(self, 0.0), (other, height)] {
+        let wraps = !(self.rows.is_empty() && other.rows.is_empty());
+        for (mut part, top) in [(self, 0.0), (other, height)] {
+            both.rows.extend((wraps && part.rows.is_empty()).then(|| vec![part.clone()]));
+            both.rows.append(&mut part.rows);
             let left = ((width - part.size[0]) / 2.0).round();
             both.place(part, [left, top]);
         }

@@ -2,6 +2,9 @@
 
 use std::fmt::Write;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+
 use super::canvas::{Anchor, Color, Mark, Picture, Point, Shape, Stroke, Text, color};
 use super::font::COLUMN;
 use crate::report::escape::xml;
@@ -38,6 +41,13 @@ impl Picture {
             width / height.max(1.0),
             self.svg_around(content)
         )
+    }
+
+    /// An image that holds its own SVG. Jupyter keeps it in a notebook that is not trusted, where it
+    /// would remove an `<svg>` element.
+    pub(in crate::report) fn to_img(&self) -> String {
+        let (title, svg) = (xml(&self.title), STANDARD.encode(self.to_svg()));
+        format!("<img alt=\"{title}\" src=\"data:image/svg+xml;base64,{svg}\">")
     }
 
     fn svg_around(&self, content: &str) -> String {
