@@ -53,6 +53,11 @@ impl Problem for Route {
         self.graph.arc_cost(hop.arc)
     }
 
+    #[inline]
+    fn prefetch(&self, &vertex: &VertexId) {
+        self.graph.prefetch_arcs(vertex);
+    }
+
     fn reversed(&self) -> Option<Self> {
         Some(Self { graph: self.graph.reversed(), from: self.to, to: self.from })
     }

@@ -6,6 +6,8 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 use petgraph::graph::{DiGraph, NodeIndex};
 
+use crate::hardware::prefetch;
+
 pub(crate) type Point = [f64; 2];
 
 pub(crate) fn distance(a: Point, b: Point) -> f64 {
@@ -171,6 +173,15 @@ impl Graph {
     #[inline]
     pub(super) fn arc_cost(&self, arc: u32) -> f64 {
         self.costs[arc as usize]
+    }
+
+    /// Starts to load the first few arcs from a vertex.
+    #[inline]
+    pub(super) fn prefetch_arcs(&self, from: VertexId) {
+        let first = self.first_arc[from as usize] as usize;
+        prefetch(&self.heads, first);
+        prefetch(&self.costs, first);
+        prefetch(&self.costs, first + 3);
     }
 }
 

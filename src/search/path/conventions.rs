@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::problem::Problem;
-use super::store::{Frontier, NodeId, Tree};
+use super::store::{Frontier, NodeId};
 
 /// When breadth-first search tests a state for the goal.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -51,18 +50,6 @@ pub(super) fn sort_successors<A, S>(successors: &mut [(A, S)], alphabet: Alphabe
 pub(super) struct Alphabetical(BinaryHeap<Reverse<(u64, Rank, NodeId)>>);
 
 impl Alphabetical {
-    /// The next open node of `tree`, with its f. Without an alphabet, the frontier alone decides.
-    #[inline(always)]
-    pub(super) fn pop_open<P: Problem>(
-        &mut self,
-        frontier: &mut Frontier,
-        tree: &Tree<P>,
-        alphabet: Alphabet<P::State>,
-    ) -> Option<(f64, NodeId)> {
-        let Some(rank) = alphabet else { return frontier.pop_open(tree) };
-        self.pop(frontier, &|id| rank(&tree.node(id).state), &|id| !tree.is_closed(id))
-    }
-
     /// Takes over the nodes that have joined `frontier`, and gives the next one that is open, with its f.
     pub(super) fn pop(
         &mut self,

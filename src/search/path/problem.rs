@@ -64,6 +64,10 @@ pub(crate) trait Problem {
     ) {
     }
 
+    /// Starts to load what `successors` and `cost` will read, for a state that has just been reached.
+    #[inline(always)]
+    fn prefetch(&self, _state: &Self::State) {}
+
     /// Whether `successors` does leave out the state from which `last` came. If not, because an action
     /// cannot tell that state, the search itself leaves it out.
     #[inline(always)]

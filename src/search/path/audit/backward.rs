@@ -3,9 +3,10 @@
 use rand::RngExt;
 
 use super::survey::{Nearest, Scope, Survey, WALK};
-use crate::search::path::best_first::{Policy, search_from};
+use crate::search::path::best_first::search_from;
 use crate::search::path::heuristic::{FromFn, Heuristic};
 use crate::search::path::problem::{Path, Problem};
+use crate::search::path::store::Policy;
 use crate::search::{Limits, Monitor, Searched, Stop};
 
 /// The work that finding one sample's distance may take.

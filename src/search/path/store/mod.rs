@@ -8,6 +8,7 @@
 //! A [`Frontier`] holds the ids of the nodes that wait for expansion, in order of f. It begins as
 //! an array of buckets, and becomes a `Ladder` queue when it meets a large or fractional cost.
 //!
+//! An [`OpenList`] is the frontier of best-first search, with its rules for ties, for reopening and for bounds.
 //! A search that takes its nodes in another order than f has a [`LeastF`] beside its frontier, and
 //! the frontier of focal search is a [`FocalList`].
 //!
@@ -23,6 +24,7 @@ mod ladder;
 mod least_f;
 mod numbered;
 mod on_path;
+mod open_list;
 mod reached;
 mod steps;
 mod tree;
@@ -32,4 +34,5 @@ pub(super) use frontier::Frontier;
 pub(crate) use frontier::TieBreak;
 pub(super) use least_f::LeastF;
 pub(super) use on_path::OnPath;
+pub(super) use open_list::{OpenList, Policy};
 pub(super) use tree::{Children, NodeId, ROOT, Tree};

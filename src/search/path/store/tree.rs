@@ -284,6 +284,7 @@ impl<'p, P: Problem, const TUNED: bool> Tree<'p, P, TUNED> {
         g: P::Cost,
         monitor: &mut Monitor,
     ) -> NodeId {
+        self.problem.prefetch(&state);
         let mut link = parent;
         let keeps_old =
             !TUNED && self.steps.as_ref().is_some_and(|steps| steps.alternatives.is_some());
