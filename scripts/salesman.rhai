@@ -62,7 +62,7 @@ let descent = first_choice(tours, #{ max_steps: steps });
 let t0 = if ARGS.is_empty() { 15 } else { max(0.5 * descent.value / n, 1e-9) };
 let runs = [descent, simulated_annealing(tours, #{ max_steps: steps, t0: t0 })];
 
-let rows = [["as listed", round(length.call(tours.start))]];
-print(table(["tour", "length"], rows + runs.map(|run| [run.algorithm, round(1.0 * run.value)])));
+let rows = [["as listed", length.call(tours.start)]];
+print(table(["tour", "length"], rows + runs.map(|run| [run.algorithm, length.call(run.state)])));
 print("");
 print(runs[1].state);

@@ -28,6 +28,40 @@ fn the_salesman_takes_a_tsplib_file() {
 }
 
 #[test]
+fn the_salesman_keeps_the_fractions_of_a_length() {
+    let folder = Folder::new();
+    folder.write("three.txt", "0 0.4 0.416\n0.4 0 0.4\n0.416 0.4 0\n");
+    let ran = folder.run(&[&script("salesman.rhai"), "three.txt"]);
+    assert_eq!(ran.out.matches(" 1.216\n").count(), 3, "{}{}", ran.out, ran.err);
+}
+
+#[test]
+fn sokoban_reads_levels_as_their_format_defines_them() {
+    let folder = Folder::new();
+    let levels = [
+        "; 1\n\n#####\n#   ###\n#@* $.#\n#######",
+        "Title: #2\n--####\n###--#\n#-$+_#\n#----#\n######",
+        "; 3\n#####\n#@$x.#\n#####\n#####",
+        "; 4\n######\n#@$ . \n######",
+        "; 5\n#####\n#$@.#\n#####",
+    ];
+    folder.write("levels.txt", levels.join("\n\n").replace('\n', "\r\n"));
+    let (sokoban, file) = (script("sokoban.rhai"), "levels.txt");
+    for (number, expected) in [
+        (None, "Walk urrdR."),
+        (Some("2"), "Walk dlluR."),
+        (Some("3"), "has 0 players"),
+        (Some("4"), "walls are open"),
+        (Some("5"), "Unable to find a solution"),
+        (Some("6"), "no level 6, but 5 in all"),
+    ] {
+        let ran = folder.run(&[&sokoban[..], file].into_iter().chain(number).collect::<Vec<_>>());
+        let error = ran.err.lines().next().unwrap_or_default();
+        assert!(ran.out.contains(expected) || error.contains(expected), "{}{}", ran.out, ran.err);
+    }
+}
+
+#[test]
 fn hw1_prefers_its_argument_then_in_txt_and_writes_the_report() {
     let folder = Folder::new();
     folder.write("in.txt", "x 1 3\n4 2 5\n7 8 6\n1 2 3\n4 5 6\n7 8 x\n");
