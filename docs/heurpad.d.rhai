@@ -541,7 +541,10 @@ fn get(dict: dict, key: ?, default: ?) -> ?;
 /// Takes a key out of a dict, and gives its value. A missing key is an error.
 fn remove(dict: dict, key: ?) -> ?;
 
-/// A heap, queue, set or dict of its own, with the same items. Containers inside it are still shared. Any other value is copied whenever it is assigned, and is given back as it is.
+/// An array or a map that is shared, as in Python, and not copied when it is assigned or passed. Indexes, fields, methods, `for`, `==` and printing go through to it, and `copy()` gives a plain one. It cannot be part of a state.
+fn share(value: ?) -> shared;
+
+/// A heap, queue, set or dict of its own, with the same items. Containers inside it are still shared. Of a shared array or map, it gives a plain one. Any other value is copied whenever it is assigned, and is given back as it is.
 fn copy(value: ?) -> ?;
 
 /// The sum of some numbers; 0 if there are none. Here and below, `items` is an array, or anything else that `for` can go through: a range, a string, a board or a container.
@@ -592,8 +595,41 @@ fn get(map: ?, key: ?, default: ?) -> ?;
 /// A number rounded to some digits after the point, or before it if `digits` is negative. A half goes away from zero, as in `round(x)`. An int stays an int.
 fn round(x: ?, digits: int) -> ?;
 
+/// The text of a number with so many digits after the point, as Python's `f"{x:.2f}"` gives it.
+fn fixed(x: ?, digits: int) -> String;
+
 /// Exchanges two items of an array, in place. A negative index counts from the end.
 fn swap(array: Array, i: int, j: int) -> ();
+
+/// Every way to put `k` of the items in order, or all of them, in the order of Python's `itertools`.
+fn permutations(items: ?) -> Array;
+
+/// Every way to put `k` of the items in order, or all of them, in the order of Python's `itertools`.
+fn permutations(items: ?, k: int) -> Array;
+
+/// Every way to choose `k` of the items, in the order of Python's `itertools`.
+fn combinations(items: ?, k: int) -> Array;
+
+/// How many of an int's 64 bits are 1.
+fn count_ones(n: int) -> int;
+
+/// The index of the lowest bit that is 1; 64 if there is none.
+fn trailing_zeros(n: int) -> int;
+
+/// How many bits stand above the highest that is 1; 64 if there is none.
+fn leading_zeros(n: int) -> int;
+
+/// `n >> by`, with zeros coming in at the top, where `>>` repeats the sign.
+fn unsigned_shr(n: int, by: int) -> int;
+
+/// `a + b` modulo 2^64, which never overflows.
+fn wrapping_add(a: int, b: int) -> int;
+
+/// `a - b` modulo 2^64.
+fn wrapping_sub(a: int, b: int) -> int;
+
+/// `a * b` modulo 2^64.
+fn wrapping_mul(a: int, b: int) -> int;
 
 /// Runs each algorithm with each heuristic on each subject, `trials` times, and gives a table with a row for each run. An algorithm is built in, `configured`, or your own function of `(subject)` or `(subject, heuristic)` that returns a result. One that takes no heuristic, or has its own, runs once. A run's seed follows from its instance and trial, so the rows are the same on any number of threads. Options other than `trials`, `columns`, `journal`, `seed` and `threads` go to the algorithms that take them.
 fn compare(subjects: ?, algorithms: ?) -> table;
@@ -699,6 +735,15 @@ fn save(value: ?, path: String) -> ();
 
 /// A value as JSON text. Results leave out their time, so that the text repeats.
 fn to_json(value: ?) -> String;
+
+/// The next line of standard input without its ending, or `()` at the end of the input. It first shows the prompt, if one is given. It waits for that line only, so a script can talk to another program through a pipe.
+fn input() -> ?;
+
+/// The next line of standard input without its ending, or `()` at the end of the input. It first shows the prompt, if one is given. It waits for that line only, so a script can talk to another program through a pipe.
+fn input(prompt: ?) -> ?;
+
+/// As `print`, but to standard error, where it does not mix with the script's results.
+fn eprint(value: ?) -> ();
 
 /// Stops the script with an error unless the condition holds.
 fn assert(condition: bool) -> ();

@@ -9,6 +9,7 @@
 
 #[doc(hidden)]
 pub mod baselines;
+mod builtins;
 mod cli;
 mod domains;
 mod formats;

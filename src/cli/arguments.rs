@@ -32,6 +32,8 @@ pub(super) struct Arguments {
     pub(super) max_seconds: Option<f64>,
     pub(super) max_memory: Option<usize>,
     pub(super) threads: Option<usize>,
+    pub(super) never_compiles: bool,
+    pub(super) profile: bool,
     pub(super) shard: Option<Shard>,
     /// Set for a script that `--test` runs, whose questions no one would answer.
     pub(super) is_under_test: bool,
@@ -124,6 +126,19 @@ fn command() -> Command {
                 .value_parser(value_parser!(u16).range(1..=1024)),
         )
         .arg(
+            Arg::new("no-compile")
+                .long("no-compile")
+                .action(ArgAction::SetTrue)
+                .help("Run nothing as machine code"),
+        )
+        .arg(
+            Arg::new("profile")
+                .long("profile")
+                .action(ArgAction::SetTrue)
+                .conflicts_with_all(["init", "check", "test"])
+                .help("At the end, say where the time went and what ran as machine code"),
+        )
+        .arg(
             option("shard", "I/N", "Do share I of N of the script's experiment, then stop")
                 .value_parser(shard)
                 .conflicts_with_all(["init", "interactive"]),
@@ -175,6 +190,8 @@ impl Arguments {
             script_args,
             interactive: matches.get_flag("interactive"),
             is_under_test: matches.get_flag("under-test"),
+            never_compiles: matches.get_flag("no-compile"),
+            profile: matches.get_flag("profile"),
             seed,
             max_seconds: matches.remove_one("max-seconds"),
             max_memory: matches.remove_one("max-memory"),

@@ -66,6 +66,16 @@ impl Dialogue {
                 self.evaluate(code)?;
                 self.screen.remark(&format!("took {:.2?}", started.elapsed()));
             }
+            (":profile", code) if !code.is_empty() => {
+                self.workbench.borrow().start_profile();
+                let result = self.evaluate(code);
+                self.workbench
+                    .borrow()
+                    .end_profile()
+                    .iter()
+                    .for_each(|table| self.screen.remark(table));
+                result?;
+            }
             (command, _) if command.starts_with(':') => return Err(misused(command)),
             _ => match asked_about(entry) {
                 Some(topic) => self.workbench.borrow_mut().help(topic)?,
@@ -118,8 +128,7 @@ fn path_of(typed: &str) -> &Path {
 }
 
 fn misused(command: &str) -> Error {
-    let usage =
-        "the commands are :help NAME, :vars, :load FILE, :save FILE, :time CODE, :reset and :quit";
+    let usage = "the commands are :help NAME, :vars, :load FILE, :save FILE, :time CODE, :profile CODE, :reset and :quit";
     let problem =
         if COMMANDS.contains(&command) { "is not used like that" } else { "is not a command" };
     Error::bare(format!("`{command}` {problem}\n{usage}"))

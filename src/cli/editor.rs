@@ -10,10 +10,11 @@ use rustyline::hint::{Hint, Hinter};
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{Context, Helper};
 
+use super::indentation::is_given_up;
 use crate::script::{Completion, Token, TokenKind, Workbench, tokens};
 
-pub(super) const COMMANDS: [&str; 7] =
-    [":help", ":vars", ":load", ":save", ":time", ":reset", ":quit"];
+pub(super) const COMMANDS: [&str; 8] =
+    [":help", ":vars", ":load", ":save", ":time", ":profile", ":reset", ":quit"];
 
 pub(super) struct EditorHelper {
     pub(super) workbench: Rc<RefCell<Workbench>>,
@@ -29,12 +30,14 @@ pub(super) fn asked_about(entry: &str) -> Option<&str> {
     name.rsplit('.').next().filter(|_| entry.contains('?') && is_name)
 }
 
-/// Whether an entry needs another line. Two empty lines end it whatever it holds, so that a user can
-/// get out of an unclosed bracket.
+/// Whether an entry needs another line.
 pub(super) fn goes_on(entry: &str, workbench: &Workbench) -> bool {
-    let code = entry.trim_start().strip_prefix(":time").unwrap_or(entry);
+    let code = [":time", ":profile"]
+        .iter()
+        .find_map(|it| entry.trim_start().strip_prefix(it))
+        .unwrap_or(entry);
     let is_code = !code.trim_start().starts_with(':') && asked_about(code).is_none();
-    is_code && !entry.ends_with("\n\n\n") && workbench.is_incomplete(code)
+    is_code && !is_given_up(entry) && workbench.is_incomplete(code)
 }
 
 /// The ways to complete what has been `typed`, and the byte from which they replace it.
@@ -105,7 +108,7 @@ impl Hinter for EditorHelper {
     type Hint = Signature;
 
     fn hint(&self, line: &str, cursor: usize, _: &Context<'_>) -> Option<Signature> {
-        if cursor == line.len() && line.ends_with('\n') {
+        if cursor == line.len() && line.trim_end_matches(' ').ends_with('\n') {
             return Some(Signature("    (go on; or Ctrl-C to drop the entry)".to_owned()));
         }
         let signature = self.workbench.borrow().vocabulary().signature(&line[..cursor])?;

@@ -199,6 +199,10 @@ impl Console for Notebook {
         self.remark(&format!("note: {}", visible(text.to_owned())));
     }
 
+    fn print_error(&self, text: &str) {
+        let _ = send(&json!({ "kind": "stderr", "text": format!("{text}\n") }));
+    }
+
     fn shows_markup(&self) -> bool {
         true
     }

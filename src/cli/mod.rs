@@ -15,6 +15,7 @@ mod arguments;
 mod dialogue;
 mod editor;
 mod history;
+mod indentation;
 mod init;
 mod kernel;
 mod program;

@@ -50,6 +50,7 @@ fn run(arguments: &Arguments, terminal: &Rc<Terminal>) -> anyhow::Result<ExitCod
         max_seconds: arguments.max_seconds,
         max_memory: arguments.max_memory,
         threads: arguments.threads,
+        never_compiles: arguments.never_compiles,
         shard: arguments.shard,
         alarm: Arc::clone(&terminal.alarm),
     };
@@ -64,6 +65,12 @@ fn run(arguments: &Arguments, terminal: &Rc<Terminal>) -> anyhow::Result<ExitCod
         keep_time(Arc::clone(&settings.alarm), limit, has_prompt);
     }
     let mut workbench = Workbench::with_console(settings.clone(), terminal.clone());
+    if arguments.profile {
+        workbench.start_profile();
+    }
+    let show_profile = |workbench: &Workbench| {
+        workbench.end_profile().iter().for_each(|table| terminal.remark(table))
+    };
     let mut result = match &arguments.task {
         Task::File(path) => workbench.run_file(path),
         Task::Code(code) => {
@@ -72,6 +79,7 @@ fn run(arguments: &Arguments, terminal: &Rc<Terminal>) -> anyhow::Result<ExitCod
         _ => Ok(()),
     };
     if has_prompt {
+        show_profile(&workbench);
         result.unwrap_or_else(|error| terminal.report(&error));
         Repl::new(workbench, settings, Rc::clone(terminal), arguments.wants_color(&io::stdout()))?
             .run()?;
@@ -85,6 +93,7 @@ fn run(arguments: &Arguments, terminal: &Rc<Terminal>) -> anyhow::Result<ExitCod
             "--shard {shard} had nothing to share: the script never called `compare`"
         )));
     }
+    show_profile(&workbench);
     // The system frees a script's values at once; dropping them one by one can take seconds.
     std::mem::forget(workbench);
     Ok(result.map_or_else(|error| report(&error, terminal), |()| ExitCode::SUCCESS))

@@ -7,11 +7,14 @@ use std::rc::Rc;
 use anyhow::Context;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
-use rustyline::{ColorMode, CompletionType, Config, Editor};
+use rustyline::{
+    ColorMode, CompletionType, Config, Editor, EventHandler, KeyCode, KeyEvent, Modifiers,
+};
 
 use super::dialogue::{Dialogue, INTERRUPTION, Screen};
 use super::editor::EditorHelper;
 use super::history::{HistoryFile, MAX_ENTRIES};
+use super::indentation::Indentation;
 use super::terminal::Terminal;
 use crate::script::{Console, ErrorKind, Settings, Workbench};
 
@@ -29,6 +32,7 @@ impl Repl {
         color: bool,
     ) -> anyhow::Result<Self> {
         let config = Config::builder()
+            .indent_size(4)
             .max_history_size(MAX_ENTRIES)?
             .completion_type(CompletionType::List)
             .completion_show_all_if_ambiguous(true)
@@ -37,6 +41,10 @@ impl Repl {
         let mut editor = Editor::with_config(config).context("cannot use the terminal")?;
         let workbench = Rc::new(RefCell::new(workbench));
         editor.set_helper(Some(EditorHelper { workbench: Rc::clone(&workbench), color }));
+        for key in [KeyCode::Enter, KeyCode::Backspace].map(|code| KeyEvent(code, Modifiers::NONE))
+        {
+            editor.bind_sequence(key, EventHandler::Conditional(Box::new(Indentation)));
+        }
         let dialogue =
             Dialogue { workbench, settings, screen: terminal.clone(), noun: "entry", entries: 0 };
         Ok(Self { dialogue, terminal, editor })

@@ -1,11 +1,12 @@
 //! Results go to standard output; errors, notes and progress to standard error.
 
 use std::cell::RefCell;
-use std::io::{self, IsTerminal, Write};
-use std::sync::Arc;
+use std::io::{self, BufRead, BufReader, IsTerminal, Read, Stdin, Write};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use rustyline::error::ReadlineError;
 
 use super::dialogue::Screen;
 use super::progress::{Change, Meter};
@@ -61,6 +62,17 @@ impl Terminal {
         }
     }
 
+    /// Ctrl-C and the time limit end the wait.
+    fn line_from_pipe(&self) -> io::Result<Option<String>> {
+        static INPUT: LazyLock<Mutex<BufReader<Stdin>>> =
+            LazyLock::new(|| BufReader::new(io::stdin()).into());
+        let read = || {
+            INPUT.lock().unwrap_or_else(PoisonError::into_inner).by_ref().lines().next().transpose()
+        };
+        let is_at_hand = INPUT.try_lock().is_ok_and(|input| input.buffer().contains(&b'\n'));
+        if is_at_hand { read() } else { self.alarm.wait_for(read).unwrap_or(Ok(None)) }
+    }
+
     fn without_bar<T>(&self, write: impl FnOnce() -> T) -> T {
         match &*self.bar.borrow() {
             Some(bar) => bar.suspend(write),
@@ -106,6 +118,10 @@ impl Console for Terminal {
         ));
     }
 
+    fn print_error(&self, text: &str) {
+        self.remark(text);
+    }
+
     fn progress(&self, task: &str, progress: Progress) {
         self.update(self.meter.progress(task, progress));
     }
@@ -124,8 +140,29 @@ impl Console for Terminal {
             std::process::exit(1);
         }
         if io::stdin().is_terminal() {
-            return rustyline::DefaultEditor::new().ok()?.readline(prompt).ok();
+            return self
+                .without_bar(|| rustyline::DefaultEditor::new().ok()?.readline(prompt).ok());
         }
-        io::stdin().lines().next()?.ok()
+        self.line_from_pipe().ok()?
+    }
+
+    fn read_line(&self, prompt: &str) -> io::Result<Option<String>> {
+        if self.is_under_test {
+            return Ok(self.ask(prompt));
+        }
+        if io::stdin().is_terminal() && io::stdout().is_terminal() {
+            let mut editor = rustyline::DefaultEditor::new().map_err(io::Error::other)?;
+            return match self.without_bar(|| editor.readline(prompt)) {
+                Ok(line) => Ok(Some(line)),
+                Err(ReadlineError::Eof) => Ok(None),
+                Err(ReadlineError::Interrupted) => {
+                    self.alarm.interrupt();
+                    Ok(None)
+                }
+                Err(error) => Err(io::Error::other(error)),
+            };
+        }
+        write!(io::stdout(), "{prompt}").and_then(|()| io::stdout().flush())?;
+        self.line_from_pipe()
     }
 }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use rhai::{FnPtr, Position};
 
-use super::data::{Argument, Output, Shape, Snapshot};
-use super::host::{Caller, Context, Effects, Fault, Host, Refusal, Role, Script, Setback};
+use super::data::{Argument, Output, Shape};
+use super::door::{Caller, Effects, Given, Setback, Unit};
+use super::host::{Context, Fault, Host, Refusal};
 use super::layout::{Input, Passing};
 
 fn refuse<T>() -> Result<T, Refusal> {
@@ -134,28 +135,18 @@ impl<'r, const N: usize> Prepared<'r, N> {
 pub(crate) struct Procedure {}
 
 impl Procedure {
-    pub(crate) fn overhead(&self) -> Option<usize> {
-        None
+    pub(crate) fn take_compiling_time(&mut self) -> std::time::Duration {
+        std::time::Duration::ZERO
     }
 
-    pub(crate) fn call(
+    pub(crate) fn run(
         &mut self,
-        _: &Snapshot,
-        _: &[Role],
+        _: &Unit,
+        _: &Given,
+        _: Option<&Compiler>,
         _: &mut Memory,
-        _: Caller,
+        _: &Caller,
     ) -> Result<Effects, Setback> {
-        Err(Setback::NoCode)
-    }
-
-    pub(crate) fn compile(
-        &mut self,
-        _: &Script,
-        _: &Snapshot,
-        _: &[Role],
-        _: &Compiler,
-        _: &dyn Host,
-    ) -> Result<(), Refusal> {
-        refuse()
+        refuse().map_err(Setback::Refused)
     }
 }

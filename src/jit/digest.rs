@@ -4,6 +4,7 @@ use rhai::{Dynamic, FnPtr};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::host::Host;
+use super::values::variable_address;
 
 const MAX_DEPTH: usize = 32;
 
@@ -13,55 +14,58 @@ pub(crate) fn digest<'a>(
     budget: usize,
     host: &dyn Host,
 ) -> Option<u128> {
-    let print = Fingerprint::of(values, budget, host)?;
-    print.is_lasting.then_some(print.digest)
+    let print = Fingerprint::of(values, budget, &[], host)?;
+    (print.is_lasting && print.kept.is_empty()).then_some(print.digest)
 }
 
 /// A digest that also takes values which cannot be read through, such as graphs, by their addresses.
-#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Fingerprint {
     pub(super) digest: u128,
-    /// False if it rests on an address, which another value may have later on.
+    /// False if it rests on an address that another value may have later on.
     pub(super) is_lasting: bool,
+    /// The values that hold the other addresses on which it rests. They cannot change while they are here.
+    pub(super) kept: Vec<Dynamic>,
     /// The number of parts that were read.
     pub(super) size: usize,
 }
+
+impl PartialEq for Fingerprint {
+    fn eq(&self, other: &Self) -> bool {
+        self.digest == other.digest
+    }
+}
+
+/// The addresses of the captured variables that code is given. Such a variable counts by its index, and not by its value.
+type Variables<'a> = &'a [Option<usize>];
 
 impl Fingerprint {
     pub(super) fn of<'a>(
         values: impl IntoIterator<Item = &'a Dynamic>,
         budget: usize,
+        variables: Variables,
         host: &dyn Host,
     ) -> Option<Self> {
-        Self::by(budget, host, |digest| {
-            values.into_iter().try_for_each(|value| digest.value(value, 0))
-        })
-    }
-
-    pub(super) fn of_function(function: &FnPtr, budget: usize, host: &dyn Host) -> Option<Self> {
-        Self::by(budget, host, |digest| digest.function(function, 0))
-    }
-
-    fn by(
-        budget: usize,
-        host: &dyn Host,
-        read: impl FnOnce(&mut Digest) -> Option<()>,
-    ) -> Option<Self> {
-        let mut digest = Digest { hasher: Xxh3Default::new(), budget, host, is_lasting: true };
-        read(&mut digest)?;
-        Some(Self {
-            digest: digest.hasher.digest128(),
-            is_lasting: digest.is_lasting,
-            size: budget - digest.budget,
-        })
+        let mut digest = Digest {
+            hasher: Xxh3Default::new(),
+            budget,
+            variables,
+            host,
+            is_lasting: true,
+            kept: Vec::new(),
+        };
+        values.into_iter().try_for_each(|value| digest.value(value, 0))?;
+        let Digest { hasher, is_lasting, kept, .. } = digest;
+        Some(Self { digest: hasher.digest128(), is_lasting, kept, size: budget - digest.budget })
     }
 }
 
 struct Digest<'a> {
     hasher: Xxh3Default,
     budget: usize,
+    variables: Variables<'a>,
     host: &'a dyn Host,
     is_lasting: bool,
+    kept: Vec<Dynamic>,
 }
 
 impl Digest<'_> {
@@ -76,8 +80,24 @@ impl Digest<'_> {
     }
 
     fn value(&mut self, value: &Dynamic, depth: usize) -> Option<()> {
-        self.budget =
-            self.budget.checked_sub(1).filter(|_| depth < MAX_DEPTH && !value.is_locked())?;
+        if value.is_shared() {
+            let variable = variable_address(value);
+            if let Some(index) =
+                variable.and_then(|_| self.variables.iter().position(|&it| it == variable))
+            {
+                self.word(11, index as i64);
+                return Some(());
+            }
+            let was_lasting = std::mem::replace(&mut self.is_lasting, true);
+            self.value(&*value.read_lock::<Dynamic>()?, depth)?;
+            if !self.is_lasting && variable.is_none() {
+                self.kept.push(value.clone());
+                self.is_lasting = true;
+            }
+            self.is_lasting &= was_lasting;
+            return Some(());
+        }
+        self.budget = self.budget.checked_sub(1).filter(|_| depth < MAX_DEPTH)?;
         if let Ok(n) = value.as_int() {
             self.word(1, n);
         } else if let Ok(x) = value.as_float() {

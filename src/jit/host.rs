@@ -9,7 +9,7 @@ use rhai::{Dynamic, FnPtr, Module, Position, ScriptFuncDef};
 
 use super::data::RecordKind;
 use super::layout::{Layout, Record};
-use super::values::{Entry, Values};
+use super::values::Values;
 
 /// The imported files that a call has entered. A name is looked up in these before the running
 /// script.
@@ -68,9 +68,14 @@ pub(crate) trait Host {
         false
     }
 
-    /// Whether a built-in function has this name and number of parameters.
-    fn has_built_in(&self, _name: &str, _arity: usize) -> bool {
-        false
+    /// What `Fn(name)` gives.
+    fn function_value(&self, _within: &Libraries, _name: &str) -> Option<FnPtr> {
+        None
+    }
+
+    /// For the hash of a `switch`'s case, that of the value of another type which equals it.
+    fn twin_case(&self, _hash: u64) -> Option<u64> {
+        None
     }
 
     /// What a built-in function without side effects, such as `board`, makes of an argument.
@@ -103,13 +108,15 @@ pub(crate) struct Refusal {
     /// A clause that can follow "because".
     pub(crate) reason: String,
     pub(crate) position: Position,
-    /// Whether the cause is one construct, which the user might move out of the function.
-    pub(crate) is_of_construct: bool,
+    /// The address of the innermost statement that it is about, if the rest could be compiled without that.
+    pub(super) statement: Option<usize>,
+    /// A container or a captured variable that the code must be given in order to be compiled.
+    pub(super) wanted: Option<Box<Dynamic>>,
 }
 
 impl Refusal {
     pub(crate) fn new(reason: impl Into<String>, position: Position) -> Self {
-        Self { reason: reason.into(), position, is_of_construct: false }
+        Self { reason: reason.into(), position, statement: None, wanted: None }
     }
 }
 
@@ -125,58 +132,4 @@ pub(crate) struct Context<'a> {
     pub(crate) keep_going: &'a dyn Fn() -> bool,
     /// The generator that `random` and its kin draw from. Code that `draws` must be given one.
     pub(crate) rng: Option<&'a RefCell<Xoshiro256PlusPlus>>,
-}
-
-/// How a function is given one of its arguments.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Role {
-    Parameter,
-    /// A variable that a closure shares with others. The function may not assign to it.
-    Captured,
-    Constant,
-    /// `this`, which comes last.
-    Receiver,
-    ConstantReceiver,
-}
-
-/// Calls a built-in function that changes nothing, as if from a place in the script. It gives `None`
-/// for an error.
-pub(crate) type Ask<'a> = &'a dyn Fn(&str, &mut [Dynamic], Position) -> Option<Dynamic>;
-
-/// What the code of an ordinary call may use while it runs.
-#[derive(Clone, Copy)]
-pub(crate) struct Caller<'a> {
-    pub(crate) host: &'a dyn Host,
-    pub(crate) context: Context<'a>,
-    pub(crate) ask: Ask<'a>,
-    /// The bytes of memory that are still free.
-    pub(crate) room: &'a dyn Fn() -> usize,
-    /// The bytes of stack that recursion may take.
-    pub(crate) stack: usize,
-    /// How much deeper the interpreter would let calls go.
-    pub(crate) levels: usize,
-}
-
-/// What a call did. Nothing outside it has changed yet, apart from the generator.
-pub(crate) struct Effects {
-    pub(crate) result: Dynamic,
-    /// The new value of `this`, if it may have changed.
-    pub(crate) receiver: Option<Dynamic>,
-    pub(crate) containers: Vec<Contents>,
-}
-
-/// What a container is to hold.
-pub(crate) struct Contents {
-    pub(crate) container: Dynamic,
-    pub(crate) entries: Vec<Entry>,
-    /// Whether any entry came or went.
-    pub(crate) is_resized: bool,
-}
-
-/// Why a call was not made in machine code.
-pub(crate) enum Setback {
-    /// There is no code for such arguments yet.
-    NoCode,
-    Refused(Refusal),
-    Fault(Fault),
 }

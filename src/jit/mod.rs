@@ -14,13 +14,13 @@
 //! stands in for the `Input`s: it watches the arguments, and compiles for the shapes that it has
 //! seen. `data` carries such states in and out, and `usage` says when compiling will pay.
 //!
-//! Any other function of a script is compiled as a [`Procedure`]. Its code works on a [`Snapshot`] of
-//! the arguments, and gives back the [`Effects`] that the call is to have.
+//! Any other function of a script, and any loop, is compiled as a [`Procedure`]. Its code works on a copy of the values
+//! that it is [`Given`], and gives back the [`Effects`] that it is to have.
 //!
-//! Compiled code changes nothing outside itself, so it need not reproduce an error.
-//! Wherever it cannot go on, it *faults*: it returns a [`Fault`], and the caller repeats the call
-//! in the interpreter. Without the feature `jit`, `absent.rs` refuses every function.
+//! Compiled code changes nothing outside itself, so it need not reproduce an error. Wherever it cannot go on, it *faults*,
+//! and the evaluator does the call or the turn. Without the feature `jit`, `absent.rs` refuses every function.
 
+mod cases;
 #[cfg(feature = "jit")]
 mod compiler;
 #[cfg(not(feature = "jit"))]
@@ -29,6 +29,8 @@ mod compiler;
 #[cfg_attr(not(feature = "jit"), allow(dead_code, reason = "only the compiler reads these"))]
 mod data;
 mod digest;
+#[cfg_attr(not(feature = "jit"), allow(dead_code, reason = "only the compiler reads these"))]
+mod door;
 #[cfg_attr(not(feature = "jit"), allow(dead_code, reason = "only the compiler reads these"))]
 mod host;
 #[cfg(feature = "jit")]
@@ -50,17 +52,16 @@ mod usage;
 #[cfg_attr(not(feature = "jit"), allow(dead_code, reason = "only the compiler reads these"))]
 mod values;
 
+pub(crate) use cases::case_hash;
 pub(crate) use compiler::{Compiler, Memory, Prepared, Runner};
 #[cfg(not(feature = "jit"))]
 pub(crate) use compiler::{Procedure, Specialiser};
-pub(crate) use data::{
-    Argument, Item, Output, Packer, RecordKind, Shape, Snapshot, Unpacker, identity,
-};
+pub(crate) use data::{Argument, Item, Output, Packer, RecordKind, Shape, Unpacker, identity};
 pub(crate) use digest::digest;
-pub(crate) use host::{
-    Caller, Contents, Context, Effects, Fault, Host, Libraries, Lookup, Refusal, Role, Script,
-    Setback,
+pub(crate) use door::{
+    Caller, Contents, Effects, Ending, Given, Progress, Role, Setback, Unit, Verdict,
 };
+pub(crate) use host::{Context, Fault, Host, Libraries, Lookup, Refusal, Script};
 pub(crate) use layout::{Accessor, Column, Input, Layout, Passing, Record};
 #[cfg(feature = "jit")]
 pub(crate) use machine::is_verifying;
@@ -71,4 +72,4 @@ pub(crate) use specialiser::Specialiser;
 pub(crate) use usage::{Usage, Usages};
 
 pub(crate) use rounding::rounded;
-pub(crate) use values::{ContainerKind, Entry, GOAL_TEST, SUCCESSORS, Values, View};
+pub(crate) use values::{CONSTANT_TAG, ContainerKind, Entry, GOAL_TEST, SUCCESSORS, Values, View};

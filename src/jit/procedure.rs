@@ -1,154 +1,259 @@
-//! Any function of a script, compiled for the types of the arguments that it has been given.
+//! A function or a loop of a script, compiled for the types of the values that it has been given.
+
+use std::time::{Duration, Instant};
 
 use rhai::{Dynamic, Position};
 
 use super::compiler::Compiler;
 use super::data::Snapshot;
 use super::digest::Fingerprint;
-use super::host::{Caller, Effects, Host, Refusal, Role, Script, Setback};
+use super::door::{Caller, Effects, Ending, Given, Role, Setback, Unit};
+use super::host::{Host, Refusal};
 use super::lower::{Arguments, OuterName, lower_procedure};
 use super::machine::{Failure, Memory, Runner};
+use super::values::variable_address;
 
-const VERSIONS_KEPT: usize = 4;
-
-/// The most parts of constants that are read before each call, to see that they have not changed.
-const MAX_CHECKED: usize = 1 << 16;
+/// Code is compiled again for each answer of a new type, each outer value that it turns out to need, and each statement
+/// that must be left out.
+const MAX_ROUNDS: usize = 40;
+const MAX_SKIPPED: usize = 8;
 
 #[derive(Default)]
 pub(crate) struct Procedure {
     arguments: Arguments,
-    /// The latest first.
-    versions: Vec<Version>,
+    /// The containers, and then the captured variables, that the code reaches by way of constants and functions and may
+    /// change. They are given to it before its own values.
+    reached: Vec<Dynamic>,
+    /// The refusals of the statements that have no machine code. Each faults if it is reached.
+    skipped: Vec<Refusal>,
+    version: Option<Version>,
+    /// The time that compiling has taken since this was last asked for.
+    compiling: Duration,
 }
 
 struct Version {
     runner: Runner,
     roles: Vec<Role>,
     held: Vec<Dynamic>,
+    /// The indexes of the values that the code gives back.
+    written: Vec<usize>,
     scope: u64,
-    /// The names from outside the function that it reads.
-    outer: Vec<OuterName>,
-    /// That of their values. It is `None` if a change could go unseen, and the code then serves one call.
-    constants: Option<Fingerprint>,
+    /// The names from outside that it reads, and the fingerprint of their values.
+    outer: (Vec<OuterName>, Fingerprint),
+    /// False if a change to a constant could go unseen. The code then serves one entry.
+    is_lasting: bool,
     needs_large_arena: bool,
 }
 
 impl Procedure {
-    /// What a call costs beyond its arguments, in the parts of values; `None` if there is no code.
-    pub(crate) fn overhead(&self) -> Option<usize> {
-        Some(self.versions.first()?.constants?.size)
+    pub(crate) fn take_compiling_time(&mut self) -> Duration {
+        std::mem::take(&mut self.compiling)
     }
 
-    /// Makes a call with code that is at hand. After a setback, the generator may have moved on.
-    pub(crate) fn call(
+    /// Runs the code, and makes it first if need be. After a setback, the caller's `undo` has been called.
+    pub(crate) fn run(
         &mut self,
-        given: &Snapshot,
-        roles: &[Role],
-        memory: &mut Memory,
-        caller: Caller,
-    ) -> Result<Effects, Setback> {
-        if !given.is_current(caller.host) {
-            return Err(Setback::Refused(Refusal::new(
-                "a variable that it captures changes during the call",
-                Position::NONE,
-            )));
-        }
-        let scope = caller.host.scope();
-        self.versions.retain(|version| {
-            version.scope == scope
-                && version
-                    .constants
-                    .is_none_or(|before| fingerprint(&version.outer, caller.host) == Some(before))
-        });
-        let mut outcome = Err(Setback::NoCode);
-        for (index, version) in
-            self.versions.iter_mut().enumerate().filter(|it| it.1.roles == roles)
-        {
-            outcome = match version.call(given, memory, &caller) {
-                Ok(effects) => Ok(effects),
-                Err(Failure::Misfit) => continue,
-                Err(Failure::Fault(fault)) => Err(Setback::Fault(fault)),
-                Err(Failure::OutOfRoom(fault)) => Err(Setback::Refused(Refusal::new(
-                    "it needs more memory than compiled code may take",
-                    fault.0,
-                ))),
-                Err(Failure::Surprise(topic, answer)) => {
-                    self.versions.remove(index);
-                    Err(self
-                        .arguments
-                        .learn(topic, &answer, caller.host)
-                        .map_or_else(Setback::Refused, |()| Setback::NoCode))
-                }
-            };
-            break;
-        }
-        self.versions.retain(|version| version.constants.is_some());
-        outcome
-    }
-
-    /// Makes code for arguments like these, and like those that it was compiled for before.
-    pub(crate) fn compile(
-        &mut self,
-        script: &Script,
-        given: &Snapshot,
-        roles: &[Role],
-        compiler: &Compiler,
-        host: &dyn Host,
-    ) -> Result<(), Refusal> {
-        self.arguments.observe(given, roles, host)?;
-        let mut lowered = lower_procedure(script, &self.arguments, host)?;
-        let (outer, held) = (std::mem::take(&mut lowered.outer), std::mem::take(&mut lowered.held));
-        let captures = |(within, module, name): &OuterName| {
-            let value = host.value(within, module.as_deref(), name).unwrap_or_default();
-            let mut found = false;
-            value.flatten().deep_scan(|part| found |= part.is_shared());
-            found
-        };
-        if outer.iter().any(captures) {
-            return Err(Refusal::new("it uses a constant that captures variables", Position::NONE));
-        }
-        let is_lasting = given.functions.iter().all(|function| function.1.is_lasting);
-        let version = Version {
-            runner: compiler.runner(lowered, self.arguments.shapes())?,
-            roles: roles.to_vec(),
-            held,
-            scope: host.scope(),
-            constants: fingerprint(&outer, host)
-                .filter(|constants| is_lasting && constants.is_lasting),
-            outer,
-            // The first call is often a long one, whose beginning would be repeated if the arena filled.
-            needs_large_arena: true,
-        };
-        self.versions.truncate(VERSIONS_KEPT - 1);
-        self.versions.insert(0, version);
-        Ok(())
-    }
-}
-
-impl Version {
-    fn call(
-        &mut self,
-        given: &Snapshot,
+        unit: &Unit,
+        given: &Given,
+        compiler: Option<&Compiler>,
         memory: &mut Memory,
         caller: &Caller,
+    ) -> Result<Effects, Setback> {
+        let mut snapshot = self.snapshot(given, caller.host)?;
+        let (mut is_compiled, mut is_surprised) = (false, false);
+        for _ in 0..MAX_ROUNDS {
+            match self.perform(&snapshot, given, memory, caller, is_compiled) {
+                Ok(effects) => return Ok(effects),
+                Err(Failure::Misfit) => {}
+                Err(Failure::Surprise(topic, answer)) => {
+                    (self.version, is_surprised) = (None, true);
+                    self.arguments.learn(topic, &answer, caller.host).map_err(Setback::Refused)?;
+                }
+                Err(Failure::OutOfRoom(at)) => {
+                    return Err(Setback::Refused(Refusal::new(
+                        "it needs more memory than compiled code may take",
+                        at,
+                    )));
+                }
+                Err(Failure::Fault(at, turn)) => {
+                    return self.up_to(turn, at, &snapshot, given, memory, caller);
+                }
+            }
+            let (compiler, began) = (compiler.ok_or(Setback::NoCode)?, Instant::now());
+            // Other constants and functions may reach other values.
+            if !is_compiled && !is_surprised && !std::mem::take(&mut self.reached).is_empty() {
+                snapshot = self.snapshot(given, caller.host)?;
+            }
+            let compiled = self.compile(unit, given, &mut snapshot, compiler, caller.host);
+            self.compiling += began.elapsed();
+            is_compiled = compiled.map(|()| true)?;
+        }
+        Err(keeps_changing())
+    }
+
+    /// After a fault in a loop, does the turns before the one that faulted.
+    fn up_to(
+        &mut self,
+        turn: i64,
+        at: Position,
+        snapshot: &Snapshot,
+        given: &Given,
+        memory: &mut Memory,
+        caller: &Caller,
+    ) -> Result<Effects, Setback> {
+        let skipped = self.skipped.iter().find(|refusal| refusal.position == at).cloned();
+        let cause = skipped.unwrap_or_else(|| {
+            Refusal::new("its compiled code meets a case that it does not cover", at)
+        });
+        let earlier = Given { turns: given.turns.start..turn, ..*given };
+        let may_go_on = !earlier.turns.is_empty() && (caller.context.keep_going)();
+        match may_go_on.then(|| self.perform(snapshot, &earlier, memory, caller, true)) {
+            Some(Ok(effects)) if effects.ending == Ending::Turn(turn) => {
+                Ok(Effects { fault: Some(cause), ..effects })
+            }
+            Some(Ok(effects)) => Ok(effects),
+            _ => Err(Setback::Fault(cause)),
+        }
+    }
+
+    fn values<'a>(&'a self, given: &'a Given) -> impl Iterator<Item = (&'a Dynamic, Role)> {
+        let role =
+            |value| if variable_address(value).is_some() { Role::Variable } else { Role::Constant };
+        self.reached
+            .iter()
+            .map(move |value| (value, role(value)))
+            .chain(given.values.iter().copied())
+    }
+
+    fn snapshot(&self, given: &Given, host: &dyn Host) -> Result<Snapshot, Setback> {
+        let variables = self.values(given).map(|it| variable_address(it.0)).collect();
+        let refused = |reason: String| Setback::Refused(Refusal::new(reason, Position::NONE));
+        let mut snapshot = Snapshot::with_variables(given.most_parts, variables)
+            .ok_or_else(|| refused("it has two names for one variable".to_owned()))?;
+        match self.values(given).all(|it| snapshot.add(it.0, host).is_some()) {
+            true => Ok(snapshot),
+            false => Err(snapshot.obstacle().map_or(Setback::TooLarge, refused)),
+        }
+    }
+
+    fn perform(
+        &mut self,
+        snapshot: &Snapshot,
+        given: &Given,
+        memory: &mut Memory,
+        caller: &Caller,
+        is_new: bool,
     ) -> Result<Effects, Failure> {
-        let generator = caller.context.rng.map(|rng| (rng, rng.borrow().clone()));
-        let (was_large, is_large) = (self.needs_large_arena, &mut self.needs_large_arena);
-        match self.runner.perform(given, &self.held, memory, is_large, caller) {
-            Err(Failure::OutOfRoom(_)) if !was_large => {}
-            outcome => return outcome,
+        let (roles, reached): (Vec<Role>, _) =
+            (self.values(given).map(|it| it.1).collect(), self.reached.len());
+        let is_current = |it: &&mut Version| {
+            is_new
+                || it.is_lasting
+                    && it.roles == roles
+                    && it.scope == caller.host.scope()
+                    && fingerprint(&it.outer.0, snapshot, caller.host)
+                        .is_some_and(|now| now == it.outer.1)
+        };
+        let version = self.version.as_mut().filter(is_current).ok_or(Failure::Misfit)?;
+        let is_private: Vec<bool> = roles.iter().map(|&role| role == Role::Local).collect();
+        let entry = super::machine::Entry {
+            snapshot,
+            held: &version.held,
+            turns: given.turns.clone(),
+            written: &version.written,
+            is_private: &is_private,
+        };
+        let (was_large, is_large) = (version.needs_large_arena, &mut version.needs_large_arena);
+        let mut perform = || {
+            version
+                .runner
+                .perform(&entry, memory, is_large, caller)
+                .inspect_err(|_| (caller.undo)())
+        };
+        let mut effects = match perform() {
+            Err(Failure::OutOfRoom(_)) if !was_large => perform(),
+            outcome => outcome,
+        }?;
+        effects.captured = effects
+            .values
+            .extract_if(.., |it| it.0 < reached)
+            .map(|(index, value)| (self.reached[index].clone(), value))
+            .collect();
+        effects.values.iter_mut().for_each(|it| it.0 -= reached);
+        Ok(effects)
+    }
+
+    /// Makes code for values like these, and like those that it was compiled for before.
+    fn compile(
+        &mut self,
+        unit: &Unit,
+        given: &Given,
+        snapshot: &mut Snapshot,
+        compiler: &Compiler,
+        host: &dyn Host,
+    ) -> Result<(), Setback> {
+        (self.version, self.skipped) = (None, Vec::new());
+        for _ in 0..MAX_ROUNDS {
+            let roles: Vec<Role> = self.values(given).map(|it| it.1).collect();
+            self.arguments
+                .observe(snapshot, &roles, self.reached.len(), host)
+                .map_err(Setback::Refused)?;
+            let mut lowered =
+                match lower_procedure(unit, &self.arguments, snapshot, &self.skipped, host) {
+                    Ok(lowered) => lowered,
+                    Err(Refusal { wanted: Some(value), .. }) => {
+                        self.reached.insert(
+                            if variable_address(&value).is_some() { self.reached.len() } else { 0 },
+                            *value,
+                        );
+                        *snapshot = self.snapshot(given, host)?;
+                        continue;
+                    }
+                    Err(refusal)
+                        if refusal.statement.is_some() && self.skipped.len() < MAX_SKIPPED =>
+                    {
+                        self.skipped.push(refusal);
+                        continue;
+                    }
+                    Err(refusal) => {
+                        return Err(Setback::Refused(self.skipped.pop().unwrap_or(refusal)));
+                    }
+                };
+            let names = std::mem::take(&mut lowered.outer);
+            let values = fingerprint(&names, snapshot, host).ok_or(Setback::TooLarge)?;
+            self.version = Some(Version {
+                roles,
+                held: std::mem::take(&mut lowered.held),
+                written: std::mem::take(&mut lowered.written),
+                scope: host.scope(),
+                is_lasting: values.is_lasting
+                    && snapshot.functions.iter().all(|it| it.1.is_lasting),
+                outer: (names, values),
+                // The first entry is often a long one, whose beginning would be repeated if the arena filled.
+                needs_large_arena: true,
+                runner: compiler
+                    .runner(lowered, self.arguments.shapes())
+                    .map_err(Setback::Refused)?,
+            });
+            return Ok(());
         }
-        if let Some((rng, before)) = generator {
-            rng.replace(before);
-        }
-        self.runner.perform(given, &self.held, memory, is_large, caller)
+        Err(keeps_changing())
     }
 }
 
-fn fingerprint(names: &[OuterName], host: &dyn Host) -> Option<Fingerprint> {
-    if names.is_empty() {
-        return Some(Fingerprint { digest: 0, is_lasting: true, size: 0 });
-    }
+fn keeps_changing() -> Setback {
+    Setback::Refused(Refusal::new(
+        "the types of the values that it works on keep changing",
+        Position::NONE,
+    ))
+}
+
+fn fingerprint(names: &[OuterName], snapshot: &Snapshot, host: &dyn Host) -> Option<Fingerprint> {
     let value = |(within, module, name): &OuterName| host.value(within, module.as_deref(), name);
-    Fingerprint::of(&names.iter().map(value).collect::<Option<Vec<_>>>()?, MAX_CHECKED, host)
+    Fingerprint::of(
+        &names.iter().map(value).collect::<Option<Vec<_>>>()?,
+        snapshot.limit(),
+        &snapshot.variables,
+        host,
+    )
 }

@@ -6,7 +6,7 @@ use std::rc::{Rc, Weak};
 use rhai::ScriptFuncDef;
 
 /// The interpreter's work, in its operations, that takes about as long as compiling does.
-const WORTH_COMPILING: u64 = 15_000;
+const WORTH_COMPILING: u64 = 100_000;
 
 /// How often a function may be compiled with no sign that it pays: at first, and after such a sign.
 const FIRST_CREDIT: u32 = 3;

@@ -53,6 +53,11 @@ pub(crate) const GOAL_TEST: &str = "$is_goal";
 
 pub(crate) trait Values {
     /// `None` if compiled code cannot hold the value.
+    fn type_name(&self, value: &Dynamic) -> &'static str;
+
+    /// Whether a shared value has other pointers than this one.
+    fn has_other_holders(&self, value: &Dynamic) -> bool;
+
     fn view(&self, value: &Dynamic) -> Option<View>;
 
     /// A container's entries, in order.
@@ -66,4 +71,18 @@ pub(crate) trait Values {
     fn step(&self, parts: [Dynamic; 3]) -> Option<Dynamic>;
 
     fn empty(&self, kind: ContainerKind) -> Dynamic;
+}
+
+/// The address of a variable that a closure has captured, which is a shared value with a tag. Any other shared value is
+/// only held so that it is cheap to copy.
+pub(super) fn variable_address(value: &Dynamic) -> Option<usize> {
+    let inner = value.read_lock::<Dynamic>().filter(|_| value.is_shared() && value.tag() != 0)?;
+    Some(std::ptr::from_ref::<Dynamic>(&inner).addr())
+}
+
+/// The tag of a captured variable that is a constant.
+pub(crate) const CONSTANT_TAG: i32 = 2;
+
+pub(super) fn is_captured_constant(value: &Dynamic) -> bool {
+    value.is_shared() && value.tag() == CONSTANT_TAG
 }

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use rhai::{Dynamic, Engine, EvalAltResult};
+use rhai::{Dynamic, Engine};
 
 use super::bindings;
-use super::calls::Calls;
-use super::language::{Importer, call_imported, prepare, resolve_name};
+use super::evaluate::Evaluator;
+use super::language::prepare;
 use super::runtime::{Console, MAX_CALL_DEPTH, MAX_EXPRESSION_DEPTH, Session, Settings};
+use super::tiering::Tiering;
 
 pub(super) fn build(settings: Settings, console: Rc<dyn Console>) -> (Engine, Rc<Session>) {
     let mut registry = bindings::registry();
@@ -18,36 +19,22 @@ pub(super) fn build(settings: Settings, console: Rc<dyn Console>) -> (Engine, Rc
     engine
         .set_max_call_levels(MAX_CALL_DEPTH)
         .set_max_expr_depths(MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_DEPTH)
-        .set_fail_on_invalid_map_property(true)
-        .set_module_resolver(Importer::new(Rc::clone(&session)));
-    prepare(&mut engine);
+        .set_fail_on_invalid_map_property(true);
+    prepare(&mut engine, &session);
+    Evaluator::install(&mut engine, &session, Box::new(Tiering::new(&session)));
     connect(&mut engine, &session);
     registry.install(&mut engine, &session);
     (engine, session)
 }
 
-#[allow(deprecated, reason = "Rhai marks its unstable interface so; its version is pinned")]
 fn connect(engine: &mut Engine, session: &Rc<Session>) {
-    let [printing, debugging, running, naming, calling] =
-        std::array::from_fn(|_| Rc::clone(session));
+    let [printing, debugging, running] = std::array::from_fn(|_| Rc::clone(session));
     engine.on_print(move |text| printing.print(text));
     engine.on_debug(move |text, _, at| {
         debugging
             .console
             .note(&debugging.locate(at).map_or(text.to_owned(), |spot| format!("{spot}: {text}")));
     });
-    engine.on_progress(move |_| running.check_operation().err().map(Dynamic::from));
-    let calls = Calls::install(session);
-    engine.on_var(move |name, index, context| {
-        if calls.is_due(&naming) {
-            calls.review(&context, &naming)?;
-        }
-        let nesting = naming.nesting.tick(context.scope());
-        nesting.map_err(|halt| Box::<EvalAltResult>::from(naming.halt(halt)))?;
-        // The parser has already found a variable that has an index.
-        if index == 0 { resolve_name(name, &context, &naming).transpose() } else { Ok(None) }
-    });
-    engine.on_missing_function(move |name, args, is_method, context| {
-        call_imported(name, args, is_method, context, &calling)
-    });
+    // Rhai's walker goes through the values whose iterators only it knows.
+    engine.on_progress(move |_| running.spend(1).is_err().then_some(Dynamic::UNIT));
 }

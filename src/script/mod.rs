@@ -5,11 +5,12 @@
 //!
 //! - `runtime`: what a running script shares with its host: values, console, limits, sources
 //! - `language`: how text becomes code, and what names mean
+//! - `containers`: the heap, queue, set and dict that scripts share, and the order and equality of values
+//! - `evaluate`: runs scripts
 //! - `interface`: how a Rust function becomes a script function, and a script function a callback
-//! - `containers`: the heap, queue, set and dict that scripts share, and the order of values
 //! - `solving`: from a call to a search algorithm, and back to a result
 //! - `rules`: problems, landscapes and games that are written in script
-//! - `calls`: runs any function of a script as machine code, once it has taken long
+//! - `tiering`: moves a function or a loop from the evaluator to machine code, once it has taken long
 //! - `experiment`: plans of runs, the workers that do them, and journals
 //! - `help`, `diagnostics`: what is said to a user about functions, and about errors
 //! - `overrides`: Rhai's own functions, where they need mending
@@ -18,11 +19,11 @@
 //! `engine` and `workbench` put all of it together, and `reference` makes the manual's reference.
 
 mod bindings;
-mod calls;
 mod complete;
 mod containers;
 mod diagnostics;
 mod engine;
+mod evaluate;
 mod experiment;
 mod help;
 mod interface;
@@ -32,6 +33,7 @@ pub mod reference;
 mod rules;
 mod runtime;
 mod solving;
+mod tiering;
 mod transcript;
 mod workbench;
 

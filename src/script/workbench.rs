@@ -1,21 +1,21 @@
 //! Runs scripts, and keeps what they define.
 
-use std::collections::HashMap;
 use std::io::Read;
 use std::path::Path;
 use std::rc::Rc;
 
 use rhai::{
-    AST, Caches, Dynamic, Engine, EvalAltResult, EvalContext, Expr, GlobalRuntimeState, Map,
-    Module, NativeCallContext, Position, Scope, StmtBlock,
+    AST, Dynamic, Engine, EvalAltResult, GlobalRuntimeState, Map, NativeCallContext, Position,
 };
 
 use super::bindings::{attach_markup, printed};
 use super::complete::Vocabulary;
+use super::containers::{free_cycles, share_in};
 use super::diagnostics::{Error, Known, diagnose};
 use super::engine;
+use super::evaluate::Globals;
 use super::interface::Call;
-use super::language::{Compiled, compile, defines, is_generated_name, is_incomplete};
+use super::language::{compile, is_incomplete};
 use super::runtime::{Console, Fallible, Recorder, Session, Settings, Source, check_nesting};
 use super::transcript::Transcript;
 use crate::formats::files;
@@ -36,10 +36,9 @@ pub struct Workbench {
     engine: Engine,
     session: Rc<Session>,
     recorder: Rc<Recorder>,
-    scope: Scope<'static>,
-    /// Holds the imports and the constants that functions can reach.
-    global: GlobalRuntimeState,
-    functions: Rc<Module>,
+    globals: Globals,
+    /// What Rhai needs for any call.
+    state: GlobalRuntimeState,
     transcript: Transcript,
 }
 
@@ -51,7 +50,9 @@ impl Workbench {
     #[must_use]
     pub fn new() -> Self {
         let recorder = Rc::new(Recorder::default());
-        Self { recorder: Rc::clone(&recorder), ..Self::with_console(Settings::default(), recorder) }
+        let mut workbench = Self::with_console(Settings::default(), recorder.clone());
+        workbench.recorder = recorder;
+        workbench
     }
 
     /// Runs code, and gives its value as `print` would show it; nothing for `()`.
@@ -76,12 +77,11 @@ impl Workbench {
     pub(crate) fn with_console(settings: Settings, console: Rc<dyn Console>) -> Self {
         let (engine, session) = engine::build(settings, console);
         Self {
-            global: engine.new_global_runtime_state(),
+            state: engine.new_global_runtime_state(),
             engine,
             session,
             recorder: Rc::default(),
-            scope: Scope::new(),
-            functions: Rc::default(),
+            globals: Globals::default(),
             transcript: Transcript::default(),
         }
     }
@@ -104,30 +104,39 @@ impl Workbench {
 
     /// Gives a script's notes or its syntax error, and runs none of it.
     pub(crate) fn check_file(&self, path: &Path) -> Result<(), Error> {
-        let Self { engine, session, scope, functions, .. } = self;
+        let Self { engine, session, globals, .. } = self;
         let source = &Rc::new(Source::file(path, session.read(path).map_err(Error::bare)?));
         session.on_large_stack(|| {
-            compile(engine, session, source, None).map(drop).map_err(|fault| {
-                diagnose(Some(&fault), None, &Known { engine, session, scope, functions, source })
+            compile(engine, session, source, &session.code.main).map(drop).map_err(|fault| {
+                diagnose(Some(&fault), None, &Known { engine, session, globals, source })
             })
         })
     }
 
     /// Runs an entry at the prompt: its value becomes `ans`, and a long one is shown in part.
     pub(crate) fn run_entry(&mut self, name: &str, code: &str) -> Result<Option<String>, Error> {
-        self.execute(Source::typed(name, code), Purpose::Entry)
+        self.execute(Source { is_entry: true, ..Source::typed(name, code) }, Purpose::Entry)
     }
 
     /// Prints help on a name, or the tour.
     pub(crate) fn help(&mut self, name: &str) -> Result<(), Error> {
-        let is_users = self.scope.get(name).is_some_and(|value| !value.is_string())
-            || defines(&self.functions, name);
+        let is_users = self.globals.get(name).is_some_and(|value| !value.is_string())
+            || self.session.code.main.defines(name);
         let code = if is_users || name.is_empty() {
             format!("help({name})")
         } else {
             format!("help({name:?})")
         };
         self.execute(Source::typed("<help>", &code), Purpose::Aside).map(drop)
+    }
+
+    pub(crate) fn start_profile(&self) {
+        self.session.start_profile();
+    }
+
+    /// Where the time has gone since the profile was started, if one was.
+    pub(crate) fn end_profile(&self) -> Option<String> {
+        self.session.end_profile().map(crate::report::visible)
     }
 
     pub(crate) fn is_incomplete(&self, code: &str) -> bool {
@@ -141,10 +150,10 @@ impl Workbench {
     /// The name, type and short text of each variable and function.
     pub(crate) fn definitions(&self) -> Vec<[String; 3]> {
         let types = &self.session.catalog.types;
-        let variable = |(name, value): (&str, &Dynamic)| {
-            [name.to_owned(), types.name_of(value).to_owned(), types.brief(value, 50)]
+        let variable = |(name, value): (&str, Dynamic)| {
+            [name.to_owned(), types.name_of(&value).to_owned(), types.brief(&value, 50)]
         };
-        let mut all: Vec<[String; 3]> = self.variables().map(variable).collect();
+        let mut all: Vec<[String; 3]> = self.globals.iter().map(variable).collect();
         let function = |(name, parameters): (String, Vec<String>)| {
             [name, "fn".to_owned(), format!("({})", parameters.join(", "))]
         };
@@ -155,42 +164,32 @@ impl Workbench {
 
     pub(crate) fn vocabulary(&self) -> Vocabulary<'_> {
         let keys = |map: &Map| map.keys().take(1000).map(ToString::to_string).collect();
-        let variable = |(name, value): (&str, &Dynamic)| {
+        let variable = |(name, value): (&str, Dynamic)| {
+            let value = share_in(&value).map_or_else(|| value.clone(), |share| share.value());
             let keys = value.read_lock::<Map>().map(|map| keys(&map)).unwrap_or_default();
-            (name.to_owned(), self.session.catalog.types.name_of(value), keys)
+            (name.to_owned(), self.session.catalog.types.name_of(&value), keys)
         };
-        let named = self.functions.iter_script_fn_info().filter(|info| !is_generated_name(info.2));
+        let named = self.session.code.main.named_functions().into_iter();
         Vocabulary {
             session: &self.session,
             engine: &self.engine,
-            variables: self.variables().map(variable).collect(),
+            variables: self.globals.iter().map(variable).collect(),
             functions: named
                 .map(|info| {
-                    (info.2.to_owned(), info.4.params.iter().map(ToString::to_string).collect())
+                    (info.name.to_string(), info.params.iter().map(ToString::to_string).collect())
                 })
                 .collect(),
         }
     }
 
-    /// Those that no later one hides.
-    fn variables(&self) -> impl Iterator<Item = (&str, &Dynamic)> {
-        let mut seen = std::collections::HashSet::new();
-        self.scope
-            .iter_raw()
-            .filter(move |(name, ..)| seen.insert(*name))
-            .map(|(name, _, value)| (name, value))
-    }
-
     fn execute(&mut self, source: Source, purpose: Purpose) -> Result<Option<String>, Error> {
         let (source, session) = (Rc::new(source), Rc::clone(&self.session));
         session.supervise(|| {
-            let ast = compile(&self.engine, &session, &source, None)
-                .map(|Compiled { rewritten, .. }| rewritten);
+            let ast = compile(&self.engine, &session, &source, &session.code.main);
             let (compiled, defines) = (ast.is_ok(), ast.as_ref().is_ok_and(AST::has_functions));
             let result = ast
                 .and_then(|ast| self.evaluate(&ast))
                 .and_then(|value| self.present(value, purpose));
-            self.drop_hidden_variables();
             let halt = session.take_halt();
             if compiled && matches!(purpose, Purpose::Entry | Purpose::File) {
                 let spot = |fault: &EvalAltResult| {
@@ -203,9 +202,8 @@ impl Workbench {
             let outcome = match (result, halt) {
                 (Ok(text), None) => Ok(text),
                 (result, halt) => {
-                    let Self { engine, scope, functions, .. } = &*self;
-                    let known =
-                        Known { engine, session: &session, scope, functions, source: &source };
+                    let Self { engine, globals, .. } = &*self;
+                    let known = Known { engine, session: &session, globals, source: &source };
                     Err(diagnose(result.err().as_deref(), halt, &known))
                 }
             };
@@ -218,70 +216,46 @@ impl Workbench {
 
     fn evaluate(&mut self, ast: &AST) -> Fallible<Dynamic> {
         for new in ast.iter_fn_def() {
-            let mut older = self.functions.iter_script_fn_info().map(|info| info.4);
+            let mut older = self.session.code.main.overloads(&new.name).into_iter();
             let is_kept = |arity: usize| ast.shared_lib().get_script_fn(&new.name, arity).is_none();
-            if let Some(old) = older.find(|old| old.name == new.name && is_kept(old.params.len())) {
+            if let Some(old) = older.find(|old| is_kept(old.params.len())) {
                 self.session.note(format!("`{new}` does not replace `{old}`, which a search may still use; :reset forgets both"));
             }
         }
-        self.global.lib.clear();
-        Rc::make_mut(&mut self.functions).merge(ast.shared_lib());
-        self.global.lib.push(Rc::clone(&self.functions));
-        // Rhai notes a constant for functions only if there are some already.
-        let constants = self.scope.iter_raw().filter(|&(_, constant, _)| constant);
-        let mut constants: Vec<_> =
-            constants.map(|(name, _, value)| (name.into(), value.clone())).collect();
-        constants.reverse();
-        self.session.code.constants.replace(constants.into_iter().collect());
-        self.global.constants = Some(Rc::clone(&self.session.code.constants));
-
-        let block =
-            StmtBlock::new(ast.statements().iter().cloned(), Position::NONE, Position::NONE);
-        let (block, caches) = (Expr::Stmt(block.into()), &mut Caches::new());
-        let mut context =
-            EvalContext::new(&self.engine, &mut self.global, caches, &mut self.scope, None);
-        #[allow(deprecated, reason = "Rhai marks its unstable interface so; its version is pinned")]
-        context.eval_expression_tree_raw(&(&block).into(), false).or_else(|fault| match *fault {
-            EvalAltResult::Return(value, _) | EvalAltResult::Exit(value, _) => Ok(value),
-            _ => Err(fault),
-        })
-    }
-
-    /// Frees each value whose variable has been declared again. A closure keeps what it captured.
-    fn drop_hidden_variables(&mut self) {
-        if self.variables().count() == self.scope.len() {
-            return;
-        }
-        let all: Vec<_> = std::mem::take(&mut self.scope).into_iter().collect();
-        let latest: HashMap<String, usize> =
-            all.iter().enumerate().map(|(index, variable)| (variable.0.clone(), index)).collect();
-        for (index, (name, value, _)) in all.into_iter().enumerate() {
-            if latest[&name] == index {
-                self.scope.push_dynamic(name, value);
-            }
-        }
+        let context = NativeCallContext::new_with_all_fields(
+            &self.engine,
+            "",
+            None,
+            &self.state,
+            Position::NONE,
+        );
+        self.globals.run(ast, &context)
     }
 
     fn present(&mut self, value: Dynamic, purpose: Purpose) -> Fallible<Option<String>> {
-        let (value, types) = (value.flatten(), &self.session.catalog.types);
+        let types = &self.session.catalog.types;
         if value.is_unit() || purpose == Purpose::File {
             return Ok(None);
         }
         check_nesting(&value).map_err(|halt| self.session.halt(halt))?;
+        let (kept, value) = (
+            value.clone(),
+            share_in(&value).map_or_else(|| value.clone(), |share| share.value()).flatten(),
+        );
         let context = NativeCallContext::new_with_all_fields(
             &self.engine,
             "print",
             None,
-            &self.global,
+            &self.state,
             Position::NONE,
         );
         let call = &Call::new("print", &context, &self.session);
         if purpose != Purpose::Entry {
-            return printed(&value, call).map(Some);
+            return printed(&kept, call).map(Some);
         }
         let is_collection = value.is_array() || value.is_map();
         let mut text =
-            if is_collection { types.brief(&value, SHOWN_BYTES) } else { printed(&value, call)? };
+            if is_collection { types.brief(&kept, SHOWN_BYTES) } else { printed(&value, call)? };
         // Boards, results and the like are easier to read one to a line.
         if let Ok(items) = value.as_array_ref()
             && (80..SHOWN_BYTES).contains(&text.len())
@@ -292,18 +266,9 @@ impl Workbench {
             text = format!("[\n{lines}]");
         }
         if self.session.console.shows_markup() {
-            let context = NativeCallContext::from((
-                &self.engine,
-                "print",
-                None,
-                &self.global,
-                Position::NONE,
-            ));
-            attach_markup(&value, &Call::new("print", &context, &self.session))?;
+            attach_markup(&value, call)?;
         }
-        // A closure may have captured the last `ans`, and must keep it.
-        drop(self.scope.remove::<Dynamic>("ans"));
-        self.scope.push("ans", value);
+        self.globals.declare(&"ans".into(), kept, false);
         Ok(Some(text))
     }
 }
@@ -322,6 +287,18 @@ enum Purpose {
 impl Default for Workbench {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+impl Drop for Workbench {
+    fn drop(&mut self) {
+        // A long chain of values is freed by recursion.
+        let Self { session, globals, .. } = self;
+        session.on_large_stack(|| {
+            drop(std::mem::take(globals));
+            session.forget_values();
+            free_cycles();
+        });
     }
 }
 

@@ -49,11 +49,11 @@ fn an_estimate_has_no_weight_in_it() {
 }
 
 #[test]
-fn the_new_figures_cost_no_call_and_stay_out_of_json() {
+fn a_bound_costs_no_call_and_is_in_the_json() {
     let code =
         "let seen = []; let run = beam(route(graph([[0, 1], [1, 2]])), |v| { seen.push(v); 0 });
         [seen, `bound` in run.to_json()]";
-    assert_eq!(eval(code), "[[1, 2], false]");
+    assert_eq!(eval(code), "[[1, 2], true]");
 }
 
 #[test]

@@ -1,13 +1,8 @@
 //! Ordinary calls give the same output in machine code as in the interpreter.
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
-
 use crate::support::{Folder, PROGRAM, Ran};
 
 const AT_ONCE: &str = "0";
-const NEVER: &str = "4000000000";
 
 fn run(code: &str, compile_after: &str, flags: &[&str]) -> Ran {
     let folder = Folder::new();
@@ -25,10 +20,12 @@ fn run(code: &str, compile_after: &str, flags: &[&str]) -> Ran {
 
 /// Asserts that a script prints and fails alike both ways, and gives what was said of its compiling.
 #[track_caller]
-fn alike(code: &str) -> String {
-    let (fast, slow) = (run(code, AT_ONCE, &[]), run(code, NEVER, &[]));
+pub(crate) fn alike(code: &str) -> String {
+    let (fast, slow) = (run(code, AT_ONCE, &[]), run(code, AT_ONCE, &["--no-compile"]));
     let is_trace = |line: &&str| {
-        ["ran as machine code", "was refused", " faulted"].iter().any(|it| line.contains(it))
+        ["ran as machine code", "was refused", " faulted", "was given up"]
+            .iter()
+            .any(|it| line.contains(it))
     };
     let (trace, rest): (Vec<&str>, Vec<&str>) = fast.err.lines().partition(is_trace);
     assert_eq!(
@@ -126,7 +123,7 @@ fn a_rule_reads_a_captured_container_as_it_is_now() {
         walls.add(4); print(bfs(p, #{ compile: `all` }).status);
         let marking = problem(#{ start: 0, goal: 300, successors: |n| { seen[n + 1] = 1; [n + 1, n + 2] } });
         print([true, false].map(|compile| { for k in seen.keys { seen.remove(k); } greedy(marking, |n| 9 - 5 * seen.get(n, 0), #{ compile: compile }).steps }));";
-    let ran = run(code, NEVER, &[]);
+    let ran = run(code, "4000000000", &[]);
     let lines: Vec<&str> = ran.out.lines().collect();
     assert_eq!((lines[0], lines[2]), ("[true, 200]", "[200, 200]"), "{}", ran.err);
     assert_ne!(lines[1], "solved");
@@ -209,131 +206,6 @@ fn compile_false_keeps_helpers_interpreted() {
         let run = astar(puzzle(`123456078`), |b| f(b[0]), #{ compile: false }); print(run.compiled);";
     let ran = run(code, AT_ONCE, &[]);
     assert_eq!((ran.out.trim(), ran.err.as_str()), ("false", ""));
-}
-
-#[test]
-fn a_note_says_what_keeps_a_script_slow() {
-    let until = "let n = 0;\nloop { n += 1; }";
-    let [outer, inner] = std::thread::scope(|scope| {
-        [until.to_owned(), "fn f(n) {\nloop { n += 1;\nif n < 0 { print(n); } } } f(0);".to_owned()]
-            .map(|code| scope.spawn(move || first_note(&code)))
-            .map(|thread| thread.join().unwrap())
-    });
-    assert!(outer.contains("main.rhai, line 2") && outer.contains("put it in a `fn`"), "{outer}");
-    assert!(
-        inner.contains("main.rhai, line 3")
-            && inner.contains("`print`")
-            && inner.contains("move that out"),
-        "{inner}"
-    );
-}
-
-/// Runs a script until it has written a line to standard error.
-fn first_note(code: &str) -> String {
-    let (folder, mut line) = (Folder::new(), String::new());
-    folder.write("main.rhai", code);
-    let mut process = folder.process(PROGRAM);
-    let mut child = process
-        .args(["--max-seconds", "300", "main.rhai"])
-        .stderr(std::process::Stdio::piped())
-        .spawn()
-        .unwrap();
-    std::io::BufRead::read_line(
-        &mut std::io::BufReader::new(child.stderr.take().unwrap()),
-        &mut line,
-    )
-    .unwrap();
-    child.kill().and_then(|()| child.wait()).unwrap();
-    line
-}
-
-/// Writes random statements on a heap `h`, a queue `q`, a set `s`, a dict `d`, a map `m`, an array of arrays
-/// `g`, a number `n` and `this`.
-struct Generator(Xoshiro256PlusPlus);
-
-impl Generator {
-    fn expand(&mut self, choices: &[&str], depth: usize) -> String {
-        let choices = if depth == 0 { &choices[..3] } else { choices };
-        let mut text = String::new();
-        for c in choices.choose(&mut self.0).unwrap().chars() {
-            text += &match c {
-                'N' => self.expand(NUMBERS, depth.saturating_sub(1)),
-                'K' => self.expand(KEYS, depth.saturating_sub(1)),
-                'S' => self.expand(STATEMENTS, depth.saturating_sub(1)),
-                'D' => self.0.random_range(0..5).to_string(),
-                _ => c.to_string(),
-            };
-        }
-        text
-    }
-}
-
-const NUMBERS: &[&str] = &[
-    "n",
-    "D",
-    "this.total",
-    "(N + N) % 7",
-    "random_int(0, 5)",
-    "d.get(K, -1)",
-    "s.len",
-    "h.len - q.len",
-    "g[D % 3][D % 2]",
-    "sum(g[D % 3])",
-    "(if K in s { N } else { D })",
-    "this.log.len",
-    "twice(N)",
-    "(m.get(`k${N}`) ?? 2)",
-];
-const KEYS: &[&str] = &["D", "n % 5", "[n % 2, D]", "N", "`k${N}`", "N * 0.5", "g[D % 3]"];
-const STATEMENTS: &[&str] = &[
-    "n = (n + N) % 100;",
-    "this.total = (this.total + N) % 50;",
-    "s.add(K);",
-    "S S",
-    "d[K] = N;",
-    "s.remove(K);",
-    "{ let k = K; if k in d { d[k] += 1; } }",
-    "{ let k = K; if k in d { n += d.remove(k) % 3; } }",
-    "h.push(N, K);",
-    "h.push(N / 2.0, N);",
-    "q.push(K);",
-    "if !h.is_empty() { q.push(h.pop()); }",
-    "if q.len > 1 { s.add(q.pop()); }",
-    "if N < N { S } else { S }",
-    "for i in 0..N % 4 { n += i; S }",
-    "for k in s.to_array() { d[k] = n; }",
-    "for k in d { n = (n + d[k]) % 9; }",
-    "g[D % 3][D % 2] = N;",
-    "g[D % 3].push(N);",
-    "g[D % 3] = g[D % 3];",
-    "this.log.push(g[D % 3]);",
-    "m[`k${N}`] = N;",
-    "m.remove(`k${N}`);",
-    "this.note(N, s);",
-    "if depth > 0 { n += this.f(depth - 1, h, s, d)[0] % 5; }",
-];
-
-#[test]
-fn generated_programs_give_the_same_results() {
-    let mut compiled = 0;
-    for seed in 0..12 {
-        let mut generator = Generator(Xoshiro256PlusPlus::seed_from_u64(seed));
-        let body: Vec<String> = (0..9).map(|_| generator.expand(STATEMENTS, 2)).collect();
-        let trace = alike(&format!(
-            "fn twice(n) {{ 2 * n % 11 }}
-             fn note(n, s) {{ s.add(n); this.total += 1; if n % 4 > 0 {{ this.note(n % 4 - 1, s); }} }}
-             fn f(depth, h, s, d) {{
-                 let n = depth; let q = queue(); let m = #{{}}; let g = [[0, 1], [2, 3], [4, 5]];
-                 let turn = 0; while turn < 2 + 4 * depth {{ turn += 1;\n{}\n}}
-                 [n, q, m, g]
-             }}
-             let state = #{{ total: 0, log: [] }}; let h = heap(); let s = set([1]); let d = dict();
-             for round in 0..2 {{ print(state.f(1, h, s, d)); print([state, h, s, d, random()]); }}",
-            body.join("\n")
-        ));
-        compiled += usize::from(trace.contains("`f` ran"));
-    }
-    assert!(compiled >= 9, "only {compiled} ran as machine code");
 }
 
 #[test]

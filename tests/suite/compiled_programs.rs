@@ -5,15 +5,14 @@
 //! rules too, but among several hundred of those, one grows a value until the memory is full.
 
 use heurpad::Workbench;
+use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
 
-/// The grammar. `$x` stands for any form of the rule `x`, and `@` for a fresh suffix. The first
-/// forms of a rule, up to the count given, end a derivation. Each kind of variable is in scope
-/// everywhere, and some forms give one a value of another kind, or fault.
+use crate::grammar::{Rule, expand};
+
+/// Each kind of variable is in scope everywhere, and some forms give one a value of another kind, or fault.
 #[rustfmt::skip]
-const RULES: &[(char, usize, &[&str])] = &[
+const RULES: &[Rule] = &[
     // Variables of each kind.
     ('I', 3, &["i", "j", "k"]),
     ('N', 2, &["x", "y"]),
@@ -163,26 +162,9 @@ const PRELUDE: &str = "
     let puzzles = random_puzzles(3, 3, 3) + random_puzzles(4, 4, 1) + random_puzzles(3, 6, 1);
 ";
 
-fn expand(form: &str, depth: usize, rng: &mut Xoshiro256PlusPlus) -> String {
-    let (mut text, mut chars) = (String::new(), form.chars());
-    while let Some(c) = chars.next() {
-        match c {
-            '@' => text += &depth.to_string(),
-            '$' if !chars.as_str().starts_with('{') => {
-                let name = chars.next().unwrap();
-                let &(_, ends, forms) = RULES.iter().find(|rule| rule.0 == name).unwrap();
-                let stops = depth == 0 || (depth < 4 && rng.random_ratio(1, 3));
-                let form = forms[..if stops { ends } else { forms.len() }].choose(rng).unwrap();
-                text += &expand(form, depth.saturating_sub(1), rng);
-            }
-            _ => text.push(c),
-        }
-    }
-    text
-}
-
 fn program(seed: u64) -> String {
     let body = expand(
+        RULES,
         &"$s\n".repeat(5),
         4 + seed as usize % 2,
         &mut Xoshiro256PlusPlus::seed_from_u64(seed),
@@ -234,6 +216,7 @@ fn random_programs_give_the_same_results_compiled_and_interpreted() {
 /// numbers, lengths and types then change.
 fn subjects(seed: u64) -> String {
     let body = expand(
+        RULES,
         &"$S\n".repeat(4),
         3 + seed as usize % 2,
         &mut Xoshiro256PlusPlus::seed_from_u64(seed),

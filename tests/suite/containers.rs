@@ -80,8 +80,8 @@ fn containers_are_shared_until_copied() {
         "[[heap(1: 1), queue(1), set(1), dict(1: 1)], [heap(), queue(), set(), dict()], \
          [1, 1, 1, 1], [true, true, true, true], [true, true, true, true]]"
     );
-    fails("problem(#{ start: [set()], goal: 1, successors: |s| [] })", "sorted(array)");
-    fails("set().add(queue())", "sorted(array)");
+    fails("problem(#{ start: [dict()], goal: 1, successors: |s| [] })", "is shared");
+    fails("set().add(queue())", "is shared");
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn a_long_chain_is_printed_in_part_and_freed() {
     fails(&format!("{chain} to_json(q)"), "inside 100 other containers");
     fails(
         "let d = dict(); d[0] = 0; loop { d[0] = [[[[[[[[d[0]]]]]]]]]; }",
-        "nested more than 1000 deep",
+        "nested more than 200000 deep",
     );
 }
 
@@ -138,9 +138,9 @@ fn json_has_an_object_only_for_keys_that_are_strings() {
 #[test]
 fn containers_obey_the_memory_limit() {
     for code in [
-        "let q = queue(); let a = filled(5000, 0); loop { q.push(a); }",
+        "let q = queue(); let a = filled(5000, 0); loop { q.push(a + [1]); }",
         "set(0..1_000_000_000)",
-        "filled(1_000_000, filled(1000, 0))",
+        "(0..1_000_000).map(|i| filled(1000, i))",
     ] {
         let ran = Folder::new().run(&["--max-memory", "30M", "-e", code]);
         assert!(ran.err.contains("more memory than the limit"), "{code}: {}", ran.err);

@@ -123,32 +123,6 @@ fn a_fraction_of_whole_numbers() {
 }
 
 #[test]
-fn a_floats_infinity() {
-    noted("write `INF`", &["\nlet best = 1.0 / 0.0;", "fn f(x) {\n x > -1.0 / 0.0 }"]);
-    quiet(&["let x = 1.0 / 0.5;"]);
-}
-
-#[test]
-fn closures_that_share_the_variable_of_a_loop() {
-    noted(
-        "`let w = w;`",
-        &[
-            "let hs = []; for w in [2, 3] {\n hs.push(|b, goal| w * misplaced(b, goal)); }",
-            "let hs = []; for w in [2, 3] {\n hs += [named(`w${w}`, |b| w)]; }",
-            "let hs = #{}; for (x, w) in [2, 3] {\n let h = |b| w; hs[`${x}`] = h; }",
-            "let hs = []; let w = 0; while w < 2 {\n hs.push(|b| w); w += 1; }",
-        ],
-    );
-    let cured = "let hs = []; for w in [2, 3] { let w = w; hs.push(|| w); } assert_eq(hs.map(|h| h.call()), [2, 3]);";
-    quiet(&[
-        cured,
-        "let rows = []; for w in [2, 3] { rows.push([1].map(|x| x * w)); }",
-        "let runs = []; for w in [2, 3] { let h = |b| w; runs.push(astar(puzzle(`1x32`), h).steps); }",
-        "for w in [2, 3] { let hs = []; hs.push(|| w); hs[0].call(); }",
-    ]);
-}
-
-#[test]
 fn remove_and_append_as_python_has_them() {
     noted(
         "takes an index",
@@ -161,4 +135,32 @@ fn remove_and_append_as_python_has_them() {
     quiet(&[
         "let xs = [4, 8, 9]; assert_eq([xs.remove(-1), xs.remove(0)], [9, 4]); xs.append([1]); let rows = [[1]]; rows.append([[2]]);",
     ]);
+}
+
+#[test]
+fn a_write_to_a_copy_that_is_not_read_again() {
+    noted(
+        "share(...)",
+        &[
+            "let root = #{ visits: 0 }; let node = root;\n node.visits += 1;",
+            "let g = [[0]]; let row = g[0];\n row[0] = 1;",
+            "let d = dict(); d[1] = [];\n d.get(1).push(3);",
+            "fn solve(cols, r) { if r == 2 { return true; } for c in 0..2 {\n cols[r] = c; if solve(cols, r + 1) { return true; } cols[r] = -1; } false } let cols = [-1, -1]; solve(cols, 0); cols",
+        ],
+    );
+    quiet(&[
+        "let root = share(#{ visits: 0 }); let node = root; node.visits += 1;",
+        "let g = [[0]]; let row = g[0]; row[0] = 1; g[0] = row;",
+        "let d = dict(); d[1] = queue(); d.get(1).push(3);",
+        "fn solve(cols, r) { if r == 2 { return true; } for c in 0..2 { cols[r] = c; if solve(cols, r + 1) { return true; } cols[r] = -1; } false } solve(share([-1, -1]), 0);",
+    ]);
+}
+
+#[test]
+fn a_pair_that_for_does_not_unpack() {
+    noted(
+        "is its index",
+        &["let t = [];\nfor (a, b) in [[1, 2], [3, 4]] { if b > 5 { t.push(a * b); } }"],
+    );
+    quiet(&["let t = 0; for (pair, i) in [[1, 2], [3, 4]] { t += pair[0] * i; }"]);
 }

@@ -164,7 +164,7 @@ fn an_edited_file_is_imported_anew_at_the_prompt() {
 }
 
 #[test]
-fn a_newer_built_in_does_not_replace_an_importers_function() {
+fn a_built_in_comes_before_an_importers_function() {
     let library = "fn all() { [sum([1, 2]), [1, 2].count(0), max([1, 2]), max(1, 2), minimax(0, 0, 0), [[1, 2]].map(sum)[0]] }
         fn long() { let n = 0; for i in 0..20000 { n += sum([i]) + [i].count(0); } n }";
     let own = "fn sum(a) { 10 } fn count(x) { 20 } fn max(a) { 30 } fn max(a, b) { 0 } fn minimax(a, b, c) { 40 }";
@@ -177,8 +177,7 @@ fn a_newer_built_in_does_not_replace_an_importers_function() {
         "import \"middle\" as m; m::run();".to_owned(),
     ] {
         let ran = folder.run(&["-e", &script]);
-        assert_eq!(ran.out, "[10, 20, 30, 2, 40, 10]\n600000\n", "{}", ran.err);
-        assert!(ran.err.contains("this calls the importing script's `sum`"), "{}", ran.err);
+        assert_eq!(ran.out, "[3, 0, 2, 2, 40, 3]\n199990001\n", "{}", ran.err);
     }
 }
 

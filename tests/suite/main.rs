@@ -16,9 +16,13 @@ mod compiled_calls;
 #[cfg(feature = "jit")]
 mod compiled_constants;
 #[cfg(feature = "jit")]
+mod compiled_loops;
+#[cfg(feature = "jit")]
 mod compiled_programs;
 #[cfg(feature = "jit")]
 mod compiled_rules;
+#[cfg(feature = "jit")]
+mod compiled_scripts;
 mod compiled_values;
 mod conformance;
 mod containers;
@@ -28,11 +32,14 @@ mod distances;
 mod docs;
 mod doubts;
 mod errors;
+mod evaluated_programs;
+mod evaluator;
 mod every_line;
 mod examples;
 mod experiments;
 mod game_trees;
 mod games;
+mod grammar;
 mod graph_files;
 mod graph_formats;
 mod graph_markup;

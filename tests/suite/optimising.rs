@@ -36,7 +36,7 @@ fn the_best_state_is_the_best_of_all_that_the_search_stood_on() {
         eval(
             r#"[astar(puzzle("123x")).best_state, to_json(first_choice(random_queens(4))).contains("best")]"#
         ),
-        "[(), false]"
+        "[(), true]"
     );
 }
 

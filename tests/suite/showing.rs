@@ -138,7 +138,5 @@ fn its_faults_name_the_state() {
     fault("|s| s", "`show` must return a string or an array of lines, not the array [3, 1]");
     fault("|s| print(s)", "return the text, and do not print it");
     fault("|s| s[7]", "`show` was given the state [3, 1]");
-    let ran = Folder::new()
-        .run(&["-e", &format!("{CORRIDOR} \"at \" + game(nim + #{{ show: |s| s[7] }})")]);
-    assert!(ran.err.contains("`show` failed"), "{}", ran.err);
+    fails(&format!("{CORRIDOR} \"at \" + game(nim + #{{ show: |s| s[7] }})"), "`show` was given");
 }

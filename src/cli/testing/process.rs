@@ -21,6 +21,7 @@ pub(super) struct Conditions {
     pub(super) seconds: f64,
     pub(super) memory: usize,
     pub(super) threads: usize,
+    pub(super) never_compiles: bool,
 }
 
 /// Why a script failed. Both parts are safe to print.
@@ -84,7 +85,7 @@ fn supervise(
     conditions: &Conditions,
     alarm: &Alarm,
 ) -> io::Result<(Option<ExitStatus>, [Vec<u8>; 2])> {
-    let Conditions { seed, seconds, memory, threads } = *conditions;
+    let Conditions { seed, seconds, memory, threads, never_compiles } = *conditions;
     let mut child = Command::new(std::env::current_exe()?)
         .args([
             format!("--seed={}", seed as i64),
@@ -92,6 +93,7 @@ fn supervise(
             format!("--max-memory={memory}"),
             format!("--threads={threads}"),
         ])
+        .args(never_compiles.then_some("--no-compile"))
         .args(["--color=never", "--under-test", "--"])
         .arg(script)
         .stdin(Stdio::null())

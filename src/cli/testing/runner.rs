@@ -41,8 +41,13 @@ pub(in crate::cli) fn test(
     let memory = settings.max_memory.unwrap_or(DEFAULT_MEMORY);
     let at_once = threads.min(scripts.len()).min(available_memory() / 2 / memory).max(1);
     let seconds = settings.max_seconds.unwrap_or(DEFAULT_SECONDS);
-    let conditions =
-        Conditions { seed: settings.seed, seconds, memory, threads: threads / at_once };
+    let conditions = Conditions {
+        seed: settings.seed,
+        seconds,
+        memory,
+        threads: threads / at_once,
+        never_compiles: settings.never_compiles,
+    };
 
     let verdicts: Vec<OnceLock<Verdict>> = scripts.iter().map(|_| OnceLock::new()).collect();
     let (next, started, alarm) = (AtomicUsize::new(0), Instant::now(), &*settings.alarm);

@@ -27,7 +27,7 @@ pub(super) use shape::Form;
 pub(crate) use shape::Shape;
 #[cfg(feature = "jit")]
 pub(super) use snapshot::Datum;
-pub(crate) use snapshot::Snapshot;
+pub(super) use snapshot::Snapshot;
 
 #[cfg(feature = "jit")]
 pub(super) use shape::{MAX_LIST, Serial};

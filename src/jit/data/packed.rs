@@ -24,10 +24,11 @@ const ARRAY: u8 = 6;
 const MAP: u8 = 7;
 const RECORD: u8 = 8;
 const TWINS: u8 = 9;
+const SET: u8 = 10;
 /// This plus the width of the numbers, which is at most 64, begins an array of whole numbers.
-const NUMBERS: u8 = 10;
+const NUMBERS: u8 = 11;
 /// From here on a tag is a small whole number itself.
-const SMALL: u8 = 75;
+const SMALL: u8 = 76;
 
 /// One of the host's types, such as a board, at one size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,6 +93,11 @@ impl Packer {
         self.twins.clear();
         self.wholes.clear();
         self.leaves = 0;
+    }
+
+    /// The bytes so far.
+    pub(crate) fn len(&self) -> usize {
+        self.bytes.len()
     }
 
     /// Ends the value.
@@ -216,6 +222,14 @@ impl Packer {
         self.bytes.extend_from_slice(key.as_bytes());
     }
 
+    /// `members` must write them in the order of their identities.
+    pub(crate) fn set(&mut self, len: usize, members: impl FnOnce(&mut Self)) {
+        let first = self.wholes.len();
+        self.head(SET, len as u64);
+        members(self);
+        self.wholes.truncate(first);
+    }
+
     pub(crate) fn record(&mut self, kind: RecordKind, words: &[i64]) {
         self.head(RECORD, u64::from(kind.size) << 8 | u64::from(kind.tag));
         put_numbers(&mut self.bytes, words);
@@ -264,6 +278,8 @@ pub(crate) enum Item<'a> {
     Numbers(Numbers<'a>),
     /// So many keys follow, each with its value.
     Map(usize),
+    /// So many members follow.
+    Set(usize),
     Record(RecordKind, Numbers<'a>),
 }
 
@@ -317,6 +333,7 @@ impl<'a> Unpacker<'a> {
                 text.chars().next().filter(|_| is_character).map_or(Item::Text(text), Item::Char)
             }
             ARRAY => Item::Array(take(&mut self.rest) as usize),
+            SET => Item::Set(take(&mut self.rest) as usize),
             MAP => Item::Map(take(&mut self.rest) as usize),
             _ => {
                 let (kind, tag) = (take(&mut self.rest), self.bytes(1)[0]);
@@ -340,7 +357,7 @@ impl<'a> Unpacker<'a> {
     /// Passes over one whole value.
     pub(super) fn skip(&mut self) {
         match self.item() {
-            Item::Array(len) => (0..len).for_each(|_| self.skip()),
+            Item::Array(len) | Item::Set(len) => (0..len).for_each(|_| self.skip()),
             Item::Map(len) => (0..len).for_each(|_| {
                 self.key_bytes();
                 self.skip();

@@ -1,5 +1,7 @@
 //! A copy of some script values as they are at one moment, with the contents of their containers.
 
+use std::rc::Rc;
+
 use foldhash::HashMap;
 use rhai::{Dynamic, FnPtr, Identifier, ImmutableString};
 
@@ -8,9 +10,10 @@ use crate::jit::digest::Fingerprint;
 use crate::jit::host::Host;
 use crate::jit::values::{ContainerKind, View};
 
-const MAX_DEPTH: usize = 24;
+const MAX_DEPTH: usize = 980;
 
-/// A value that shares nothing with the script.
+/// A value that shares nothing with the script. An array or a map that has several holders there has them here too.
+#[derive(Clone)]
 pub(in crate::jit) enum Datum {
     Unit,
     Bool(bool),
@@ -18,16 +21,27 @@ pub(in crate::jit) enum Datum {
     Float(f64),
     Char(char),
     Text(ImmutableString),
-    Array(Vec<Datum>),
+    Array(Rc<[Datum]>),
     /// Sorted by key.
-    Map(Vec<(Identifier, Datum)>),
-    Step(Vec<Datum>),
-    Record(RecordKind, Vec<i64>),
+    Map(Rc<[(Identifier, Datum)]>),
+    Step(Rc<[Datum]>),
+    Record(RecordKind, Rc<[i64]>),
     /// An index into the snapshot's `functions`.
     Function(usize),
     /// An index into its `containers`.
     Container(usize),
-    Foreign(Box<Foreign>),
+    Foreign(Rc<Foreign>),
+}
+
+impl Datum {
+    /// The address of an array or a map that has several holders.
+    pub(in crate::jit) fn shared_address(&self) -> Option<usize> {
+        match self {
+            Self::Array(items) if Rc::strong_count(items) > 1 => Some(Rc::as_ptr(items).addr()),
+            Self::Map(fields) if Rc::strong_count(fields) > 1 => Some(Rc::as_ptr(fields).addr()),
+            _ => None,
+        }
+    }
 }
 
 pub(in crate::jit) struct Foreign {
@@ -44,40 +58,58 @@ pub(in crate::jit) struct CopiedContainer {
 }
 
 #[derive(Default)]
-pub(crate) struct Snapshot {
+pub(in crate::jit) struct Snapshot {
     pub(in crate::jit) values: Vec<Datum>,
     pub(in crate::jit) containers: Vec<CopiedContainer>,
-    /// A function is not copied, so each has a fingerprint of what it had captured.
-    pub(in crate::jit) functions: Vec<(FnPtr, Fingerprint)>,
+    /// A function is not copied, so each has a fingerprint of what it had captured, and the value that holds it.
+    pub(in crate::jit) functions: Vec<(FnPtr, Fingerprint, Dynamic)>,
+    /// For each of the values, its address if it is a captured variable.
+    pub(in crate::jit) variables: Vec<Option<usize>>,
     by_address: HashMap<usize, usize>,
+    /// The copies of the values that have several holders, each with its height. The originals keep their addresses in use.
+    shared: HashMap<usize, (Datum, usize, Dynamic)>,
+    deepest: usize,
+    obstacle: Option<String>,
     size: usize,
     limit: usize,
 }
 
 impl Snapshot {
     /// An empty snapshot, which will copy at most `limit` numbers, arrays and other parts.
-    pub(crate) fn new(limit: usize) -> Self {
+    pub(in crate::jit) fn new(limit: usize) -> Self {
         Self { limit, ..Self::default() }
     }
 
+    /// The same, for values among which are these captured variables. `None` if one of them comes twice.
+    pub(in crate::jit) fn with_variables(
+        limit: usize,
+        variables: Vec<Option<usize>>,
+    ) -> Option<Self> {
+        let is_repeated = |index: usize| {
+            variables[index].is_some() && variables[..index].contains(&variables[index])
+        };
+        (!(0..variables.len()).any(is_repeated)).then(|| Self { variables, ..Self::new(limit) })
+    }
+
+    pub(in crate::jit) fn limit(&self) -> usize {
+        self.limit
+    }
+
+    /// Why a value could not be added, unless it was too large.
+    pub(in crate::jit) fn obstacle(self) -> Option<String> {
+        self.obstacle
+    }
+
     /// How many parts it has copied.
-    pub(crate) fn size(&self) -> usize {
+    pub(in crate::jit) fn size(&self) -> usize {
         self.size
     }
 
     /// `None` if the value is too large, or holds something that compiled code cannot.
-    pub(crate) fn add(&mut self, value: &Dynamic, host: &dyn Host) -> Option<()> {
-        let datum = self.copy(&*value.read_lock::<Dynamic>()?, 0, host)?;
+    pub(in crate::jit) fn add(&mut self, value: &Dynamic, host: &dyn Host) -> Option<()> {
+        let datum = self.copy(value, 0, host)?;
         self.values.push(datum);
         Some(())
-    }
-
-    /// Whether what its functions have captured is still as it was.
-    pub(in crate::jit) fn is_current(&self, host: &dyn Host) -> bool {
-        self.functions.iter().all(|(function, before)| {
-            before.is_lasting
-                && Fingerprint::of_function(function, self.limit, host) == Some(*before)
-        })
     }
 
     fn spend(&mut self, parts: usize) -> Option<()> {
@@ -85,9 +117,29 @@ impl Snapshot {
         Some(())
     }
 
+    #[inline]
     fn copy(&mut self, value: &Dynamic, depth: usize, host: &dyn Host) -> Option<Datum> {
-        if depth > MAX_DEPTH || value.is_shared() || value.tag() != 0 {
-            return None;
+        self.copy_in(value, value, depth, host)
+    }
+
+    /// `holder` is the value, or the shared cell that it is in.
+    fn copy_in(
+        &mut self,
+        value: &Dynamic,
+        holder: &Dynamic,
+        depth: usize,
+        host: &dyn Host,
+    ) -> Option<Datum> {
+        self.deepest = self.deepest.max(depth);
+        if value.is_shared() {
+            return self.copy_held(value, depth, host);
+        }
+        if depth > MAX_DEPTH || value.tag() != 0 {
+            return self.refuse(if depth > MAX_DEPTH {
+                "is nested too deeply"
+            } else {
+                "has a tag"
+            });
         }
         Some(if let Ok(n) = value.as_int() {
             Datum::Int(n)
@@ -109,25 +161,73 @@ impl Snapshot {
             let field = |(key, item): (&Identifier, _)| {
                 Some((key.clone(), self.copy(item, depth + 1, host)?))
             };
-            Datum::Map(map.iter().map(field).collect::<Option<_>>()?)
+            Datum::Map(map.iter().map(field).collect::<Option<Vec<_>>>()?.into())
         } else if let Some(view) = host.values()?.view(value) {
             self.copy_view(value, view, depth, host)?
+        } else if let Some(function) = value.read_lock::<FnPtr>() {
+            self.copy_function(&function, holder, host)?
         } else {
-            let function = value.read_lock::<FnPtr>()?.clone();
-            let print = Fingerprint::of_function(&function, self.limit - self.size, host)?;
-            self.spend(4 + print.size)?;
-            self.functions.push((function, print));
-            Datum::Function(self.functions.len() - 1)
+            let name = host.values()?.type_name(value);
+            return self.refuse(&format!("is of type {name}"));
         })
     }
 
-    fn copy_all(&mut self, items: &[Dynamic], depth: usize, host: &dyn Host) -> Option<Vec<Datum>> {
+    fn refuse<T>(&mut self, trait_: &str) -> Option<T> {
+        self.obstacle = Some(format!("it works on a value that {trait_}"));
+        None
+    }
+
+    fn copy_held(&mut self, value: &Dynamic, depth: usize, host: &dyn Host) -> Option<Datum> {
+        let inner = value.read_lock::<Dynamic>()?;
+        let address = std::ptr::from_ref::<Dynamic>(&inner).addr();
+        if inner.is_shared()
+            || !(inner.is_array() || inner.is_map())
+            || !host.values()?.has_other_holders(value)
+        {
+            return self.copy_in(&inner, value, depth, host);
+        }
+        if let Some((datum, height, _)) = self.shared.get(&address) {
+            self.deepest = self.deepest.max(depth + height);
+            return if depth + height > MAX_DEPTH {
+                self.refuse("is nested too deeply")
+            } else {
+                Some(datum.clone())
+            };
+        }
+        let outer = std::mem::replace(&mut self.deepest, depth);
+        let datum = self.copy(&inner, depth, host)?;
+        self.shared.insert(address, (datum.clone(), self.deepest - depth, value.clone()));
+        self.deepest = self.deepest.max(outer);
+        Some(datum)
+    }
+
+    fn copy_function(
+        &mut self,
+        function: &FnPtr,
+        holder: &Dynamic,
+        host: &dyn Host,
+    ) -> Option<Datum> {
+        let Some(print) = Fingerprint::of([holder], self.limit - self.size, &self.variables, host)
+        else {
+            return self.refuse("is a closure which captures itself, or a great deal");
+        };
+        self.spend(4 + print.size)?;
+        self.functions.push((function.clone(), print, holder.clone()));
+        Some(Datum::Function(self.functions.len() - 1))
+    }
+
+    fn copy_all(
+        &mut self,
+        items: &[Dynamic],
+        depth: usize,
+        host: &dyn Host,
+    ) -> Option<Rc<[Datum]>> {
         self.spend(2 + items.len())?;
         let mut copies = Vec::with_capacity(items.len());
         for item in items {
             copies.push(self.copy(item, depth + 1, host)?);
         }
-        Some(copies)
+        Some(copies.into())
     }
 
     fn copy_view(
@@ -140,7 +240,7 @@ impl Snapshot {
         self.spend(4)?;
         Some(match view {
             View::Record(kind, words) => {
-                self.spend(words.len()).map(|()| Datum::Record(kind, words))?
+                self.spend(words.len()).map(|()| Datum::Record(kind, words.into()))?
             }
             View::Step(parts) => Datum::Step(self.copy_all(&parts, depth, host)?),
             View::Foreign(name, parts) => {
@@ -148,7 +248,7 @@ impl Snapshot {
                     Some((*name, self.copy(part, depth + 1, host)?))
                 };
                 let parts = parts.iter().map(part).collect::<Option<_>>()?;
-                Datum::Foreign(Box::new(Foreign { value: value.clone(), name, parts }))
+                Datum::Foreign(Rc::new(Foreign { value: value.clone(), name, parts }))
             }
             View::Container { address, .. } if let Some(&known) = self.by_address.get(&address) => {
                 Datum::Container(known)

@@ -1,10 +1,7 @@
 //! The operations that compiled code performs by calling Rust. Each uses the same Rust function as
 //! Rhai does, so the results agree.
 
-use std::hash::{BuildHasher, BuildHasherDefault};
-
-use rhai::Dynamic;
-
+use crate::jit::case_hash;
 use crate::jit::rounding::rounded;
 
 /// One of the `FUNCTIONS`. Each takes two words and never fails.
@@ -112,23 +109,12 @@ extern "C" fn shift_right(x: i64, y: i64) -> i64 {
     if y < 0 { shift_left(x, y.saturating_neg()) } else { x >> y.min(63) }
 }
 
-/// Hashes a value as Rhai does for a `switch`. Rhai's tree keeps only the hashes of the cases, and
-/// its own hash function is not exported.
-pub(crate) fn case_hash(value: &Dynamic) -> i64 {
-    (match *rhai::config::hashing::get_hashing_seed() {
-        Some(seeds @ [a, b, c, d]) if seeds != [0; 4] => {
-            ahash::RandomState::with_seeds(a, b, c, d).hash_one(value)
-        }
-        _ => BuildHasherDefault::<ahash::AHasher>::default().hash_one(value),
-    }) as i64
-}
-
 extern "C" fn hash_int(n: i64, _: i64) -> i64 {
-    case_hash(&n.into())
+    case_hash(&n.into()) as i64
 }
 
 extern "C" fn hash_float(x: i64, _: i64) -> i64 {
-    case_hash(&f64::from_bits(x as u64).into())
+    case_hash(&f64::from_bits(x as u64).into()) as i64
 }
 
 pub(crate) fn char_of(word: i64) -> char {
@@ -136,7 +122,7 @@ pub(crate) fn char_of(word: i64) -> char {
 }
 
 extern "C" fn hash_char(c: i64, _: i64) -> i64 {
-    case_hash(&char_of(c).into())
+    case_hash(&char_of(c).into()) as i64
 }
 
 /// A character keeps its case if the other case takes several characters, as for `ß`.

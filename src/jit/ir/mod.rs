@@ -26,7 +26,7 @@ mod texts;
 pub(super) use builder::Builder;
 pub(super) use indexes::{ROW_BITS, ShortRows, index_entry, row_hash, row_index};
 pub(super) use interval::Interval;
-pub(super) use maths::{Maths, case_hash, char_of};
+pub(super) use maths::{Maths, char_of};
 pub(super) use op::Op;
 pub(super) use program::{
     BlockId, Draw, Exit, Function, INPUT, Inst, MACHINE, NativeCall, Operation, Program, Reg,

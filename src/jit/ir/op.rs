@@ -19,9 +19,13 @@ pub(crate) enum Op {
     And,
     Or,
     Xor,
-    /// This and `Shr` take the amount modulo 64.
+    /// This and the next two take the amount modulo 64.
     Shl,
     Shr,
+    UnsignedShr,
+    CountOnes,
+    TrailingZeros,
+    LeadingZeros,
     Min,
     Max,
     Abs,
@@ -72,6 +76,10 @@ impl Op {
             Self::Xor => a ^ b,
             Self::Shl => a << (b & 63),
             Self::Shr => a >> (b & 63),
+            Self::UnsignedShr => (a as u64 >> (b & 63)) as i64,
+            Self::CountOnes => a.count_ones().into(),
+            Self::TrailingZeros => a.trailing_zeros().into(),
+            Self::LeadingZeros => a.leading_zeros().into(),
             Self::Min => a.min(b),
             Self::Max => a.max(b),
             Self::Abs => a.wrapping_abs(),
@@ -156,6 +164,7 @@ impl Op {
             Self::Le => truth(a.high <= b.low, a.low > b.high),
             Self::Below if natural => truth(a.high < b.low, a.low >= b.high),
             Self::Below | Self::FloatEq | Self::FloatLt | Self::FloatLe => Interval::BOOL,
+            Self::CountOnes | Self::TrailingZeros | Self::LeadingZeros => Interval::new(0, 64),
             Self::Nibble | Self::FindNibble => Interval::new(0, 15),
             _ => Interval::ANY,
         }

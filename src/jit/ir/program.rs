@@ -52,8 +52,11 @@ pub(crate) mod field {
     pub(crate) const LEVELS: usize = 4;
     /// The bytes that a loop or a call may leave in the arena before its garbage is collected.
     pub(crate) const SLACK: usize = 5;
+    /// The turn that a compiled loop is in, and the one before which it must pause.
+    pub(crate) const TURN: usize = 6;
+    pub(crate) const LIMIT: usize = 7;
     /// Arguments and results pass through the fields from here on.
-    pub(crate) const MAILBOX: usize = 6;
+    pub(crate) const MAILBOX: usize = 8;
     pub(crate) const COUNT: usize = 128;
 }
 

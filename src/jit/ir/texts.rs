@@ -3,7 +3,7 @@
 
 use rhai::FloatWrapper;
 
-use super::maths::case_hash;
+use crate::jit::case_hash;
 
 /// A longer result would not fit in the largest arena, so it is left to the interpreter.
 const MAX_BYTES: usize = 1 << 24;
@@ -73,7 +73,7 @@ impl TextFunction {
             Self::Quote => Text(format!("{text:?}")),
             Self::ShowFloat => Text(float.to_string()),
             Self::QuoteFloat => Text(format!("{float:?}")),
-            Self::Split | Self::SplitAtSpaces if text.is_empty() => Texts(vec![String::new()]),
+            Self::Split if text.is_empty() => Texts(vec![String::new()]),
             Self::Split => Texts(text.split(old).map(String::from).collect()),
             Self::SplitAtSpaces => Texts(text.split_whitespace().map(String::from).collect()),
             Self::IndexOf if text.is_empty() => Word(-1),
@@ -83,7 +83,7 @@ impl TextFunction {
             Self::Count => Word(text.matches(old).count() as i64),
             Self::ParseInt => Word(text.trim().parse().ok()?),
             Self::ParseFloat => Word(text.trim().parse::<f64>().ok()?.to_bits() as i64),
-            Self::Hash => Word(case_hash(&text.into())),
+            Self::Hash => Word(case_hash(&text.into()) as i64),
         })
     }
 }

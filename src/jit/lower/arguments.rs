@@ -6,16 +6,18 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
-use rhai::Position;
+use rhai::{Dynamic, Position};
 
 use super::containers::ContainerType;
 use super::dictionaries::dictionary_type;
 use super::foreign::foreign_type;
+use super::links::{link_number, link_type};
 use super::shapes::shape_of;
 use super::types::{Closure, Fixed, Kind, Type};
 use crate::jit::data::{Datum, Shape, Snapshot};
 use crate::jit::digest::Fingerprint;
-use crate::jit::host::{Host, Refusal, Role};
+use crate::jit::door::Role;
+use crate::jit::host::{Host, Refusal};
 use crate::jit::ir::Interval;
 use crate::jit::layout::Object;
 
@@ -29,14 +31,19 @@ pub(in crate::jit) struct Arguments {
     pub(super) types: Vec<Type>,
     pub(super) roles: Vec<Role>,
     pub(super) containers: Vec<ContainerType>,
+    pub(super) links: Vec<Type>,
+    /// How many of the first values are those that the code reaches by way of constants and functions.
+    pub(super) reached: usize,
     closures: Vec<Rc<Closure>>,
+    /// The values that hold those, which keep their fingerprints true.
+    functions: Vec<(Dynamic, u128, Vec<Dynamic>)>,
     /// By the topic of their questions.
     pub(super) answers: HashMap<String, Type>,
 }
 
 fn too_varied() -> Refusal {
     Refusal::new(
-        "its arguments take too many forms, as a deep tree of maps does; build such a value in a function that also uses it",
+        "its values take too many forms, as arrays that hold their parents do",
         Position::NONE,
     )
 }
@@ -48,22 +55,27 @@ impl Arguments {
         &mut self,
         given: &Snapshot,
         roles: &[Role],
+        reached: usize,
         host: &dyn Host,
     ) -> Result<(), Refusal> {
-        let is_given = |closure: &Rc<Closure>| {
-            given.functions.iter().any(|(_, print)| {
-                closure.digest == Some(print.digest)
-                    && Fingerprint::of_function(&closure.pointer, print.size, host) == Some(*print)
-            })
+        let is_given = |(holder, digest, _): &(Dynamic, u128, _)| {
+            given.functions.iter().any(|it| it.1.digest == *digest)
+                && Fingerprint::of([holder], given.limit(), &given.variables, host)
+                    .is_some_and(|it| it.digest == *digest)
         };
-        if self.roles != roles || !self.closures.iter().all(is_given) {
+        if self.roles != roles || self.reached != reached || !self.functions.iter().all(is_given) {
             *self = Self {
                 roles: roles.to_vec(),
+                reached,
                 answers: std::mem::take(&mut self.answers),
                 ..Self::default()
             };
         }
+        self.functions.extend(
+            given.functions.iter().map(|it| (it.2.clone(), it.1.digest, it.1.kept.clone())),
+        );
         let mut typer = Typer::new(given, host, &mut self.containers, &mut self.closures);
+        typer.links = Some(&mut self.links);
         self.types.resize(given.values.len(), Type::NEVER);
         let widened = self.types.iter_mut().zip(&given.values).enumerate().try_for_each(
             |(index, (known, value))| {
@@ -115,6 +127,10 @@ pub(super) struct Typer<'a> {
     pub(super) is_captured: bool,
     /// Whether to suppose that an array keeps its length, until it is seen with another.
     has_fixed_lengths: bool,
+    /// The types of the maps that links lead to, if there may be links.
+    links: Option<&'a mut Vec<Type>>,
+    /// The types of the values that have several holders, by their addresses.
+    known: HashMap<usize, Type>,
 }
 
 impl<'a> Typer<'a> {
@@ -132,11 +148,30 @@ impl<'a> Typer<'a> {
             met: Vec::new(),
             is_captured: false,
             has_fixed_lengths: true,
+            links: None,
+            known: HashMap::default(),
         }
     }
 
     /// Containers that are reached by the same `path`, such as the sets in one array, get the same type.
     pub(super) fn type_of(&mut self, datum: &Datum, path: u64) -> Option<Type> {
+        let Some(address) = datum.shared_address() else { return self.new_type_of(datum, path) };
+        if let Some(of) = self.known.get(&address) {
+            return Some(of.clone());
+        }
+        let of = light(self.new_type_of(datum, path)?)?;
+        Some(self.known.entry(address).or_insert(of).clone())
+    }
+
+    fn link_to(&mut self, map: &Datum, path: u64) -> Option<Type> {
+        let seen = self.type_of(map, path)?.loosened();
+        let links = self.links.as_mut()?;
+        let of = link_number(links, &seen);
+        links[of] = light(links[of].widen(&seen))?;
+        Some(link_type(of))
+    }
+
+    fn new_type_of(&mut self, datum: &Datum, path: u64) -> Option<Type> {
         Some(match datum {
             Datum::Unit => Type::Unit,
             Datum::Bool(_) => Type::Bool,
@@ -158,7 +193,14 @@ impl<'a> Typer<'a> {
             ),
             Datum::Map(fields) => {
                 let field = |(key, value): &(rhai::Identifier, _)| {
-                    Some((key.as_str().into(), self.type_of(value, further(path, key))?))
+                    let is_link = self.links.is_some()
+                        && matches!(value, Datum::Map(inner) if inner.iter().map(|it| &it.0).eq(fields.iter().map(|it| &it.0)));
+                    let of = if is_link {
+                        self.link_to(value, path)
+                    } else {
+                        self.type_of(value, further(path, key))
+                    };
+                    Some((key.as_str().into(), of?))
                 };
                 Type::Map(fields.iter().map(field).collect::<Option<_>>()?)
             }
@@ -170,7 +212,7 @@ impl<'a> Typer<'a> {
                     Object::Step,
                     ["state", "label", "cost"]
                         .into_iter()
-                        .zip(parts)
+                        .zip(parts.iter())
                         .map(part)
                         .collect::<Option<_>>()?,
                 )
@@ -204,7 +246,7 @@ impl<'a> Typer<'a> {
     }
 
     fn function(&mut self, index: usize) -> Type {
-        let (pointer, print) = &self.snapshot.functions[index];
+        let (pointer, print, _) = &self.snapshot.functions[index];
         let known = self.closures.iter().position(|closure| closure.digest == Some(print.digest));
         let index = known.unwrap_or_else(|| {
             self.closures.push(Rc::new(Closure {

@@ -98,11 +98,6 @@ impl Lowering<'_> {
     ) -> Lowered<[Value; 2]> {
         let [test @ Value::Fixed(_)] = args else {
             let span = self.span(name, items.len(), args)?;
-            if name == "retain" {
-                // Rhai retains everything, instead of nothing, if the span is empty.
-                let has_items = self.ir.binary(Op::Lt, span.from, span.to);
-                self.guard(has_items)?;
-            }
             let outside = self.around(items, span)?;
             return Ok([self.slice(items, span)?, self.joined(&outside)?]);
         };

@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use rhai::{AST, ASTNode, Dynamic, Expr, FnCallExpr, Module, Position, ScriptFuncDef};
+use rhai::{
+    AST, ASTNode, Dynamic, Expr, FnCallExpr, Module, Position, ScriptFuncDef, ScriptFuncPayload,
+};
 
 use super::expressions::{module_of, plain_name};
 use super::flow::if_reached;
@@ -12,6 +14,7 @@ use super::types::{Capture, Closure, Fixed};
 use super::value::Value;
 use crate::jit::host::Script;
 use crate::jit::ir::Word;
+use crate::jit::values::{is_captured_constant, variable_address};
 
 const MAX_INLINED_DEPTH: usize = 16;
 
@@ -61,10 +64,15 @@ impl Lowering<'_> {
                 false,
             )
         };
+        if let ("Fn", None, [Expr::StringConstant(name, _)]) = (name, &module, &call.args[..])
+            && let Some(function) = self.host.function_value(&self.frame.libraries, name)
+        {
+            return Ok(Value::function(function, Vec::new()));
+        }
         // Refuse these by name now. Their arguments are often strings, and a refusal that named the
         // string would hide the real cause.
         if script.is_none()
-            && (module.is_some() || matches!(name, "print" | "debug" | "call" | "eval" | "Fn"))
+            && (module.is_some() || matches!(name, "debug" | "call" | "eval" | "Fn"))
         {
             return self.unsupported(format_args!("`{name}`"));
         }
@@ -79,9 +87,7 @@ impl Lowering<'_> {
             call.op_token.is_none() && !is_operator
                 || name == "contains" && call.args[1..].iter().all(Expr::is_pure)
         });
-        let late = first
-            .and_then(|name| self.variable(name))
-            .map(|variable| (variable.slot, variable.identity));
+        let late = first.and_then(|name| self.variable(name)).map(|variable| variable.slot);
         let args = self.expressions(&call.args[usize::from(late.is_some())..])?;
         self.at(position)?;
         let apply = |this: &mut Self, args: Vec<Value>| match &script {
@@ -89,13 +95,8 @@ impl Lowering<'_> {
             None if is_operator => this.operate(key, name, &args),
             None => this.call_built_in(key, name, &args),
         };
-        let Some((slot, identity)) = late else { return apply(self, args) };
-        // Rhai changes the variable itself only if no closure has captured it.
-        if script.is_none()
-            && is_mutator(name, &args)
-            && !self.enclosed.contains(&identity)
-            && first != Some("this")
-        {
+        let Some(slot) = late else { return apply(self, args) };
+        if script.is_none() && is_mutator(name, &args) {
             return self.mutate_argument(key, name, &call.args[0], &args);
         }
         self.lend(slot, |this, first| apply(this, [vec![first], args].concat()))
@@ -185,7 +186,7 @@ impl Lowering<'_> {
                         "a closure that reads a variable while that is being changed",
                     );
                 }
-                if this.locked.contains(identity) {
+                if this.locked.contains(identity) && *access != Access::Constant {
                     *access = Access::Captured;
                 }
             }
@@ -199,14 +200,18 @@ impl Lowering<'_> {
 
     /// A value that was curried or captured before the search began.
     fn bound(&mut self, value: &Dynamic) -> Lowered<CallArgument> {
-        let cell = value
-            .read_lock::<Dynamic>()
-            .filter(|_| value.is_shared())
-            .map(|inner| address_of(&*inner));
+        let cell = variable_address(value);
+        let access = if is_captured_constant(value) { Access::Constant } else { Access::Captured };
+        if let Some(cell) = cell {
+            if self.given.is_some_and(|given| given.1.variables.contains(&Some(cell))) {
+                return self.captured(cell);
+            }
+            self.outer_variables.insert(cell, value.clone());
+        }
         let value =
             self.remembered(cell.unwrap_or(address_of(value)), |this| this.constant(value))?;
         Ok(match cell {
-            Some(cell) => CallArgument::Shared(self.slot(value), cell, Access::Captured),
+            Some(cell) => CallArgument::Shared(self.slot(value), cell, access),
             None => CallArgument::Value(value),
         })
     }
@@ -249,18 +254,8 @@ impl Lowering<'_> {
         let Value::Fixed(Fixed::Function(closure)) = function else {
             return self.no_rule(name, std::slice::from_ref(function));
         };
-        let (pointer, mut args) = (&closure.pointer, Vec::from_iter(so_far));
+        let mut args = Vec::from_iter(so_far);
         let is_users = (0..3).any(|more| self.takes(function, args.len() + more));
-        // With the item as `this`, a built-in of the same name is found before the user's function.
-        if !pointer.is_anonymous()
-            && is_users
-            && self.host.has_built_in(pointer.fn_name(), pointer.curry().len() + args.len() + 1)
-        {
-            return self.refuse(format!(
-                "it passes `{}` to `{name}`, and a built-in has the same name",
-                pointer.fn_name()
-            ));
-        }
         if !is_users && (!args.is_empty() || name == "for_each") {
             return self.unsupported(format_args!(
                 "`{name}` with a built-in function in place of a closure"
@@ -313,14 +308,8 @@ impl Lowering<'_> {
                     }
                 }
             }
-            let mut value = Ok(Value::Unit);
-            walk(&script.definition, &mut |path| {
-                if let [ASTNode::Stmt(statement)] = path {
-                    value = this.statement(statement);
-                }
-                value.is_ok()
-            });
-            value
+            let ScriptFuncPayload::Statements(body) = &script.definition.body;
+            body.statements().iter().try_fold(Value::Unit, |_, statement| this.statement(statement))
         });
         self.inlining.pop();
         self.levels -= 1;

@@ -28,6 +28,7 @@ impl Lowering<'_> {
             return Ok(self.compare_words(op, Word::Const(a.cmp(b) as i64), Word::ZERO));
         }
         if let (Some(x), Some(y)) = (self.real(a), self.real(b)) {
+            self.guard_against_rounding([a, b], [x, y])?;
             return Ok(self.compare_floats(op, x, y));
         }
         let is_equality = matches!(op, "==" | "!=");
@@ -74,8 +75,7 @@ impl Lowering<'_> {
         Ok(self.ir.binary(Op::Lt, order, Word::ZERO))
     }
 
-    /// Gives -1, 0 or 1, by the order in which values are sorted. Unlike `<`, it is exact for floats,
-    /// and faults on values of different kinds.
+    /// Gives -1, 0 or 1, by the order in which values are sorted. Unlike `<`, it faults on values of different kinds.
     fn order(&mut self, key: usize, a: &Value, b: &Value) -> Lowered<Word> {
         let order = self.split_all(&[a.clone(), b.clone()], &mut |this, pair| {
             Ok(Value::Int(match pair {
@@ -179,31 +179,30 @@ impl Lowering<'_> {
         self.truth(same)
     }
 
-    /// Rhai compares the difference, relative to the larger number, with the machine epsilon.
-    fn compare_floats(&mut self, op: &str, x: Word, y: Word) -> Word {
-        let ir = &mut self.ir;
-        let product = ir.binary(Op::FloatMul, x, y);
-        let is_tiny = ir.binary(Op::FloatEq, product, Word::float(0.0));
-        let [x_size, y_size] = [x, y].map(|z| ir.unary(Op::FloatAbs, z));
-        // This is `f64::max`, which passes over a NaN.
-        let (x_is_number, y_is_larger) =
-            (ir.binary(Op::FloatEq, x, x), ir.binary(Op::FloatLt, x_size, y_size));
-        let larger = ir.select(y_is_larger, y_size, x_size);
-        let larger = ir.select(x_is_number, larger, y_size);
-        let scale = ir.select(is_tiny, Word::float(1.0), larger);
-        let (high, low) = if op.starts_with('<') { (y, x) } else { (x, y) };
-        let mut difference = ir.binary(Op::FloatSub, high, low);
-        if matches!(op, "==" | "!=") {
-            difference = ir.unary(Op::FloatAbs, difference);
+    /// Faults if an integer ties with a float and may have been rounded on its way to one.
+    fn guard_against_rounding(&mut self, numbers: [&Value; 2], [x, y]: [Word; 2]) -> Lowered<()> {
+        let ([&Value::Int(n), _] | [_, &Value::Int(n)]) = numbers else { return Ok(()) };
+        if self.ir.interval(n).is_within(Interval::new(-1 << 53, 1 << 53)) {
+            return Ok(());
         }
-        let relative = ir.binary(Op::FloatDiv, difference, scale);
-        let holds = match op {
-            "==" => ir.binary(Op::FloatLe, relative, Word::float(f64::EPSILON)),
-            "<=" | ">=" => ir.binary(Op::FloatLt, Word::float(-f64::EPSILON), relative),
-            _ => return ir.binary(Op::FloatLt, Word::float(f64::EPSILON), relative),
-        };
-        // Only NaN and zero give a scale of zero, and Rhai takes them to be equal.
-        let has_no_scale = ir.binary(Op::FloatEq, scale, Word::float(0.0));
-        ir.binary(Op::Or, holds, has_no_scale)
+        let (size, is_tie) = (self.ir.unary(Op::FloatAbs, x), self.ir.binary(Op::FloatEq, x, y));
+        let is_large = self.ir.binary(Op::FloatLe, Word::float((1_u64 << 53) as f64), size);
+        let is_doubtful = self.ir.binary(Op::And, is_large, is_tie);
+        let is_sure = self.ir.not(is_doubtful);
+        self.guard(is_sure)
+    }
+
+    fn compare_floats(&mut self, op: &str, x: Word, y: Word) -> Word {
+        match op {
+            "==" => self.ir.binary(Op::FloatEq, x, y),
+            "!=" => {
+                let is_equal = self.ir.binary(Op::FloatEq, x, y);
+                self.ir.not(is_equal)
+            }
+            "<" => self.ir.binary(Op::FloatLt, x, y),
+            "<=" => self.ir.binary(Op::FloatLe, x, y),
+            ">" => self.ir.binary(Op::FloatLt, y, x),
+            _ => self.ir.binary(Op::FloatLe, y, x),
+        }
     }
 }

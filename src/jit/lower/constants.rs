@@ -14,7 +14,7 @@ use crate::jit::ir::{Interval, Word};
 const MAX_NESTING: usize = 16;
 
 /// A constant array that is longer than this goes straight into a table, instead of being a list.
-const MAX_LIST: usize = 32;
+pub(super) const MAX_LIST: usize = 32;
 
 /// A constant map with more keys than this is a dictionary.
 const MAX_FIELDS: usize = 64;
@@ -55,6 +55,11 @@ impl Lowering<'_> {
         if value.is_locked() {
             return self
                 .unsupported("a variable on which the search itself was called as a method");
+        }
+        if value.is_shared()
+            && let Some(inner) = value.read_lock::<Dynamic>()
+        {
+            return self.convert(&inner, depth);
         }
         let Some(depth) = depth.checked_sub(1) else {
             return self.unsupported("so deeply nested a value");

@@ -13,6 +13,7 @@ use super::shapes::shape_of;
 use super::state::{Lowered, Lowering};
 use super::types::Type;
 use super::value::Value;
+use crate::jit::data::Datum;
 use crate::jit::ir::{Interval, Op, Operation, Service, Word};
 use crate::jit::layout::Object;
 use crate::jit::machine::ContainerShape;
@@ -117,8 +118,19 @@ impl<'h> Lowering<'h> {
         Ok(self.container_value(of, number))
     }
 
-    /// A container from outside the function, of which the code gets a copy to read.
+    /// A container from outside the function, of which a heuristic or a rule gets a copy to read.
     pub(super) fn captured_container(&mut self, value: &Dynamic, address: usize) -> Lowered {
+        if let Some((arguments, snapshot)) = self.given {
+            // The containers that a procedure reaches are the first of its values, and so have the first numbers.
+            let is_it = |&index: &usize| matches!(snapshot.values[index], Datum::Container(it) if it == index && snapshot.containers[it].address == address);
+            return match (0..arguments.reached).find(is_it) {
+                Some(index) if arguments.types[index].cases().len() == 1 => Ok(Value::assemble(&arguments.types[index], &mut || Word::count(index))),
+                _ if snapshot.values[..arguments.reached].iter().any(|it| matches!(it, Datum::Container(it) if snapshot.containers[*it].address == address)) => {
+                    self.unsupported("containers that hold each other")
+                }
+                _ => self.want(value),
+            };
+        }
         let of = self.captured.add(value, self.host).and_then(|()| {
             let (met, mut closures) = (std::mem::take(&mut self.captured_types), Vec::new());
             let mut typer =

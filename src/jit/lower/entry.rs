@@ -4,17 +4,15 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, FnPtr, Position};
 
-use super::arguments::Arguments;
 use super::containers::ContainerType;
 use crate::jit::machine::Plan;
 
-use super::calls::CallArgument;
 use super::shapes::{Observed, shape_of};
-use super::state::{Access, Lowered, Lowering, OuterName, Stop};
+use super::state::{Lowered, Lowering, OuterName, Stop};
 use super::types::{Closure, Type};
 use super::value::Value;
 use crate::jit::data::Shape;
-use crate::jit::host::{Host, Refusal, Role, Script};
+use crate::jit::host::{Host, Refusal};
 use crate::jit::ir::{Exit, Function, INPUT, Interval, NativeCall, Op, Program, Word};
 use crate::jit::layout::{Input, Object, Passing};
 
@@ -42,6 +40,8 @@ pub(in crate::jit) struct Translation {
     pub(in crate::jit) plan: Plan,
     /// The foreign values that the code knows by their numbers.
     pub(in crate::jit) held: Vec<Dynamic>,
+    /// The indexes of the values that a procedure gives back.
+    pub(in crate::jit) written: Vec<usize>,
 }
 
 pub(in crate::jit) fn lower(
@@ -59,32 +59,23 @@ pub(in crate::jit) fn lower(
     })
 }
 
-/// Lowers an ordinary call. Its input is the address of each argument. It returns the address of a list:
-/// its result, and then `this` if that may have changed.
-pub(in crate::jit) fn lower_procedure(
-    script: &Script,
-    arguments: &Arguments,
-    host: &dyn Host,
-) -> Result<Translation, Refusal> {
-    let mut lowering = Lowering::new(host);
-    (lowering.draws, lowering.answers) = (Some(false), Some(&arguments.answers));
-    lowering.containers.clone_from(&arguments.containers);
-    lowering.program(&|this, _| this.procedure(script, arguments).map(Some))
-}
-
 /// Lowers an entry point, and gives the type of its result unless that is a plain number. It counts the
 /// words of input that it reads.
 type Entry<'a, 'h> = &'a dyn Fn(&mut Lowering<'h>, &mut usize) -> Lowered<Option<Type>>;
 
 impl<'h> Lowering<'h> {
-    fn program(mut self, entry: Entry<'_, 'h>) -> Result<Translation, Refusal> {
+    pub(super) fn program(mut self, entry: Entry<'_, 'h>) -> Result<Translation, Refusal> {
         for _ in 0..MAX_ROUNDS {
             self.is_stale = false;
             let (mut input_words, mut result) = (0, self.draws.map(|_| Type::NEVER));
             let mut functions =
                 vec![self.function(|this| entry(this, &mut input_words).map(|of| result = of))?];
             while functions.len() <= self.routines.len() {
+                // A routine has slots of its own, and does not see the entry point's variables.
+                let written = std::mem::take(&mut self.written);
+                self.variables.clear();
                 functions.push(self.function(|this| this.routine(functions.len() - 1))?);
+                self.written = written;
             }
             if !self.is_stale {
                 return self.finish(functions, input_words, result);
@@ -121,36 +112,8 @@ impl<'h> Lowering<'h> {
             outer: self.outer_names.into_inner(),
             plan: self.plan,
             held: self.held,
+            written: self.written.into_iter().collect(),
         })
-    }
-
-    fn procedure(&mut self, script: &Script, arguments: &Arguments) -> Lowered<Type> {
-        let (mut args, mut receiver) = (Vec::new(), None);
-        for (index, (of, role)) in arguments.types.iter().zip(&arguments.roles).enumerate() {
-            let address = self.ir.load(INPUT, Word::count(index), Interval::ANY, true);
-            let value = self.load_value(address, Word::ZERO, of)?;
-            args.push(match role {
-                Role::Parameter => CallArgument::Value(value),
-                // No address is this low, and the identities of other variables are odd.
-                Role::Captured => {
-                    CallArgument::Shared(self.slot(value), 2 * index + 2, Access::Captured)
-                }
-                Role::Constant => {
-                    CallArgument::Shared(self.slot(value), 2 * index + 2, Access::Constant)
-                }
-                Role::ConstantReceiver => CallArgument::This(self.slot(value), Access::Constant),
-                Role::Receiver => {
-                    CallArgument::This(*receiver.insert(self.slot(value)), Access::Free)
-                }
-            });
-        }
-        // A function that calls itself is compiled as a routine, and need not be compiled here too.
-        let is_plain = !args.iter().any(|arg| matches!(arg, CallArgument::Shared(..)));
-        let mut results =
-            vec![if is_plain { self.enter(script, args) } else { self.inline(script, args) }?];
-        results.extend(receiver.map(|slot| self.take(slot)));
-        let (address, of) = self.spill(&results)?;
-        self.post(&Value::Int(address), &Type::Int(Interval::ANY)).map(|()| of)
     }
 
     fn function(

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use rhai::{Dynamic, Expr, Namespace};
+use rhai::{Dynamic, Expr, ImmutableString, Namespace};
 
+use super::constants::MAX_LIST;
 use super::state::{Lowered, Lowering, OuterName, address_of};
 
 use super::value::Value;
@@ -35,13 +36,28 @@ impl Lowering<'_> {
             Expr::DynamicConstant(value, _) => {
                 self.remembered(address_of(expression), |this| this.constant(value))
             }
+            Expr::Array(items, _)
+                if items.len() > MAX_LIST
+                    && let Some(value) = expression.get_literal_value(None) =>
+            {
+                self.remembered(address_of(expression), |this| this.constant(&value))
+            }
             Expr::Array(items, _) => self.expressions(items).map(Value::list),
             Expr::Map(map, _) => {
+                // The parser has put the constant fields in the template, with `()` for the others.
                 let mut fields = Vec::new();
-                for (key, value) in &map.0 {
-                    fields.push((key.name.clone(), self.expression(value)?.shared()));
+                for (key, value) in &map.1 {
+                    let value = self.remembered(address_of(value), |this| this.constant(value))?;
+                    fields.push((ImmutableString::from(key), value.shared()));
                 }
-                fields.sort_by(|a, b| a.0.cmp(&b.0));
+                for (key, value) in &map.0 {
+                    let value = self.expression(value)?.shared();
+                    fields
+                        .iter_mut()
+                        .find(|field| field.0 == key.name)
+                        .expect("the template has every key")
+                        .1 = value;
+                }
                 self.map_of(fields.into())
             }
             Expr::Variable(..) => match plain_name(expression).and_then(|name| self.variable(name))

@@ -15,11 +15,13 @@ use crate::jit::layout::Object;
 use crate::jit::machine::Question;
 use crate::jit::values::{ContainerKind, View};
 
-/// The built-ins that change nothing but the random generator, and so may be asked of the host.
+/// The built-ins that change nothing but the random generator and the output, and so may be asked of the host.
 const QUESTIONS: &[&str] = &[
     "accept_next",
     "at",
     "attack_score",
+    "elapsed",
+    "fixed",
     "is_goal",
     "linear_conflict",
     "manhattan",
@@ -36,6 +38,7 @@ const QUESTIONS: &[&str] = &[
     "straight_line",
     "successors",
     "tictactoe",
+    "timestamp",
     "to_string",
     "winner",
 ];
@@ -57,7 +60,10 @@ fn expected(name: &str) -> Type {
         "at" | "attack_score" | "winner" | "get$turn" => Type::Int(Interval::ANY),
         "play" | "tictactoe" => foreign_type("position", Vec::new()),
         "result" => foreign_type("result", Vec::new()),
-        "to_string" => Type::Text(Interval::NATURAL),
+        "to_string" | "fixed" => Type::Text(Interval::NATURAL),
+        "print" => Type::Unit,
+        "elapsed" | "get$elapsed" => Type::Float,
+        "timestamp" => foreign_type("timestamp", Vec::new()),
         _ => Type::NEVER,
     }
 }
@@ -80,6 +86,9 @@ impl Lowering<'_> {
     pub(super) fn built_in(&mut self, key: usize, name: &str, args: &[Value]) -> Lowered {
         if let Some(kind) = ContainerKind::ALL.into_iter().find(|kind| kind.name() == name) {
             return self.new_container(key, kind, args);
+        }
+        if name == "print" {
+            return self.ask(name, args);
         }
         let may_ask = self.answers.is_some() && QUESTIONS.contains(&name);
         if !may_ask && !args.first().is_some_and(Value::may_be_hosts) {
@@ -119,6 +128,9 @@ impl Lowering<'_> {
         let answer =
             answers.get(&topic).map_or_else(|| expected(name), |seen| expected(name).join(seen));
         let (address, of) = self.spill(args)?;
+        if of.has(&|of| matches!(of, Type::Object(Object::Container(..), _) | Type::Range { .. })) {
+            return self.unsupported(format_args!("`{name}` on a container or a range"));
+        }
         let number = Word::count(self.plan.questions.len());
         self.plan.questions.push(Question {
             name: name.to_owned(),

@@ -87,6 +87,30 @@ impl Lowering<'_> {
             ("to_string", [_]) => this.concatenated(key, args),
             ("type_of", [value]) => this.type_name(value),
             ("board" | "queens", [items]) => this.make_record(name, items),
+            ("count_ones", &[Value::Int(n)]) => Ok(Value::Int(this.ir.unary(Op::CountOnes, n))),
+            ("trailing_zeros", &[Value::Int(n)]) => {
+                Ok(Value::Int(this.ir.unary(Op::TrailingZeros, n)))
+            }
+            ("leading_zeros", &[Value::Int(n)]) => {
+                Ok(Value::Int(this.ir.unary(Op::LeadingZeros, n)))
+            }
+            ("wrapping_add", &[Value::Int(a), Value::Int(b)]) => {
+                Ok(Value::Int(this.ir.binary(Op::Add, a, b)))
+            }
+            ("wrapping_sub", &[Value::Int(a), Value::Int(b)]) => {
+                Ok(Value::Int(this.ir.binary(Op::Sub, a, b)))
+            }
+            ("wrapping_mul", &[Value::Int(a), Value::Int(b)]) => {
+                Ok(Value::Int(this.ir.binary(Op::Mul, a, b)))
+            }
+            ("unsigned_shr", &[Value::Int(n), Value::Int(by)]) => {
+                let by = this.within(by, Interval::NATURAL)?;
+                let (shifted, is_within) = (
+                    this.ir.binary(Op::UnsignedShr, n, by),
+                    this.ir.binary(Op::Lt, by, Word::Const(64)),
+                );
+                Ok(Value::Int(this.ir.select(is_within, shifted, Word::ZERO)))
+            }
             ("get_bit", [bits @ Value::Int(_), index]) => this.index(bits, index),
             _ if let Some(drawn) = this.draw(name, args) => drawn,
             ("PI", []) => Ok(Value::Float(Word::float(std::f64::consts::PI))),

@@ -10,8 +10,24 @@ use super::value::{Fields, Value};
 use crate::jit::ir::{Interval, Op, Word};
 use crate::jit::layout::Object;
 
-/// A longer chain is left to the interpreter, which limits how deeply values nest.
+/// A longer chain is left to the evaluator, since the collector follows one by recursion.
 const MAX_DEPTH: i64 = 990;
+
+/// The index of the type for maps like this one, which is added if it is new.
+pub(super) fn link_number(links: &mut Vec<Type>, map: &Type) -> usize {
+    links.iter().position(|known| known.is_kin(map)).unwrap_or_else(|| {
+        links.push(Type::NEVER);
+        links.len() - 1
+    })
+}
+
+pub(super) fn link_type(of: usize) -> Type {
+    let fields = [("$address", Interval::ANY), ("$depth", Interval::new(0, MAX_DEPTH))];
+    Type::Object(
+        Object::Link(of),
+        fields.map(|(name, bounds)| (name.into(), Type::Int(bounds))).into(),
+    )
+}
 
 /// The number of a link's type, its address, and the length of the chain that it begins.
 fn parts_of_link(value: &Value) -> Option<(usize, Word, Word)> {
@@ -45,10 +61,7 @@ impl Lowering<'_> {
     /// The word before the map's own is for the collector, and is 0.
     fn link_to(&mut self, map: &Value) -> Lowered {
         let seen = map.type_in(&self.ir).loosened();
-        let of = self.links.iter().position(|known| known.is_kin(&seen)).unwrap_or_else(|| {
-            self.links.push(Type::NEVER);
-            self.links.len() - 1
-        });
+        let of = link_number(&mut self.links, &seen);
         let wider = self.links[of].widen(&seen);
         self.check_weight(&wider)?;
         self.is_stale |= std::mem::replace(&mut self.links[of], wider.clone()) != wider;

@@ -114,7 +114,8 @@ impl Lowering<'_> {
     ) -> Lowered {
         self.scoped(|this| {
             let result = this.slot(Value::Unit);
-            let calls_back = args.iter().any(Value::is_function);
+            let calls_back =
+                args.iter().any(Value::is_function) && !this.is_users_method(name, args.len());
             this.update_variable(root, path, Update::Method { calls_back }, &|this, receiver| {
                 this.split(receiver, &mut |this, receiver| {
                     let [changed, value] =

@@ -44,6 +44,7 @@ mod objects;
 mod operators;
 mod ownership;
 mod problems;
+mod procedures;
 mod random;
 mod reclaiming;
 mod records;
@@ -60,6 +61,7 @@ mod updates;
 mod value;
 
 pub(super) use arguments::Arguments;
-pub(super) use entry::{Signature, Translation, lower, lower_procedure};
+pub(super) use entry::{Signature, Translation, lower};
+pub(super) use procedures::lower_procedure;
 pub(super) use shapes::Observed;
 pub(super) use state::OuterName;

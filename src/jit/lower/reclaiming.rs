@@ -12,7 +12,7 @@ impl Lowering<'_> {
         self.answers.map(|_| self.machine_field(field::TOP))
     }
 
-    fn machine_field(&mut self, field: usize) -> Word {
+    pub(super) fn machine_field(&mut self, field: usize) -> Word {
         self.ir.load(MACHINE, Word::count(field), Interval::ANY, false)
     }
 

@@ -32,9 +32,13 @@ impl Lowering<'_> {
                 }
             });
         }
-        // The routine may keep an argument in a container that it is given, or in its receiver.
+        // The routine may keep an argument in a container that it is given or reaches, or in its receiver.
         let is_container = |of: &Type| matches!(of, Type::Object(Object::Container(..), _));
-        if receiver.is_some() || values.iter().any(|it| it.type_in(&self.ir).has(&is_container)) {
+        let has_outer = self.given.is_some_and(|given| given.0.reached > 0);
+        if has_outer
+            || receiver.is_some()
+            || values.iter().any(|it| it.type_in(&self.ir).has(&is_container))
+        {
             self.end_loans();
         }
         let access = receiver.map(|receiver| receiver.1);
@@ -63,6 +67,7 @@ impl Lowering<'_> {
         let mut results = self.collect_post(self.routines[index].results.clone(), mark)?;
         if let Some((slot, Access::Free)) = receiver {
             self.slots[slot] = results.remove(1);
+            self.written.insert(slot);
         }
         Ok(results.remove(0).shared())
     }

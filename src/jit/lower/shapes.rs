@@ -103,6 +103,7 @@ fn type_of(source: &mut Unpacker, depth: usize, host: &dyn Host) -> Option<Type>
                 .map(|_| Some((source.key().into(), type_of(source, depth + 1, host)?)))
                 .collect::<Option<_>>()?,
         ),
+        Item::Set(_) => return None,
         Item::Record(kind, _) => Type::Record(Kind(host.layout(kind)?)),
     })
 }

@@ -47,11 +47,9 @@ impl Lowering<'_> {
                     to: self.ir.narrowed(to, Interval::new(0, self.ir.interval(len).high)),
                 }
             }
-            [Value::Range(Range { from, to, step: None, inclusive })] => {
+            [Value::Range(Range { from, to, step: None, .. })] => {
                 let from = self.bounded(from, Word::ZERO, len);
-                // A range with `..=` takes its first item even if it runs backwards.
-                let least = self.ir.binary(Op::Add, from, Word::Const(inclusive.into()));
-                Span { from, to: self.bounded(to, least, len) }
+                Span { from, to: self.bounded(to, from, len) }
             }
             _ => return self.no_rule(name, args),
         })

@@ -2,11 +2,13 @@
 //! merged.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 use rhai::{Dynamic, ImmutableString, Position};
 
+use super::arguments::Arguments;
 use super::containers::ContainerType;
 use crate::jit::data::Snapshot;
 use crate::jit::machine::Plan;
@@ -104,6 +106,14 @@ pub(super) struct Lowering<'h> {
     pub(super) captured_types: Vec<usize>,
     /// The types of the host's answers so far. It is `None` in a heuristic or a rule, which may not ask.
     pub(super) answers: Option<&'h HashMap<String, Type>>,
+    /// What a procedure is given.
+    pub(super) given: Option<(&'h Arguments, &'h Snapshot)>,
+    /// The slots that may have been written to.
+    pub(super) written: BTreeSet<usize>,
+    /// The captured variables that have been taken for constants, by their addresses.
+    pub(super) outer_variables: HashMap<usize, Dynamic>,
+    /// The refusals of the statements that are to fault.
+    pub(super) skipped: &'h [Refusal],
     /// The constants that are foreign values.
     pub(super) held: Vec<Dynamic>,
     pub(super) plan: Plan,
@@ -171,6 +181,10 @@ impl<'h> Lowering<'h> {
             captured: Snapshot::new(MAX_CAPTURED),
             captured_types: Vec::new(),
             answers: None,
+            given: None,
+            written: BTreeSet::new(),
+            outer_variables: HashMap::default(),
+            skipped: &[],
             held: Vec::new(),
             plan: Plan::default(),
             has_stamps: false,
@@ -213,7 +227,15 @@ impl<'h> Lowering<'h> {
 
     pub(super) fn unsupported<T>(&self, construct: impl std::fmt::Display) -> Lowered<T> {
         let refusal = Refusal::new(format!("it uses {construct}"), self.ir.position);
-        Err(Stop::Refused(Box::new(Refusal { is_of_construct: true, ..refusal })))
+        // The innermost statement puts its address here.
+        Err(Stop::Refused(Box::new(Refusal { statement: Some(0), ..refusal })))
+    }
+
+    /// Asks that a procedure be given a container or a captured variable.
+    pub(super) fn want<T>(&self, value: &Dynamic) -> Lowered<T> {
+        let refusal =
+            Refusal::new("it reaches too many containers and captured variables", self.ir.position);
+        Err(Stop::Refused(Box::new(Refusal { wanted: Some(Box::new(value.clone())), ..refusal })))
     }
 
     /// Emits a fault: a call that reaches this point is repeated in the interpreter.

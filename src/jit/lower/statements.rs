@@ -10,7 +10,8 @@ use super::loops::Loop;
 use super::state::{Access, Exits, Lowered, Lowering, Stop, address_of};
 
 use super::value::Value;
-use crate::jit::ir::{Maths, Op, TextFunction, Word, case_hash};
+use crate::jit::case_hash;
+use crate::jit::ir::{Maths, Op, TextFunction, Word};
 
 /// The most arms in a `switch`. Each is translated inside the one before, so this bounds the
 /// recursion.
@@ -24,8 +25,22 @@ impl Lowering<'_> {
     }
 
     pub(super) fn statement(&mut self, statement: &Stmt) -> Lowered {
-        self.at(statement.position())?;
         let key = address_of(statement);
+        if let Some(refusal) = self.skipped.iter().find(|refusal| refusal.statement == Some(key)) {
+            self.ir.position = refusal.position;
+            return self.fault();
+        }
+        let mut result = self.unskipped(key, statement);
+        if let Err(Stop::Refused(refusal)) = &mut result
+            && refusal.statement == Some(0)
+        {
+            refusal.statement = Some(key);
+        }
+        result
+    }
+
+    fn unskipped(&mut self, key: usize, statement: &Stmt) -> Lowered {
+        self.at(statement.position())?;
         match statement {
             Stmt::Noop(_) => Ok(Value::Unit),
             Stmt::Expr(expression) => self.expression(expression),
@@ -76,7 +91,8 @@ impl Lowering<'_> {
                 self.sharing = variables.iter().map(|variable| variable.0.name.clone()).collect();
                 Ok(Value::Unit)
             }
-            Stmt::TryCatch(..) => self.unsupported("`try`"),
+            // An error is a fault, so the evaluator will come to the `catch`.
+            Stmt::TryCatch(flow, _) => self.block(flow.body.statements()),
             _ => self.unsupported("`import`"),
         }
     }
@@ -91,7 +107,7 @@ impl Lowering<'_> {
     }
 
     /// The condition of a loop. A `break` in it would belong to the loop outside.
-    fn loop_condition(&mut self, expression: &Expr) -> Lowered<Word> {
+    pub(super) fn loop_condition(&mut self, expression: &Expr) -> Lowered<Word> {
         let outer = self.frame.enclosing_loop.take();
         let condition = self.condition(expression);
         self.frame.enclosing_loop = outer;
@@ -110,7 +126,7 @@ impl Lowering<'_> {
         Ok((end?, continues))
     }
 
-    fn whole_turn(&mut self, flow: &FlowControl, exits: &mut Exits) -> Lowered<()> {
+    pub(super) fn whole_turn(&mut self, flow: &FlowControl, exits: &mut Exits) -> Lowered<()> {
         let (end, mut continues) = self.turn(flow, exits)?;
         continues.edges.extend(end.map(|_| self.edge(continues.depth, Value::Unit)));
         self.merge(continues.edges).map(drop)
@@ -130,19 +146,43 @@ impl Lowering<'_> {
     }
 
     /// In Rhai, `continue` skips the condition of such a loop.
-    fn do_loop(&mut self, key: usize, flow: &FlowControl, is_until: bool) -> Lowered {
-        let body = |this: &mut Self, exits: &mut Exits| {
-            let (end, mut continues) = this.turn(flow, exits)?;
-            let test = |this: &mut Self| {
-                let condition = this.loop_condition(&flow.expr)?;
-                let goes_on = if is_until { this.ir.not(condition) } else { condition };
-                this.leave_unless(goes_on, Value::Unit, exits)
-            };
-            if end.is_some() && if_reached({ test }(this))?.is_some() {
-                continues.edges.push(this.edge(continues.depth, Value::Unit));
-            }
-            this.merge(continues.edges).map(drop)
+    pub(super) fn do_turn(
+        &mut self,
+        flow: &FlowControl,
+        is_until: bool,
+        exits: &mut Exits,
+    ) -> Lowered<()> {
+        let (end, mut continues) = self.turn(flow, exits)?;
+        let test = |this: &mut Self| {
+            let condition = this.loop_condition(&flow.expr)?;
+            let goes_on = if is_until { this.ir.not(condition) } else { condition };
+            this.leave_unless(goes_on, Value::Unit, exits)
         };
+        if end.is_some() && if_reached({ test }(self))?.is_some() {
+            continues.edges.push(self.edge(continues.depth, Value::Unit));
+        }
+        self.merge(continues.edges).map(drop)
+    }
+
+    pub(super) fn for_turn(
+        &mut self,
+        (item, counter): (&Ident, Option<&Ident>),
+        flow: &FlowControl,
+        value: Value,
+        index: Word,
+        exits: &mut Exits,
+    ) -> Lowered<()> {
+        self.scoped(|this| {
+            if let Some(counter) = counter {
+                this.declare(&counter.name, Value::Int(index), Access::Free);
+            }
+            this.declare(&item.name, value, Access::Free);
+            this.whole_turn(flow, exits)
+        })
+    }
+
+    fn do_loop(&mut self, key: usize, flow: &FlowControl, is_until: bool) -> Lowered {
+        let body = |this: &mut Self, exits: &mut Exits| this.do_turn(flow, is_until, exits);
         self.long_loops.insert(key);
         self.repeat(&Loop { key, test: &|_| Ok(Word::ONE), body: &body, most_turns: None })
     }
@@ -158,13 +198,7 @@ impl Lowering<'_> {
         let sequence = self.expression(&flow.expr)?.shared();
         self.split(sequence, &mut |this, sequence| {
             this.each(key, &sequence, &|this, value, index, exits| {
-                this.scoped(|this| {
-                    if let Some(counter) = counter {
-                        this.declare(&counter.name, Value::Int(index), Access::Free);
-                    }
-                    this.declare(&item.name, value, Access::Free);
-                    this.whole_turn(flow, exits)
-                })
+                this.for_turn((item, counter), flow, value, index, exits)
             })
         })
     }
@@ -177,10 +211,11 @@ impl Lowering<'_> {
                 self.ir.unary(Op::Call(Maths::HASH_FLOAT), *x)
             }
             Value::Bool(truth) => {
-                let [yes, no] = [true, false].map(|truth| Word::Const(case_hash(&truth.into())));
+                let [yes, no] =
+                    [true, false].map(|truth| Word::Const(case_hash(&truth.into()) as i64));
                 self.ir.select(*truth, yes, no)
             }
-            Value::Unit => Word::Const(case_hash(&Dynamic::UNIT)),
+            Value::Unit => Word::Const(case_hash(&Dynamic::UNIT) as i64),
             Value::Char(c) => self.ir.unary(Op::Call(Maths::HASH_CHAR), *c),
             _ if subject.is_text() => {
                 let hash = self.text_function(
@@ -196,8 +231,12 @@ impl Lowering<'_> {
             .cases
             .iter()
             .flat_map(|(&hash, case)| case.blocks.iter().map(move |&arm| (arm, hash)));
+        let with_twin = |(arm, hash)| {
+            self.host.twin_case(hash).into_iter().chain([hash]).map(move |it| (arm, it))
+        };
+        let cases: BTreeSet<_> = cases.flat_map(with_twin).collect();
         let mut tests: Vec<(usize, Word)> = Vec::new();
-        for (arm, case) in cases.collect::<BTreeSet<_>>() {
+        for (arm, case) in cases {
             let is_it = self.ir.binary(Op::Eq, hash, Word::Const(case as i64));
             match tests.last_mut() {
                 Some((last, any)) if *last == arm => *any = self.ir.binary(Op::Or, *any, is_it),

@@ -51,14 +51,26 @@ impl<'h> Lowering<'h> {
         change: Change<'_, 'h>,
     ) -> Lowered<()> {
         let Some(variable) = plain_name(root).and_then(|name| self.variable(name)) else {
-            return self.refuse("it changes something that is not one of its variables");
+            let whole = self.expression(root)?;
+            if whole.container().is_none()
+                || path.is_empty() && !matches!(update, Update::Method { .. })
+            {
+                return self.refuse("it changes something that is not one of its variables");
+            }
+            return self.update(whole, path, update == Update::Assignment, change).map(drop);
         };
         let (slot, identity, name) = (variable.slot, variable.identity, &variable.name);
         let is_containers_change = self.slots[slot].container().is_some()
-            && !(update == Update::Assignment && path.is_empty());
+            && (matches!(update, Update::Method { .. }) || !path.is_empty());
         match variable.access {
             // The variable itself stays as it is.
-            Access::Captured if is_containers_change => {}
+            Access::Captured | Access::Constant if is_containers_change => {}
+            Access::Captured
+                if let Some(outer) =
+                    self.outer_variables.get(&identity).filter(|_| self.given.is_some()) =>
+            {
+                return self.want(outer);
+            }
             Access::Captured => {
                 return self.refuse(format!("it changes the captured variable `{name}`"));
             }
@@ -79,6 +91,7 @@ impl<'h> Lowering<'h> {
         let new = self.update(old, path, update == Update::Assignment, change);
         (if is_watched { &mut self.locked } else { &mut self.changing }).pop();
         self.slots[slot] = new?;
+        self.written.insert(slot);
         Ok(())
     }
 
@@ -135,7 +148,6 @@ impl<'h> Lowering<'h> {
         })
     }
 
-    /// Rhai writes to the wrong character if an index is negative, so that is left to it.
     fn update_text(
         &mut self,
         text: &Value,
@@ -146,7 +158,6 @@ impl<'h> Lowering<'h> {
         let chars = self.chars(text);
         let chars = match *index {
             Value::Int(index) => {
-                let index = self.within(index, Interval::NATURAL)?;
                 let index = self.checked_index(index, chars.len())?;
                 let old = self.item(&chars, index)?;
                 let new = change(self, old)?;

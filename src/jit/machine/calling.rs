@@ -4,6 +4,7 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::ops::Range;
+use std::time::Instant;
 
 use rhai::{Dynamic, Position};
 
@@ -14,7 +15,7 @@ use super::runner::{Memory, Runner};
 use super::services::{FUEL, Machine, fault_position};
 use super::store::Store;
 use crate::jit::data::{Output, Snapshot};
-use crate::jit::host::{Caller, Effects, Fault};
+use crate::jit::door::{Caller, Effects, Ending, Progress, Verdict};
 use crate::jit::ir::{field, stamp};
 
 /// The size of the arena that is kept from call to call.
@@ -28,8 +29,21 @@ pub(in crate::jit) enum Failure {
     Misfit,
     /// The host gave an answer on this topic that the code was not made for.
     Surprise(String, Box<Snapshot>),
-    OutOfRoom(Fault),
-    Fault(Fault),
+    OutOfRoom(Position),
+    /// With the turn in which it came.
+    Fault(Position, i64),
+}
+
+/// One run of a procedure's code.
+pub(in crate::jit) struct Entry<'a> {
+    pub(in crate::jit) snapshot: &'a Snapshot,
+    /// The foreign values that the code names.
+    pub(in crate::jit) held: &'a [Dynamic],
+    pub(in crate::jit) turns: Range<i64>,
+    /// The indexes of the values that the code gives back.
+    pub(in crate::jit) written: &'a [usize],
+    /// For each value, whether nothing can see it after a `return`.
+    pub(in crate::jit) is_private: &'a [bool],
 }
 
 /// Address space for a large arena. The system supplies only the pages that are used, so this does
@@ -63,22 +77,21 @@ impl Drop for Reservation {
 }
 
 impl Runner {
-    /// Calls a function that a `Procedure` made. `held` are the foreign values that its code names. The
+    /// Calls a function that a `Procedure` made. The
     /// arena is the small one in `memory`, or if `is_large` half of all the memory that is free. Afterwards
     /// `is_large` says which would have suited this call.
     pub(in crate::jit) fn perform(
         &self,
-        given: &Snapshot,
-        held: &[Dynamic],
+        entry: &Entry,
         Memory(kept): &mut Memory,
         is_large: &mut bool,
         caller: &Caller,
     ) -> Result<Effects, Failure> {
         if *is_large {
             let large = Reservation::new(((caller.room)() / 2).min(stamp::REACH as usize))
-                .ok_or(Failure::OutOfRoom(Fault(Position::NONE)))?;
+                .ok_or(Failure::OutOfRoom(Position::NONE))?;
             let arena = large.0 as i64..large.0 as i64 + large.1.size() as i64;
-            let (outcome, words) = self.perform_in(arena, given, held, caller);
+            let (outcome, words) = self.perform_in(arena, entry, caller);
             *is_large = words > KEPT_WORDS / 2;
             return outcome;
         }
@@ -86,8 +99,7 @@ impl Runner {
             *kept = Box::new_uninit_slice(KEPT_WORDS);
         }
         let arena = kept.as_mut_ptr_range();
-        let (outcome, words) =
-            self.perform_in(arena.start as i64..arena.end as i64, given, held, caller);
+        let (outcome, words) = self.perform_in(arena.start as i64..arena.end as i64, entry, caller);
         *is_large = words > kept.len();
         outcome
     }
@@ -96,8 +108,7 @@ impl Runner {
     fn perform_in(
         &self,
         arena: Range<i64>,
-        given: &Snapshot,
-        held: &[Dynamic],
+        entry: &Entry,
         caller: &Caller,
     ) -> (Result<Effects, Failure>, usize) {
         let mut machine = self.machine(caller.context);
@@ -109,17 +120,19 @@ impl Runner {
             (field::STACK, caller.stack as i64),
             (field::LEVELS, caller.levels as i64),
             (field::SLACK, LEAST_SLACK),
+            (field::TURN, entry.turns.start),
+            (field::LIMIT, entry.turns.end),
         ] {
             machine.fields[field].write(value);
         }
-        let outcome = self.perform_on(&mut machine, given, held, caller);
+        let outcome = self.perform_on(&mut machine, entry, caller);
         // SAFETY: it was set above.
         let top = unsafe { machine.get(field::TOP) };
         let is_full = top > arena.end;
         let outcome = outcome.map_err(|failure| {
             match (failure, machine.store.and_then(|store| store.surprise)) {
-                (Failure::Fault(fault), _) if is_full => Failure::OutOfRoom(fault),
-                _ if is_full => Failure::OutOfRoom(Fault(Position::NONE)),
+                (Failure::Fault(at, _), _) if is_full => Failure::OutOfRoom(at),
+                _ if is_full => Failure::OutOfRoom(Position::NONE),
                 (_, Some((question, answer))) => {
                     Failure::Surprise(self.plan.questions[question].topic.clone(), Box::new(answer))
                 }
@@ -132,17 +145,18 @@ impl Runner {
     fn perform_on(
         &self,
         machine: &mut Machine,
-        given: &Snapshot,
-        held: &[Dynamic],
+        entry: &Entry,
         caller: &Caller,
     ) -> Result<Effects, Failure> {
+        // SAFETY: the caller has set it.
+        let (given, start) = (entry.snapshot, unsafe { machine.get(field::TOP) });
         assert_eq!(
             given.values.len(),
             self.parameters().len(),
             "the input must match its description"
         );
         let mut store = Box::<Store>::default();
-        for value in held {
+        for value in entry.held {
             store.foreign.add(0, value.clone());
         }
         let mut allocate = |words| machine.allocate(words);
@@ -154,11 +168,15 @@ impl Runner {
             .map(|(value, shape)| loader.load(value, shape));
         let input: Vec<i64> = input.collect::<Option<_>>().ok_or(Failure::Misfit)?;
         let numbers = loader.finish().ok_or(Failure::Misfit)?;
+        let began = Instant::now();
+        store.began = Some((began, start));
         machine.store = Some(store);
         // SAFETY: as in `call_in`. The loader has checked each argument against its shape.
         let status = unsafe { (self.code.entry)(machine, input.as_ptr()) };
+        // SAFETY: the turn was set beforehand.
+        let (time, turn) = (began.elapsed(), unsafe { machine.get(field::TURN) });
         if status != 0 {
-            return Err(Failure::Fault(Fault(fault_position(status))));
+            return Err(Failure::Fault(fault_position(status), turn));
         }
         let shape = self.result.as_ref().expect("a procedure has a result");
         // SAFETY: code that succeeds has posted the address of a value of that shape, in the arena.
@@ -166,17 +184,56 @@ impl Runner {
         let mut reader =
             Reader::new(&self.plan, machine.store.get_or_insert_default(), caller, Some(given));
         let read = || {
-            reader.recognise(&numbers)?;
             let mut parts = output.fields();
-            let result = reader.value(parts.next()?)?;
-            let receiver = match parts.next() {
-                Some(receiver) => Some(reader.value(receiver)?),
-                None => None,
+            let (result, is_paused, has_ended) =
+                (parts.next()?, parts.next()?.truth()?, parts.next()?.truth()?);
+            let ending = if is_paused {
+                Ending::Turn(turn)
+            } else if has_ended {
+                Ending::End
+            } else {
+                Ending::Return
             };
-            Some(Effects { result, receiver, containers: reader.contents()? })
+            let is_seen = |index: usize| ending != Ending::Return || !entry.is_private[index];
+            reader.recognise(&numbers, &is_seen)?;
+            let written = entry.written.iter().zip(parts).filter(|it| is_seen(*it.0));
+            let values = written
+                .map(|(&index, value)| Some((index, reader.value(value)?)))
+                .collect::<Option<_>>()?;
+            let (result, turns) =
+                (reader.value(result)?, turn - entry.turns.start + i64::from(!is_paused));
+            Some(Effects {
+                ending,
+                result,
+                values,
+                captured: Vec::new(),
+                containers: reader.contents()?,
+                time,
+                turns,
+                fault: None,
+            })
         };
-        read().ok_or(Failure::Fault(Fault(Position::NONE)))
+        read().ok_or(Failure::Fault(Position::NONE, entry.turns.start))
     }
+}
+
+/// Asks the caller whether to go on.
+pub(super) fn poll(machine: &mut Machine, caller: &Caller) -> bool {
+    // SAFETY: the runner sets both.
+    let (top, turn) = unsafe { (machine.get(field::TOP), machine.get(field::TURN)) };
+    let store = machine.store.get_or_insert_default();
+    let Some((began, start)) = store.began else { return false };
+    let is_copying = std::mem::take(&mut store.copied) as i64 / 16 > FUEL * 3 / 4;
+    let verdict = (caller.poll)(Progress {
+        time: began.elapsed(),
+        turn,
+        words: (top - start) as usize / 8,
+        is_copying,
+    });
+    if verdict == Verdict::Pause {
+        machine.fields[field::LIMIT].write(0);
+    }
+    verdict != Verdict::Fault
 }
 
 pub(super) unsafe extern "C" fn ask(

@@ -3,12 +3,14 @@
 //! Memory from the *mark* on, which was taken since the loop or the call began, is *young*. The code
 //! hands over the *roots*: every value through which young memory can be reached. Older memory stays
 //! where it is, so no other address that the code holds has to change. As in Cheney's collector
-//! ("A Nonrecursive List Compacting Algorithm", 1970), the cost is that of what survives. But an array
-//! with several holders is copied for each, as the interpreter would have copied it in the first place.
+//! ("A Nonrecursive List Compacting Algorithm", 1970), the cost is that of what survives. A long array
+//! that has several holders goes on being shared by them.
 
 #![allow(unsafe_code, reason = "compiled code passes raw addresses")]
 
 use std::ops::Range;
+
+use foldhash::HashMap;
 
 use super::plan::Plan;
 use super::rows::words;
@@ -24,6 +26,9 @@ pub(super) const LEAST_SLACK: i64 = 256 << 10;
 /// So many words may be taken for each one that the last collection had to look at.
 const SLACK_PER_WORD: i64 = 4;
 
+/// A shorter array costs less to copy than to look up.
+const LEAST_SHARED_WORDS: usize = 16;
+
 struct Collector<'a> {
     plan: &'a Plan,
     young: Range<i64>,
@@ -37,6 +42,8 @@ struct Collector<'a> {
     is_foreign_needed: Vec<bool>,
     unvisited: Vec<usize>,
     visited: usize,
+    /// The index in `copies` of each long array without room, by its address and its words.
+    moved: HashMap<(i64, usize), usize>,
 }
 
 /// Where the new words of a value go.
@@ -69,6 +76,7 @@ pub(super) unsafe extern "C" fn collect(
         limit: ((end - mark - 2 * LEAST_SLACK).max(0) as usize).min(room / 2) / 8,
         copies: Vec::new(),
         patches: Vec::new(),
+        moved: HashMap::default(),
         unvisited: (0..containers.len()).filter(|&number| containers[number]).collect(),
         visited: containers.len() + store.foreign.items.len(),
         is_container_needed: containers,
@@ -249,8 +257,16 @@ impl Collector<'_> {
             let mut start = None;
             if self.young.contains(&*at) {
                 let room = if is_root { (*at.add(2) as usize).min(2 * len + 8) } else { 0 };
+                let key = Some((*at, len * stride))
+                    .filter(|key| room == 0 && key.1 >= LEAST_SHARED_WORDS);
+                if let Some(&index) = key.and_then(|key| self.moved.get(&key)) {
+                    self.set(at, place, 0, self.young.start + 8 * index as i64);
+                    self.set(at, place, 2, 0);
+                    return Some(());
+                }
                 let index =
                     *start.insert(self.copy(items, len * stride, len.max(room) * stride)?);
+                self.moved.extend(key.map(|key| (key, index)));
                 self.set(at, place, 0, self.young.start + 8 * index as i64);
                 self.set(at, place, 2, room as i64);
             } else if *at.add(2) >= stamp::LEAST {

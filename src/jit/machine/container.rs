@@ -145,14 +145,17 @@ impl Container {
         (place < self.len).then_some(self.first + place)
     }
 
-    /// Makes the rows follow each other in order, with no gap.
-    pub(super) fn tidy(&mut self) {
+    /// Makes the rows follow each other in order, with no gap. It gives the number that have moved.
+    pub(super) fn tidy(&mut self) -> usize {
         if !self.is_sorted {
             self.is_sorted = true;
             self.rearrange(&self.turns.rows_in_order());
         } else if self.first + self.len < self.is_present.len() {
             self.close_gaps();
+        } else {
+            return 0;
         }
+        self.len
     }
 
     fn close_gaps(&mut self) {

@@ -4,6 +4,8 @@
 
 use std::ops::RangeInclusive;
 
+use foldhash::HashMap;
+
 use super::container::Container;
 use super::plan::Plan;
 use super::store::{Store, WORDS_PER_OBJECT};
@@ -25,6 +27,10 @@ pub(super) struct Loader<'a> {
     /// For each of the snapshot's containers that has been met: its number, and that of its type.
     numbers: Vec<Option<(i64, usize)>>,
     unfilled: Vec<usize>,
+    /// The words of the arrays and links that have several holders, by the address of each and its shape.
+    known: HashMap<(usize, *const Shape), [i64; 2]>,
+    /// The length of the longest chain of links in the map that is being written.
+    depth: i64,
 }
 
 impl<'a> Loader<'a> {
@@ -36,7 +42,17 @@ impl<'a> Loader<'a> {
         is_constant: bool,
     ) -> Self {
         let numbers = vec![None; snapshot.containers.len()];
-        Self { plan, snapshot, store, allocate, is_constant, numbers, unfilled: Vec::new() }
+        Self {
+            plan,
+            snapshot,
+            store,
+            allocate,
+            is_constant,
+            numbers,
+            unfilled: Vec::new(),
+            known: HashMap::default(),
+            depth: 0,
+        }
     }
 
     /// Writes a value, and gives its address.
@@ -139,7 +155,34 @@ impl<'a> Loader<'a> {
             return self.write(datum, &cases[index], &mut to[offset + 1..]);
         }
         self.is_kind_of(datum, shape).then_some(())?;
+        let key = match &shape.form {
+            Form::Array(..) => Some(std::ptr::from_ref(shape)),
+            Form::Object(Object::Link(of), _) => Some(std::ptr::from_ref(&self.plan.links[*of])),
+            _ => None,
+        };
+        let Some(key) = datum.shared_address().zip(key) else {
+            return self.write_anew(datum, shape, to);
+        };
+        if let Some(words) = self.known.get(&key) {
+            to[..2].copy_from_slice(words);
+            self.depth = self.depth.max(if let Datum::Map(_) = datum { words[1] } else { 0 });
+            return Some(());
+        }
+        self.write_anew(datum, shape, to)?;
+        self.known.insert(key, [to[0], to[1]]);
+        Some(())
+    }
+
+    fn write_anew(&mut self, datum: &Datum, shape: &Shape, to: &mut [i64]) -> Option<()> {
         match (datum, &shape.form) {
+            (Datum::Map(_), Form::Object(Object::Link(of), parts)) => {
+                let (map, outer) = (&self.plan.links[*of], std::mem::take(&mut self.depth));
+                let (address, words) = self.block(1 + map.words)?;
+                self.write_anew(datum, map, &mut words[1..])?;
+                to[0] = address;
+                self.write(&Datum::Int(self.depth + 1), &parts[1], &mut to[1..])?;
+                self.depth = outer.max(to[1]);
+            }
             (Datum::Int(n), Form::Int(range)) => to[0] = range.contains(n).then_some(*n)?,
             (Datum::Float(x), _) => to[0] = x.to_bits() as i64,
             (Datum::Bool(truth), _) => to[0] = (*truth).into(),
@@ -197,6 +240,9 @@ impl<'a> Loader<'a> {
             | (Datum::Text(_), Form::Text(_))
             | (Datum::Map(_), Form::Object(Object::Dictionary, _))
             | (Datum::Step(_), Form::Object(Object::Step, _)) => true,
+            (Datum::Map(_), Form::Object(Object::Link(of), _)) => {
+                self.is_kind_of(datum, &self.plan.links[*of])
+            }
             (Datum::Text(text), Form::Constant(constant)) => text == constant,
             (Datum::Map(fields), Form::Map(shapes)) => fields
                 .iter()

@@ -43,7 +43,7 @@ mod store;
 mod texts;
 mod turns;
 
-pub(super) use calling::Failure;
+pub(super) use calling::{Entry, Failure};
 pub(super) use code::Code;
 pub(crate) use code::is_verifying;
 pub(super) use plan::{ContainerShape, Plan, Question};

@@ -20,8 +20,6 @@ pub(in crate::jit) struct Plan {
     /// Copies of the containers that the function has captured. The code knows the first as -1, the
     /// second as -2, and so on.
     pub(super) constants: Vec<Container>,
-    /// The addresses of their originals.
-    pub(super) captured: Vec<usize>,
     /// The arrays and records in them.
     memory: Vec<Box<[i64]>>,
 }
@@ -64,7 +62,6 @@ impl Plan {
         for (mut container, copied) in store.containers.into_items().zip(&snapshot.containers) {
             container.is_stale = Some(values.watch(&copied.original)?);
             self.constants.push(container);
-            self.captured.push(copied.address);
         }
         self.memory = memory;
         Some(())

@@ -7,8 +7,8 @@ use rhai::{Array, Dynamic, Map};
 
 use super::plan::Plan;
 use super::store::Store;
-use crate::jit::data::{Form, Output, Snapshot};
-use crate::jit::host::{Caller, Contents};
+use crate::jit::data::{Datum, Form, Output, Shape, Snapshot};
+use crate::jit::door::{Caller, Contents};
 use crate::jit::ir::char_of;
 use crate::jit::layout::Object;
 
@@ -23,6 +23,10 @@ pub(super) struct Reader<'a> {
     containers: HashMap<i64, Dynamic>,
     /// The containers whose contents the script's value lacks, and whether they have been resized.
     unread: Vec<(i64, bool)>,
+    /// Those of them that need to be read only if another value leads to them.
+    unseen: HashMap<i64, bool>,
+    /// The arrays and the linked maps that have been read, by their address, length and shape.
+    known: HashMap<(i64, i64, *const Shape), Dynamic>,
 }
 
 impl<'a> Reader<'a> {
@@ -32,18 +36,41 @@ impl<'a> Reader<'a> {
         caller: &'a Caller<'a>,
         given: Option<&'a Snapshot>,
     ) -> Self {
-        Self { plan, store, caller, given, containers: HashMap::default(), unread: Vec::new() }
+        Self {
+            plan,
+            store,
+            caller,
+            given,
+            containers: HashMap::default(),
+            unread: Vec::new(),
+            unseen: HashMap::default(),
+            known: HashMap::default(),
+        }
     }
 
-    /// Says what number each container among the arguments has had.
-    pub(super) fn recognise(&mut self, numbers: &[i64]) -> Option<()> {
-        for (&number, copied) in numbers.iter().zip(&self.given?.containers) {
-            self.containers.insert(number, copied.original.clone());
+    /// Says what number each container among the values has had, and which of the values the script can still see.
+    pub(super) fn recognise(
+        &mut self,
+        numbers: &[i64],
+        is_seen: &dyn Fn(usize) -> bool,
+    ) -> Option<()> {
+        let given = self.given?;
+        let hidden = |(index, value): (usize, &Datum)| {
+            if let (Datum::Container(it), false) = (value, is_seen(index)) {
+                Some(numbers[*it])
+            } else {
+                None
+            }
+        };
+        let hidden: Vec<i64> = given.values.iter().enumerate().filter_map(hidden).collect();
+        for (&number, copied) in numbers.iter().zip(&given.containers) {
+            self.containers.insert(number, copied.original.clone().into_shared());
             let container = self.store.containers.get(number)?;
-            if container.is_changed {
-                // The code has a second copy of a container that it also captures, which did not change.
-                (!self.plan.captured.contains(&copied.address)).then_some(())?;
-                self.unread.push((number, container.resizes != copied.entries.len() as u64));
+            let is_resized = container.resizes != copied.entries.len() as u64;
+            match container.is_changed {
+                true if hidden.contains(&number) => drop(self.unseen.insert(number, is_resized)),
+                true => self.unread.push((number, is_resized)),
+                false => {}
             }
         }
         Some(())
@@ -100,24 +127,44 @@ impl<'a> Reader<'a> {
                 value.row().iter().copied().map(char_of).collect::<String>().into()
             }
             Form::Constant(text) => text.as_str().into(),
-            Form::List(_) | Form::Array(..) => self.items(value)?.into(),
+            Form::Array(of, _) if value.words[1] >= 6 || of.has_addresses() => self
+                .once((value.words[0], value.words[1], &raw const **of), |this| {
+                    Some(Dynamic::from(this.items(value)?).into_shared())
+                })?,
+            Form::List(_) | Form::Array(..) => Dynamic::from(self.items(value)?).into_shared(),
             Form::Map(names) => {
                 let fields = names.iter().zip(value.fields());
                 fields
                     .map(|(name, field)| Some((name.0.as_str().into(), self.value(field)?)))
-                    .collect::<Option<Map>>()?
-                    .into()
+                    .collect::<Option<Map>>()
+                    .map(Dynamic::from)?
+                    .into_shared()
             }
-            Form::Record(kind, _) => self.caller.host.values()?.record(*kind, value.row())?,
-            Form::Object(object, _) => self.object(*object, value)?,
+            Form::Record(kind, _) => {
+                self.caller.host.values()?.record(*kind, value.row())?.into_shared()
+            }
+            Form::Object(object, _) => self.object(*object, value)?.into_shared(),
             // Closures that capture equal values have one fingerprint, so they cannot be told apart.
             Form::Function(digest) => {
-                let (function, _) =
+                let (function, ..) =
                     self.given?.functions.iter().find(|known| known.1.digest == *digest)?;
                 (!function.is_curried()).then(|| function.clone())?.into()
             }
             Form::Union(_) | Form::Opaque => return None,
         })
+    }
+
+    /// Reads a value that may have several holders, so that they share it in the script too.
+    fn once(
+        &mut self,
+        key: (i64, i64, *const Shape),
+        read: impl FnOnce(&mut Self) -> Option<Dynamic>,
+    ) -> Option<Dynamic> {
+        if let Some(known) = self.known.get(&key) {
+            return Some(known.clone());
+        }
+        let value = read(self)?;
+        Some(self.known.entry(key).or_insert(value).clone())
     }
 
     fn object(&mut self, object: Object, value: Output) -> Option<Dynamic> {
@@ -139,16 +186,20 @@ impl<'a> Reader<'a> {
             Object::Foreign(_) => self.store.foreign.get(value.words[0]).cloned(),
             Object::Container(kind, _) => {
                 let number = self.given.map(|_| value.words[0])?;
+                self.unread.extend(self.unseen.remove_entry(&number));
                 let container = self.containers.entry(number).or_insert_with(|| {
                     self.unread.push((number, true));
-                    values.empty(kind)
+                    values.empty(kind).into_shared()
                 });
                 Some(container.clone())
             }
             Object::Link(of) => {
                 self.has_room(self.plan.links[of].words + 64)?;
                 // SAFETY: a link leads to a spare word and a map of this shape, which never changes.
-                self.value(unsafe { Output::at(value.words[0] + 8, &self.plan.links[of]) })
+                let map = unsafe { Output::at(value.words[0] + 8, &self.plan.links[of]) };
+                self.once((value.words[0], -1, &raw const self.plan.links[of]), |this| {
+                    this.value(map)
+                })
             }
             Object::Position => None,
         }

@@ -32,7 +32,7 @@ pub(super) unsafe extern "C" fn copy(
     _: i64,
 ) -> i64 {
     if len > 0 {
-        machine.spend(len);
+        machine.spend_on_copying(len);
         // SAFETY: both are parts of arrays with that many words, and `to` has one owner.
         unsafe { to.copy_from(from, len) };
     }

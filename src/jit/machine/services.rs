@@ -9,11 +9,15 @@ use rhai::Position;
 use super::plan::Plan;
 use super::store::Store;
 use super::{calling, collector, random, rows, sorting, store, texts};
-use crate::jit::host::{Caller, Context};
+use crate::jit::door::Caller;
+use crate::jit::host::Context;
 use crate::jit::ir::{NativeCall, Service, field};
 
 /// The number of loop iterations between calls to `keep_going`. They take well under a millisecond.
 pub(super) const FUEL: i64 = 1 << 15;
+
+/// A copy of so many words may be one that the evaluator would not make.
+const LONG_COPY: usize = 4096;
 
 /// The stack space that a heuristic's or a rule's recursion may use. It fits on the stack of any thread.
 const STACK_BYTES: i64 = 1 << 20;
@@ -66,6 +70,16 @@ impl Machine<'_> {
         (*self.fields[field::TOP].write(address + 8 * words as i64) <= end).then_some(address)
     }
 
+    /// As `spend`, for words that are only moved.
+    pub(super) fn spend_on_copying(&mut self, words: usize) {
+        self.spend(words);
+        if words >= LONG_COPY
+            && let Some(store) = &mut self.store
+        {
+            store.copied += words;
+        }
+    }
+
     /// Counts work on many words as loop iterations, so that a loop of such work still stops soon.
     pub(super) fn spend(&mut self, words: usize) {
         // SAFETY: the runner sets the fuel.
@@ -112,7 +126,10 @@ pub(super) fn address_of(service: Service) -> *const () {
 /// Refills the fuel, and asks the caller whether to go on. Returns 1 to go on, and 0 to stop.
 pub(super) extern "C" fn refuel(machine: &mut Machine) -> i64 {
     machine.fields[field::FUEL].write(FUEL);
-    (machine.context.keep_going)().into()
+    match machine.caller {
+        Some(caller) => calling::poll(machine, caller).into(),
+        None => (machine.context.keep_going)().into(),
+    }
 }
 
 unsafe extern "C" fn native(

@@ -4,6 +4,7 @@
 #![allow(unsafe_code, reason = "compiled code passes raw addresses")]
 
 use std::sync::atomic::Ordering;
+use std::time::Instant;
 
 use rhai::Dynamic;
 
@@ -27,6 +28,10 @@ pub(super) struct Store {
     /// The number of a question, and an answer to it of a type that the code did not expect.
     pub(super) surprise: Option<(usize, Snapshot)>,
     pub(super) scratch: Vec<i64>,
+    /// The words in long copies since the last poll.
+    pub(super) copied: usize,
+    /// When a procedure began to run, and the start of its arena.
+    pub(super) began: Option<(Instant, i64)>,
 }
 
 /// Numbered things, each with its *birth*: the arena's top when it was made.
@@ -124,7 +129,8 @@ pub(super) fn address_of(operation: Operation) -> *const () {
         }),
         Operation::Nth => service!(|machine, number, place| {
             if let Some((container, ..)) = parts(machine.plan, &mut machine.store, number) {
-                container.tidy();
+                let moved = container.tidy();
+                machine.spend_on_copying(8 * moved);
             }
             let container = readable(machine.plan, &mut machine.store, number)?.0;
             Some(address(container, container.nth(place as usize)))

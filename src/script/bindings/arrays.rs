@@ -9,10 +9,12 @@ use rhai::{
 
 use super::items::Items;
 use crate::jit::rounded;
-use crate::script::containers::contents_of;
+use crate::script::containers::{Equality, contents_of};
+use crate::script::evaluate::call_built_in;
 use crate::script::interface::{Call, Callback, Registry, Text, functions};
 use crate::script::overrides::{compared, sorted_places};
-use crate::script::runtime::{Description, Fallible, Parameter, fail, real_of, rough_size};
+use crate::script::runtime::cow::{copy, hold};
+use crate::script::runtime::{Description, Fallible, Parameter, fail, real_of};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.functions(bindings());
@@ -78,7 +80,7 @@ fn extreme(
             best = place;
         }
     }
-    Ok(items[best].flatten_clone())
+    Ok(copy(&items[best]))
 }
 
 fn add(total: &Dynamic, item: &Dynamic, call: &Call) -> Fallible<Dynamic> {
@@ -94,6 +96,12 @@ fn add(total: &Dynamic, item: &Dynamic, call: &Call) -> Fallible<Dynamic> {
         }
         None => call.reject("sum adds numbers", item),
     }
+}
+
+/// What the method of the call's name does on an array of the items.
+fn visited(items: Items, function: FnPtr, call: &Call) -> Fallible<Array> {
+    let args = vec![items.into_array().into(), function.into()];
+    Ok(call_built_in(call.context, call.name, args)?.cast())
 }
 
 fn text_of(value: &Dynamic) -> Option<String> {
@@ -167,11 +175,8 @@ functions!(
         if let Some((text, piece)) = call.subject().and_then(text_of).zip(text_of(wanted)) {
             return Ok(text.matches(&piece).count());
         }
-        let is_wanted = |item: &Dynamic| match (item.as_int(), wanted.as_int()) {
-            (Ok(a), Ok(b)) => Ok(a == b),
-            _ => call.context.call_native_fn("contains", (vec![item.clone()], wanted.clone())),
-        };
-        items.iter().map(|item| is_wanted(item).map(usize::from)).sum()
+        let equality = Equality { context: call.context, session: call.session };
+        items.iter().map(|item| equality.holds(item, wanted).map(usize::from)).sum()
     }
 
     /// The items as they would print, with a separator between each two.
@@ -203,10 +208,15 @@ functions!(
         };
         if len > 1 && contents_of(value).is_some() {
             let name = call.types().name_of(value);
-            call.note(&format!("every item of this array is the same {name}; for separate ones, write `(0..n).map(|i| {name}())`"));
+            let (name, made) = if name == "shared" {
+                ("shared value", "share(...)".to_owned())
+            } else {
+                (name, format!("{name}()"))
+            };
+            call.note(&format!("every item of this array is the same {name}; for separate ones, write `(0..n).map(|i| {made})`"));
         }
-        call.session.reserve(len, rough_size(value))?;
-        Ok(vec![value.flatten_clone(); len])
+        call.session.reserve(len, size_of::<Dynamic>())?;
+        Ok(vec![hold(copy(value)); len])
     }
 
     /// An array of the items of a range, a string or a container. Of a dict, it gives the keys.
@@ -222,7 +232,7 @@ functions!(
     /// assert_eq((1..4).map(|n| n * n), [1, 4, 9]);
     /// ```
     fn map(call: &Call, items: Items, function: FnPtr) -> Fallible<Array> {
-        call.context.call_native_fn("map", (items.into_array(), function))
+        visited(items, function, call)
     }
 
     /// An array of the items that pass a test.
@@ -230,7 +240,7 @@ functions!(
     /// assert_eq((1..7).filter(|n| n % 2 == 0), [2, 4, 6]);
     /// ```
     fn filter(call: &Call, items: Items, test: FnPtr) -> Fallible<Array> {
-        call.context.call_native_fn("filter", (items.into_array(), test))
+        visited(items, test, call)
     }
 
     /// The value of a key in a map, or `default` if the key is missing.
@@ -249,7 +259,7 @@ functions!(
                 call.describe(key)
             ));
         };
-        Ok(map.get(key.as_str()).unwrap_or(default).flatten_clone())
+        Ok(map.get(key.as_str()).unwrap_or(default).clone())
     }
 
     /// A number rounded to some digits after the point, or before it if `digits` is negative. A half goes
@@ -268,5 +278,20 @@ functions!(
         }
         let Ok(x) = x.as_float() else { return call.reject("round needs a number", x) };
         Ok(rounded(x, digits).into())
+    }
+
+    /// The text of a number with so many digits after the point, as Python's `f"{x:.2f}"` gives it.
+    /// ```
+    /// assert_eq([fixed(2.0 / 3.0, 2), fixed(5, 1), fixed(2.5, 0)], ["0.67", "5.0", "2"]);
+    /// ```
+    fn fixed(call: &Call, x: &Dynamic, digits: i64) -> Fallible<String> {
+        let Some(digits) = usize::try_from(digits).ok().filter(|&digits| digits <= 100) else {
+            return fail(format!("fixed gives 0 to 100 digits, not {digits}"));
+        };
+        match (x.as_int(), x.as_float()) {
+            (Ok(n), _) => Ok(format!("{n}{}", &format!("{:.digits$}", 0.0)[1..])),
+            (_, Ok(x)) => Ok(format!("{x:.digits$}")),
+            _ => call.reject("fixed needs a number", x),
+        }
     }
 );

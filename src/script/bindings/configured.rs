@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, FnPtr};
 
+use crate::script::evaluate;
 use crate::script::experiment::Configured;
 use crate::script::interface::{Call, Registry, Text, functions};
 use crate::script::language::made_function;
@@ -39,7 +40,7 @@ functions!(
             let mut args = vec![subject.flatten_clone()];
             args.extend(heuristic.map(Dynamic::from));
             args.extend((!options.is_empty()).then(|| options.into()));
-            algorithm.call_raw(context, None, args)
+            evaluate::call(context, &algorithm, &mut args)
         }))
     }
 );

@@ -2,6 +2,7 @@
 
 use rhai::{Dynamic, FnPtr};
 
+use crate::script::containers::Equality;
 use crate::script::help;
 use crate::script::interface::{Call, Registry, functions};
 use crate::script::language::definitions;
@@ -29,7 +30,7 @@ functions!(
     /// assert_eq([1, 2], [1, 2.0]);
     /// ```
     fn assert_eq(call: &Call, a: &Dynamic, b: &Dynamic) -> Fallible<()> {
-        match call.context.call_native_fn::<bool>("==", (a.clone(), b.clone())) {
+        match (Equality { context: call.context, session: call.session }).holds(a, b) {
             Ok(true) => Ok(()),
             Err(error) if error.is_system_exception() => Err(error),
             _ => fail(format!(
@@ -51,7 +52,7 @@ functions!(
         let text = match name.map(|value| (value, value.read_lock::<FnPtr>())) {
             None => help::TOUR.to_owned(),
             Some((_, Some(function))) => {
-                let own = definitions(&function, call.context.namespaces(), call.session);
+                let own = definitions(&function, call.session);
                 match own.overloads.is_empty() {
                     true => help::about(&function_label(&function), engine, call.session)?,
                     false => help::about_users(&own),

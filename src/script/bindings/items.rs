@@ -5,6 +5,7 @@ use std::ops::{Deref, Range, RangeInclusive};
 use rhai::{Array, Dynamic, Scope};
 
 use super::containers::items_of;
+use crate::script::containers::share_in;
 use crate::script::interface::{Argument, Call, List};
 use crate::script::runtime::{Fallible, fail};
 
@@ -39,6 +40,11 @@ impl<'a> Argument<'a> for Items<'a> {
     fn read(value: &'a Dynamic, call: &Call) -> Fallible<Option<Self>> {
         if let Some(list) = value.read_lock::<Array>() {
             return Ok(Some(Self::Borrowed(list)));
+        }
+        if let Some(share) = share_in(value) {
+            return Ok(
+                Items::read(&share.value(), call)?.map(|items| Self::Made(items.into_array()))
+            );
         }
         let numbers = |range: &mut dyn Iterator<Item = i64>| {
             call.session.reserve(range.size_hint().0, size_of::<Dynamic>())?;

@@ -5,7 +5,9 @@
 //! the result. A built-in domain's file also says how scripts see its values (`Value`) and how they
 //! are searched (`Subject`, and `Domain` or `BuiltInGame`).
 
+mod arrangements;
 mod arrays;
+mod bits;
 mod checking;
 mod configured;
 mod containers;
@@ -30,6 +32,7 @@ mod routes;
 mod scenes;
 mod showing;
 mod solve;
+mod streams;
 mod user_defined;
 mod user_search;
 mod verify;
@@ -64,6 +67,8 @@ const TOPICS: &[(&str, Register)] = &[
     ("Algorithms of one's own", user_search::register),
     ("Containers", containers::register),
     ("Arrays and numbers", arrays::register),
+    ("Arrays and numbers", arrangements::register),
+    ("Arrays and numbers", bits::register),
     ("Experiments", experiments::register),
     ("Experiments", paired::register),
     ("Experiments", verify::register),
@@ -72,6 +77,7 @@ const TOPICS: &[(&str, Register)] = &[
     ("Pictures and documents", pictures::register),
     ("Random numbers", random::register),
     ("Files", files::register),
+    ("Files", streams::register),
     ("General", general::register),
     ("General", super::overrides::register),
 ];

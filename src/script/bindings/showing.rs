@@ -9,7 +9,7 @@ use rhai::{Dynamic, Engine, NativeCallContext};
 use crate::report::side_by_side;
 use crate::script::interface::{Call, Registry};
 use crate::script::rules::{ScriptLandscape, ScriptProblem};
-use crate::script::runtime::{Fallible, Mode, Session};
+use crate::script::runtime::{Fallible, Session};
 use crate::script::solving::{Position, Run, show_of};
 
 pub(super) fn register(registry: &mut Registry) {
@@ -43,12 +43,6 @@ fn text_for(value: &Dynamic, call: &Call) -> Fallible<String> {
     let text = printed(value, call);
     // The alarm may have cut the text short.
     call.session.settings.alarm.check()?;
-    // Where Rhai joins a value into a string, it drops the error and writes the name of the type.
-    if text.is_err() && call.name == "to_string" && call.session.hooks.mode() != Mode::Tentative {
-        call.note(
-            "`show` failed, so a string lacks its state; to see why, print that value by itself",
-        );
-    }
     text
 }
 

@@ -4,8 +4,7 @@ use rhai::{Dynamic, DynamicReadLock, EvalAltResult, Map, Position};
 
 use crate::script::containers::Dict;
 use crate::script::interface::{Call, Registry, functions};
-use crate::script::language::is_closure_name;
-use crate::script::runtime::{Fallible, fail, written_names};
+use crate::script::runtime::{Fallible, Namespace, fail};
 use crate::script::solving::{AnyProblem, Reported, Run};
 
 pub(super) fn register(registry: &mut Registry) {
@@ -26,15 +25,14 @@ pub(super) fn register(registry: &mut Registry) {
 /// The name of the `fn` in whose text the call stands.
 fn caller(call: &Call) -> Option<String> {
     let at = call.context.call_position();
-    let functions = call.context.namespaces().iter().flat_map(|space| space.iter_script_fn_info());
-    let mut named =
-        functions.map(|info| info.4).filter(|function| !is_closure_name(&function.name));
-    named
+    let files = call.session.imported.borrow();
+    let all = files.iter().map(|file| &file.names).chain([&call.session.code.main]);
+    all.flat_map(Namespace::named_functions)
         .find(|function| {
             !at.is_none()
                 && (function.body.start_position()..=function.body.end_position()).contains(&at)
         })
-        .map(|function| written_names(&function.name))
+        .map(|function| function.name.to_string())
 }
 
 functions!(

@@ -7,6 +7,8 @@ use std::cmp::Ordering;
 
 use rhai::Dynamic;
 
+use crate::script::runtime::cow::{array_in, float_in, int_in, text_in};
+
 /// The first two items that could not be compared.
 pub(crate) struct Unordered(pub(crate) Dynamic, pub(crate) Dynamic);
 
@@ -37,27 +39,42 @@ fn kind(value: &Dynamic) -> Kind {
     }
 }
 
+#[inline]
 pub(crate) fn order(a: &Dynamic, b: &Dynamic) -> Result<Ordering, Unordered> {
-    if let (Ok(a), Ok(b)) = (a.as_int(), b.as_int()) {
-        return Ok(a.cmp(&b));
+    match (int_in(a), int_in(b)) {
+        (Some(a), Some(b)) => Ok(a.cmp(&b)),
+        _ => order_of_others(a, b),
     }
-    if let (Ok(a), Ok(b)) = (a.as_array_ref(), b.as_array_ref()) {
-        let mut pairs = a.iter().zip(b.iter()).map(|(a, b)| order(a, b));
-        let difference = pairs.find(|found| !matches!(found, Ok(Ordering::Equal)));
-        return difference.unwrap_or(Ok(a.len().cmp(&b.len())));
+}
+
+/// `None` unless both are numbers, and neither is NaN.
+#[inline]
+pub(crate) fn numeric_order(a: &Dynamic, b: &Dynamic) -> Option<Ordering> {
+    match (float_in(a), float_in(b)) {
+        (Some(x), Some(y)) => x.partial_cmp(&y),
+        (Some(x), None) => whole_against_real(int_in(b)?, x).map(Ordering::reverse),
+        (None, Some(y)) => whole_against_real(int_in(a)?, y),
+        (None, None) => Some(int_in(a)?.cmp(&int_in(b)?)),
     }
-    let found = match (kind(a), kind(b)) {
-        (Kind::Number, Kind::Number) => match (a.as_float(), b.as_float()) {
-            (Ok(a), Ok(b)) => a.partial_cmp(&b),
-            (Ok(x), _) => b.as_int().ok().map(|n| whole_against_real(n, x).reverse()),
-            (_, x) => a.as_int().ok().zip(x.ok()).map(|(n, x)| whole_against_real(n, x)),
-        },
-        (Kind::Text, Kind::Text) => {
-            match (a.as_immutable_string_ref(), b.as_immutable_string_ref()) {
-                (Ok(a), Ok(b)) => Some(a.as_str().cmp(b.as_str())),
-                _ => Some(a.to_string().cmp(&b.to_string())),
+}
+
+fn order_of_others(a: &Dynamic, b: &Dynamic) -> Result<Ordering, Unordered> {
+    if let (Some(a), Some(b)) = (array_in(a), array_in(b)) {
+        let inner = |a, b| stacker::maybe_grow(1 << 16, 1 << 22, || order_of_others(a, b));
+        for (a, b) in a.iter().zip(b) {
+            match if a.is_shared() { inner(a, b) } else { order(a, b) } {
+                Ok(Ordering::Equal) => {}
+                difference => return difference,
             }
         }
+        return Ok(a.len().cmp(&b.len()));
+    }
+    if let (Some(a), Some(b)) = (text_in(a), text_in(b)) {
+        return Ok(a.as_str().cmp(b.as_str()));
+    }
+    let found = match (kind(a), kind(b)) {
+        (Kind::Number, Kind::Number) => numeric_order(a, b),
+        (Kind::Text, Kind::Text) => Some(a.to_string().cmp(&b.to_string())),
         (Kind::Bool, Kind::Bool) => Some(a.as_bool().cmp(&b.as_bool())),
         (Kind::Unit, Kind::Unit) => Some(Ordering::Equal),
         _ => None,
@@ -66,9 +83,8 @@ pub(crate) fn order(a: &Dynamic, b: &Dynamic) -> Result<Ordering, Unordered> {
 }
 
 /// A large integer is rounded on its way to a float, so a tie is settled among integers.
-fn whole_against_real(n: i64, x: f64) -> Ordering {
-    let rounded = (n as f64).partial_cmp(&x).unwrap_or(Ordering::Equal);
-    rounded.then_with(|| i128::from(n).cmp(&(x as i128)))
+fn whole_against_real(n: i64, x: f64) -> Option<Ordering> {
+    Some((n as f64).partial_cmp(&x)?.then_with(|| i128::from(n).cmp(&(x as i128))))
 }
 
 /// For sorting, which cannot stop halfway: items that have no order go by their kinds.

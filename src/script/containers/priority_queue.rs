@@ -70,6 +70,11 @@ impl PriorityQueue {
         self.entries.peek().map(|entry| (&entry.priority, &entry.item))
     }
 
+    /// In no particular order.
+    pub(super) fn items(&self) -> impl Iterator<Item = &Dynamic> {
+        self.entries.iter().map(|entry| &entry.item)
+    }
+
     /// Each priority and item, in the order in which they would leave. Collecting these gives a
     /// queue that behaves the same.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&Dynamic, &Dynamic)> {

@@ -3,20 +3,22 @@
 use std::any::Any;
 use std::cell::{Cell, Ref, RefCell};
 use std::collections::VecDeque;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use rhai::{Array, Dynamic};
 
-use super::{Dict, Heap, OrderedMap, PriorityQueue, Queue, Set};
+use super::{Dict, Heap, OrderedMap, PriorityQueue, Queue, Set, Share};
+use crate::script::runtime::cow::pointers;
 use crate::script::runtime::{Fallible, Session, Types};
 
 /// An item as `for` gives it, with its priority in a heap or its value in a dict.
-type Entry = (Dynamic, Option<Dynamic>);
+pub(super) type Entry = (Dynamic, Option<Dynamic>);
 
 pub(crate) trait Contents: Default + 'static {
     const BYTES_PER_ENTRY: usize;
+    const MAY_HOLD_CONTAINERS: bool = true;
 
     fn len(&self) -> usize;
 
@@ -60,6 +62,7 @@ impl Contents for VecDeque<Dynamic> {
 }
 
 impl Contents for OrderedMap<()> {
+    const MAY_HOLD_CONTAINERS: bool = false;
     const BYTES_PER_ENTRY: usize = Self::BYTES_PER_ENTRY;
 
     fn len(&self) -> usize {
@@ -103,6 +106,15 @@ struct Inner<C: Contents> {
     watched: Cell<Option<Arc<AtomicBool>>>,
 }
 
+/// A pointer that does not keep its container alive.
+pub(super) struct Watched<C: Contents>(Weak<Inner<C>>);
+
+impl<C: Contents> Watched<C> {
+    pub(super) fn upgrade(&self) -> Option<Shared<C>> {
+        self.0.upgrade().map(Shared)
+    }
+}
+
 impl<C: Contents> Clone for Shared<C> {
     fn clone(&self) -> Self {
         Self(Rc::clone(&self.0))
@@ -121,6 +133,14 @@ impl<C: Contents> Shared<C> {
     /// The same for two values only if they are one container.
     pub(crate) fn address(&self) -> *const () {
         Rc::as_ptr(&self.0).cast()
+    }
+
+    pub(super) fn pointers(&self) -> usize {
+        Rc::strong_count(&self.0)
+    }
+
+    pub(super) fn watched(&self) -> Watched<C> {
+        Watched(Rc::downgrade(&self.0))
     }
 
     pub(crate) fn read(&self) -> Ref<'_, C> {
@@ -185,6 +205,16 @@ pub(crate) fn contents_of(value: &Dynamic) -> Option<(*const (), Flatten)> {
         .or_else(|| value.read_lock::<Queue>().map(|queue| of(&queue)))
         .or_else(|| value.read_lock::<Set>().map(|set| of(&set)))
         .or_else(|| value.read_lock::<Dict>().map(|dict| of(&dict)))
+        .or_else(|| value.read_lock::<Share>().map(|share| of(&share)))
+}
+
+/// False if the value is a container that something else holds too.
+pub(crate) fn is_sole_holder(value: &Dynamic) -> bool {
+    let count = (value.read_lock::<Heap>().map(|it| it.pointers()))
+        .or_else(|| value.read_lock::<Queue>().map(|it| it.pointers()))
+        .or_else(|| value.read_lock::<Set>().map(|it| it.pointers()))
+        .or_else(|| value.read_lock::<Dict>().map(|it| it.pointers()));
+    count.is_none_or(|count| count == 1 && pointers(value).is_none_or(|cell| cell.1 == 1))
 }
 
 type Flatten = Box<dyn Fn(&Session) -> Fallible<Array>>;
@@ -196,7 +226,7 @@ thread_local! {
 
 impl<C: Contents> Drop for Inner<C> {
     fn drop(&mut self) {
-        if self.contents.get_mut().len() > 0 {
+        if C::MAY_HOLD_CONTAINERS && self.contents.get_mut().len() > 0 {
             free(Box::new(self.contents.take()));
         }
     }

@@ -6,9 +6,7 @@ use super::error::{Diagnosis, Error, ErrorKind};
 use super::names::Known;
 use super::syntax;
 use crate::script::language::is_closure_name;
-use crate::script::runtime::{
-    CONTEXT, Halt, MAX_NESTING, Spot, plain_type_name, too_deep, written_names,
-};
+use crate::script::runtime::{CONTEXT, Halt, Spot, plain_type_name, too_deep};
 
 /// The most calls that a message lists.
 const MAX_NOTES: usize = 6;
@@ -56,8 +54,6 @@ pub(crate) fn diagnose(fault: Option<&Fault>, halt: Option<Halt>, known: &Known)
         diagnosis.notes.extend(note);
         innermost = Some(inner);
     }
-    diagnosis.message = written_names(&diagnosis.message);
-    diagnosis.notes.iter_mut().for_each(|note| *note = written_names(note));
     diagnosis.notes.dedup();
     diagnosis.notes.reverse();
     if diagnosis.notes.len() > MAX_NOTES {
@@ -73,19 +69,9 @@ pub(crate) fn diagnose(fault: Option<&Fault>, halt: Option<Halt>, known: &Known)
     Error::new(kind, &diagnosis)
 }
 
-/// `what` is Rhai's, and may name the function that was given the closure.
-fn data_race(what: &str) -> String {
-    let method = what.split('\'').nth(1).filter(|name| rhai::is_valid_identifier(name));
-    let culprit = method.map_or("a method".to_owned(), |name| format!("`{name}`"));
-    format!(
-        "a closure uses a variable while {culprit} is working on that variable\n\
-         copy the value first, with `let copy = ...;`, and let the closure use the copy"
-    )
-}
-
 fn describe_halt(halt: &Halt) -> String {
     match halt {
-        Halt::Interrupted | Halt::Overtaken => "interrupted".to_owned(),
+        Halt::Interrupted => "interrupted".to_owned(),
         Halt::OutputClosed => "the output was closed".to_owned(),
         Halt::ShareDone => "the shard is done".to_owned(),
         Halt::OutputFailed(cause) => format!("cannot write the output: {cause}"),
@@ -96,8 +82,8 @@ fn describe_halt(halt: &Halt) -> String {
             limit >> 20
         ),
         Halt::Recursion => too_deep(),
-        Halt::Nesting => format!(
-            "a value is nested more than {MAX_NESTING} deep\n\
+        Halt::Nesting(limit) => format!(
+            "a value is nested more than {limit} deep\n\
              keep a long chain in one array, with each link holding the index of the next"
         ),
     }
@@ -154,7 +140,13 @@ fn describe(fault: &Fault, inside: Option<&str>, spot: &mut Option<Spot>, known:
         Fault::ErrorFor(_) => "`for` cannot go through this value\n\
             it takes an array, a container, a board or a range such as `0..n`; for a map, use `map.keys()`"
             .to_owned(),
-        Fault::ErrorDataRace(what, _) => data_race(what),
+        Fault::ErrorUnboundThis(_) if inside.is_none() => "there is no `this` here: a closure does not capture it\n\
+            copy it first, with `let me = this;`, and let the closure use `me`"
+            .to_owned(),
+        Fault::ErrorUnboundThis(_) => {
+            let name = inside.unwrap_or_default();
+            format!("`{name}` was not called as a method, so it has no `this`\ncall it as `value.{name}(...)`")
+        }
         Fault::ErrorAssignmentToConstant(name, _) => {
             format!("`{name}` cannot be changed\ndeclare a variable with `let {name} = ...`")
         }

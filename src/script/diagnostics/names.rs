@@ -2,25 +2,27 @@
 
 use std::rc::Rc;
 
-use rhai::{Engine, Module, Scope};
+use rhai::Engine;
 
+use crate::script::evaluate::Globals;
 use crate::script::help::{standard_methods, standard_signatures};
-use crate::script::language::{CONSTANTS, TokenKind, is_closure_name, is_generated_name, tokens};
+use crate::script::language::{CONSTANTS, TokenKind, is_closure_name, tokens};
 use crate::script::runtime::{Session, Source, did_you_mean, plain_type_name};
 
 /// The names that exist where an error arose, from which suggestions are drawn.
 pub(crate) struct Known<'a> {
     pub(crate) engine: &'a Engine,
     pub(crate) session: &'a Session,
-    pub(crate) scope: &'a Scope<'a>,
-    pub(crate) functions: &'a Module,
+    pub(crate) globals: &'a Globals,
     /// The text that was being run.
     pub(crate) source: &'a Rc<Source>,
 }
 
 /// Names from other languages, and what to write instead.
 const FOREIGN: &[(&[&str], &str)] = &[
-    (&["input"], "a script takes its input from `ARGS`, or from a file with `read_text`"),
+    (&["type"], "write `type_of(x)`"),
+    (&["dir"], "write `help(x)`, which lists what a value of its type has"),
+    (&["format"], "put `${x}` in a backtick string; `fixed(x, 2)` gives two decimals"),
     (&["True"], "write `true`"),
     (&["False"], "write `false`"),
     (&["None"], "the empty value is `()`"),
@@ -40,7 +42,7 @@ const FOREIGN: &[(&[&str], &str)] = &[
     ),
     (&["items"], "write `for key in d.keys()`, and read `d[key]`"),
     (&["list", "tuple"], "write `x.to_array()`; an array serves as a tuple too"),
-    (&["frozenset"], "a sorted array serves as a set inside a state: write `sorted(array)`"),
+    (&["frozenset"], "write `set(items)`: a set can be part of a state"),
     (&["union", "intersection", "difference"], "write `a | b`, `a & b` or `a - b`"),
     (&["discard"], "write `s.remove(x)`"),
     (&["any"], "write `array.some(|x| ...)`"),
@@ -62,25 +64,21 @@ impl Known<'_> {
             && self.session.native_names(self.engine).contains(name)
     }
 
-    fn function_names(&self) -> impl Iterator<Item = &str> {
-        let own = self
-            .functions
-            .iter_script_fn_info()
-            .map(|info| info.2)
-            .filter(|name| !is_generated_name(name));
-        own.chain(self.session.native_names(self.engine).iter().map(String::as_str))
+    fn function_names(&self) -> impl Iterator<Item = String> {
+        let own =
+            self.session.code.main.named_functions().into_iter().map(|it| it.name.to_string());
+        own.chain(self.session.native_names(self.engine).iter().cloned())
     }
 
     fn own_signatures(&self, name: &str) -> Vec<String> {
-        let own = self.functions.iter_script_fn_info().filter(|info| info.2 == name);
-        own.map(|info| info.4.to_string()).collect()
+        self.session.code.main.overloads(name).iter().map(ToString::to_string).collect()
     }
 
     /// The names that the code declares: after `let`, `const` or `for`, or as parameters.
     fn declared(&self) -> Vec<&str> {
         let all: Vec<_> = tokens(&self.source.text).filter(|token| token.is_code()).collect();
         let mut in_parameters = false;
-        let mut names: Vec<&str> = self.scope.iter_raw().map(|(name, ..)| name).collect();
+        let mut names: Vec<&str> = self.globals.iter().map(|(name, _)| name).collect();
         for pair in all.windows(2) {
             in_parameters = pair[0].text == "fn" || (in_parameters && pair[0].text != ")");
             let declares = in_parameters || ["let", "const", "for", "|"].contains(&pair[0].text);
@@ -93,13 +91,7 @@ impl Known<'_> {
     }
 
     pub(super) fn no_variable(&self, name: &str, inside: Option<&str>) -> String {
-        let outer = self
-            .session
-            .outer_names
-            .borrow()
-            .iter()
-            .find(|outer| outer.0 == name)
-            .map(|outer| outer.1);
+        let outer = self.session.outer_names.borrow().get(name).copied();
         match (inside, outer) {
             (Some(function), Some(true)) => {
                 format!(
@@ -112,8 +104,12 @@ impl Known<'_> {
             ),
             _ => {
                 let constants = CONSTANTS.iter().map(|constant| constant.0);
-                let others =
-                    self.declared().into_iter().chain(constants).chain(self.function_names());
+                let others = self
+                    .declared()
+                    .into_iter()
+                    .chain(constants)
+                    .map(str::to_owned)
+                    .chain(self.function_names());
                 let advice = foreign(name)
                     .unwrap_or_else(|| did_you_mean(name, others.filter(|other| *other != name)));
                 let fallback = match name.split_once("::") {
@@ -174,7 +170,7 @@ impl Known<'_> {
         if types.len() == 1 && owner.is_some_and(|info| info.properties.iter().any(|p| p.0 == name))
         {
             format!("`{name}` is a property, not a function\nwrite `.{name}`, without parentheses")
-        } else if self.declared().contains(&name) && forms.is_empty() && name != "input" {
+        } else if self.declared().contains(&name) && forms.is_empty() {
             format!(
                 "`{name}` is a variable, and there is no function by that name\nto call the function that it holds, write `{name}.call(...)`"
             )

@@ -37,7 +37,7 @@ fn rhai_equivalent(text: &str) -> Option<&'static str> {
 pub(super) fn explain(error: &ParseErrorType, spot: &mut Option<Spot>) -> String {
     let message = lower_case(&visible_name(&error.to_string())).replace("expecting", "expected");
     let Some(spot) = spot else { return message };
-    let source = spot.source.clone();
+    let (source, spot_offset) = (spot.source.clone(), spot.offset);
     let all: Vec<Token> = tokens(&source.text).filter(Token::is_code).collect();
     let (before, after) = all.split_at(all.partition_point(|token| token.end() <= spot.offset));
     let (previous, here) =
@@ -46,6 +46,13 @@ pub(super) fn explain(error: &ParseErrorType, spot: &mut Option<Spot>) -> String
         spot.line = source.text[..offset].matches('\n').count() + 1;
         spot.offset = offset;
     };
+    if here == "for" && unclosed(before).is_some_and(|open| open.text != "{") {
+        return "there are no comprehensions\nwrite `items.filter(|x| ...).map(|x| ...)`"
+            .to_owned();
+    }
+    if source.text[spot_offset..].starts_with(':') && is_in_template(&source.text[..spot_offset]) {
+        return "`${...}` takes no format\nfor two decimals, write `${fixed(x, 2)}`".to_owned();
+    }
     if let Some(token) = [after.first(), before.last()]
         .into_iter()
         .flatten()
@@ -130,6 +137,11 @@ _ if here == "else" => {
         }
         _ => message,
     }
+}
+
+/// Whether a text ends within the `${...}` of a backtick string.
+fn is_in_template(text: &str) -> bool {
+    text.rfind("${").is_some_and(|start| !text[start + 2..].contains(['{', '}', '\n']))
 }
 
 fn unclosed<'a>(all: &'a [Token<'a>]) -> Option<&'a Token<'a>> {

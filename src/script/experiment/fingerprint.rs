@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
-use rhai::{Array, Dynamic, FnPtr, Map, Module, ScriptFuncDef};
+use rhai::{Array, Dynamic, FnPtr, Map, ScriptFuncDef};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::configured::Configured;
@@ -14,10 +14,9 @@ use crate::jit::Host;
 
 use crate::script::containers::contents_of;
 use crate::script::interface::{Call, Callback};
-use crate::script::language::{
-    Names, Token, code_of, defines, definitions, is_generated_name, made_of, tokens,
-};
-use crate::script::runtime::{Fallible, Imported, fail, function_label, split_own_name};
+use crate::script::language::{Names, Token, code_of, definitions, made_of, tokens};
+use crate::script::runtime::cow::{copy, peek, pointers, variable_in};
+use crate::script::runtime::{Fallible, Imported, Namespace, fail, function_label};
 use crate::script::solving::{Heuristic, Identity, identity_of};
 
 pub(crate) fn fingerprint(values: &[Dynamic], call: &Call) -> Fallible<String> {
@@ -41,7 +40,7 @@ struct Digest<'a> {
     /// The digest of each graph, scene and grid, which thousands of routes may share.
     maps: HashMap<*const (), u64>,
     /// The captured variables that are being read: a closure may hold itself.
-    open: Vec<*const Dynamic>,
+    open: Vec<*const ()>,
     /// Each container that has been met, and how many were before it: one may hold itself.
     containers: HashMap<*const (), usize>,
 }
@@ -55,14 +54,15 @@ impl Digest<'_> {
     fn value(&mut self, value: &Dynamic) -> Fallible<()> {
         self.call.session.check()?;
         self.call.session.check_stack()?;
-        let Some(value) = value.read_lock::<Dynamic>() else { return Ok(()) };
-        if self.open.contains(&&raw const *value) {
-            return Ok(());
+        let Some((variable, _)) = variable_in(value).and(pointers(value)) else {
+            self.word(self.call.types().name_of(peek(value)));
+            return self.contents(peek(value));
+        };
+        if !self.open.contains(&variable) {
+            self.open.push(variable);
+            self.value(&copy(value))?;
+            self.open.pop();
         }
-        self.open.push(&raw const *value);
-        self.word(self.call.types().name_of(&value));
-        self.contents(&value)?;
-        self.open.pop();
         Ok(())
     }
 
@@ -93,7 +93,11 @@ impl Digest<'_> {
                 Some(Identity::Json) | None => {}
             }
             let json = types.to_json(value);
-            self.word(&json.map_or_else(|_| types.show(value), |json| json.to_string()));
+            self.word(
+                &json
+                    .map(|json| digested(json, types.name_of(value)))
+                    .map_or_else(|_| types.show(value), |json| json.to_string()),
+            );
             Ok(())
         }
     }
@@ -117,7 +121,7 @@ impl Digest<'_> {
             return self.value(&vec![algorithm.into(), heuristic, options.into()].into());
         }
         self.word(&function_label(function));
-        let found = definitions(function, self.call.context.namespaces(), self.call.session);
+        let found = definitions(function, self.call.session);
         found.overloads.iter().try_for_each(|definition| self.definition(definition))?;
         found.bound.iter().try_for_each(|value| self.value(value))
     }
@@ -157,7 +161,7 @@ impl Digest<'_> {
 
     /// The functions and constants that some code names, but for the functions of its own file.
     /// Words in its strings count too, since a string may hold code, or the name for `Fn`.
-    fn mentioned(&mut self, code: &[Token], own: Option<&Module>) -> Fallible<()> {
+    fn mentioned(&mut self, code: &[Token], own: Option<&Namespace>) -> Fallible<()> {
         refuse_inner_imports(code)?;
         let text: Vec<&str> = code.iter().map(|token| token.text).collect();
         let text = text.join(" ").replace(" : : ", "::");
@@ -165,16 +169,16 @@ impl Digest<'_> {
             text.split(|c: char| !c.is_alphanumeric() && !"_:".contains(c)).collect();
         // Rhai calls these without their being named.
         words.extend(["contains", "to_string", "to_debug"]);
-        if makes_up_names(code) {
-            let spaces = self.call.context.namespaces().iter();
-            let all = spaces.flat_map(|space| space.iter_script_fn_info().map(|info| info.2));
-            let all = all.map(|name| split_own_name(name).map_or(name, |own| own.0));
-            words.extend(all.filter(|name| !is_generated_name(name)).collect::<BTreeSet<_>>());
-        }
+        let all = if makes_up_names(code) {
+            self.call.session.code.main.named_functions()
+        } else {
+            Vec::new()
+        };
+        words.extend(all.iter().map(|function| function.name.as_str()).collect::<BTreeSet<_>>());
         let names = Names { context: self.call.context, session: self.call.session };
         for word in words {
             let (module, name) = word.split_once("::").map_or((None, word), |(m, n)| (Some(m), n));
-            if own.is_some_and(|own| module.is_some() || defines(own, name)) {
+            if own.is_some_and(|own| module.is_some() || own.defines(name)) {
                 continue;
             }
             let value = names.value(&Vec::new(), module, name.trim_matches(':'));
@@ -198,8 +202,12 @@ impl Digest<'_> {
         }
         let code: Vec<Token> = tokens(&file.source.text).filter(Token::is_code).collect();
         code.iter().for_each(|token| self.word(token.text));
-        file.values.get().into_iter().flat_map(Map::values).try_for_each(|v| self.value(v))?;
-        self.mentioned(&code, Some(&file.functions))?;
+        // The digests that journals hold have one `()` among the file's values, in the place of this key.
+        let mut values: Map = file.names.constants();
+        values.extend(file.exports.get().cloned().into_iter().flatten());
+        values.insert("__constants".into(), Dynamic::UNIT);
+        values.values().try_for_each(|value| self.value(value))?;
+        self.mentioned(&code, Some(&file.names))?;
         if code.iter().any(|token| token.text == "import") { self.all_files() } else { Ok(()) }
     }
 
@@ -215,6 +223,20 @@ impl Digest<'_> {
         });
         files.into_iter().try_for_each(|file| self.file(file))
     }
+}
+
+/// A value's JSON without the properties that do not count.
+fn digested(mut json: serde_json::Value, type_name: &str) -> serde_json::Value {
+    let left_out: &[&str] = match type_name {
+        "result" => &["best_state", "best_value", "bound", "estimate", "improvements"],
+        "analysis" => &["pruned"],
+        "check" => &["timed_out"],
+        _ => &[],
+    };
+    json.as_object_mut()
+        .into_iter()
+        .for_each(|fields| fields.retain(|key, _| !left_out.contains(&key.as_str())));
+    json
 }
 
 /// Whether it may call a function whose name is only known when it runs.

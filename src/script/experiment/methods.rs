@@ -3,6 +3,7 @@
 use rhai::{Dynamic, FnPtr, Map};
 
 use super::configured::Configured;
+use crate::script::evaluate;
 use crate::script::interface::{Argument, Call, Callback, Options, one_or_many, option};
 use crate::script::runtime::{Description, Fallible, Value, distinct, fail, function_label};
 use crate::script::solving::{Analysis, Heuristic, PathMethod, Run, with_seed};
@@ -36,8 +37,9 @@ impl Search {
         let mut args = vec![subject];
         args.extend(self.heuristic.clone().map(Dynamic::from));
         args.extend((!options.is_empty()).then(|| options.into()));
-        let value =
-            with_seed(seed as u64, call, || self.algorithm.call_raw(call.context, None, args))?;
+        let value = with_seed(seed as u64, call, || {
+            evaluate::call(call.context, &self.algorithm, &mut args)
+        })?;
         let wrong = || call.reject("an algorithm must return the result of a search", &value);
         value.flatten_clone().try_cast().map_or_else(wrong, Ok)
     }

@@ -3,12 +3,11 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use rhai::{Dynamic, EvalAltResult, NativeCallContext};
+use rhai::{Dynamic, NativeCallContext};
 
 use super::callbacks::Callbacks;
 use crate::formats::{Notes, Parsed, controls, files};
-use crate::script::language::defines;
-use crate::script::runtime::{Fallible, OrFail, Session, Types, fail};
+use crate::script::runtime::{Fallible, OrFail, Profile, Session, Types, fail};
 use crate::search::{Limit, Limits, Monitor, Progress, Searched, Stop, Supervisor};
 
 pub(crate) struct Call<'a> {
@@ -33,27 +32,6 @@ impl<'a> Call<'a> {
         &self.session.catalog.types
     }
 
-    /// Steps aside if Rhai has come here while looking for the user's function of the same name.
-    ///
-    /// `rows.map(sum)` first tries `row.sum()`, which finds a built-in before a `fn sum(row)`. Such a
-    /// try is known by its place in the script, where another name stands.
-    pub(crate) fn defer_to_users_function(&self) -> Fallible<()> {
-        let at = self.context.call_position();
-        let is_written_out = || {
-            self.session
-                .locate(at)
-                .is_some_and(|spot| spot.source.text[spot.offset..].starts_with(self.name))
-        };
-        if self.context.namespaces().iter().any(|space| defines(space, self.name))
-            && !is_written_out()
-        {
-            return Err(
-                EvalAltResult::ErrorFunctionNotFound(format!("{} ()", self.name), at).into()
-            );
-        }
-        Ok(())
-    }
-
     /// Its first argument, as the script gave it.
     pub(crate) fn subject(&self) -> Option<&Dynamic> {
         self.args.first().map(|first| &**first)
@@ -66,10 +44,7 @@ impl<'a> Call<'a> {
 
     /// A value with its type, for a message.
     pub(crate) fn describe(&self, value: &Dynamic) -> String {
-        match (self.types().name_of(value), self.types().mention(value)) {
-            (kind, text) if text.starts_with(kind) || matches!(kind, "int" | "bool") => text,
-            (kind, text) => format!("the {kind} {text}"),
-        }
+        self.types().describe(value)
     }
 
     pub(crate) fn note(&self, text: &str) {
@@ -121,13 +96,25 @@ impl<'a> Call<'a> {
         search: impl FnOnce(&mut Monitor) -> Searched<T>,
     ) -> Fallible<(Searched<T>, Monitor<'_>)> {
         let mut monitor = Monitor::new(limits, self);
-        let outcome = search(&mut monitor);
+        let outcome = self.profiled(|| search(&mut monitor));
         self.session.console.end_progress();
         self.session.settle_memory();
         match outcome {
             Ok(found) => Ok((Ok(found), monitor)),
             Err(stop) => Ok((Err(self.unless_error(stop, &monitor)?), monitor)),
         }
+    }
+
+    /// Gives a search its row in the profile. Its own time is in machine code, and that of its callbacks may not be.
+    fn profiled<T>(&self, search: impl FnOnce() -> T) -> T {
+        let profile = self.session.profile();
+        let row = profile
+            .as_ref()
+            .map(|it| it.row(format!("`{}`", self.name), self.context.call_position()));
+        row.iter().for_each(|row| row.set_running(true));
+        let result = Profile::in_tier(profile, true, search);
+        row.iter().for_each(|row| row.set_running(false));
+        result
     }
 
     /// Turns a stop that carries a script's error back into that error.
@@ -163,6 +150,12 @@ impl<'a> Call<'a> {
             outcome.or_else(|stop| fail(format!("{} could not finish. {stop}", self.name)))?,
             monitor,
         ))
+    }
+}
+
+impl AsRef<Types> for Call<'_> {
+    fn as_ref(&self) -> &Types {
+        self.types()
     }
 }
 

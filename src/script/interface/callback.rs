@@ -6,6 +6,7 @@ use rhai::{Dynamic, FnPtr};
 
 use super::call::Call;
 use crate::jit::Usage;
+use crate::script::evaluate;
 use crate::script::language::definitions;
 use crate::script::runtime::{Fallible, fail, function_label};
 
@@ -27,7 +28,7 @@ impl Callback {
         forms: &[&[&str]],
         call: &Call,
     ) -> Fallible<Self> {
-        let found = definitions(&function, call.context.namespaces(), call.session);
+        let found = definitions(&function, call.session);
         let own = |definition: &rhai::ScriptFuncDef| {
             definition.params.len().saturating_sub(found.bound.len())
         };
@@ -57,7 +58,7 @@ impl Callback {
 
     /// Whether a function value is the user's own.
     pub(crate) fn is_scripted(function: &FnPtr, call: &Call) -> bool {
-        !definitions(function, call.context.namespaces(), call.session).overloads.is_empty()
+        !definitions(function, call.session).overloads.is_empty()
     }
 
     /// For messages.
@@ -83,7 +84,7 @@ impl Callback {
         context: &rhai::NativeCallContext,
         mut args: [Dynamic; N],
     ) -> Fallible<Dynamic> {
-        self.function.call_raw(context, None, &mut args[..self.arity]).map(Dynamic::flatten)
+        evaluate::call(context, &self.function, &mut args[..self.arity]).map(Dynamic::flatten)
     }
 }
 

@@ -12,6 +12,7 @@ pub(crate) const GRACE_SECONDS: f64 = 0.1;
 pub(crate) struct Callbacks {
     /// The option `compile`.
     pub(crate) compile: Cell<Compile>,
+    never_compiles: bool,
     /// The option `max_seconds`, and when a callback has outlasted it.
     deadline: Cell<Option<(f64, Instant)>>,
     /// The session's count of operations, if no callback has had to be interpreted.
@@ -24,7 +25,12 @@ pub(crate) struct Callbacks {
 impl Callbacks {
     pub(super) fn new(session: &Session) -> Self {
         Self {
-            compile: Cell::default(),
+            compile: Cell::new(if session.settings.never_compiles {
+                Compile::Never
+            } else {
+                Compile::default()
+            }),
+            never_compiles: session.settings.never_compiles,
             deadline: Cell::new(None),
             operations: Cell::new(session.operations()),
             is_warming_up: Cell::new(false),
@@ -36,7 +42,7 @@ impl Callbacks {
             let allowed = Duration::try_from_secs_f64(seconds + GRACE_SECONDS).ok()?;
             Some((seconds, Instant::now().checked_add(allowed)?))
         };
-        self.compile.set(compile);
+        self.compile.set(if self.never_compiles { Compile::Never } else { compile });
         self.deadline.set(max_seconds.and_then(deadline));
     }
 

@@ -11,7 +11,7 @@ use super::callback::Callback;
 use super::option::Compile;
 use crate::jit::Refusal;
 use crate::script::language::Names;
-use crate::script::runtime::{Fallible, Mode, fail, too_deep};
+use crate::script::runtime::{Fallible, Mode, Profile, fail, too_deep};
 use crate::search::{Limit, Searched, Stop};
 
 /// How long the interpreter may take before the user is told why it is running.
@@ -96,8 +96,9 @@ impl<'a> Interpreted<'a> {
         let mode = if callbacks.compile.get() == Compile::Never {
             Mode::Interpreting
         } else {
-            Mode::Search
+            Mode::Script
         };
+        let work = |callback| Profile::in_tier(session.profile(), false, || work(callback));
         session
             .until(callbacks.deadline(), || session.hooks.in_mode(mode, || work(&self.callback)))
             .map_err(|error| match callbacks.outlasted() {
@@ -133,7 +134,7 @@ impl<'a> Interpreted<'a> {
             }
         };
         let text = format!(
-            "{} runs in the interpreter, which is far slower, because {reason}; change that part, or work it out before the search",
+            "{} is not compiled, which makes the search slower, because {reason}; change that part, or work it out before the search",
             self.title()
         );
         self.call.session.note_at(position.or_else(self.call.context.call_position()), &text);

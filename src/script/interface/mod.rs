@@ -6,8 +6,7 @@
 //! declared once, in `option`.
 //!
 //! In the other direction, a `Callback` is a user's function that the core calls, and `Numeric` is
-//! one that runs as machine code where it can. A `Key` is a script value that a search can hash
-//! and store.
+//! one that runs as machine code where it can.
 
 mod arguments;
 mod binding;
@@ -16,20 +15,19 @@ mod callback;
 mod callbacks;
 mod given;
 mod interpreted;
-mod key;
 mod numeric;
 pub(super) mod option;
 mod options;
 mod origin;
 mod registry;
 
+pub(super) use super::containers::Key;
 pub(super) use arguments::{Argument, List, Param, Real, Returned, Text, index, one_or_many};
 pub(super) use binding::{Binding, functions};
 pub(super) use call::{Call, abort};
 pub(super) use callback::Callback;
 pub(super) use callbacks::GRACE_SECONDS;
 pub(super) use interpreted::Interpreted;
-pub(super) use key::Key;
 pub(super) use numeric::Numeric;
 pub(super) use options::Options;
 pub(super) use origin::Origin;

@@ -1,9 +1,10 @@
 //! The call that made a result, kept so that a picture can show more than the result holds.
 
 use rand::SeedableRng;
-use rhai::{Array, Dynamic, FnPtr, Map};
+use rhai::{Array, Dynamic, Map};
 
 use super::call::Call;
+use crate::script::evaluate::call_built_in;
 use crate::script::runtime::Fallible;
 use crate::search::Rng;
 
@@ -50,7 +51,7 @@ impl Origin {
         args.push(options.into());
         // Drawing a picture must not change what the script draws by lot.
         let stream = call.session.rng.replace(Rng::seed_from_u64(0));
-        let again = FnPtr::new(name)?.call_raw(call.context, None, args);
+        let again = call_built_in(call.context, name, args);
         call.session.rng.replace(stream);
         Ok(again?.try_cast())
     }

@@ -62,15 +62,11 @@ impl Registry {
         for Binding { description, run } in self.bindings {
             let (name, shapes, session) =
                 (description.name, call_shapes(&description.parameters), Rc::clone(session));
-            let is_common_name = Catalog::is_everyday_word(name) || !session.catalog.owns(name);
             let func =
                 Rc::new(move |context: Option<NativeCallContext>, args: &mut [&mut Dynamic]| {
                     let context =
                         context.expect("the function is registered as needing its context");
                     let call = Call { args, ..Call::new(name, &context, &session) };
-                    if is_common_name {
-                        call.defer_to_users_function()?;
-                    }
                     run(&mut Arguments { call: &call, function: &description, rest: args })
                 });
             // A pure method borrows its first argument, where a plain function would copy it.
@@ -111,33 +107,29 @@ fn install_value<T: Value>(module: &mut Module, session: &Rc<Session>) {
     let id = TypeId::of::<T>();
     install_common(module, session, id);
     for Property { name, get, .. } in T::properties() {
-        let get: Method =
+        let mut get: Method =
             Rc::new(move |args| get(&args[0].read_lock().expect("Rhai has matched its type")));
+        if Code::LONG_PROPERTIES.contains(&name) {
+            get = remembering(session, name, |value| value.read_lock::<T>()?.address(), get);
+        }
         install_method(module, session, &format!("get${name}"), &[id], &get);
         if name == "len" {
             install_method(module, session, name, &[id], &get);
         }
-        if Code::LONG_PROPERTIES.contains(&name) {
-            let address = |value: &Dynamic| value.read_lock::<T>()?.address();
-            install_remembering(module, session, id, name, address, get);
-        }
     }
 }
 
-fn install_remembering(
-    module: &mut Module,
+fn remembering(
     session: &Rc<Session>,
-    id: TypeId,
     name: &'static str,
     address: fn(&Dynamic) -> Option<*const ()>,
     get: Method,
-) {
-    let shared = Rc::clone(session);
-    let getter: Method = Rc::new(move |args| match address(args[0]) {
-        Some(address) => shared.code.remembered(args[0], (address, name), || get(args)),
+) -> Method {
+    let session = Rc::clone(session);
+    Rc::new(move |args| match address(args[0]) {
+        Some(address) => session.code.remembered(args[0], (address, name), || get(args)),
         None => get(args),
-    });
-    install_method(module, session, &Code::remembering_getter(name), &[id], &getter);
+    })
 }
 
 /// The functions that every one of our types has.

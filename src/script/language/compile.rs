@@ -1,26 +1,49 @@
 //! Source text to Rhai's syntax tree.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::rc::Rc;
 
-use rhai::{
-    AST, ASTFlags, Engine, Module, OptimizationLevel, Scope, ScriptFuncDef, Stmt, StmtBlock,
-};
+use rhai::{AST, ASTFlags, Dynamic, Engine, Module, OptimizationLevel, ScriptFuncDef, Stmt};
 
 use super::lexer::{Token, TokenKind, tokens};
 use super::lints;
-use super::rewrite::{self, Rewriter};
-use super::tree::{body_mut, is_closure_name};
-use crate::script::runtime::{Catalog, Fallible, Session, Source, written_names};
+use crate::jit::case_hash;
+use crate::script::runtime::{Catalog, Fallible, Namespace, Session, Source};
 
 const HIDDEN: &str = "__hidden";
 
-/// Sets an engine up to parse sources for [`compile`], and to run the result.
-pub(crate) fn prepare(engine: &mut Engine) {
-    // The lints need the tree as it was written, so `compile` runs the optimiser itself.
+/// Sets an engine up to parse sources for [`compile`].
+pub(crate) fn prepare(engine: &mut Engine, session: &Rc<Session>) {
+    // There is one tree, as it was written. Rhai's optimiser would compare floats in its own way.
     engine.set_optimization_level(OptimizationLevel::None);
-    hide_function_names(engine);
-    rewrite::install(engine);
+    let (session, in_heading, has_switch) =
+        (Rc::clone(session), Cell::new(false), Cell::new(false));
+    #[allow(deprecated, reason = "Rhai marks its unstable interface so; its version is pinned")]
+    engine.on_parse_token(move |token, _, _| {
+        has_switch.set(has_switch.get() || token == rhai::Token::Switch);
+        if let Some([case, twin]) = has_switch.get().then(|| twins(&token)).flatten() {
+            session.code.twin_cases.borrow_mut().insert(case_hash(&case), case_hash(&twin));
+        }
+        hide_function_name(token, &in_heading)
+    });
+}
+
+/// A literal, and the value of another type that `==` calls equal to it. The tree keeps only the hash of a `switch`'s case,
+/// so this must be worked out from the tokens.
+fn twins(token: &rhai::Token) -> Option<[Dynamic; 2]> {
+    Some(match token {
+        rhai::Token::CharConstant(c) => [(*c).into(), c.to_string().into()],
+        rhai::Token::StringConstant(text) => {
+            [text.as_str().into(), text.parse::<char>().ok()?.into()]
+        }
+        rhai::Token::IntegerConstant(n) if *n as f64 as i128 == i128::from(*n) => {
+            [(*n).into(), (*n as f64).into()]
+        }
+        rhai::Token::FloatConstant(x) if *x.0 as i64 as f64 == *x.0 => {
+            [x.0.into(), (*x.0 as i64).into()]
+        }
+        _ => return None,
+    })
 }
 
 /// Keeps the parser from learning the names of functions.
@@ -29,11 +52,9 @@ pub(crate) fn prepare(engine: &mut Engine) {
 /// `h`, and silently gets the function instead. So the definitions are renamed until parsing is
 /// over. Every name is then captured, and a file means what it would if it were typed entry by
 /// entry.
-fn hide_function_names(engine: &mut Engine) {
+fn hide_function_name(token: rhai::Token, in_heading: &Cell<bool>) -> rhai::Token {
     // Between `fn` and `(` stands a name, or a type and a name, as in `fn int.double()`.
-    let in_heading = Cell::new(false);
-    #[allow(deprecated, reason = "Rhai marks its unstable interface so; its version is pinned")]
-    engine.on_parse_token(move |token, _, _| match token {
+    match token {
         rhai::Token::Identifier(name) if in_heading.get() => {
             rhai::Token::Identifier(Box::new(format!("{name}{HIDDEN}").into()))
         }
@@ -42,56 +63,30 @@ fn hide_function_names(engine: &mut Engine) {
             in_heading.set(token == rhai::Token::Fn);
             token
         }
-    });
+    }
 }
 
-/// Text from Rhai, with the functions in it under the names that the user gave them.
+/// Text from Rhai's parser, with the functions in it under the names that the user gave them.
 pub(crate) fn visible_name(text: &str) -> String {
-    written_names(&text.replace(HIDDEN, ""))
+    text.replace(HIDDEN, "")
 }
 
-/// The two trees of a source.
-pub(crate) struct Compiled {
-    /// The one that the compiler, journals and help read.
-    pub(crate) written: AST,
-    /// The one that the interpreter runs.
-    pub(crate) rewritten: AST,
-}
-
-/// Compiles the main script or an entry at the prompt, or else the imported file with this number.
+/// Parses a source, and gives its notes. `names` has what the earlier entries at the prompt have defined.
 pub(crate) fn compile(
     engine: &Engine,
-    session: &Rc<Session>,
+    session: &Session,
     source: &Rc<Source>,
-    file: Option<usize>,
-) -> Fallible<Compiled> {
+    names: &Namespace,
+) -> Fallible<AST> {
     let lines_before = session.sources.borrow_mut().add(source);
-    let parsed = with_visible_names(
+    let ast = with_visible_names(
         &engine.compile("\n".repeat(lines_before) + plain(&source.text).as_str())?,
     );
-    let own = RefCell::default();
-    let declarations =
-        &mut *if file.is_some() { &own } else { &session.code.declarations }.borrow_mut();
-    let named = parsed.iter_fn_def().filter(|function| !is_closure_name(&function.name));
-    declarations
-        .functions
-        .extend(named.map(|function| (function.name.to_string(), function.params.len())));
-    for (name, is_constant) in outer_variables(&parsed) {
-        let mut outer_names = session.outer_names.borrow_mut();
-        outer_names.retain(|(known, _)| known != name);
-        outer_names.push((name.to_owned(), is_constant));
-    }
+    lints::check(&ast, source, names, session)?;
+    let outer = outer_variables(&ast).map(|(name, is_constant)| (name.to_owned(), is_constant));
+    session.outer_names.borrow_mut().extend(outer);
     session.variable_names.borrow_mut().extend(everyday_variables(&source.text));
-    let lost_writes = lints::note_all(&parsed, source, declarations, session);
-    let marked = with_each_block(&parsed, &mut |block| {
-        rewrite::keep_imports(block);
-        file.into_iter().for_each(|file| rewrite::name_function_values(block, file, declarations));
-    });
-    let optimised = engine.optimize_ast(&Scope::new(), marked, OptimizationLevel::Simple);
-    let written = with_each_block(&optimised, &mut rewrite::unmark_imports);
-    let rewritten =
-        Rewriter::new(engine, session, &written, file, declarations, &lost_writes).finish();
-    Ok(Compiled { written, rewritten })
+    Ok(ast)
 }
 
 fn with_visible_names(parsed: &AST) -> AST {
@@ -104,26 +99,12 @@ fn with_visible_names(parsed: &AST) -> AST {
     let mut functions = Module::new();
     for hidden in parsed.iter_fn_def() {
         functions.set_script_fn(ScriptFuncDef {
-            name: hidden.name.replace(HIDDEN, "").into(),
+            name: visible_name(&hidden.name).into(),
             this_type: hidden.this_type.as_deref().map(this_type),
             ..ScriptFuncDef::clone(hidden)
         });
     }
     AST::new(parsed.statements().iter().cloned(), functions)
-}
-
-/// A copy of a tree, with a change to its outermost statements and to each function's body.
-fn with_each_block(ast: &AST, change: &mut dyn FnMut(&mut StmtBlock)) -> AST {
-    let mut functions = Module::new();
-    for function in ast.iter_fn_def() {
-        let mut function = ScriptFuncDef::clone(function);
-        change(body_mut(&mut function));
-        functions.set_script_fn(function);
-    }
-    let mut block = StmtBlock::NONE;
-    block.statements_mut().extend(ast.statements().iter().cloned());
-    change(&mut block);
-    AST::new(block.statements_mut().drain(..), functions)
 }
 
 /// The variables, at any depth, that are named like a built-in such as `count` or `result`.
@@ -138,7 +119,7 @@ fn everyday_variables(text: &str) -> Vec<String> {
 }
 
 /// The names that the outermost statements declare, and whether each is a constant.
-pub(super) fn outer_variables(ast: &AST) -> impl Iterator<Item = (&str, bool)> {
+fn outer_variables(ast: &AST) -> impl Iterator<Item = (&str, bool)> {
     ast.statements().iter().filter_map(|statement| match statement {
         Stmt::Var(variable, flags, _) => {
             Some((variable.0.as_str(), flags.contains(ASTFlags::CONSTANT)))
@@ -181,7 +162,10 @@ pub(crate) fn is_incomplete(engine: &Engine, code: &str) -> bool {
     if braces("{") > braces("}") {
         return true;
     }
-    let last_line = code.split('\n').count() + 2;
-    let failure = engine.compile(plain(code) + "\n\n").err();
-    failure.is_some_and(|error| error.position().line() == Some(last_line))
+    // Rhai reports a missing token at the end of the one before it.
+    let whole = &code[..tokens(code).filter(Token::is_code).last().map_or(0, |token| token.end())];
+    let end =
+        (whole.split('\n').count(), whole.rsplit('\n').next().unwrap_or_default().chars().count());
+    let failure = engine.compile(plain(code) + "\n\n").err().map(|error| error.position());
+    failure.is_some_and(|at| (at.line().unwrap_or(0), at.position().unwrap_or(0)) > end)
 }

@@ -5,10 +5,12 @@ use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use rhai::{Array, Blob, Dynamic, Engine, FnPtr, FuncRegistration, Map};
+use rhai::{Array, Blob, Dynamic, Engine, FnPtr, Map, NativeCallContext};
 
+use super::changing;
 use crate::script::interface::{Registry, Text};
-use crate::script::runtime::{Fallible, Session, Types, fail, function_label, real_of, rough_size};
+use crate::script::runtime::cow::hold;
+use crate::script::runtime::{Fallible, Session, Types, fail, function_label, real_of};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.syntax(whole_numbers);
@@ -17,6 +19,7 @@ pub(super) fn register(registry: &mut Registry) {
     registry.syntax(sleep);
     registry.syntax(padding);
     registry.syntax(replacing);
+    registry.syntax(texts);
 }
 
 type Maths = fn(f64) -> f64;
@@ -102,9 +105,8 @@ fn reading(engine: &mut Engine, _: &Rc<Session>) {
         part(items, start, range.end.saturating_sub(start))
     });
     engine.register_fn("extract", |items: &mut Array, range: RangeInclusive<i64>| {
-        // As in Rhai, a range that ends before its start has one item.
         let start = (*range.start()).max(0);
-        part(items, start, range.end().saturating_sub(start).saturating_add(1).max(1))
+        part(items, start, range.end().saturating_sub(start).saturating_add(1))
     });
 }
 
@@ -113,11 +115,6 @@ fn part(items: &Array, start: i64, len: i64) -> Array {
     let all = items.len() as i64;
     let start = if start < 0 { start + all } else { start }.clamp(0, all);
     items[start as usize..][..len.clamp(0, all - start) as usize].to_vec()
-}
-
-/// A method that may not be called on a constant.
-fn changing(name: &str) -> FuncRegistration {
-    FuncRegistration::new(name).with_purity(false)
 }
 
 fn sleep(engine: &mut Engine, session: &Rc<Session>) {
@@ -150,8 +147,8 @@ fn padding(engine: &mut Engine, session: &Rc<Session>) {
     changing("pad").register_into_engine(
         engine,
         move |items: &mut Array, len: i64, item: Dynamic| -> Fallible<()> {
-            let missing = array(items.len(), len, rough_size(&item))?;
-            items.extend(std::iter::repeat_n(item, missing));
+            let missing = array(items.len(), len, size_of::<Dynamic>())?;
+            items.extend(std::iter::repeat_n(hold(item), missing));
             Ok(())
         },
     );
@@ -201,4 +198,15 @@ fn replacing(engine: &mut Engine, session: &Rc<Session>) {
         .register_into_engine(engine, move |text: &mut Text, old: char, new: &str| {
             replace(text, &old.to_string(), new)
         });
+}
+
+fn texts(engine: &mut Engine, _: &Rc<Session>) {
+    engine.register_fn("split", |text: &str| {
+        text.split_whitespace().map(|word| Text::from(word).into()).collect::<Array>()
+    });
+    for name in ["parse_int", "parse_float"] {
+        engine.register_fn(name, move |context: NativeCallContext, c: char| {
+            context.call_native_fn::<Dynamic>(name, (c.to_string(),))
+        });
+    }
 }

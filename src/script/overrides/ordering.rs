@@ -4,10 +4,10 @@
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use rhai::{Array, Dynamic, Engine, FuncRegistration, NativeCallContext};
+use rhai::{Array, Dynamic, Engine, FuncRegistration};
 
 use crate::script::containers::{Unordered, order, total_order};
-use crate::script::interface::{Call, Registry};
+use crate::script::interface::Registry;
 use crate::script::runtime::{Fallible, Session, Types, fail};
 
 pub(super) fn register(registry: &mut Registry) {
@@ -62,8 +62,7 @@ fn comparing(engine: &mut Engine, session: &Rc<Session>) {
     }
     for (name, is_first) in [("min", Ordering::is_le as Test), ("max", Ordering::is_ge)] {
         let session = Rc::clone(session);
-        engine.register_fn(name, move |context: NativeCallContext, a: Array, b: Array| {
-            Call::new(name, &context, &session).defer_to_users_function()?;
+        engine.register_fn(name, move |a: Array, b: Array| {
             let (a, b) = (a.into(), b.into());
             compared(&a, &b, &session.catalog.types)
                 .map(|found| if is_first(found) { a } else { b })

@@ -3,6 +3,7 @@
 
 use rhai::{Array, Dynamic, FnPtr, FuncRegistration, NativeCallContext};
 
+use crate::script::evaluate::call;
 use crate::script::interface::Registry;
 use crate::script::runtime::{Fallible, fail, real_of};
 
@@ -15,15 +16,14 @@ pub(super) fn register(registry: &mut Registry) {
             FuncRegistration::new(name).with_purity(false).register_into_engine(engine, in_place);
         }
         engine.register_fn("order", sorted).register_fn("order_by", sorted);
-        FuncRegistration::new("dedup").with_purity(false).register_into_engine(engine, dedup);
+        FuncRegistration::new("dedup").with_purity(false).register_into_engine(engine, dedup_by);
     });
 }
 
 /// The comparer gives a number above 0, or `false`, if its first argument goes after its second. One
 /// such as `a < b` also gives `false` for a tie, so a `false` is checked the other way round.
 fn sorted(context: NativeCallContext, items: &mut Array, comparer: FnPtr) -> Fallible<Array> {
-    let compare =
-        |a: &Dynamic, b: &Dynamic| comparer.call_raw(&context, None, [a.clone(), b.clone()]);
+    let compare = |a: &Dynamic, b: &Dynamic| call(&context, &comparer, &mut [a.clone(), b.clone()]);
     let goes_after = |a: &Dynamic, b: &Dynamic| {
         let verdict = compare(a, b)?;
         match (real_of(&verdict), verdict.as_bool()) {
@@ -38,13 +38,20 @@ fn sorted(context: NativeCallContext, items: &mut Array, comparer: FnPtr) -> Fal
     merge_sort(items, &goes_after)
 }
 
-fn dedup(context: NativeCallContext, items: &mut Array, is_same: FnPtr) -> Fallible<()> {
+fn dedup_by(context: NativeCallContext, items: &mut Array, is_same: FnPtr) -> Fallible<()> {
+    dedup(items, &|a, b| {
+        let verdict = call(&context, &is_same, &mut [a.clone(), b.clone()])?;
+        verdict.as_bool().or_else(|_| fail("the test of dedup must give a bool"))
+    })
+}
+
+pub(super) fn dedup(
+    items: &mut Array,
+    is_same: &dyn Fn(&Dynamic, &Dynamic) -> Fallible<bool>,
+) -> Fallible<()> {
     let mut kept = Array::new();
     for item in &*items {
-        let repeats = |last: &Dynamic| {
-            is_same.call_within_context::<bool>(&context, (last.clone(), item.clone()))
-        };
-        if !kept.last().map_or(Ok(false), repeats)? {
+        if !kept.last().map_or(Ok(false), |last| is_same(last, item))? {
             kept.push(item.clone());
         }
     }

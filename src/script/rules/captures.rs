@@ -4,6 +4,8 @@ use std::collections::HashSet;
 
 use rhai::{Dynamic, FnPtr};
 
+use crate::script::runtime::cow::{peek, pointers, variable_in};
+
 /// The captured variables that a function can reach, each with its address.
 pub(super) fn captured_by(function: &FnPtr) -> Vec<(usize, Dynamic)> {
     let mut found = Found::default();
@@ -19,14 +21,14 @@ struct Found {
 
 impl Found {
     fn visit(&mut self, value: &Dynamic) {
-        let Some(inner) = value.read_lock::<Dynamic>() else { return };
-        if value.is_shared() {
-            let address = std::ptr::from_ref::<Dynamic>(&inner).addr();
-            if !self.seen.insert(address) {
-                return;
-            }
-            self.variables.push((address, value.clone()));
+        if pointers(value).is_some_and(|(address, _)| !self.seen.insert(address.addr())) {
+            return;
         }
+        if let Some(variable) = variable_in(value) {
+            self.variables.push((std::ptr::from_ref(variable).addr(), value.clone()));
+            return variable.try_borrow().iter().for_each(|value| self.visit(value));
+        }
+        let inner = peek(value);
         if let Ok(items) = inner.as_array_ref() {
             items.iter().for_each(|item| self.visit(item));
         } else if let Ok(map) = inner.as_map_ref() {

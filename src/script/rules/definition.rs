@@ -99,7 +99,7 @@ impl<'a> Definition<'a> {
             let wanted = format!("`{name}` must be a function, as in {}", self.sample(name));
             return self.call.reject(&wanted, value);
         };
-        let found = definitions(&function, self.call.context.namespaces(), self.call.session);
+        let found = definitions(&function, self.call.session);
         let body = found.overloads.first().map(|definition| definition.body.start_position());
         let place = body.filter(|at| !at.is_none()).unwrap_or(self.call.context.call_position());
         let forms = [self.parameters(name)];

@@ -41,9 +41,17 @@ pub(crate) trait Console {
     /// Called often while an experiment runs, and with `None` at its end.
     fn runs_done(&self, _runs: Option<RunsDone>) {}
 
-    /// A line from the person; `None` if there is no one, or they gave up.
+    /// A line of a script's own, which is no part of the results.
+    fn print_error(&self, text: &str);
+
+    /// A line from the person, without its ending; `None` if there is no one, or they gave up.
     fn ask(&self, _prompt: &str) -> Option<String> {
         None
+    }
+
+    /// As `ask`, but the prompt is shown to a program too.
+    fn read_line(&self, prompt: &str) -> io::Result<Option<String>> {
+        Ok(self.ask(prompt))
     }
 }
 
@@ -62,5 +70,9 @@ impl Console for Recorder {
 
     fn note(&self, text: &str) {
         self.notes.borrow_mut().push(text.to_owned());
+    }
+
+    fn print_error(&self, text: &str) {
+        self.note(text);
     }
 }

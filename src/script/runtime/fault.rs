@@ -19,6 +19,15 @@ fn error(message: &dyn Display) -> Box<EvalAltResult> {
     EvalAltResult::ErrorRuntime(message.to_string().into(), Position::NONE).into()
 }
 
+/// Gives an error a position, unless it has one.
+#[cold]
+pub(crate) fn placed(mut error: Box<EvalAltResult>, at: Position) -> Box<EvalAltResult> {
+    if error.position().is_none() {
+        error.set_position(at);
+    }
+    error
+}
+
 pub(crate) trait OrFail<T> {
     /// Turns one of the core's errors into a script's.
     fn or_fail(self) -> Fallible<T>;
@@ -53,9 +62,8 @@ pub(crate) enum Halt {
     /// The limit, in bytes.
     Memory(usize),
     Recursion,
-    Nesting,
-    /// Machine code has finished a call that the interpreter is still in. This ends only that call.
-    Overtaken,
+    /// The limit on the depth of a value.
+    Nesting(usize),
 }
 
 impl From<Halt> for Box<EvalAltResult> {

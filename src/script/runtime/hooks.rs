@@ -1,28 +1,11 @@
 //! The ways in which the folders that come later take part in running a script.
 
 use std::cell::{Cell, OnceCell};
-use std::rc::Rc;
 
-use rhai::{Dynamic, EvalContext, Expression, Position, ScriptFuncDef};
-
-use super::fault::Fallible;
 use crate::jit::Values;
-
-/// Runs in place of some code, which it is given to evaluate.
-pub(crate) type Wrapper = Box<dyn Fn(&mut EvalContext, &Expression) -> Fallible<Dynamic>>;
-
-/// Watches where the interpreter's time goes.
-pub(crate) trait Watcher {
-    /// For the body of a function, as it was written, in the imported file with this number.
-    fn function(self: Rc<Self>, written: &Rc<ScriptFuncDef>, file: Option<usize>) -> Wrapper;
-
-    /// For a loop outside any function.
-    fn outer_loop(self: Rc<Self>, position: Position) -> Wrapper;
-}
 
 #[derive(Default)]
 pub(crate) struct Hooks {
-    pub(crate) watcher: OnceCell<Rc<dyn Watcher>>,
     pub(crate) values: OnceCell<Box<dyn Values>>,
     mode: Cell<Mode>,
 }
@@ -32,11 +15,9 @@ pub(crate) struct Hooks {
 pub(crate) enum Mode {
     #[default]
     Script,
-    /// A search, which explains by itself why a function is slow.
-    Search,
     /// A search with `compile: false`.
     Interpreting,
-    /// Compiled code, whose call may yet be made again. Nothing with a side effect may run.
+    /// Compiled code, which may yet give up and leave its work to the evaluator. Nothing with a side effect may run.
     Tentative,
 }
 

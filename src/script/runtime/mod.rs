@@ -5,7 +5,7 @@
 //! describes every function and type. A Rust type that scripts can hold implements `Value`, and
 //! `Types` finds that implementation for a `Dynamic`. Errors travel as `Fallible`; a `Halt` is one
 //! that no script can catch. The `Alarm` brings Ctrl-C and the time limit to work outside the
-//! interpreter.
+//! evaluator. `cow` makes a copy of a value cost the same whatever its size.
 
 mod alarm;
 mod allocator;
@@ -13,32 +13,38 @@ mod catalog;
 mod cells;
 mod code;
 mod console;
+pub(super) mod cow;
 mod derived_tables;
 mod fault;
 pub(crate) mod home;
 mod hooks;
+mod map_keys;
 mod memory;
 mod nesting;
+mod output;
 mod pattern_tables;
+mod profile;
 mod session;
 mod settings;
 mod sources;
 mod values;
+mod words;
 
 pub(crate) use alarm::Alarm;
 pub use allocator::Allocator;
+pub(super) use allocator::in_use as bytes_in_use;
 pub(super) use catalog::{Catalog, Description, Parameter};
 pub(super) use cells::{cell_json, cell_value, json_cell, value_cell};
-pub(super) use code::{
-    Code, Constants, Declarations, Held, Imported, own_name, split_own_name, written_names,
-};
+pub(super) use code::{Code, Imported, Namespace, own_name, split_own_name};
 pub(super) use console::Recorder;
 pub(crate) use console::{Console, RunsDone};
-pub(super) use fault::{CONTEXT, Fallible, Halt, OrFail, context, did_you_mean, fail};
-pub(super) use hooks::{Mode, Watcher, Wrapper};
+pub(super) use fault::{CONTEXT, Fallible, Halt, OrFail, context, did_you_mean, fail, placed};
+pub(super) use hooks::Mode;
+pub(super) use map_keys::MapKey;
 pub(super) use memory::Allowance;
 pub(crate) use memory::{available as available_memory, save_address_space};
-pub(super) use nesting::{MAX_NESTING, check_nesting, rough_size};
+pub(super) use nesting::{MAX_NESTING, check_nesting};
+pub(super) use profile::{Profile, Row};
 pub(super) use session::{MAX_CALL_DEPTH, MAX_EXPRESSION_DEPTH, Session, too_deep};
 pub(crate) use settings::{Settings, Shard};
 pub(super) use sources::{Source, Spot};
@@ -46,3 +52,4 @@ pub(super) use values::{
     INF, KeyCodec, Property, TypeInfo, Types, Value, count, distinct, function_label, map_of,
     number, plain_type_name, property, real_of,
 };
+pub(super) use words::Words;

@@ -1,25 +1,29 @@
 //! The state that the engine's hooks and every script function share.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use rand::SeedableRng;
-use rhai::{Engine, Position};
+use rhai::{Dynamic, Engine, Position};
 
+use super::allocator::{HAS_CHANGED, with_spare_blocks};
 use super::catalog::Catalog;
-use super::code::{Code, Imported};
+use super::code::{Code, Imported, Namespace};
 use super::console::Console;
 use super::derived_tables::DerivedTables;
 use super::fault::{Fallible, Halt};
-use super::hooks::Hooks;
+use super::hooks::{Hooks, Mode};
 use super::memory::{Allowance, Budget};
 use super::nesting::NestingGuard;
+use super::output::Output;
 use super::pattern_tables::PatternTables;
+use super::profile::Profile;
 use super::settings::Settings;
 use super::sources::{Sources, Spot};
 use crate::formats::{Parsed, files};
@@ -40,6 +44,8 @@ pub(crate) const MAX_EXPRESSION_DEPTH: usize = 500;
 /// look, and for the deepest value.
 const STACK_RESERVE: usize = 4 << 20;
 
+const OPERATIONS_PER_LOOK: u64 = 1 << 13;
+
 pub(crate) struct Session {
     pub(crate) settings: Settings,
     pub(crate) console: Rc<dyn Console>,
@@ -47,6 +53,8 @@ pub(crate) struct Session {
     pub(crate) compiler: Compiler,
     pub(crate) usages: Usages,
     pub(crate) hooks: Hooks,
+    pub(crate) output: Output,
+    profile: RefCell<Option<Rc<Profile>>>,
 
     pub(crate) rng: RefCell<Rng>,
     /// The seed from which `rng` last began.
@@ -55,18 +63,20 @@ pub(crate) struct Session {
     pub(crate) script_dir: RefCell<PathBuf>,
     pub(crate) imported: RefCell<Vec<Rc<Imported>>>,
     /// The variables declared outside any function, and whether each is a constant.
-    pub(crate) outer_names: RefCell<Vec<(String, bool)>>,
+    pub(crate) outer_names: RefCell<HashMap<String, bool>>,
     /// The everyday words among the built-ins' names that the user has given to a variable anywhere.
     pub(crate) variable_names: RefCell<BTreeSet<String>>,
     pub(crate) code: Code,
     /// Counts the scripts and entries begun.
     pub(crate) generation: Cell<u64>,
-    pub(crate) nesting: NestingGuard,
+    nesting: NestingGuard,
     pub(crate) tables: PatternTables,
     pub(crate) derived: DerivedTables,
     memory: Budget,
     started: Cell<Instant>,
     operations: Cell<u64>,
+    /// The count of operations at which the limits are next looked at.
+    next_look: Cell<u64>,
     /// When the callback that is running has outlasted its search.
     deadline: Cell<Option<Instant>>,
     /// Stays set until the script has ended, because `sort` swallows the error.
@@ -79,11 +89,13 @@ pub(crate) struct Session {
 impl Session {
     pub(crate) fn new(settings: Settings, console: Rc<dyn Console>, mut catalog: Catalog) -> Self {
         catalog.types.1 = Arc::clone(&settings.alarm);
+        super::cow::check_layout();
         let memory = Budget::new(settings.max_memory);
         Self {
             stream: Cell::new(settings.seed as i64),
             rng: RefCell::new(Rng::seed_from_u64(settings.seed)),
             derived: DerivedTables::new(memory.limit),
+            nesting: NestingGuard::new(memory.stack),
             memory,
             settings,
             console,
@@ -95,13 +107,15 @@ impl Session {
             variable_names: RefCell::default(),
             code: Code::default(),
             generation: Cell::new(0),
-            nesting: NestingGuard::default(),
             tables: PatternTables::default(),
             started: Cell::new(Instant::now()),
             operations: Cell::new(0),
+            next_look: Cell::new(0),
             deadline: Cell::new(None),
             compiler: Compiler::default(),
             hooks: Hooks::default(),
+            output: Output::default(),
+            profile: RefCell::default(),
             usages: Usages::default(),
             halt: RefCell::default(),
             noted: RefCell::default(),
@@ -118,11 +132,17 @@ impl Session {
         self.settings.alarm.set(limit.and_then(|limit| self.started.get().checked_add(limit)));
         self.noted.borrow_mut().clear();
         self.memory.begin();
-        self.nesting.begin();
-        let result = self.on_large_stack(work);
+        self.output.reset();
+        let result = self.on_large_stack(|| with_spare_blocks(work));
         self.code.forget_arrays();
         self.settings.alarm.reset();
         result
+    }
+
+    /// Lets go of the constants and the imported files.
+    pub(crate) fn forget_values(&self) {
+        self.code.main.forget_values();
+        self.imported.take();
     }
 
     pub(crate) fn on_large_stack<T>(&self, work: impl FnOnce() -> T) -> T {
@@ -148,6 +168,7 @@ impl Session {
 
     /// Ends the script, unless something else already has.
     pub(crate) fn halt(&self, halt: Halt) -> Halt {
+        self.next_look.set(0);
         self.halt.borrow_mut().get_or_insert(halt).clone()
     }
 
@@ -183,9 +204,27 @@ impl Session {
         result
     }
 
-    /// How many operations the interpreter has done.
+    /// About how many nodes of the syntax tree have been evaluated.
+    #[inline]
     pub(crate) fn operations(&self) -> u64 {
         self.operations.get()
+    }
+
+    /// Adds work, without a look at the limits.
+    pub(crate) fn count(&self, operations: u64) {
+        self.operations.set(self.operations.get() + operations);
+    }
+
+    pub(crate) fn profile(&self) -> Option<Rc<Profile>> {
+        self.profile.borrow().clone()
+    }
+
+    pub(crate) fn start_profile(&self) {
+        self.profile.replace(Some(Rc::new(Profile::start())));
+    }
+
+    pub(crate) fn end_profile(&self) -> Option<String> {
+        Some(self.profile.take()?.table(&self.sources.borrow()))
     }
 
     /// Runs work that is no part of the script, so that its operations are not counted.
@@ -196,19 +235,50 @@ impl Session {
         result
     }
 
-    /// Called before each operation of the interpreter.
+    /// Counts some of the evaluator's work, and ends the script on Ctrl-C or at a limit.
+    #[inline(always)]
+    pub(crate) fn spend(&self, operations: u64) -> Fallible<()> {
+        let now = self.operations.get() + operations;
+        self.operations.set(now);
+        if now >= self.next_look.get() || HAS_CHANGED.load(Relaxed) {
+            return self.look();
+        }
+        Ok(())
+    }
+
+    /// For after a built-in, which the alarm may have cut short.
     #[inline]
-    pub(crate) fn check_operation(&self) -> Result<(), Halt> {
+    pub(crate) fn check_alarm(&self) -> Fallible<()> {
+        if self.settings.alarm.has_rung() { self.look() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn look(&self) -> Fallible<()> {
+        HAS_CHANGED.store(false, Relaxed);
         if self.memory.is_spent() {
-            return Err(self.halt(Halt::Memory(self.memory.limit)));
+            return Err(self.halt(Halt::Memory(self.memory.limit)).into());
         }
-        let operations = self.operations.get().wrapping_add(1);
-        self.operations.set(operations);
-        if !operations.is_multiple_of(32) {
-            return self.check_flags();
+        self.check()?;
+        self.next_look.set(self.operations.get() + OPERATIONS_PER_LOOK);
+        Ok(())
+    }
+
+    /// Ends the script if a value that it builds of others has become too deep.
+    #[inline(always)]
+    pub(crate) fn watch_nesting(&self, value: &Dynamic) -> Fallible<()> {
+        self.nesting.watch(value).map_err(|halt| self.halt(halt).into())
+    }
+
+    /// The names of an imported file, or of the main script.
+    pub(crate) fn with_names<T>(
+        &self,
+        file: Option<usize>,
+        read: impl FnOnce(&Namespace) -> T,
+    ) -> T {
+        match file.map(|file| Rc::clone(&self.imported.borrow()[file])) {
+            Some(file) => read(&file.names),
+            None => read(&self.code.main),
         }
-        self.check_stack()?;
-        self.check()
     }
 
     /// The bytes of stack that a script may still use.
@@ -282,7 +352,9 @@ impl Session {
 
     pub(crate) fn print(&self, text: &str) {
         // The alarm may have cut the text short.
-        if self.settings.alarm.has_rung() {
+        if self.settings.alarm.has_rung()
+            || !self.output.admits(text, self.hooks.mode() == Mode::Tentative)
+        {
             return;
         }
         match self.console.print(text) {

@@ -13,6 +13,8 @@ pub(crate) struct Settings {
     pub(crate) max_memory: Option<usize>,
     /// `None` for all cores.
     pub(crate) threads: Option<usize>,
+    /// Whether nothing may run as machine code.
+    pub(crate) never_compiles: bool,
     pub(crate) shard: Option<Shard>,
     /// Rung from outside to stop what is running.
     pub(crate) alarm: Arc<Alarm>,

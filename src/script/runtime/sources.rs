@@ -14,17 +14,24 @@ pub(crate) struct Source {
     pub(crate) text: String,
     /// Where its imports start.
     pub(crate) folder: PathBuf,
+    /// Whether it is an entry at the prompt or a notebook's cell, which others may follow.
+    pub(crate) is_entry: bool,
 }
 
 impl Source {
     /// Text from no file: its imports start at the working directory.
     pub(crate) fn typed(name: &str, text: &str) -> Self {
-        Self { name: name.to_owned(), text: text.to_owned(), folder: PathBuf::from(".") }
+        Self {
+            name: name.to_owned(),
+            text: text.to_owned(),
+            folder: PathBuf::from("."),
+            is_entry: false,
+        }
     }
 
     pub(crate) fn file(path: &Path, text: String) -> Self {
         let folder = crate::formats::files::folder_of(path);
-        Self { name: path.display().to_string(), text, folder: folder.to_owned() }
+        Self { name: path.display().to_string(), text, folder: folder.to_owned(), is_entry: false }
     }
 }
 

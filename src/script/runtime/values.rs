@@ -9,11 +9,13 @@ use rhai::{Array, Dynamic, DynamicReadLock, FloatWrapper, FnPtr, ImmutableString
 use serde_json::Value as Json;
 
 use super::alarm::Alarm;
+use super::code::split_own_name;
+use super::cow::{copy, variable_in};
 use super::fault::{Fallible, fail};
 use crate::jit::{Accessor, Layout, Record, RecordKind};
 use crate::report::visible;
 
-/// Rhai compares wrongly with a real infinity, so scripts get this in its place.
+/// What scripts have for an infinite cost. It is a whole number, so that sums of whole costs stay whole.
 pub(crate) const INF: i64 = 1_000_000_000_000_000;
 
 /// A cost or a score: an integer if it is whole, and never more than `INF`.
@@ -50,7 +52,7 @@ pub(crate) fn function_label(function: &FnPtr) -> String {
     match function.curry().first().and_then(|first| first.read_lock::<ImmutableString>()) {
         Some(label) if function.fn_name() == Types::MADE_FUNCTION => label.to_string(),
         _ if function.is_anonymous() => "closure".to_owned(),
-        _ => super::code::written_names(function.fn_name()),
+        _ => split_own_name(function.fn_name()).map_or(function.fn_name(), |own| own.0).to_owned(),
     }
 }
 
@@ -150,16 +152,9 @@ pub(crate) trait Value: Clone + 'static {
         property == "seconds"
     }
 
-    /// Whether a property is left out of its JSON, which stays as it was first released.
-    fn is_on_request(_property: &str) -> bool {
-        false
-    }
-
     /// By default, its properties, but for those that would keep output from repeating.
     fn to_json(&self, types: &Types) -> Fallible<Json> {
-        let kept = Self::properties()
-            .into_iter()
-            .filter(|it| !self.varies(it.name) && !Self::is_on_request(it.name));
+        let kept = Self::properties().into_iter().filter(|it| !self.varies(it.name));
         kept.map(|p| Ok((p.name, types.to_json(&(p.get)(self))?))).collect()
     }
 }
@@ -252,6 +247,12 @@ impl TypeInfo {
 #[derive(Default)]
 pub(crate) struct Types(pub(crate) Vec<TypeInfo>, pub(super) Arc<Alarm>);
 
+impl AsRef<Self> for Types {
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
 impl Types {
     /// The name of every function that the host makes for a script.
     pub(crate) const MADE_FUNCTION: &'static str = "heurpad_function";
@@ -291,6 +292,14 @@ impl Types {
         }
     }
 
+    /// A value with its type, for a message.
+    pub(crate) fn describe(&self, value: &Dynamic) -> String {
+        match (self.name_of(value), self.mention(value)) {
+            (kind, text) if text.starts_with(kind) || matches!(kind, "int" | "bool") => text,
+            (kind, text) => format!("the {kind} {text}"),
+        }
+    }
+
     /// For a message: short, and with strings in quotes.
     pub(crate) fn mention(&self, value: &Dynamic) -> String {
         let text = self.brief(value, 200);
@@ -308,7 +317,9 @@ impl Types {
     }
 
     pub(crate) fn write_brief(&self, value: &Dynamic, budget: usize, text: &mut String) {
-        if let Some(array) = value.read_lock::<Array>() {
+        if variable_in(value).is_some() {
+            self.write_brief(&copy(value), budget, text);
+        } else if let Some(array) = value.read_lock::<Array>() {
             self.write_items(["[", "]"], array.iter().map(|item| (None, item)), budget, text);
         } else if let Some(map) = value.read_lock::<Map>() {
             let entries = map.iter().map(|(key, item)| (Some(key.as_str()), item));
@@ -343,7 +354,7 @@ impl Types {
                 break;
             }
             text.extend(key.map(|key| format!("{key:?}: ")));
-            self.write_brief(item, budget, text);
+            stacker::maybe_grow(1 << 16, 1 << 22, || self.write_brief(item, budget, text));
         }
         text.push_str(close);
     }

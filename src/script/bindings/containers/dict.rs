@@ -1,16 +1,14 @@
 //! `dict`.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
-use rhai::{Array, Dynamic, Engine, EvalAltResult, FuncRegistration, NativeCallContext, Position};
+use rhai::{Array, Dynamic, Engine, NativeCallContext};
 use serde_json::{Value as Json, json};
 
-use super::set::key_cursor;
-use super::{Container, Cursor, register_container, stored};
+use super::{Container, register_container};
 use crate::script::containers::{Contents, Dict, OrderedMap};
 use crate::script::interface::{Call, Key, Registry, functions};
-use crate::script::runtime::{Fallible, Property, Session, Types, Value, fail};
+use crate::script::runtime::{Fallible, Property, Session, Types, fail};
 
 pub(super) fn register(registry: &mut Registry) {
     register_container::<OrderedMap<Dynamic>>(registry);
@@ -60,13 +58,9 @@ assert_eq([[0, 1] in d, d.keys, `${d}`], [true, [[0, 1]], `dict([0, 1]: "east")`
         })
     }
 
-    fn cursor(dict: Dict, session: Rc<Session>) -> Fallible<Cursor> {
-        Ok(key_cursor(dict, session))
-    }
-
     fn to_compare(a: &Dict, b: &Dict, session: &Session) -> Fallible<Option<[Array; 2]>> {
         let others: Option<Array> =
-            session.collect(a.read().iter().map(|(key, _)| b.read().get(key).cloned()))?;
+            session.collect(a.read().iter().map(|(key, _)| b.read().get(key.packed()).cloned()))?;
         others.map(|others| Ok([values(a, session)?, others])).transpose()
     }
 
@@ -89,73 +83,25 @@ fn reading(engine: &mut Engine, session: &Rc<Session>) {
     let session = Rc::clone(session);
     engine.register_fn(
         "contains",
-        move |context: NativeCallContext, dict: &mut Dict, key: Dynamic| -> Fallible<bool> {
+        move |context: NativeCallContext, dict: Dict, key: Dynamic| -> Fallible<bool> {
             let key = key_of(&key, &Call::new("in", &context, &session))?;
-            Ok(dict.read().get(&key).is_some())
+            Ok(dict.read().get(key.packed()).is_some())
         },
     );
 }
 
-/// A failure that Rhai ignores, going straight on to write to the dict.
-#[derive(Clone, Copy)]
-enum Ignored {
-    /// `d[key] -= 1` for a missing key would become `d[key] = 1`.
-    MissingKey,
-    /// `d.keys.sort()` would become `d["keys"] = ...`.
-    ReadOnlyProperty,
-}
-
-/// A write is known to follow from a failure by being the interpreter's very next operation.
+/// The evaluator reads and writes a dict's entries, and comes here only for an error.
 fn indexing(engine: &mut Engine, session: &Rc<Session>) {
-    let failure: Rc<Cell<Option<(u64, Ignored)>>> = Rc::default();
-    let parts = || (Rc::clone(session), Rc::clone(&failure));
-
-    let (session, failure) = parts();
+    let session = Rc::clone(session);
     engine.register_indexer_get(
         move |context: NativeCallContext, dict: &mut Dict, key: Dynamic| {
-            let found =
-                dict.read().get(&key_of(&key, &Call::new("[]", &context, &session))?).cloned();
-            found.map_or_else(
-                || {
-                    failure.set(Some((session.operations(), Ignored::MissingKey)));
-                    missing(&key, &session.catalog.types)
-                },
-                Ok,
-            )
+            let found = dict
+                .read()
+                .get(key_of(&key, &Call::new("[]", &context, &session))?.packed())
+                .cloned();
+            found.map_or_else(|| missing(&key, &session.catalog.types), Ok)
         },
     );
-
-    for Property { name, .. } in Dict::properties() {
-        let (session, failure) = parts();
-        engine.register_set(name, move |_: &mut Dict, _: Dynamic| -> Fallible<()> {
-            failure.set(Some((session.operations(), Ignored::ReadOnlyProperty)));
-            let message = format!("No writable property '{name}' for type 'dict'");
-            Err(EvalAltResult::ErrorDotExpr(message, Position::NONE).into())
-        });
-    }
-
-    let (session, failure) = parts();
-    let write = move |context: NativeCallContext,
-                      dict: &mut Dict,
-                      key: Dynamic,
-                      value: Dynamic|
-          -> Fallible<()> {
-        match failure.take().filter(|(at, _)| at + 1 == session.operations()) {
-            Some((_, Ignored::MissingKey)) => missing(&key, &session.catalog.types),
-            Some((_, Ignored::ReadOnlyProperty)) => {
-                Err(EvalAltResult::ErrorIndexingType("dict".into(), Position::NONE).into())
-            }
-            None => {
-                let (key, value) = (
-                    key_of(&key, &Call::new("[]", &context, &session))?,
-                    stored(&value, &session)?,
-                );
-                dict.grow(&session, |entries| entries.insert(key, value)).map(drop)
-            }
-        }
-    };
-    // A constant always means the same dict, whose entries may change, as those of a constant set do.
-    FuncRegistration::new_index_setter().with_purity(true).register_into_engine(engine, write);
 }
 
 functions!(
@@ -177,7 +123,7 @@ functions!(
     /// ```
     fn get(call: &Call, dict: Dict, key: &Dynamic, default: Option<&Dynamic>) -> Fallible<Dynamic> {
         let key = key_of(key, call)?;
-        Ok(dict.read().get(&key).or(default).map(Dynamic::flatten_clone).unwrap_or_default())
+        Ok(dict.read().get(key.packed()).or(default).cloned().unwrap_or_default())
     }
 
     /// Takes a key out of a dict, and gives its value. A missing key is an error.
@@ -188,7 +134,7 @@ functions!(
     /// ```
     fn remove(call: &Call, dict: Dict, key: &Dynamic) -> Fallible<Dynamic> {
         let wanted = key_of(key, call)?;
-        dict.change(|entries| entries.remove(&wanted))
+        dict.change(|entries| entries.remove(wanted.packed()))
             .map_or_else(|| missing(key, call.types()), Ok)
     }
 );

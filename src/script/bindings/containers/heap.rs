@@ -1,10 +1,8 @@
 //! `heap`.
 
-use std::rc::Rc;
-
 use rhai::Dynamic;
 
-use super::{Container, Cursor, empty, register_container, searching, stored};
+use super::{Container, empty, register_container, searching, stored};
 use crate::script::containers::{Heap, PriorityQueue, is_ordered};
 use crate::script::interface::{Call, Registry, functions};
 use crate::script::runtime::{Fallible, Property, Session, fail, property, real_of};
@@ -43,10 +41,6 @@ assert_eq([h.least, h.to_array(), `${h}`], [1, ["a", "b"], `heap(1: "a", 2: "b")
 
     fn printed(item: Dynamic, priority: Option<Dynamic>) -> (Dynamic, Option<Dynamic>) {
         (priority.unwrap_or_default(), Some(item))
-    }
-
-    fn cursor(heap: Heap, session: Rc<Session>) -> Fallible<Cursor> {
-        Ok(Box::new(heap.items(&session)?.into_iter()))
     }
 
     fn copied(&self, session: &Session) -> Fallible<Self> {
@@ -100,7 +94,7 @@ functions!(
     /// assert_eq(h.pop(), "near");
     /// ```
     fn push(call: &Call, heap: Heap, priority: &Dynamic, item: &Dynamic) -> Fallible<()> {
-        let (priority, item) = (stored(priority, call.session)?, stored(item, call.session)?);
+        let (priority, item) = (stored(priority), stored(item));
         check_priority(&heap, &priority, call)?;
         heap.grow(call.session, |entries| entries.push(priority, item))
     }

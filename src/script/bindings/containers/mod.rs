@@ -6,25 +6,27 @@ mod dict;
 mod heap;
 mod queue;
 mod set;
+mod share;
 
-use std::any::TypeId;
 use std::rc::Rc;
 
-use rhai::{Array, Dynamic, Engine, Module, NativeCallContext};
+use rhai::{Array, Dynamic, Engine, NativeCallContext};
 use serde_json::Value as Json;
 
 use crate::jit::Record;
-use crate::script::containers::{Contents, Dict, Heap, Queue, Set, Shared, assuming_equal, visit};
-use crate::script::interface::{Call, Registry, functions};
-use crate::script::runtime::{
-    Fallible, Property, Session, Types, Value, check_nesting, count, fail, property,
+use crate::script::containers::{
+    Contents, Dict, Equality, Heap, Queue, Set, Shared, assuming_equal, visit,
 };
+use crate::script::interface::{Call, Registry, functions};
+use crate::script::runtime::cow::{self, hold};
+use crate::script::runtime::{Fallible, Property, Session, Types, Value, count, fail, property};
 
 pub(super) fn register(registry: &mut Registry) {
     heap::register(registry);
     queue::register(registry);
     set::register(registry);
     dict::register(registry);
+    share::register(registry);
     registry.functions(bindings());
 }
 
@@ -47,9 +49,6 @@ pub(crate) trait Container: Contents {
         self.entries(types).map(|(item, _)| types.to_json(&item)).collect()
     }
 
-    /// The items for a `for` loop. It is asked for no more once the container has been resized.
-    fn cursor(shared: Shared<Self>, session: Rc<Session>) -> Fallible<Cursor>;
-
     /// For two containers of one length: two arrays that are equal just if the containers are, or
     /// `None` if those plainly differ.
     fn to_compare(
@@ -64,14 +63,11 @@ pub(crate) trait Container: Contents {
     fn copied(&self, session: &Session) -> Fallible<Self>;
 }
 
-type Cursor = Box<dyn Iterator<Item = Dynamic>>;
-
 impl<C: Container> Value for Shared<C> {
     const NAME: &'static str = C::NAME;
     const DOC: &'static str = C::DOC;
     const STATE_ADVICE: Option<&'static str> = Some(
-        "a heap, queue, set or dict is shared, and could change later: use an array, and \
-         `sorted(array)` if the order of its items does not matter",
+        "a heap, queue or dict is shared, and could change later: use an array, a map or a set",
     );
 
     fn properties() -> Vec<Property<Self>> {
@@ -147,7 +143,6 @@ fn register_container<C: Container>(registry: &mut Registry) {
                 },
             );
         }
-        looping::<C>(engine, Rc::clone(session));
     });
 }
 
@@ -162,40 +157,16 @@ fn are_equal<C: Container>(
     }
     session.check_stack()?;
     let compare = || match C::to_compare(a, b, session)? {
-        Some([a, b]) => context.call_native_fn("==", (a, b)),
+        Some([a, b]) => Equality { context, session }.holds(&a.into(), &b.into()),
         None => Ok(false),
     };
     let pair = [a.address(), b.address()];
     (pair[0] != pair[1]).then(|| assuming_equal(pair, compare)).flatten().unwrap_or(Ok(true))
 }
 
-fn looping<C: Container>(engine: &mut Engine, session: Rc<Session>) {
-    let mut module = Module::new();
-    module.set_iter_result(TypeId::of::<Shared<C>>(), move |value| {
-        let shared: Shared<C> = value.cast();
-        let resizes = shared.resizes();
-        let mut cursor = match C::cursor(shared.clone(), Rc::clone(&session)) {
-            Ok(cursor) => cursor,
-            Err(error) => return Box::new(std::iter::once(Err(error))),
-        };
-        Box::new(std::iter::from_fn(move || {
-            if shared.resizes() == resizes {
-                return cursor.next().map(Ok);
-            }
-            Some(fail(format!(
-                "the {} gained or lost an item while `for` was going through it\n\
-                 go through a copy, as in `for x in items.to_array()`, or use `while !items.is_empty()`",
-                C::NAME
-            )))
-        }))
-    });
-    engine.register_global_module(module.into());
-}
-
-/// A value as a container keeps it. The watch on nesting sees only variables, so this looks too.
-fn stored(value: &Dynamic, session: &Session) -> Fallible<Dynamic> {
-    check_nesting(value).map_err(|halt| session.halt(halt))?;
-    Ok(value.flatten_clone())
+/// A value as a container keeps it.
+fn stored(value: &Dynamic) -> Dynamic {
+    hold(cow::copy(value))
 }
 
 /// `x in heap` and `x in queue`, which look at each item in turn.
@@ -204,7 +175,9 @@ fn searching<C: Container>(engine: &mut Engine, session: &Rc<Session>) {
     engine.register_fn(
         "contains",
         move |context: NativeCallContext, it: Shared<C>, item: Dynamic| {
-            context.call_native_fn::<bool>("contains", (it.items(&session)?, item))
+            Equality { context: &context, session: &session }
+                .index_in(&it.items(&session)?, &item)
+                .map(|it| it.is_some())
         },
     );
 }
@@ -228,7 +201,7 @@ fn copy_of<C: Container>(shared: &Shared<C>, session: &Session) -> Fallible<Dyna
 
 functions!(
     /// A heap, queue, set or dict of its own, with the same items. Containers inside it are still
-    /// shared. Any other value is copied whenever it is assigned, and is given back as it is.
+    /// shared. Of a shared array or map, it gives a plain one. Any other value is copied whenever it is assigned, and is given back as it is.
     /// ```
     /// let a = set([1]);
     /// let same = a;
@@ -242,6 +215,6 @@ functions!(
             .or_else(|| value.read_lock::<Queue>().map(|queue| copy_of(&queue, session)))
             .or_else(|| value.read_lock::<Set>().map(|set| copy_of(&set, session)))
             .or_else(|| value.read_lock::<Dict>().map(|dict| copy_of(&dict, session)))
-            .unwrap_or_else(|| Ok(value.flatten_clone()))
+            .unwrap_or_else(|| Ok(stored(value)))
     }
 );

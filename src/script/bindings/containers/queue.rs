@@ -1,11 +1,10 @@
 //! `queue`.
 
 use std::collections::VecDeque;
-use std::rc::Rc;
 
 use rhai::Dynamic;
 
-use super::{Container, Cursor, empty, register_container, searching, stored};
+use super::{Container, empty, register_container, searching, stored};
 use crate::script::bindings::items::Items;
 use crate::script::containers::Queue;
 use crate::script::interface::{Call, Registry, functions};
@@ -25,10 +24,6 @@ let q = queue([1, 2]);
 assert_eq([2 in q, q.to_array(), `${q}`], [true, [1, 2], "queue(1, 2)"]);
 ```"#;
 
-    fn cursor(queue: Queue, _: Rc<Session>) -> Fallible<Cursor> {
-        Ok(Box::new((0..).map_while(move |place| queue.read().get(place).cloned())))
-    }
-
     fn copied(&self, session: &Session) -> Fallible<Self> {
         session.collect(self.iter().cloned())
     }
@@ -43,7 +38,7 @@ functions!(
     /// ```
     fn queue(call: &Call, items: Option<Items>) -> Fallible<Queue> {
         let items = items.as_deref().unwrap_or_default();
-        Ok(Queue::new(call.session.collect(items.iter().map(Dynamic::flatten_clone))?))
+        Ok(Queue::new(call.session.collect(items.iter().map(stored))?))
     }
 
     /// Adds an item at the back of a queue.
@@ -53,8 +48,7 @@ functions!(
     /// assert_eq(q.to_array(), [1, 2]);
     /// ```
     fn push(call: &Call, queue: Queue, item: &Dynamic) -> Fallible<()> {
-        let item = stored(item, call.session)?;
-        queue.grow(call.session, |items| items.push_back(item))
+        queue.grow(call.session, |items| items.push_back(stored(item)))
     }
 
     /// Takes out the oldest item. An empty queue is an error.

@@ -58,7 +58,12 @@ fn path_json(run: &Run, trace: &Trace, log: &PathLog, weight: f64, types: &Types
     });
     let overshoot = |Overshoot { count, least }: &Overshoot<usize>| {
         let row = |&(state, g, h): &(usize, f64, f64)| {
-            json!([state, number(g), (weight > 0.0).then(|| number(h / weight)), number(g + h)])
+            json!([
+                state,
+                number(g),
+                (weight > 0.0).then(|| number(Trace::unweighted(h, weight))),
+                number(g + h)
+            ])
         };
         json!([count, least.iter().map(row).collect::<Json>()])
     };

@@ -1,11 +1,11 @@
 //! Python's arithmetic that is valid Rhai, and means something else.
 
-use rhai::{ASTNode, Expr, FnCallExpr, Stmt};
+use rhai::{ASTNode, EvalAltResult, Expr, FnCallExpr, Stmt};
 
 use super::{Body, Lints};
 use crate::script::language::lexer::{Token, TokenKind, tokens};
 use crate::script::language::tree::call_at;
-use crate::script::runtime::{Session, Source};
+use crate::script::runtime::{Fallible, Session, Source};
 
 impl Lints<'_> {
     pub(super) fn chained_comparisons(&mut self, body: &Body) {
@@ -17,19 +17,6 @@ impl Lints<'_> {
             {
                 let note =
                     "comparisons do not chain, so this is always false; write `a <= x && x < b`";
-                self.notes.push((position, note.to_owned()));
-            }
-        });
-    }
-
-    /// Notes `1.0 / 0.0` and the like, which is how other languages write infinity.
-    pub(super) fn infinities(&mut self, body: &Body) {
-        body.for_each_call(|call, position, _| {
-            if let ("/", [Expr::FloatConstant(a, _), Expr::FloatConstant(b, _)]) =
-                (call.name.as_str(), &call.args[..])
-                && (**a / **b).is_infinite()
-            {
-                let note = "every comparison with a float's infinity is false; write `INF`";
                 self.notes.push((position, note.to_owned()));
             }
         });
@@ -54,6 +41,40 @@ impl Lints<'_> {
             }
         });
     }
+}
+
+/// Rhai reads `-x ** 2` as `(-x) ** 2`, where mathematics and Python read `-(x ** 2)`.
+pub(super) fn refuse_signed_powers(body: &Body, session: &Session) -> Fallible<()> {
+    let mut found = None;
+    body.for_each_call(|call, power, _| {
+        let ("**", [base, _]) = (call.name.as_str(), &call.args[..]) else { return };
+        let is_signed = match base {
+            Expr::FnCall(inner, _) => inner.name == "-" && inner.args.len() == 1,
+            other => matches!(other, Expr::IntegerConstant(..) | Expr::FloatConstant(..)),
+        };
+        let text = || {
+            let (start, end) = (session.locate(base.position())?, session.locate(power)?);
+            let before = start.source.text[..start.offset].trim_end();
+            let text = start.source.text.get(start.offset..end.offset)?.trim_end();
+            // The position of a negative number may be that of its digits.
+            let is_negative =
+                base.get_literal_value(None).is_some_and(|it| it.to_string().starts_with('-'));
+            let base = text
+                .strip_prefix('-')
+                .or(Some(text).filter(|_| is_negative && before.ends_with('-')))?;
+            let count = |mark: &str| tokens(base).filter(|token| token.text == mark).count();
+            (count(")") == count("(")).then(|| base.trim_start().to_owned())
+        };
+        if is_signed && found.is_none() {
+            found = text().map(|text| (text, base.position()));
+        }
+    });
+    found.map_or(Ok(()), |(base, at)| {
+        let message = format!(
+            "a minus before `**` can be read in two ways\nwrite `-({base} ** ...)` or `(-{base}) ** ...`"
+        );
+        Err(EvalAltResult::ErrorRuntime(message.into(), at).into())
+    })
 }
 
 pub(super) fn note_floor_division(source: &Source, session: &Session) {

@@ -4,16 +4,16 @@
 //! Each file looks for one kind of mistake in the syntax tree, before the script runs.
 
 mod arithmetic;
-mod closures;
-mod dicts;
+mod copies;
+mod loops;
 mod shadowing;
 mod writes;
 
+use foldhash::HashSet;
 use rhai::{AST, ASTNode, Expr, FnCallExpr, Position, ScriptFuncDef, Stmt};
 
-use super::rewrite::LostWrites;
 use super::tree::{body, call_at, walk};
-use crate::script::runtime::{Declarations, Session, Source};
+use crate::script::runtime::{Fallible, Namespace, Session, Source};
 
 /// The outermost statements of a source, or the body of one of its functions.
 struct Body<'a> {
@@ -24,47 +24,74 @@ struct Body<'a> {
 /// What every lint needs, and the notes that they have found.
 struct Lints<'a> {
     session: &'a Session,
-    declarations: &'a Declarations,
+    source: &'a Source,
+    bodies: &'a [Body<'a>],
+    /// The functions that this source defines.
+    own: &'a Namespace,
+    /// What the earlier entries at the prompt have defined.
+    earlier: &'a Namespace,
     notes: Vec<(Position, String)>,
-    lost_writes: LostWrites,
+    lost: HashSet<Position>,
 }
 
-/// Gives the notes on a tree that has not been optimised, in the order of their lines. It returns
-/// those that must wait until the code runs.
-pub(super) fn note_all(
+/// Gives the notes on a tree, in the order of their lines, or an error for code that could be read in two ways.
+pub(super) fn check(
     ast: &AST,
     source: &Source,
-    declarations: &mut Declarations,
+    earlier: &Namespace,
     session: &Session,
-) -> LostWrites {
-    let functions =
-        ast.iter_fn_def().map(|it| Body { statements: body(it).statements(), function: Some(it) });
-    let bodies: Vec<Body> =
-        functions.chain([Body { statements: ast.statements(), function: None }]).collect();
-    for body in &bodies {
-        shadowing::record_closures(body, declarations, session);
+) -> Fallible<()> {
+    let functions = ast.iter_fn_def().map(|it| Body { statements: body(it), function: Some(it) });
+    let bodies: &Vec<Body> =
+        &functions.chain([Body { statements: ast.statements(), function: None }]).collect();
+    let own = &Namespace::default();
+    ast.iter_fn_def().for_each(|function| own.define(function));
+    for body in bodies {
+        arithmetic::refuse_signed_powers(body, session)?;
+        shadowing::record_closures(body, earlier, session);
         if writes::may_make_containers(body) {
             session.code.has_containers.set(true);
         }
     }
-    let mut lints =
-        Lints { session, declarations, notes: Vec::new(), lost_writes: LostWrites::new() };
-    for body in &bodies {
+    let mut lints = Lints {
+        session,
+        source,
+        bodies,
+        own,
+        earlier,
+        notes: Vec::new(),
+        lost: HashSet::default(),
+    };
+    for body in bodies {
         lints.shadowed_built_ins(body);
         lints.chained_comparisons(body);
         lints.whole_number_fractions(body);
-        lints.infinities(body);
         lints.writes_to_copies(body);
+        lints.backtracking_on_a_copy(body);
         lints.uses_of_nothing(body);
-        lints.pairs_of_dicts(body);
-        lints.closures_kept_from_loops(body);
+        lints.pairs_in_loops(body);
     }
     lints.notes.sort();
     for (position, note) in &lints.notes {
         session.note_at(*position, note);
     }
     arithmetic::note_floor_division(source, session);
-    lints.lost_writes
+    Ok(())
+}
+
+impl Lints<'_> {
+    /// The numbers of parameters of the user's functions of this name.
+    fn arities(&self, name: &str) -> Vec<usize> {
+        [self.own, self.earlier]
+            .iter()
+            .flat_map(|names| names.overloads(name))
+            .map(|it| it.params.len())
+            .collect()
+    }
+
+    fn defines(&self, name: &str) -> bool {
+        self.own.defines(name) || self.earlier.defines(name)
+    }
 }
 
 impl Body<'_> {

@@ -4,9 +4,9 @@
 use rhai::{ASTNode, Expr, FnCallExpr, Position, Stmt};
 
 use super::{Body, Lints, whole_expression};
-use crate::script::language::methods::{CHANGING, LOOKING};
+use crate::builtins::{Effect, effect};
 use crate::script::language::tree::{
-    call_at, is_closure_name, is_outer, method_of, name_of, steps, walk,
+    Link, call_at, is_closure_name, is_outer, links, name_of, walk,
 };
 
 /// Whether the code may make one of the shared containers, itself or through another file.
@@ -15,7 +15,7 @@ pub(super) fn may_make_containers(body: &Body) -> bool {
     walk(body.statements, &mut |path| {
         let node = &path[path.len() - 1];
         let makes = |call: &FnCallExpr| {
-            ["heap", "queue", "set", "dict", "distances"].contains(&call.name.as_str())
+            ["heap", "queue", "set", "dict", "distances", "share"].contains(&call.name.as_str())
         };
         may |= matches!(node, ASTNode::Stmt(Stmt::Import(..)))
             || call_at(node).is_some_and(|it| makes(it.0));
@@ -24,24 +24,24 @@ pub(super) fn may_make_containers(body: &Body) -> bool {
 }
 
 /// Where a variable is used, and the loops that repeat that use.
-struct Occurrence {
-    position: Position,
+pub(super) struct Occurrence {
+    pub(super) position: Position,
     loops: Vec<*const Stmt>,
 }
 
 /// How some statements use one variable.
 #[derive(Default)]
-struct Uses {
-    writes: Vec<Occurrence>,
+pub(super) struct Uses {
+    pub(super) writes: Vec<Occurrence>,
     /// Those in a statement that writes to the variable are left out, since they serve only that.
-    reads: Vec<Occurrence>,
+    pub(super) reads: Vec<Occurrence>,
     /// Whether the name is declared again or captured, so that the uses cannot be told.
     is_unclear: bool,
 }
 
 impl Uses {
     /// The first write, if nothing can read any of them.
-    fn lost_write(&self, has_effect: bool) -> Option<Position> {
+    pub(super) fn lost_write(&self, has_effect: bool) -> Option<Position> {
         let sees = |read: &Occurrence, write: &Occurrence| {
             read.position > write.position || read.loops.iter().any(|it| write.loops.contains(it))
         };
@@ -57,36 +57,38 @@ impl Uses {
 
 impl Lints<'_> {
     /// The method, if a call is one of Rhai's that change their receiver and give `()`.
-    fn changing_method<'c>(&self, call: &'c FnCallExpr, arity: usize) -> Option<&'c str> {
+    pub(super) fn changing_method<'c>(
+        &self,
+        call: &'c FnCallExpr,
+        arity: usize,
+    ) -> Option<&'c str> {
         let name = call.name.as_str();
         let is_ours = self
             .session
             .catalog
             .overloads(name)
             .any(|it| it.returns != "()" && it.parameters.len() >= arity);
-        // With fewer arguments, `set` makes a set.
-        let is_ours = is_ours || name == "set" && arity < 3;
-        (CHANGING.contains(&name)
+        (effect(name, arity) == Some(Effect::Changes)
             && !call.is_qualified()
-            && !self.declarations.defines(name)
+            && !self.defines(name)
             && !is_ours)
             .then_some(name)
     }
 
     /// The variable whose contents a statement changes.
-    fn written_by<'s>(&self, statement: &'s Stmt) -> Option<&'s Expr> {
+    pub(super) fn written_by<'s>(&self, statement: &'s Stmt) -> Option<&'s Expr> {
         match statement {
             Stmt::Assignment(parts) => {
-                let (root, steps) = steps(&parts.1.lhs);
+                let (root, steps) = links(&parts.1.lhs);
                 (!steps.is_empty()
                     || parts.0.is_op_assignment() && matches!(parts.1.rhs, Expr::Array(..)))
                 .then_some(root)
             }
             Stmt::Expr(chain) => {
-                let (root, steps) = steps(chain);
+                let (root, steps) = links(chain);
                 let (last, path) = steps.split_last()?;
-                let call = method_of(last.0)
-                    .filter(|_| path.iter().all(|step| method_of(step.0).is_none()))?;
+                let call =
+                    last.method().filter(|_| path.iter().all(|step| step.method().is_none()))?;
                 // `for_each` is mostly used to visit the items.
                 self.changing_method(call, call.args.len() + 1)
                     .filter(|&name| name != "for_each")
@@ -96,7 +98,7 @@ impl Lints<'_> {
         }
     }
 
-    fn uses(&self, name: &str, statements: &[Stmt]) -> Uses {
+    pub(super) fn uses(&self, name: &str, statements: &[Stmt]) -> Uses {
         let mut uses = Uses::default();
         let is_it = |expression: &Expr| {
             name_of(expression).is_some_and(|it| it == name) && !is_outer(expression)
@@ -104,6 +106,7 @@ impl Lints<'_> {
         walk(statements, &mut |path| match path[path.len() - 1] {
             ASTNode::Stmt(Stmt::Var(parts, ..)) => uses.is_unclear |= parts.0.name == name,
             ASTNode::Stmt(Stmt::For(parts, _)) => uses.is_unclear |= parts.0.name == name,
+            ASTNode::Stmt(Stmt::Export(parts, _)) => uses.is_unclear |= parts.0.name == name,
             ASTNode::Stmt(Stmt::Share(shared)) => {
                 uses.is_unclear |= shared.iter().any(|it| it.0.name == name)
             }
@@ -148,13 +151,15 @@ impl Lints<'_> {
         uses
     }
 
-    fn note_lost(&mut self, position: Option<Position>, note: String) {
-        match position {
-            Some(position) if self.session.code.has_containers.get() => {
-                drop(self.lost_writes.insert(position, note))
-            }
-            Some(position) => self.notes.push((position, note)),
-            None => {}
+    /// If the value may be a shared one, only running the script can tell, and so the note waits for that.
+    pub(super) fn note_lost(&mut self, position: Option<Position>, note: String) {
+        let Some(position) = position.filter(|&position| self.lost.insert(position)) else {
+            return;
+        };
+        if self.session.code.has_containers.get() {
+            self.session.code.lost_writes.borrow_mut().insert(position, note);
+        } else {
+            self.notes.push((position, note));
         }
     }
 
@@ -164,21 +169,32 @@ impl Lints<'_> {
             let lost = self
                 .uses(name, body.statements)
                 .lost_write(is_closure || has_effect(body.statements));
-            self.note_lost(lost, format!("this change is lost, since `{name}` is a copy of the caller's value; return `{name}`, and have the caller assign the result"));
+            self.note_lost(lost, format!("this change is lost, since `{name}` is a copy of the caller's value; return `{name}`, and have the caller assign the result, or pass it `share(...)`"));
         }
-        walk(body.statements, &mut |path| {
-            if let Some(ASTNode::Stmt(Stmt::For(parts, _))) = path.last() {
+        // A later entry at the prompt may read the outermost variables.
+        if body.function.is_some() || !self.source.is_entry {
+            self.writes_to_named_copies(body.statements);
+        }
+        walk(body.statements, &mut |path| match path[path.len() - 1] {
+            ASTNode::Stmt(Stmt::For(parts, _)) => {
                 let name = &parts.0.name;
                 let lost = self.uses(name, parts.2.body.statements()).lost_write(true);
                 self.note_lost(lost, format!("this change is lost, since the loop's `{name}` is a copy of the item; loop over the indexes, as in `for i in 0..items.len`, and change `items[i]`"));
+                self.writes_to_named_copies(parts.2.body.statements());
             }
+            ASTNode::Stmt(Stmt::If(flow, _) | Stmt::While(flow, _) | Stmt::Do(flow, ..)) => {
+                self.writes_to_named_copies(flow.body.statements());
+                self.writes_to_named_copies(flow.branch.statements());
+            }
+            ASTNode::Stmt(Stmt::Expr(chain)) => self.write_to_what_get_gives(chain),
+            _ => {}
         });
     }
 
     pub(super) fn uses_of_nothing(&mut self, body: &Body) {
         walk(body.statements, &mut |path| {
             let Some(expression) = whole_expression(path) else { return };
-            let (root, steps) = steps(expression);
+            let (root, steps) = links(expression);
             let is_used = match path[path.len() - 2] {
                 ASTNode::Stmt(statement @ Stmt::Expr(_)) => {
                     self.is_lost_result(statement, body, root)
@@ -203,17 +219,17 @@ impl Lints<'_> {
             {
                 note(call, call.args.len(), *position);
             }
-            for (index, (step, _)) in steps.iter().enumerate() {
-                if let Some(call) = method_of(step).filter(|_| is_used || index + 1 < steps.len()) {
-                    note(call, call.args.len() + 1, step.position());
+            for (index, link) in steps.iter().enumerate() {
+                if let Some(call) = link.method().filter(|_| is_used || index + 1 < steps.len()) {
+                    note(call, call.args.len() + 1, link.step.position());
                 }
             }
         });
     }
 
     /// Whether the last method of a chain may be one of a shared container.
-    fn may_be_shared(&self, steps: &[(&Expr, bool)]) -> bool {
-        let method = steps.last().and_then(|step| method_of(step.0));
+    fn may_be_shared(&self, steps: &[Link]) -> bool {
+        let method = steps.last().and_then(|step| step.method());
         self.session.code.has_containers.get()
             && method.is_some_and(|call| {
                 ["push", "insert", "set", "clear", "append"].contains(&call.name.as_str())
@@ -232,7 +248,7 @@ impl Lints<'_> {
             !is_outer(root) && name_of(root).is_some_and(|name| !function.params.contains(name));
         is_local
             && self.written_by(statement).is_some()
-            && !matches!(statement, Stmt::Expr(chain) if self.may_be_shared(&steps(chain).1))
+            && !matches!(statement, Stmt::Expr(chain) if self.may_be_shared(&links(chain).1))
     }
 }
 
@@ -240,10 +256,9 @@ impl Lints<'_> {
 fn has_effect(statements: &[Stmt]) -> bool {
     let mut has =
         !matches!(statements.last(), Some(Stmt::For(..) | Stmt::While(..) | Stmt::Assignment(_)));
-    let is_harmless = |call: &FnCallExpr| {
+    let is_harmless = |call: &FnCallExpr, receivers: usize| {
         call.is_operator_call()
-            || LOOKING.contains(&call.name.as_str())
-            || ["range", "min", "max", "abs"].contains(&call.name.as_str())
+            || effect(&call.name, call.args.len() + receivers) == Some(Effect::Looks)
     };
     let mut targets = Vec::new();
     walk(statements, &mut |path| {
@@ -252,11 +267,11 @@ fn has_effect(statements: &[Stmt]) -> bool {
             | ASTNode::Expr(Expr::ThisPtr(_)) => true,
             // One of two variables may be a shared container, which keeps what is read from the other.
             ASTNode::Stmt(Stmt::Assignment(parts)) if name_of(&parts.1.lhs).is_none() => {
-                targets.push(name_of(steps(&parts.1.lhs).0).cloned());
+                targets.push(name_of(links(&parts.1.lhs).0).cloned());
                 targets.first() != targets.last()
             }
-            ASTNode::Expr(Expr::MethodCall(call, _)) => !is_harmless(call),
-            node => call_at(&node).is_some_and(|it| !is_harmless(it.0)),
+            ASTNode::Expr(Expr::MethodCall(call, _)) => !is_harmless(call, 1),
+            node => call_at(&node).is_some_and(|it| !is_harmless(it.0, 0)),
         };
     });
     has

@@ -161,11 +161,8 @@ assert_eq([found.value, found.best_move, found.line], [1, 8, [8]]);
         Some(Accessor::Constant((property.get)(self)))
     }
 
-    fn is_on_request(property: &str) -> bool {
-        matches!(property, "compiled" | "pruned")
-    }
-
     fn varies(&self, property: &str) -> bool {
-        property == "seconds" || (property == "nodes" && self.nodes_vary)
+        matches!(property, "seconds" | "compiled")
+            || (matches!(property, "nodes" | "pruned") && self.nodes_vary)
     }
 }

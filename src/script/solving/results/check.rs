@@ -166,10 +166,6 @@ assert_eq([check.admissible, check.witness.estimate, check.witness.distance], [f
         ]
     }
 
-    fn is_on_request(property: &str) -> bool {
-        property == "timed_out"
-    }
-
     fn show(&self, _: &Types) -> String {
         let mut lines = vec![self.headline()];
         lines.extend(

@@ -309,14 +309,8 @@ assert_eq([run.status, run.moves], ["solved", ["right", "right"]]);
         Some(Accessor::Constant((property.get)(self)))
     }
 
-    fn is_on_request(property: &str) -> bool {
-        matches!(property, "best_state" | "best_value" | "bound" | "estimate" | "improvements")
-    }
-
     fn to_json(&self, types: &Types) -> Fallible<Json> {
-        let kept = Self::properties()
-            .into_iter()
-            .filter(|p| !self.varies(p.name) && !Self::is_on_request(p.name));
+        let kept = Self::properties().into_iter().filter(|p| !self.varies(p.name));
         let extras = self.reported.iter().flat_map(|reported| &reported.extras);
         let all = kept
             .map(|p| (p.name, (p.get)(self)))

@@ -117,6 +117,12 @@ impl Trace {
         }
     }
 
+    /// An estimate without its weight. One that was whole is so again.
+    pub(crate) fn unweighted(weighted: f64, weight: f64) -> f64 {
+        let h = weighted / weight;
+        if h.round() * weight == weighted { h.round() } else { h }
+    }
+
     /// A node's g, h and f, or as many of them as the search has.
     pub(crate) fn costs(&self, node: usize) -> [Option<f64>; 3] {
         let Story::Path { log, order, weight, .. } = &self.story else { return [None; 3] };
@@ -127,7 +133,11 @@ impl Trace {
             Order::ByG => Some(g),
             _ => weight.map(|_| g + weighted),
         };
-        [Some(g), weight.filter(|&weight| weight > 0.0).map(|weight| weighted / weight), f]
+        [
+            Some(g),
+            weight.filter(|&weight| weight > 0.0).map(|weight| Self::unweighted(weighted, weight)),
+            f,
+        ]
     }
 
     /// Its table, with each state as `show` gives it.

@@ -1,0 +1,101 @@
+//! Whether entering a region's machine code pays.
+//!
+//! Copying values in and out, compiling, and a run that ends in a fault all cost time that the evaluator would not have
+//! spent. A region pays for them from an account, which gains a small share of the evaluator's time on it, and a share of
+//! what its machine code has saved. While the account is overdrawn, the evaluator does the work. So a region never takes
+//! much longer than it would without the compiler.
+
+use std::time::Duration;
+
+/// The work after which a region is first compiled, in the evaluator's operations.
+pub(super) const FIRST_DUE: u64 = 600_000;
+
+/// About what the evaluator takes for one operation.
+pub(super) const OPERATION_NANOS: f64 = 2.5;
+
+/// The share of the evaluator's time that may be risked on entries.
+const RISKED: f64 = 1.0 / 16.0;
+
+/// Compiling is paid for only once, so it may take a larger share.
+const RISKED_ON_COMPILING: f64 = 1.0 / 2.0;
+
+/// The least that a nanosecond in machine code is taken to save.
+const SAVED: f64 = 1.0;
+
+/// About what it takes to copy one part of a value in and out.
+const PART_NANOS: f64 = 30.0;
+
+#[derive(Default)]
+pub(super) struct Account {
+    /// In nanoseconds.
+    balance: f64,
+    /// The region's work when it last came to the door.
+    work: u64,
+    /// The work before which it may not be compiled again.
+    compile_at: u64,
+    compilations: u32,
+    is_unlimited: bool,
+}
+
+impl Account {
+    /// Adds the share of the work since the last entry.
+    pub(super) fn open(&mut self, work: u64, is_unlimited: bool) {
+        self.balance += work.saturating_sub(self.work) as f64 * OPERATION_NANOS * RISKED;
+        (self.work, self.is_unlimited) = (work, is_unlimited);
+    }
+
+    /// Gives the work at which the region may next come to the door.
+    pub(super) fn close(&mut self, work: u64) -> u64 {
+        self.work = work;
+        if self.is_unlimited || self.balance >= 0.0 {
+            return 0;
+        }
+        self.work + (-self.balance / (OPERATION_NANOS * RISKED)) as u64
+    }
+
+    /// The most parts of values that it can afford to copy, with an overdraft of some times the work so far.
+    pub(super) fn affordable_parts(&self) -> usize {
+        if self.is_unlimited {
+            return usize::MAX;
+        }
+        ((self.balance + self.work as f64 * OPERATION_NANOS) / PART_NANOS) as usize + 4096
+    }
+
+    pub(super) fn may_compile(&self) -> bool {
+        self.is_unlimited || self.work >= self.compile_at
+    }
+
+    /// The first few versions come soon after each other, as the types of a region's values become known.
+    pub(super) fn note_compiling(&mut self, time: Duration) {
+        if time.is_zero() {
+            return;
+        }
+        self.compilations += 1;
+        let wait = time.as_nanos() as f64 / (OPERATION_NANOS * RISKED_ON_COMPILING);
+        self.compile_at = self.work + (wait * f64::from(self.compilations).powi(2) / 9.0) as u64;
+    }
+
+    pub(super) fn pay(&mut self, time: Duration) {
+        self.balance -= time.as_nanos() as f64;
+    }
+
+    /// `otherwise` is the evaluator's nanoseconds for the same work, if they are known.
+    pub(super) fn note_machine_code(&mut self, time: Duration, otherwise: Option<f64>) {
+        let nanos = time.as_nanos() as f64;
+        self.balance += otherwise.map_or(0.0, |it| (it - nanos) / 2.0).max(nanos * SAVED);
+    }
+
+    /// Leaves the region to the evaluator until it may be compiled again.
+    pub(super) fn wait_to_compile(&mut self) {
+        self.wait(self.compile_at.saturating_sub(self.work));
+    }
+
+    /// Leaves the region to the evaluator until its work has doubled, so that few attempts are wasted.
+    pub(super) fn give_up(&mut self) {
+        self.wait(self.work);
+    }
+
+    fn wait(&mut self, work: u64) {
+        self.balance = self.balance.min(-(work as f64) * OPERATION_NANOS * RISKED);
+    }
+}

@@ -1,0 +1,200 @@
+//! Moves a function or a loop from the evaluator to machine code, once it has taken long.
+//!
+//! The evaluator counts the work of each [`Region`], and comes to the [`Door`] when that is due. Machine code is entered
+//! only where a call or a turn begins. It works on a copy of the values that it is given, and what it did takes effect
+//! all at once when it leaves. If a call faults instead, nothing has happened, and the evaluator makes it. If a loop
+//! does, the turns before that one are done again and kept, and the evaluator does the one turn.
+//!
+//! `account` decides whether entering pays, `attempt` makes one entry, and `watch` says when to leave. `values` shows the
+//! compiler what is in containers and problems.
+
+mod account;
+mod attempt;
+mod values;
+mod watch;
+
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+use std::time::Instant;
+
+use rhai::{NativeCallContext, Position};
+
+use self::account::{Account, FIRST_DUE, OPERATION_NANOS};
+use self::attempt::{Allowance, Attempt};
+use self::values::HostValues;
+use self::watch::Watch;
+use super::evaluate::{Door, Entry, Exit, Region, RegionCode, Sequence};
+use super::runtime::{Fallible, Mode, Session};
+use crate::jit::{Effects, Memory, Procedure, Refusal, Setback};
+
+/// Sets the work after which a region is compiled, and has a note say what comes of each attempt. With 0, machine code
+/// is entered wherever it can be, whether or not that pays. It is for tests.
+const SETTING: &str = "HEURPAD_COMPILE_AFTER";
+
+pub(super) struct Tiering {
+    session: Weak<Session>,
+    setting: Option<u64>,
+    memory: RefCell<Memory>,
+    /// When the evaluator last left the door, and the session's operations then.
+    left: Cell<(Instant, u64)>,
+}
+
+/// What is kept of a region that has come to the door.
+#[derive(Default)]
+struct Compiled {
+    procedure: Procedure,
+    account: Account,
+    /// Its rounds and its work when it last left the door.
+    left: (u64, u64),
+    /// The evaluator's nanoseconds for one turn, when that was last measured.
+    turn_nanos: Option<f64>,
+    /// Whether its next turn is known to fault.
+    would_fault: bool,
+}
+
+impl Tiering {
+    pub(super) fn new(session: &Rc<Session>) -> Self {
+        session.hooks.values.get_or_init(|| Box::new(HostValues(Rc::downgrade(session))));
+        let setting = std::env::var(SETTING).ok().and_then(|text| text.parse().ok());
+        let setting = if session.settings.never_compiles { Some(u64::MAX) } else { setting };
+        Self {
+            session: Rc::downgrade(session),
+            setting,
+            memory: RefCell::default(),
+            left: Cell::new((Instant::now(), 0)),
+        }
+    }
+
+    /// Updates the time of a turn, if the evaluator has done enough of them since the last entry.
+    fn measure(&self, compiled: &mut Compiled, region: &Region, session: &Session) {
+        let ((then, operations), now) = (self.left.get(), session.operations());
+        let (rounds, work) = (
+            region.rounds.get() - compiled.left.0,
+            region.work(now).saturating_sub(compiled.left.1),
+        );
+        if rounds >= 8 && work >= FIRST_DUE / 8 {
+            let nanos =
+                then.elapsed().as_nanos() as f64 / now.saturating_sub(operations).max(1) as f64;
+            compiled.turn_nanos = Some(
+                nanos.clamp(OPERATION_NANOS, 40.0 * OPERATION_NANOS) * work as f64 / rounds as f64,
+            );
+        }
+    }
+
+    fn report(&self, region: &Region, event: &str, cause: Option<&Refusal>, session: &Session) {
+        if self.setting.is_some() {
+            let because =
+                cause.map(|cause| format!(", because {}", cause.reason)).unwrap_or_default();
+            session.note_at(
+                cause.map_or(Position::NONE, |it| it.position),
+                &format!("{} {event}{because}", region.title()),
+            );
+        }
+        if let Some((row, cause)) = region.row.as_ref().zip(cause) {
+            row.obstacle.replace(Some(cause.clone()));
+        }
+    }
+
+    fn attempt(
+        &self,
+        attempt: &Attempt,
+        entry: Entry,
+        compiled: &mut Compiled,
+    ) -> Option<Fallible<Exit>> {
+        let (Attempt { region, session, .. }, began) = (attempt, Instant::now());
+        let Compiled { procedure, account, turn_nanos, .. } = compiled;
+        let nanos = turn_nanos.filter(|_| self.setting != Some(0)).unwrap_or(f64::INFINITY);
+        let watch = Watch::new(
+            session,
+            matches!(region.code, RegionCode::Loop { .. }).then_some((entry.turn, nanos)),
+        );
+        let allowance = Allowance {
+            most_parts: account.affordable_parts(),
+            may_compile: account.may_compile(),
+            poll: &|progress| watch.poll(progress),
+        };
+        session.profile().iter().for_each(|profile| profile.sample_if_due());
+        let outcome = attempt.run(&entry, &allowance, procedure, &mut self.memory.borrow_mut());
+        session
+            .profile()
+            .iter()
+            .filter(|_| outcome.is_ok())
+            .for_each(|profile| profile.sample_machine_code());
+        let compiling = procedure.take_compiling_time();
+        account.note_compiling(compiling);
+        let refusal = |reason| Refusal::new(reason, Position::NONE);
+        let mut exit = None;
+        match outcome {
+            Ok(effects @ Effects { time, turns, .. }) => {
+                self.report(region, "ran as machine code", None, session);
+                effects
+                    .fault
+                    .iter()
+                    .for_each(|cause| self.report(region, "faulted", Some(cause), session));
+                compiled.would_fault = effects.fault.is_some();
+                account.note_machine_code(time, turn_nanos.map(|nanos| nanos * turns as f64));
+                session.count((time.as_nanos() as f64 / OPERATION_NANOS) as u64);
+                exit = Some(attempt.commit(effects, entry));
+                account.pay(began.elapsed().saturating_sub(time + compiling));
+            }
+            Err(Setback::NoCode) => account.wait_to_compile(),
+            Err(Setback::Fault(cause)) => {
+                self.report(region, "faulted", Some(&cause), session);
+                account.pay(began.elapsed().saturating_sub(compiling));
+            }
+            Err(setback) => {
+                let cause = if let Setback::Refused(cause) = setback {
+                    cause
+                } else {
+                    refusal("its values are too large to copy for so little work")
+                };
+                self.report(region, "was refused", Some(&cause), session);
+                account.pay(began.elapsed());
+                account.give_up();
+            }
+        }
+        if watch.is_slower.get() {
+            self.report(
+                region,
+                "was given up",
+                Some(&refusal("its machine code is slower than the evaluator")),
+                session,
+            );
+            account.give_up();
+        }
+        session.check().map_or_else(|halt| Some(Err(halt.into())), |()| exit)
+    }
+}
+
+impl Door for Tiering {
+    fn first_due(&self) -> u64 {
+        self.setting.unwrap_or(FIRST_DUE)
+    }
+
+    fn enter(
+        &self,
+        region: &Rc<Region>,
+        entry: Entry,
+        context: &NativeCallContext,
+    ) -> Option<Fallible<Exit>> {
+        let session = &self.session.upgrade()?;
+        let work = region.work(session.operations());
+        if session.hooks.mode() != Mode::Script || matches!(entry.sequence, Sequence::Other) {
+            region.due.set(work + self.setting.unwrap_or(FIRST_DUE).min(FIRST_DUE));
+            return None;
+        }
+        let compiled = region.compiled.get_or_init(|| Rc::new(RefCell::<Compiled>::default()));
+        let compiled = &mut *compiled.downcast_ref::<RefCell<Compiled>>()?.borrow_mut();
+        if std::mem::take(&mut compiled.would_fault) {
+            return None;
+        }
+        self.measure(compiled, region, session);
+        compiled.account.open(work, self.setting == Some(0));
+        let exit = self.attempt(&Attempt { region, context, session }, entry, compiled);
+        let work = region.work(session.operations());
+        region.due.set(compiled.account.close(work));
+        compiled.left = (region.rounds.get(), work);
+        self.left.set((Instant::now(), session.operations()));
+        exit
+    }
+}

@@ -1,0 +1,81 @@
+//! Decides, while machine code runs, whether it should hand back to the evaluator.
+
+use std::cell::Cell;
+use std::time::Duration;
+
+use crate::jit::{Progress, Verdict};
+use crate::script::runtime::Session;
+
+/// A loop's turns are compared with the evaluator's once they have run for so long.
+const TRIAL: Duration = Duration::from_millis(8);
+
+/// How long output may wait, and a turn may go on after Ctrl-C.
+const PATIENCE: Duration = Duration::from_millis(200);
+
+/// About what it takes to copy a word out and in again, times the share of the time that this may take.
+const PAUSE_NANOS_PER_WORD: u64 = 30 * 40;
+
+/// Code that copies long arrays for so many polls in a row probably does so where the evaluator would not.
+const MAX_COPYING_POLLS: u32 = 32;
+
+pub(super) struct Watch<'a> {
+    session: &'a Session,
+    /// For a loop: its first turn, and the evaluator's nanoseconds for one.
+    turns: Option<(i64, f64)>,
+    is_judged: Cell<bool>,
+    copying_polls: Cell<u32>,
+    /// When it was first asked to stop, or output began to wait.
+    stopping_since: Cell<Option<Duration>>,
+    waiting_since: Cell<Option<Duration>>,
+    /// Whether the code has proved slower than the evaluator.
+    pub(super) is_slower: Cell<bool>,
+}
+
+impl<'a> Watch<'a> {
+    pub(super) fn new(session: &'a Session, turns: Option<(i64, f64)>) -> Self {
+        let (is_judged, copying_polls, stopping_since, waiting_since, is_slower) =
+            Default::default();
+        Self { session, turns, is_judged, copying_polls, stopping_since, waiting_since, is_slower }
+    }
+
+    pub(super) fn poll(&self, progress: Progress) -> Verdict {
+        let is_overdue = |since: &Cell<Option<Duration>>| {
+            since.set(since.get().or(Some(progress.time)));
+            progress.time.saturating_sub(since.get().unwrap_or_default()) > PATIENCE
+        };
+        let leave = if self.turns.is_some() { Verdict::Pause } else { Verdict::Fault };
+        // Leaving a loop keeps what it has done. It must not take long, if the script is to stop.
+        let is_cheap = Duration::from_nanos(progress.words as u64 * PAUSE_NANOS_PER_WORD)
+            < progress.time.max(PATIENCE);
+        if self.session.check().is_err() {
+            return if is_overdue(&self.stopping_since) || progress.words > 1 << 23 {
+                Verdict::Fault
+            } else {
+                leave
+            };
+        }
+        if !self.session.has_room(0) {
+            return Verdict::Fault;
+        }
+        self.judge(progress);
+        let holds_up_output = self.session.output.is_waiting() && is_overdue(&self.waiting_since);
+        // A turn that is cut short by Ctrl-C loses all since the last pause.
+        let may_lose_much = self.turns.is_some() && progress.time > PATIENCE && is_cheap;
+        if self.is_slower.get() || holds_up_output || may_lose_much { leave } else { Verdict::GoOn }
+    }
+
+    fn judge(&self, progress: Progress) {
+        self.copying_polls.set(if progress.is_copying { self.copying_polls.get() + 1 } else { 0 });
+        let is_copying = self.copying_polls.get() > MAX_COPYING_POLLS;
+        let is_slower = match self.turns {
+            Some((first, nanos))
+                if progress.time > TRIAL && (!self.is_judged.replace(true) || is_copying) =>
+            {
+                progress.time.as_nanos() as f64 > 1.25 * nanos * (progress.turn - first + 1) as f64
+            }
+            Some(_) => false,
+            None => is_copying,
+        };
+        self.is_slower.set(self.is_slower.get() || is_slower);
+    }
+}

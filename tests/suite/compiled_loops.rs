@@ -1,0 +1,121 @@
+//! Loops run as machine code wherever they stand, and their effects happen once and in order.
+
+use crate::compiled_calls::alike;
+use crate::support::Folder;
+
+/// The script's first loop must have run as machine code, and have given the same as on the evaluator.
+#[track_caller]
+fn compiles(code: &str) {
+    let trace = alike(code);
+    assert!(trace.contains("a loop ran") && !trace.contains("a loop was"), "{code}\n{trace}");
+}
+
+#[test]
+fn every_kind_of_loop_outside_a_function() {
+    compiles("let t = 0; for i in range(90, -5, -7) { t += i; } print(t);");
+    compiles(
+        "let t = []; for (x, i) in [4, 5, 6] { if i == 1 { continue; } t.push([x, i]); } print(t);",
+    );
+    compiles(
+        "let n = 27; let steps = 0; while n != 1 { n = if n % 2 == 0 { n / 2 } else { 3 * n + 1 }; steps += 1; } print(steps);",
+    );
+    compiles("let n = 0; do { n += 1; if n == 5 { continue; } } until n % 5 == 0; print(n);");
+    compiles("let n = 0.5; print(loop { n *= 3; if n > 99 { break `at ${n}`; } });");
+    compiles(
+        "const K = [1, 2]; let t = 0; for i in 0..9 { try { t += K[i % 2]; } catch { t = -1; } } print(t);",
+    );
+}
+
+#[test]
+fn a_loop_that_returns_keeps_what_others_can_see() {
+    compiles(
+        "fn f(seen) { print(seen | seen); let own = queue([0]); let kept = queue(); this.push(0);
+            for i in 0..9 { own.push(i); kept.push(i); seen.add(i); this.push(i); if i == 5 { return kept; } } }
+         let a = []; let s = set(); print([a.f(s), a, s]);",
+    );
+}
+
+#[test]
+fn output_appears_once_though_a_turn_faults() {
+    compiles(
+        "let a = [1, 2, 3]; try { for i in 0..9 { print(i); print(a[i]); } } catch { print(`caught`); }",
+    );
+    compiles(
+        "let s = set(); for i in 0..9 { print(i); s.add(i); if i % 4 == 3 { print(s - set([1])); } print(random()); }",
+    );
+    compiles(
+        "let t = timestamp(); let a = [1, 2]; try { for i in 0..9 { if t.elapsed < 1e6 { print(i); } print(a[i]); } } catch { print(`caught`); }",
+    );
+}
+
+#[test]
+fn captured_and_constant_data_is_written_to() {
+    compiles(
+        "let calls = 0; let f = |x| { calls += 1; x }; let t = 0; for i in 0..9 { t += f.call(i); } print([t, calls]);",
+    );
+    compiles(
+        "let calls = 0; let f = || calls += 1; for i in 0..9 { f.call(); calls *= 2; } print(calls);",
+    );
+    compiles(
+        "const MEMO = dict(); fn fib(n) { if n !in global::MEMO { global::MEMO[n] = if n < 2 { n } else { fib(n - 1) + fib(n - 2) }; } global::MEMO[n] }
+         let t = 0; for i in 0..40 { t += fib(i); } print([t, MEMO.len]);",
+    );
+}
+
+#[test]
+fn a_loop_is_entered_with_a_chain_of_nodes() {
+    compiles(
+        "let node = (); for c in \"abcdef\" { node = #{ name: c, parent: node }; } let early = node;
+         for i in 0..5 { node = #{ name: 'z', parent: node.parent }; node = #{ name: 'y', parent: node }; } print([node, early]);",
+    );
+}
+
+#[test]
+fn the_operations_on_bits() {
+    compiles(
+        "let all = []; for n in [0, 1, -1, 1 << 63, 0x7fffffffffffffff, 12] {
+            for by in [0, 1, 63, 64, 99] { all.push(unsigned_shr(n, by)); }
+            all += [count_ones(n), trailing_zeros(n), n.leading_zeros(), wrapping_add(n, 1), wrapping_sub(0, n), wrapping_mul(n, n)];
+         } print(all);",
+    );
+}
+
+/// Each would take hours if it were quadratic.
+#[test]
+fn a_loop_that_copies_in_machine_code_is_given_up() {
+    for (setup, turn, result) in [
+        (
+            "let o = #{ log: [], name: `x` };",
+            "o.log.push(i); if o.name == `y` { n += 1; }",
+            "o.log.len - 1",
+        ),
+        (
+            "fn last() { this[-1] } let a = [[-1]];",
+            "let p = a.last(); a.push([p[0] + 1]);",
+            "a[-1][0]",
+        ),
+        ("let a = [];", "a.push(i); n += sum(a.extract(-3));", "a[-1]"),
+        ("let a = [];", "let mark = a.len; a.push(i); a.push(i); a.truncate(mark + 1);", "a[-1]"),
+        (
+            "let d = dict(); for k in 0..50000 { d[k] = 0; }",
+            "let k = i % 50000; d[k] = d.remove(k); for first in d { break; } n = i;",
+            "n",
+        ),
+    ] {
+        let code = format!("{setup} let n = 0; for i in 0..1000000 {{ {turn} }} {result}");
+        let ran = Folder::new().run(&["--max-seconds", "120", "-e", &code]);
+        assert_eq!(ran.out, "999999\n", "{code}\n{}", ran.err);
+    }
+}
+
+#[test]
+fn the_profile_names_what_is_not_compiled() {
+    let code = "fn slow(s) { (s | s).len }\nlet s = set([1]); let n = 0; let t = timestamp();\nwhile t.elapsed < 0.5 { n += slow(s); }";
+    let ran = Folder::new().run(&["--profile", "-e", code]);
+    let row = ran.err.lines().find(|line| line.contains("line 3") && line.contains("a loop"));
+    assert!(
+        row.is_some_and(|row| row.contains("no: it uses `|`") && row.ends_with("line 1)")),
+        "{}",
+        ran.err
+    );
+}

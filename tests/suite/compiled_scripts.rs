@@ -1,0 +1,105 @@
+//! Random scripts print the same whether their functions and loops run as machine code or on the evaluator.
+//!
+//! The grammar aims at ownership and at effects: values that a called function stores and that are then written to, making
+//! and unmaking on `this`, a container that is both captured and passed, methods on a container's items, output, errors
+//! that are caught outside, and loops outside any function.
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use crate::compiled_calls::alike;
+use crate::grammar::{Rule, expand, seeds};
+
+/// The variables are a number `n`, an array `a`, an array of arrays `g`, a map `o`, a queue `q`, a heap `h`, a set `s`, and
+/// dicts of numbers, `d`, and of arrays, `e`.
+#[rustfmt::skip]
+const RULES: &[Rule] = &[
+    ('D', 4, &["0", "1", "2", "3"]),
+    ('p', 3, &["0", "1", "-1", "n % 2"]),
+    ('N', 3, &[
+        "n", "$D", "o.total", "($N + $N) % 7", "random_int(0, 5)", "d.get($K, -1)", "s.len", "(h.len - q.len)", "g[$p][$p]", "sum($A)",
+        "(if $T { $N } else { $D })", "o.log.len", "a[$p]", "$A.len", "tick.call()", "o.probe($N)", "visit($D, s, is_new)",
+        "global::MEMO.get($K, 0)", "remembered($N % 5)", "size.call()", "count_ones($N)", "first.call()",
+    ]),
+    ('T', 2, &["n % 2 == 0", "n < 3", "$N < $N", "$K in s", "is_new.call($N)", "$A == $A"]),
+    ('K', 2, &["$D", "n % 5", "[n % 2, $D]", "$N", "`k${$N}`"]),
+    ('A', 2, &["a", "g[$p]", "[$N, $N]", "e[$p]", "o.row", "changed($A)", "seen.call()", "$A.map(|x| x + n)"]),
+    ('W', 2, &["a", "g[$p]", "o.row", "e[$p]"]),
+    ('S', 4, &[
+        "n = (n + $N) % 100;", "a[$p] = n;", "record(a, q);", "g[$p][$p] += 1;", "$S $S", "o.total = (o.total + $N) % 50;", "s.add($K);",
+        "d[$K] = $N;", "s.remove($K);", "{ let k = $K; if k in d { n += d.remove(k) % 3; } }", "h.push($N, $A);", "record($A, q);",
+        "keep(a, e);", "e[$p] = $A;", "if !h.is_empty() { $W = h.pop(); }", "if q.len > 2 { $W = q.pop(); }", "$W[$p] = $N;", "$W[$p] += 1;",
+        "if $W.len < 6 { $W.push($N); }", "$W = $A;", "$W.reverse();", "$W.sort(|x, y| x % 3 - y % 3 + n - n);", "e[$p].twice();", "$W.twice();",
+        "o.log.push($A);", "o.store(q);", "o.note($N, s);", "global::MEMO[$K] = $N;", "poke.call($N);", "add.call($N);",
+        "if $T { $S } else { $S }", "for i@ in 0..$N % 4 { n += i@; $S $L }", "for x@ in $A { n = (n + x@) % 50; $S }",
+        "for k@ in d { n = (n + d[k@]) % 9; }", "print($N);", "print(`${$A} ${o.total}`);", "if n % 7 == $D { n += a[9]; }",
+        "if n % 5 == $D { throw n; }", "try { $S n += 6 / (n % 3); $S } catch { n += 1; }", "if n % 11 == $D { print(type_of(s | s)); }",
+    ]),
+    ('L', 1, &["", "if $T { break; }", "if $T { continue; }"]),
+];
+
+const PRELUDE: &str = "
+    const MEMO = dict();
+    fn remembered(k) { if k !in global::MEMO { global::MEMO[k] = if k <= 0 { 1 } else { remembered(k - 1) + k }; } global::MEMO[k] }
+    fn record(path, found) { found.push(path); }
+    fn keep(path, all) { all[1] = path; }
+    fn changed(row) { row[0] += 1; row }
+    fn twice() { this[0] = this[0] * 2 % 9; }
+    fn store(q) { q.push(this.row); this.row[0] += 1; }
+    fn note(n, s) { s.add(n); this.total += 1; if n % 4 > 0 { this.note(n % 4 - 1, s); } }
+    fn probe(n) { let old = this.total; this.total = -1; let t = 0; for i in 0..n % 4 { t += this.total; } this.total = old; t }
+    fn visit(v, s, is_new) { if v > 9 || !is_new.call(v) { return 0; } s.add(v); 1 + visit(2 * v + 1, s, is_new) }
+    let n = 0; let a = [0, 1, 2]; let g = [[0, 1], [2, 3], a]; let o = #{ total: 0, log: [], row: [5, 6] };
+    let q = queue(); let h = heap(); let s = set([1]); let d = dict(); let e = dict(); e[0] = a; e[1] = [4, 4]; e[-1] = [7, 8];
+    let is_new = |v| v !in s; let size = || s.len; let add = |v| s.add(v);
+    let is_first = true; let first = || if is_first { is_first = false; 9 } else { 0 };
+";
+
+/// Closures that capture the variables which the code also names, and closures that have their own.
+const CLOSURES: [&str; 2] = [
+    "let tick = || { n += 1; n }; let seen = || a; let poke = |v| g[0][0] = v;",
+    "let ticks = 0; let row = [3, 3]; let tick = || { ticks += 1; ticks }; let seen = || row; let poke = |v| row[0] = v;",
+];
+
+const VARIABLES: &str = "n, a, g, o, q, h, s, d, e, is_new, size, add, first, tick, seen, poke";
+
+fn program(seed: u64) -> String {
+    let body = expand(
+        RULES,
+        &"$S\n".repeat(4),
+        2 + seed as usize % 2,
+        &mut Xoshiro256PlusPlus::seed_from_u64(seed),
+    );
+    let (definition, work) = match seed % 3 {
+        0 => (String::new(), format!("for turn in 0..9 {{\n{body}}}")),
+        1 => (
+            format!("let f = || {{ let turn = 0; while turn < 5 {{ turn += 1;\n{body}}} }};"),
+            "f.call();".to_owned(),
+        ),
+        _ => (
+            format!(
+                "fn f({VARIABLES}) {{ for turn in 0..5 {{\n{body} if n == 7 {{ return a; }} }} [n, a, g, o] }}"
+            ),
+            format!("print(f({VARIABLES}));"),
+        ),
+    };
+    format!(
+        "{PRELUDE}{}\n{definition}
+        for round in \"ab\" {{
+            try {{ {work} }} catch (error) {{ print(if type_of(error) == `map` {{ error.error }} else {{ error }}); }}
+            print([n, a, g, o, q, h, s, d, e, MEMO, is_first, seen.call(), tick.call(), random()]);
+        }}",
+        CLOSURES[seed as usize / 6 % 2]
+    )
+}
+
+#[test]
+fn random_scripts_print_the_same_compiled_and_on_the_evaluator() {
+    let is_compiled = |&seed: &u64| {
+        let trace = alike(&program(seed));
+        trace.contains(["a loop ran", "a closure ran", "`f` ran"][seed as usize % 3])
+    };
+    let (compiled, all) = (seeds(240).filter(is_compiled).count(), seeds(240).count());
+    println!("{compiled} of {all} ran as machine code");
+    assert!(compiled > all * 2 / 3, "only {compiled} of {all} ran as machine code");
+}
