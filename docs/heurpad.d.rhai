@@ -715,13 +715,16 @@ fn choice(array: Array) -> ?;
 /// Any whole number at all. This is how a search that is given no `seed` draws one, so a search of your own can make the same choices as a built-in.
 fn random_int() -> int;
 
-/// The text of a file in any common encoding, with every line ending made `"\n"`.
+/// The text of a file, with every line ending made `"\n"`.
 fn read_text(path: String) -> String;
+
+/// The text of a file, with every line ending made `"\n"`.
+fn read_text(path: String, options: Map) -> String;
 
 /// The value in a JSON file: objects become maps, and `null` becomes `()`.
 fn load_json(path: String) -> ?;
 
-/// The distances between cities, as a square array of arrays, from a TSPLIB file or a plain matrix. Cities count from 0. The distances are integers, unless any has a fraction.
+/// The distances between cities, as a square array of arrays, from a TSPLIB file or a plain matrix. Cities count from 0. The distances are integers, unless any has a fraction, and `INF` where there is no road.
 fn load_distances(path: String) -> Array;
 
 /// Whether there is a file by this name.

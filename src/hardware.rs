@@ -34,9 +34,11 @@ pub(crate) fn prefer_huge_pages<T>(items: &Vec<T>) {
     #[cfg(target_os = "linux")]
     if bytes >= 2 << 20 {
         // Whole pages, or the block's mapping would be split and could no longer grow in place.
-        let first = items.as_ptr().with_addr(start & !4095).cast_mut();
+        // SAFETY: the call only reads a setting. Some ARM machines have pages of 16 or 64 KB.
+        let offset = start % unsafe { libc::sysconf(libc::_SC_PAGESIZE) }.max(1) as usize;
+        let first = items.as_ptr().with_addr(start - offset).cast_mut();
         // SAFETY: the advice changes no contents and no access, whatever the range.
-        unsafe { libc::madvise(first.cast(), bytes + (start & 4095), libc::MADV_HUGEPAGE) };
+        unsafe { libc::madvise(first.cast(), bytes + offset, libc::MADV_HUGEPAGE) };
     }
     let _ = (start, bytes);
 }

@@ -2,14 +2,14 @@
 //!
 //! The format and its formulas are those of G. Reinelt, *TSPLIB 95*, sections 1 and 2.
 
-use super::error::{InputError, Parsed, quote};
+use super::error::{InputError, Parsed, bail, quote};
 use super::framing;
-use super::names::note_if_summary;
-use super::notes::Notes;
+use super::graphs::matrix::{Matrix, is_absent};
 use super::numbers::{self, Commas};
 use super::text::{self, Line};
 
-/// The distance from each city to each other. Coordinates are kept as they are, so that the caller
+/// The distance from each city to each other, which is infinite where there is no road.
+/// Coordinates are kept as they are, so that the caller
 /// can see whether the whole matrix would fit in memory before it is worked out.
 pub(crate) enum Distances {
     Between(Vec<[f64; 2]>, Metric),
@@ -37,7 +37,9 @@ impl Distances {
     pub(crate) fn are_whole(&self) -> bool {
         match self {
             Self::Between(..) => true,
-            Self::Matrix(rows) => rows.iter().flatten().all(|distance| distance.fract() == 0.0),
+            Self::Matrix(rows) => {
+                rows.iter().flatten().all(|&distance| distance.floor() == distance)
+            }
         }
     }
 }
@@ -45,32 +47,17 @@ impl Distances {
 /// No coordinate or distance may reach this, so that every distance is less than a script's `INF`.
 const MAX_NUMBER: f64 = 1e14;
 
-const KEYWORDS: [&str; 10] = [
-    "NAME",
-    "TYPE",
-    "COMMENT",
-    "DIMENSION",
-    "CAPACITY",
-    "EDGE_WEIGHT_TYPE",
-    "EDGE_WEIGHT_FORMAT",
-    "EDGE_DATA_FORMAT",
-    "NODE_COORD_TYPE",
-    "DISPLAY_DATA_TYPE",
-];
+const KEYWORDS: &str = "NAME TYPE COMMENT DIMENSION CAPACITY EDGE_WEIGHT_TYPE EDGE_WEIGHT_FORMAT \
+    EDGE_DATA_FORMAT NODE_COORD_TYPE DISPLAY_DATA_TYPE EOF";
 
-pub(crate) fn parse(text: &str, notes: &mut Notes) -> Parsed<Distances> {
-    let lines: Vec<Line> = text::lines(framing::before_end_marker(text, notes)).collect();
-    let is_tsplib = |line: &Line| {
-        matches!(
-            &*keyword(line),
-            "EDGE_WEIGHT_TYPE" | "NODE_COORD_SECTION" | "EDGE_WEIGHT_SECTION" | "TOUR_SECTION"
-        )
-    };
-    if lines.iter().any(is_tsplib) {
-        Tsplib::split(&lines, notes)?.distances()
-    } else {
-        plain_matrix(&lines, notes)
+pub(crate) fn parse(text: &str) -> Parsed<Distances> {
+    let text = framing::before_end_marker(text)?;
+    let lines: Vec<Line> = text::lines(text).collect();
+    let signs = ["EDGE_WEIGHT_TYPE", "NODE_COORD_SECTION", "EDGE_WEIGHT_SECTION", "TOUR_SECTION"];
+    if lines.iter().any(|line| signs.contains(&&*keyword(line))) {
+        return Tsplib::split(&lines)?.distances();
     }
+    plain_matrix(text).map(Distances::Matrix)
 }
 
 fn words<'a>(line: &Line<'a>) -> impl Iterator<Item = &'a str> {
@@ -84,20 +71,14 @@ fn keyword(line: &Line) -> String {
 fn number(field: &str, line: usize, commas: Commas) -> Parsed<f64> {
     let number = commas.real(field, line)?;
     if number.abs() >= MAX_NUMBER {
-        return Err(InputError::at(
-            line,
-            format!("{} is too large; the limit is {MAX_NUMBER:e}", quote(field)),
-        ));
+        bail!(line, "{} is too large; the limit is {MAX_NUMBER:e}", quote(field));
     }
     Ok(number)
 }
 
 fn distance(field: &str, line: usize, commas: Commas) -> Parsed<f64> {
     match number(field, line, commas)? {
-        ..0.0 => Err(InputError::at(
-            line,
-            format!("a distance cannot be negative, as {} is", quote(field)),
-        )),
+        ..0.0 => bail!(line, "a distance cannot be negative, as {} is", quote(field)),
         distance => Ok(distance),
     }
 }
@@ -106,32 +87,22 @@ fn distance(field: &str, line: usize, commas: Commas) -> Parsed<f64> {
 struct Tsplib<'a>(Vec<(String, Line<'a>, Vec<Line<'a>>)>);
 
 impl<'a> Tsplib<'a> {
-    fn split(lines: &[Line<'a>], notes: &mut Notes) -> Parsed<Self> {
+    fn split(lines: &[Line<'a>]) -> Parsed<Self> {
         let mut parts: Vec<(String, Line, Vec<Line>)> = Vec::new();
         for &line in lines {
-            let name = keyword(&line);
-            let is_keyword =
-                KEYWORDS.contains(&&*name) || name.ends_with("_SECTION") || name == "EOF";
-            let error = |cause: String| Err(InputError::at(line.number, cause));
-            let is_repeated = is_keyword
-                && !["COMMENT", "EOF"].contains(&&*name)
-                && parts.iter().any(|part| part.0 == name);
+            let (name, number, text) = (keyword(&line), line.number, || quote(line.text));
+            let is_keyword = KEYWORDS.split(' ').any(|it| it == name) || name.ends_with("_SECTION");
+            let is_single = is_keyword && !["COMMENT", "EOF"].contains(&&*name);
+            let is_repeated = is_single && parts.iter().any(|part| part.0 == name);
             match parts.last_mut() {
                 Some(last) if last.0 == "EOF" && name != "EOF" => {
-                    return error(format!("{} comes after EOF", quote(line.text)));
+                    bail!(number, "{} comes after EOF", text())
                 }
-                _ if is_repeated => return error(format!("{name} is given twice")),
+                _ if is_repeated => bail!(number, "{name} is given twice"),
                 _ if is_keyword => parts.push((name, line, Vec::new())),
                 Some(last) if last.0.ends_with("_SECTION") => last.2.push(line),
-                None if numbers::real(&name).is_none() => {
-                    framing::note_title_of_numbers(line, notes)
-                }
-                _ => {
-                    return error(format!(
-                        "{} is neither a keyword of TSPLIB nor in a section",
-                        quote(line.text)
-                    ));
-                }
+                None if numbers::real(&name).is_none() => {}
+                _ => bail!(number, "{} is neither a keyword of TSPLIB nor in a section", text()),
             }
         }
         Ok(Self(parts))
@@ -152,18 +123,12 @@ impl<'a> Tsplib<'a> {
     fn distances(&self) -> Parsed<Distances> {
         if let (Ok((line, _)), Err(_)) = (self.part("TOUR_SECTION"), self.part("EDGE_WEIGHT_TYPE"))
         {
-            return Err(InputError::at(
-                line.number,
-                "this file holds a tour, not distances; load its .tsp file",
-            ));
+            bail!(line.number, "this file holds a tour, not distances; load its .tsp file");
         }
         let (dimension, line) = self.value("DIMENSION")?;
         let Some(cities @ 1..) = numbers::whole(&dimension).and_then(|n| u32::try_from(n).ok())
         else {
-            return Err(InputError::at(
-                line,
-                format!("{} is not a number of cities", quote(&dimension)),
-            ));
+            bail!(line, "{} is not a number of cities", quote(&dimension))
         };
         let (kind, line) = self.value("EDGE_WEIGHT_TYPE")?;
         let metric: Metric = match &*kind {
@@ -174,10 +139,7 @@ impl<'a> Tsplib<'a> {
             "GEO" => geographical,
             _ => {
                 let known = "EUC_2D, CEIL_2D, ATT, GEO or EXPLICIT";
-                return Err(InputError::at(
-                    line,
-                    format!("the EDGE_WEIGHT_TYPE must be {known}, not {}", quote(&kind)),
-                ));
+                bail!(line, "the EDGE_WEIGHT_TYPE must be {known}, not {}", quote(&kind));
             }
         };
         Ok(Distances::Between(self.places(cities as usize)?, metric))
@@ -191,30 +153,21 @@ impl<'a> Tsplib<'a> {
             let (&[_, x, y], Some(city)) =
                 (&fields[..], fields.first().and_then(|city| numbers::whole(city)))
             else {
-                return Err(InputError::at(
-                    line,
-                    format!("{} should be a city's number, its x and its y", quote(text)),
-                ));
+                bail!(line, "{} should be a city's number, its x and its y", quote(text))
             };
             numbered.push((city, line, [number(x, line, commas)?, number(y, line, commas)?]));
         }
         if numbered.len() != cities {
-            return Err(InputError::at(
-                head.number,
-                format!("the DIMENSION is {cities}, but {} cities follow", numbered.len()),
-            ));
+            bail!(head.number, "the DIMENSION is {cities}, but {} cities follow", numbered.len());
         }
         numbered.sort_by_key(|city| city.0);
         let first = numbered[0].0.clamp(0, 1);
-        match numbered.iter().zip(first..).find(|(city, expected)| city.0 != *expected) {
-            Some((&(city, line, _), expected)) => Err(InputError::at(
-                line,
-                format!(
-                    "the cities must be numbered in turn, but city {city} stands for city {expected}"
-                ),
-            )),
-            None => Ok(numbered.into_iter().map(|city| city.2).collect()),
+        if let Some(((city, line, _), due)) =
+            numbered.iter().zip(first..).find(|(it, due)| it.0 != *due)
+        {
+            bail!(*line, "the cities must be numbered in turn, but {city} stands for {due}");
         }
+        Ok(numbered.into_iter().map(|city| city.2).collect())
     }
 
     fn matrix(&self, cities: usize) -> Parsed<Vec<Vec<f64>>> {
@@ -226,12 +179,7 @@ impl<'a> Tsplib<'a> {
             "LOWER_ROW" | "UPPER_COL" => |row, _| 0..row,
             "UPPER_DIAG_ROW" | "LOWER_DIAG_COL" => |row, cities| row..cities,
             "LOWER_DIAG_ROW" | "UPPER_DIAG_COL" => |row, _| 0..row + 1,
-            _ => {
-                return Err(InputError::at(
-                    line,
-                    format!("{} is no EDGE_WEIGHT_FORMAT of a matrix", quote(&format)),
-                ));
-            }
+            _ => bail!(line, "{} is no EDGE_WEIGHT_FORMAT of a matrix", quote(&format)),
         };
         let (head, lines) = self.part("EDGE_WEIGHT_SECTION")?;
         let commas = Commas::of(lines.iter().copied());
@@ -243,11 +191,11 @@ impl<'a> Tsplib<'a> {
             * cities as u128
             / 2;
         if given.len() as u128 != needed {
-            let cause = format!(
+            bail!(
+                head.number,
                 "{format} takes {needed} distances for {cities} cities, but {} follow",
                 given.len()
             );
-            return Err(InputError::at(head.number, cause));
         }
         let mut rows = vec![vec![0.0; cities]; cities];
         let cells =
@@ -257,6 +205,9 @@ impl<'a> Tsplib<'a> {
             if format != "FULL_MATRIX" {
                 rows[column][row] = distance;
             }
+        }
+        if !self.value("TYPE").is_ok_and(|(kind, _)| kind != "TSP") {
+            mirror_triangle(&mut rows);
         }
         Ok(rows)
     }
@@ -276,99 +227,47 @@ fn geographical(a: [f64; 2], b: [f64; 2]) -> f64 {
     (6378.388 * cosine.clamp(-1.0, 1.0).acos() + 1.0).trunc()
 }
 
-/// Whether a heading ends with the words of the rows' names, but in another order.
-fn are_reordered(heading: &[&str], of_rows: &[&str]) -> bool {
-    let of_columns = &heading[heading.len().saturating_sub(of_rows.len())..];
-    let [columns, rows] = [of_columns, of_rows].map(|words| {
-        let mut sorted = words.to_vec();
-        sorted.sort_unstable();
-        sorted
-    });
-    of_columns != of_rows && columns == rows
+/// If one triangle is all 0 or empty, fills it from the other. Empty cells are NaN.
+fn mirror_triangle(rows: &mut [Vec<f64>]) {
+    let cities = rows.len();
+    let pairs = |is_upper| {
+        let lower = (0..cities).flat_map(|a| (0..a).map(move |b| (a, b)));
+        lower.map(move |(a, b)| if is_upper { (b, a) } else { (a, b) })
+    };
+    for is_upper in [false, true] {
+        if pairs(is_upper).all(|(a, b)| rows[a][b] == 0.0 || rows[a][b].is_nan()) {
+            return pairs(is_upper).for_each(|(a, b)| rows[a][b] = rows[b][a]);
+        }
+    }
 }
 
-/// A row of numbers for each city, perhaps after its name. Above them may stand titles, the columns'
-/// names, and the number of cities.
-fn plain_matrix(lines: &[Line], notes: &mut Notes) -> Parsed<Distances> {
-    let with_commas =
-        |line: &Line| text::fields_with_commas(line.text).any(numbers::is_comma_number);
-    let has_other_separators =
-        lines.last().is_some_and(|line| text::fields_with_commas(line.text).count() > 1);
-    let keeps_commas = has_other_separators && lines.iter().any(with_commas);
-    let is_name = |field: &&str| field.starts_with(char::is_alphabetic);
-    let mut rows: Vec<(Line, bool, Vec<&str>)> = Vec::new();
-    let mut names: Vec<Vec<&str>> = Vec::new();
-    for &line in lines {
-        let mut fields: Vec<&str> = if keeps_commas {
-            text::fields_with_commas(line.text).collect()
-        } else {
-            text::fields(line.text).collect()
-        };
-        let has_words = fields
-            .iter()
-            .any(|field| field.contains(char::is_alphabetic) && numbers::real(field).is_none());
-        names.push(
-            fields
-                .drain(..fields.iter().position(|field| !is_name(field)).unwrap_or(fields.len()))
-                .collect(),
-        );
-        rows.push((line, has_words, fields));
+fn plain_matrix(text: &str) -> Parsed<Vec<Vec<f64>>> {
+    let matrix = Matrix::with_diagonal(text)?;
+    let cities = matrix.len();
+    if matrix.all_entries().all(|cell| !numbers::is_number(cell)) {
+        let advice = "give a TSPLIB file, or a row of numbers for each city";
+        bail!("there are no distances here; {advice}");
     }
-    let Some(cities) = rows.iter().rev().map(|row| row.2.len()).find(|&width| width > 0) else {
-        return Err(InputError::new(
-            "there are no distances here; give a TSPLIB file, or a row of numbers for each city",
-        ));
-    };
-    let above = rows.len().saturating_sub(cities);
-    let is_heading = |(_, has_words, fields): &&(Line, bool, Vec<&str>)| {
-        *has_words && fields.len() != cities
-            || matches!(fields[..], [count] if numbers::whole(count) == Some(cities as i64))
-    };
-    let first = rows[..above].iter().take_while(is_heading).count();
-    if let Some(heading) = first.checked_sub(1)
-        && are_reordered(&names[heading], &names[first..].concat())
-    {
-        return Err(InputError::at(
-            rows[heading].0.number,
-            "the columns name the cities in another order than the rows do",
-        ));
-    }
-    let (headings, rows) = rows.split_at(first);
-    headings.iter().for_each(|heading| framing::note_title_of_numbers(heading.0, notes));
-    let mut named = rows.iter().zip(&names[first..]).filter(|(_, name)| !name.is_empty());
-    if let Some((row, name)) = named.next()
-        && 2 * (1 + named.count()) <= rows.len()
-    {
-        let name = quote(&name.join(" "));
-        notes.at(
-            row.0.number,
-            format!("{name} was read as a city's name, though other rows have none"),
-        );
-    }
-    if let Some((row, name)) = rows.last().zip(names.last()) {
-        note_if_summary(&name.join(" "), row.0.number, notes);
-    }
-    let commas = Commas::in_fields(rows.iter().flat_map(|row| row.2.iter().copied()));
-    let read = |(line, _, fields): &(Line, bool, Vec<&str>)| {
-        let row = fields
-            .iter()
-            .map(|field| distance(field, line.number, commas))
-            .collect::<Parsed<Vec<f64>>>()?;
-        if row.len() != cities {
-            return Err(InputError::at(
-                line.number,
-                format!("this row has {} distances, but the last has {cities}", row.len()),
-            ));
+    let order = matrix.checked_columns().map_err(|error| match matrix.entries(0).len() {
+        2 | 3 if cities > matrix.entries(0).len() => {
+            error.advising("for coordinates, use a TSPLIB file")
         }
-        Ok(row)
-    };
-    let matrix = rows.iter().map(read).collect::<Parsed<Vec<_>>>()?;
-    if matrix.len() != cities {
-        let advice = if cities <= 3 { "\nfor coordinates, use a TSPLIB file" } else { "" };
-        return Err(InputError::new(format!(
-            "a matrix of distances is square, but this has {} rows of {cities}{advice}",
-            matrix.len()
-        )));
+        _ => error,
+    })?;
+    let (commas, mut rows) =
+        (Commas::in_fields(matrix.all_entries()), vec![vec![0.0; cities]; cities]);
+    let is_dash = |cell: &str| matches!(cell, "" | "-" | "–" | "—");
+    for (from, row) in rows.iter_mut().enumerate() {
+        for (cell, &to) in matrix.entries(from).iter().zip(&order) {
+            row[to] = match is_absent(cell) {
+                true if from == to => 0.0,
+                true if is_dash(cell) || cell.eq_ignore_ascii_case("nan") => f64::NAN,
+                true => f64::INFINITY,
+                false => distance(cell, matrix.line(from), commas)?,
+            };
+        }
     }
-    Ok(Distances::Matrix(matrix))
+    mirror_triangle(&mut rows);
+    rows.iter_mut().flatten().filter(|it| it.is_nan()).for_each(|it| *it = f64::INFINITY);
+    Ok(rows)
 }

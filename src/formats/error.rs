@@ -52,6 +52,13 @@ impl fmt::Display for InputError {
 
 impl std::error::Error for InputError {}
 
+/// Returns an error: `bail!(line, "cause {}", ...)`, or the same without a line.
+macro_rules! bail {
+    ($cause:literal $($rest:tt)*) => { return Err($crate::formats::error::InputError::new(format!($cause $($rest)*))) };
+    ($line:expr, $($cause:tt)+) => { return Err($crate::formats::error::InputError::at($line, format!($($cause)+))) };
+}
+pub(super) use bail;
+
 /// A piece of input in quotes, cut short if it is long.
 pub(super) fn quote(text: &str) -> String {
     let start: String =

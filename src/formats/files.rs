@@ -4,17 +4,16 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::error::{InputError, Parsed};
-use super::notes::Notes;
-use super::text;
+use super::error::{InputError, Parsed, bail};
+use super::text::{self, Encoding};
 
 /// The decoded text of a file of at most `max_bytes`.
 pub(crate) fn read(path: &Path, max_bytes: usize) -> Parsed<String> {
-    read_noting(path, max_bytes, &mut Notes::default())
+    read_as(path, max_bytes, None)
 }
 
-/// As `read`, with a note if the encoding had to be guessed.
-pub(crate) fn read_noting(path: &Path, max_bytes: usize, notes: &mut Notes) -> Parsed<String> {
+/// As `read`, in the encoding that the user has named.
+pub(crate) fn read_as(path: &Path, max_bytes: usize, encoding: Option<Encoding>) -> Parsed<String> {
     let located = |error: io::Error| InputError::new(explain(&error)).in_file(path);
     let file = File::open(path).map_err(|error| {
         match similar_name(path).filter(|_| error.kind() == ErrorKind::NotFound) {
@@ -25,12 +24,7 @@ pub(crate) fn read_noting(path: &Path, max_bytes: usize, notes: &mut Notes) -> P
     })?;
     let len = file.metadata().map_err(located)?.len();
     let bytes = read_bytes(file, len, max_bytes).map_err(|error| error.in_file(path))?;
-    if let Some(line) = text::first_line_in_windows_1252(&bytes) {
-        let note = "this is not UTF-8, so the whole file was read as Windows-1252; \
-                    if its letters come out wrong, save it as UTF-8";
-        notes.at(line, note);
-    }
-    text::decode(&bytes).map_err(|error| error.in_file(path))
+    text::decode(&bytes, encoding).map_err(|error| error.in_file(path))
 }
 
 /// A file beside this one whose name differs only in case, or by an extension that an editor added.
@@ -56,7 +50,7 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
 /// Reads and decodes at most `max_bytes`. `len` is only the expected size, since a pipe or a device
 /// does not report one.
 pub(crate) fn read_from(source: impl Read, len: u64, max_bytes: usize) -> Parsed<String> {
-    text::decode(&read_bytes(source, len, max_bytes)?)
+    text::decode(&read_bytes(source, len, max_bytes)?, None)
 }
 
 fn read_bytes(source: impl Read, len: u64, max_bytes: usize) -> Parsed<Vec<u8>> {
@@ -67,7 +61,7 @@ fn read_bytes(source: impl Read, len: u64, max_bytes: usize) -> Parsed<Vec<u8>> 
         source.read_to_end(&mut bytes).map_err(|error| InputError::new(explain(&error)))?;
     }
     if len > max_bytes as u64 || bytes.len() > max_bytes {
-        return Err(InputError::new("the file is too large to load within the memory limit"));
+        bail!("the file is too large to load within the memory limit");
     }
     Ok(bytes)
 }

@@ -3,13 +3,16 @@
 use serde_json::Value;
 
 use super::error::{InputError, Parsed, quote};
-use super::notes::Notes;
+use super::foreign;
 
 pub(crate) fn parse(text: &str) -> Parsed<Value> {
+    foreign::refuse_text(text)?;
     serde_json::from_str(text).map_err(|error| {
         let message = error.to_string();
         let cause = message.split(" at line ").next().unwrap_or_default();
         let cause = cause.replace("recursion limit exceeded", "it is nested more than 127 deep");
+        let cause =
+            cause.replace("trailing characters", "it goes on after one value, as JSON Lines do");
         InputError::at(error.line(), format!("this is not JSON: {cause}"))
     })
 }
@@ -31,19 +34,21 @@ pub(super) fn member<'a>(object: &'a Value, keys: &[&str]) -> Option<&'a Value> 
     keys.iter().find_map(|key| exact(key).or_else(|| members(object, &[key]).next()))
 }
 
-/// Notes the lists in an object that a reader has no use for, since they may hold data.
-pub(super) fn note_other_lists(object: &Value, known: &[&str], notes: &mut Notes) {
-    for (key, value) in object.as_object().into_iter().flatten() {
-        let is_known = known.iter().any(|name| name.eq_ignore_ascii_case(key));
-        if !is_known && value.as_array().is_some_and(|items| !items.is_empty()) {
-            let names = known.join("\", \"");
-            let note = format!(
-                "the list {} was passed over; those that are read are \"{names}\"",
-                quote(key)
-            );
-            notes.add(InputError::new(note));
-        }
-    }
+/// Refuses a list that is not among the `known` members, if its first item `is_data` like theirs.
+pub(super) fn refuse_other_lists(
+    object: &Value,
+    known: &[&str],
+    is_data: impl Fn(&Value) -> bool,
+) -> Result<(), String> {
+    let is_known = |key: &str| known.iter().any(|name| name.eq_ignore_ascii_case(key));
+    let mut all = object.as_object().into_iter().flatten();
+    let other = all.find(|(key, list)| !is_known(key) && list.get(0).is_some_and(&is_data));
+    let Some((key, _)) = other else { return Ok(()) };
+    Err(format!(
+        "the list {} could be more {}; join it to those, or remove it",
+        quote(key),
+        known[0]
+    ))
 }
 
 /// A whole number is written without a point.
@@ -68,13 +73,7 @@ fn lay_out(value: &Value, depth: usize, text: &mut String) {
     let gap = |depth: usize| format!("\n{}", "  ".repeat(depth));
     text.push(brackets[0]);
     for (i, (key, item)) in entries.into_iter().enumerate() {
-        text.push_str(if i == 0 {
-            ""
-        } else if flat {
-            ", "
-        } else {
-            ","
-        });
+        text.extend((i > 0).then_some(if flat { ", " } else { "," }));
         text.extend((!flat).then(|| gap(depth + 1)));
         text.extend(key.map(|key| format!("{}: ", Value::from(key.as_str()))));
         lay_out(item, depth + 1, text);

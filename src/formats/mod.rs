@@ -6,9 +6,9 @@
 //! other way: a writer gives text, and `files` replaces the file atomically.
 //!
 //! A loader accounts for every line: it is data, a comment, an end marker or a title, and `framing`
-//! knows the last two. What is nonsense is an error. What can be read in two ways is read in the
-//! likelier one, and leaves a line in [`Notes`] that names the option or the edit that settles it.
-//! `names` notes the names that only look alike.
+//! knows the last two. A loader does not guess. What the file settles is read in silence, and what
+//! could be read in two ways is an error that shows both, with the option or the edit that decides.
+//! `foreign` names the kinds of file that are given to a loader by mistake.
 //!
 //! The formats are these, and `docs/formats.md` describes those that users write:
 //!
@@ -25,13 +25,12 @@ pub(crate) mod controls;
 pub(crate) mod distances;
 mod error;
 pub(crate) mod files;
+mod foreign;
 mod framing;
 pub(crate) mod graphs;
 pub(crate) mod grids;
 pub(crate) mod journal;
 pub(crate) mod json;
-mod names;
-mod notes;
 mod numbers;
 pub(crate) mod pattern_files;
 pub(crate) mod scenes;
@@ -40,4 +39,4 @@ pub(crate) mod text;
 pub(crate) mod tictactoe;
 
 pub(crate) use error::Parsed;
-pub(crate) use notes::Notes;
+pub(crate) use framing::is_summary;

@@ -1,6 +1,6 @@
 //! Numbers as people write them.
 
-use super::error::{InputError, Parsed, quote};
+use super::error::{InputError, Parsed, bail, quote};
 use super::text::{self, Line};
 
 /// A whole number, which a spreadsheet may have written as `3.0`.
@@ -11,6 +11,11 @@ pub(super) fn whole(field: &str) -> Option<i64> {
         _ => field,
     };
     digits.parse().ok().or_else(|| digits.strip_prefix('−')?.parse::<i64>().ok()?.checked_neg())
+}
+
+/// Whether a field begins with a zero that a number would lose, as `007` does.
+pub(super) fn is_padded(field: &str) -> bool {
+    matches!(field.trim_start_matches(['-', '−']).as_bytes(), [b'0', b'0'..=b'9', ..])
 }
 
 /// A whole number that is not negative.
@@ -91,17 +96,15 @@ impl Commas {
     pub(super) fn real(self, field: &str, line: usize) -> Parsed<f64> {
         if is_comma_number(field) && !self.decimal {
             let (point, plain) = (field.replace(',', "."), field.replace(',', ""));
-            let cause =
-                format!("{} could mean {point} or {plain}; write one of those", quote(field));
-            return Err(InputError::at(line, cause));
+            bail!(line, "{} could mean {point} or {plain}; write one of those", quote(field));
         }
         if self.points_may_group && could_be_thousands(field, '.') {
             let (comma, plain) = (field.replace('.', ","), field.replace('.', ""));
-            let cause = format!(
+            bail!(
+                line,
                 "beside decimal commas, {} could mean {comma} or {plain}; write one of those",
                 quote(field)
             );
-            return Err(InputError::at(line, cause));
         }
         let number = real(field).or_else(|| real(&field.replacen(',', ".", 1)));
         number.ok_or_else(|| not_a_number(field, line))

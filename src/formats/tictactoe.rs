@@ -1,6 +1,6 @@
 //! Tic-tac-toe positions as text. A space is a cell, so nothing is trimmed.
 
-use super::error::{InputError, Parsed};
+use super::error::{InputError, Parsed, bail};
 use crate::domains::mnk::{Player, Position};
 
 const CELLS: usize = 9;
@@ -17,7 +17,7 @@ pub(crate) fn parse_mover(text: &str) -> Parsed<Player> {
     match text {
         "x" | "X" => Ok(Player::Max),
         "o" | "O" => Ok(Player::Min),
-        _ => Err(InputError::new(format!("the mover is \"x\" or \"o\", not {text:?}"))),
+        _ => bail!("the mover is \"x\" or \"o\", not {text:?}"),
     }
 }
 
@@ -42,8 +42,6 @@ fn mark(cell: char) -> Parsed<Option<Player>> {
         'x' | 'X' => Ok(Some(Player::Max)),
         'o' | 'O' => Ok(Some(Player::Min)),
         '.' | ' ' | '\u{a0}' | '_' | '-' | 'b' | 'B' => Ok(None),
-        _ => Err(InputError::new(format!(
-            "{cell:?} is not a cell: write x, o, or . for an empty one"
-        ))),
+        _ => bail!("{cell:?} is not a cell: write x, o, or . for an empty one"),
     }
 }

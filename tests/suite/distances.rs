@@ -1,6 +1,6 @@
 //! `load_distances`.
 
-use crate::support::{Folder, eval, fails, gives};
+use crate::support::{Folder, eval, fails, fails_on, gives};
 
 fn loaded(text: &str) -> String {
     let folder = Folder::new();
@@ -44,6 +44,8 @@ fn every_form_of_matrix_gives_the_same_distances() {
         explicit("LOWER_DIAG_ROW", "0 1 0 2 3 0"),
         explicit("UPPER_DIAG_COL", "0 1 0 2 3 0"),
         "0 1 2\n1 0 3\n2 3 0".into(),
+        "city b a c\na 1 0 2\nb 0 1 3\nc 3 2 0".into(),
+        explicit("FULL_MATRIX", "0 1 2 0 0 3 0 0 0"),
         "Roads of 2024\n3\n0,1,2\n1,0,3.0\n2,3,0\n".into(),
         ";Ayr;New Ross;Cork\nAyr;0;1;2\nNew Ross;1;0;3\nCork;2;3;0".into(),
     ] {
@@ -57,15 +59,10 @@ fn titles_and_end_markers_are_as_in_other_files() {
     let (code, both) = ("load_distances(@)", "[[0, 5], [4, 0]]");
     gives("Roads of 2024\n0 5\n4 0\nEND OF INPUT\n", code, both, "");
     gives("0 5\n4 0\nEOF", code, both, "");
-    gives(
-        "0 5\n4 0\nEND OF DATA\n7 7",
-        code,
-        both,
-        "line 4: this and all that follows was passed over",
-    );
-    gives("Cork 7 8 9\n0 5\n4 0", code, both, "line 1: \"Cork 7 8 9\" was passed over as a title");
+    gives("0 5\n4 0\nEND OF DATA\n7 7", code, both, "");
+    fails_on("Cork 7 8 9\n0 5\n4 0", code, "line 1: ");
     let tsplib = format!("Cork 7 8\n{}\nEND OF FILE", explicit("UPPER_ROW", "1 2 3"));
-    gives(&tsplib, "load_distances(@)[1]", "[1, 0, 3]", "line 1: \"Cork 7 8\" was passed over");
+    gives(&tsplib, "load_distances(@)[1]", "[1, 0, 3]", "");
 }
 
 #[test]
@@ -82,15 +79,14 @@ fn a_faulty_file_is_an_error_that_names_the_cause() {
             "UPPER_ROW takes 3 distances for 3 cities, but 4 follow",
         ),
         ("TYPE: TOUR\nTOUR_SECTION\n1\n-1".into(), "holds a tour"),
-        ("0 1 2\n1 0\n2 3 0".into(), "line 2: this row has 2 distances, but the last has 3"),
-        ("0 1 2\n1 0 x\n2 3 0".into(), "line 2: \"x\" is not a number"),
         (
-            "city b a c\na 1 0 2\nb 0 1 3\nc 3 2 0".into(),
-            "line 1: the columns name the cities in another order",
+            "0 1 2\n1 0\n2 3 0".into(),
+            "line 2: this row has 2 entries, but a matrix of 3 rows needs 3",
         ),
-        ("0 -1\n1 0".into(), "cannot be negative"),
-        ("0 0\n3 4\n5 5".into(), "3 rows of 2"),
-        (String::new(), "no distances"),
+        ("0 1 2\n1 0 x\n2 3 0".into(), "line 2: \"x\" is not a number"),
+        ("0 -2\n1 0".into(), "cannot be negative"),
+        ("0 0\n3 4\n5 5".into(), "for coordinates, use a TSPLIB file"),
+        (String::new(), "there is no matrix"),
     ] {
         let folder = Folder::new();
         fails(&format!("load_distances({})", folder.write("cities.tsp", &text)), message);

@@ -61,7 +61,7 @@ fn a_cost_in_json_is_found_or_asked_for() {
     loads_as(&with(r#""name": "E60""#), "[[1, 2]]");
     let folder = Folder::new();
     let path = folder.write("g.json", with(r#""toll": 3"#));
-    fails(&format!("load_graph({path})"), "it has a number \"toll\", but no cost");
+    fails(&format!("load_graph({path})"), "this edge has a number \"toll\", but no cost");
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn nothing_is_dropped_or_guessed() {
         ("a,b,1\n\"b,c,2\nc,d,3", "line 2: a quote is not closed"),
         ("from,to,km,minutes\na,b,1,2", "which of the columns"),
         ("4 3\n1 2\n2 3\n3 4", "the numbers of vertices and edges"),
-        ("from,cost\na,1", "needs the columns `from` and `to`"),
+        ("from,cost\na,1", "the options `from` and `to`"),
         ("from,to\n", "there is no graph here"),
         (&ARCS.replace("4 4", "4 5"), "line 2: this line announces 5 edges, but there are 4"),
         (&ARCS.replace("4 4", "1000000000 4"), "announces 1000000000 vertices"),

@@ -6,7 +6,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use rand::rngs::Xoshiro256PlusPlus as Rng;
 use rand::{RngExt, SeedableRng};
 
-use crate::support::{Folder, eval, fails};
+use crate::support::{Folder, eval, fails, in_repository};
 
 type Cell = [i64; 2];
 
@@ -252,4 +252,51 @@ fn errors_say_what_is_wrong_and_where() {
     fails("route(grid(`S#G`), [0, 0], [0, 2])", "the goal [0, 2] is off the grid");
     fails("route(grid(`S#G`), [0.5, 0])", "in whole numbers");
     fails("route(grid(`S..`))", "this grid has no goal");
+}
+
+const TERRAIN: &str =
+    r#"let map = grid("ffAgg\nfwwwg\nrrrrB", #{ costs: #{ f: 3, g: 2, w: 9, r: 0.5 } });"#;
+
+#[test]
+fn a_step_costs_what_the_cell_that_it_enters_does() {
+    let code = "let trip = route(map);
+        for run in [astar(trip), ucs(trip), solve(trip), ida_star(trip), bidirectional(trip), astar(trip, straight_line)] {
+            assert_eq(run.cost, 3 + 2 * sqrt(2));
+        }
+        assert_eq(successors(trip, [4, 1]).map(|step| step.cost), [2 * sqrt(2), 2, 9, sqrt(2) / 2, 1]);
+        assert(verify(trip, astar(trip).moves).optimal);
+        [ucs(route(map, [0, 0], [0, 2])).cost, ucs(route(map, [0, 2], [0, 0])).cost]";
+    assert_eq!(eval(&format!("{TERRAIN} {code}")), "[3.5, 6]");
+    assert!(eval(&format!("{TERRAIN} astar(route(map))")).ends_with("\nffS*g\nfwww*\nrrrrG"));
+    assert_eq!(eval("ucs(route(grid(`S19G`, #{ costs: #{ \"1\": 1, \"9\": 9 } }))).cost"), "11");
+    assert_eq!(
+        eval("let g = grid(`SGGg`, #{ costs: #{ G: 2, g: 3 } }); [g.start, g.goal]"),
+        "[[0, 0], ()]"
+    );
+    fails(&format!("{TERRAIN} jps(route(map))"), "`costs`");
+    fails("grid(`S.G`, #{ costs: #{ forest: 2 } })", "a map from single characters to numbers");
+    fails("grid(`S.G`, #{ costs: #{ f: -1 } })", "a map from single characters to numbers");
+    fails("grid(`SXG`, #{ walls: `X`, costs: #{ X: 2 } })", "can have no cost");
+}
+
+#[test]
+fn terrain_is_saved_drawn_and_known_to_journals() {
+    let folder = Folder::new();
+    let code = r#"
+        let odd = grid("é, #\nS#,G", #{ walls: ",", costs: #{ "é": 0, "\x23": 4 }, cut_corners: true });
+        for g in [map, odd] { save(g, "g.txt"); assert_eq(load_grid("g.txt"), g); }
+        let dearer = grid("ffAgg\nfwwwg\nrrrrB", #{ costs: #{ f: 3, g: 2, w: 8, r: 0.5 } });
+        assert(dearer != map && to_json(dearer) != to_json(map));
+        let run = astar(route(map), #{ trace: true });
+        save(run, "run.svg"); save(run, "run.html"); save(map, "g.map");"#;
+    let ran = folder.run(&["-e", &format!("{TERRAIN}{code}")]);
+    assert!(ran.err.contains("a .map file has no costs"), "{}", ran.err);
+    assert!(["run.svg", "run.html"].iter().all(|name| folder.read(name).contains("w costs 9")));
+}
+
+#[test]
+fn a_stored_grid_opens() {
+    let file = in_repository("tests/stored/grid-1.txt");
+    let made = r#"grid("Sf#\nrrG", #{ diagonals: false, costs: #{ f: 4, r: 0.5 } })"#;
+    assert_eq!(eval(&format!("load_grid({file:?}) == {made}")), "true");
 }

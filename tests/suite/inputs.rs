@@ -35,13 +35,6 @@ fn as_people_save(text: &str) -> Vec<Vec<u8>> {
     ];
     let mut all: Vec<Vec<u8>> = texts.into_iter().map(String::into_bytes).collect();
     all.push(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect());
-    all.push(
-        [b"Caf\xe9\n", text.as_bytes()]
-            .concat()
-            .iter()
-            .map(|&b| if b == b' ' { 0xa0 } else { b })
-            .collect(),
-    );
     all
 }
 

@@ -9,7 +9,7 @@ fn boards_as_courses_write_them() {
     gives("1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 16 15", steps, "1", "");
     gives("1 2 3\n4 5 6\n7 9 8\n\n1 2 3\n4 9 6\n7 5 8", steps, "1", "");
     gives("Homework 1\n1 2\n0 3", steps, "1", "");
-    gives("Strat 1 2\n1 2\n0 3", steps, "1", "line 1: \"Strat 1 2\" was passed over");
+    gives("Strat 1 2\n1 2\n0 3", steps, "1", "");
     gives("1 2 4 3\n1 4 3 2\nEOF", "load_puzzles(@).map(|p| p.start.blank)", "[2, 1]", "");
     fails_on("1 2 0 3\n1 4 3 2", "load_puzzles(@)", "line 2: a 2x2 board has no tile 4");
     fails_on("1 2 3\n4 9 6\n7 0 8", steps, "has no tile 9");
@@ -73,20 +73,15 @@ fn scenes_with_both_ends_on_a_line() {
     );
     gives(&format!("{hexagon}\n(0,20),(50,20)"), LENGTH, "56.098832", "");
     gives(&format!("start (0,20)\ngoal (50,20)\n{hexagon}\nEND OF INPUT"), LENGTH, "56.098832", "");
-    gives(
+    fails_on(
         "10,10 30,11 35,25 31,41 12,42 5,26\n0,20 50,20",
         LENGTH,
-        "56.098832",
-        "line 2: these commas",
+        "line 2: these commas could",
     );
+    gives("10,0 30,0 20,20\n0,10 40,10", LENGTH, "44.72136", "");
     gives("(10, 0), (30, 0), (20, 20)\n(0, 10), (40, 10)", LENGTH, "44.72136", "");
     gives("1\n3\n10 0\n30 0\n20 20\n0 10 40 10", LENGTH, "44.72136", "");
-    gives(
-        "Strat 0 1\npolygon 1,0 3,0 2,2",
-        "load_scene(@).start == ()",
-        "true",
-        "line 1: \"Strat 0 1\" was passed over",
-    );
+    fails_on("Strat 0 1\npolygon 1,0 3,0 2,2", LENGTH, "line 1: \"Strat 0 1\" could be a title");
     fails_on(
         "0 0 1 0 1 1\n5 5 6 5\n7 7 8 7 8 8",
         LENGTH,
@@ -137,12 +132,12 @@ fn geometry_as_other_programs_write_it() {
     }
     let count = "load_scene(@).obstacles.map(|o| o.len)";
     gives(&format!(r#"{{"obstacles": {triangle}, "polygons": {triangle}}}"#), count, "[3, 3]", "");
-    gives(
+    fails_on(
         &format!(r#"{{"obstacles": {triangle}, "walls": {triangle}}}"#),
         count,
-        "[3]",
-        "the list \"walls\" was passed over",
+        "the list \"walls\" could be more obstacles",
     );
+    gives(&format!(r#"{{"obstacles": {triangle}, "size": [9, 9]}}"#), count, "[3]", "");
     gives(
         r#"[{"points": [[0, 0], [9, 0], [0, 9]], "holes": [[[1, 1], [2, 1], [1, 2]]]}]"#,
         count,
@@ -167,7 +162,7 @@ fn mazes_of_other_courses() {
     );
     gives("A  #\n## #\nB  #", &steps("", ""), "6", "");
     gives("A  B\n####", &steps("", ""), "3", "");
-    gives("A\n## #\nB  #", &steps("", ""), "6", "line 1: this row is shorter");
+    gives("A\n## #\nB  #", &steps("", ""), "6", "");
     for text in [
         "1,1,1\n0,0,1\n1,1,1",
         "1 1 1\n0 0 1\n1 1 1",
@@ -178,20 +173,12 @@ fn mazes_of_other_courses() {
     }
     gives("oab\n|-,\n*de", &steps("walls: `|-`, start: 'o', goal: `*`", ""), "6", "");
     gives("G..\n##.\nE..", &steps("start: `G`, goal: `E`", ""), "6", "");
-    gives(
-        "height 1\nwidth 3\nmap\n.T.",
-        &steps("walls: `\\x40`", ", [0, 0], [2, 0]"),
-        "2",
-        "no cell is one of the `walls`",
-    );
-    gives("XOX\nS.G", "load_grid(@).height", "1", "line 1: \"XOX\" was passed over");
-    gives(
-        "about 0,1,0\n0,0,0",
-        "load_grid(@).height",
-        "1",
-        "line 1: \"about 0,1,0\" was passed over",
-    );
-    gives("A# \n B ", "load_grid(@).width", "3", "line 1: every row ends with a space");
+    let trees = "height 1\nwidth 3\nmap\n.T.";
+    fails_on(trees, &steps("walls: `X`", ", [0, 0], [2, 0]"), "no cell is one of the `walls`");
+    gives(trees, &steps("walls: ``", ", [0, 0], [2, 0]"), "2", "");
+    fails_on("XOX\nS.G", "load_grid(@)", "line 1: 'X' means nothing");
+    fails_on("about 0,1,0\n0,0,0", "load_grid(@)", "line 1: ");
+    gives("A# \n B ", "load_grid(@).width", "3", "");
     fails_on("SXG", "load_grid(@)", "walls: \"X\"");
     fails_on("S.G", "load_grid(@, #{ goal: `E` })", "no cell is the goal, \"E\"");
     fails_on("S.G", "load_grid(@, #{ walls: `S`, start: `S` })", "can be only one of");
@@ -213,12 +200,7 @@ fn a_tables_first_row_is_not_lost_in_silence() {
     let shape =
         |options: &str| format!("let t = load_table(@, #{{ {options} }}); [t.headers, t.len]");
     let named = shape("headers: [`city`, `h`]");
-    gives(
-        "Ash 9\nElm 4\nOak 0",
-        &shape(""),
-        r#"[["Ash", "9"], 2]"#,
-        "line 1: the first row was taken as the header, but it looks like data",
-    );
+    fails_on("Ash 9\nElm 4\nOak 0", &shape(""), "line 1: the first row must name the columns");
     for text in [
         "Ash 9\nElm 4\nOak 0\nEND OF INPUT",
         "Ash,\nElm,4\nOak,0",
@@ -227,22 +209,12 @@ fn a_tables_first_row_is_not_lost_in_silence() {
     ] {
         gives(text, &named, r#"[["city", "h"], 3]"#, "");
     }
-    gives("name,km\nAsh,9", &named, r#"[["city", "h"], 2]"#, "line 1: this was read as a row");
+    fails_on("name,km\nAsh,9", &named, "line 1: this could be a header");
     gives("method,\nbfs,20\nastar,21", &shape(""), r#"[["method", ""], 2]"#, "");
     gives("a,b\n1,2\nEND,", &shape(""), r#"[["a", "b"], 2]"#, "");
-    gives(
-        "a,b\n,km\nx,1\ny,2",
-        &shape(""),
-        r#"[["a", "b"], 3]"#,
-        "line 2: \"km\" was read as text",
-    );
+    fails_on("a,b\n,km\nx,1\ny,2", &shape(""), "line 2: this could be a second row of headers");
     gives("word\nbegin\nend", &shape(""), r#"[["word"], 2]"#, "");
-    gives(
-        "city h\nOld Town 4\nOak 0",
-        &shape(""),
-        r#"[["city h"], 2]"#,
-        "each was read as one cell",
-    );
+    fails_on("city h\nOld Town 4\nOak 0", &shape(""), "each could be one cell or several");
     fails_on("Ash 9\n\nOld Town 4", &named, "line 3: this row has 3 cells");
     fails_on(r#"[{"a": 1}]"#, &named, "would be ignored");
 }

@@ -109,19 +109,26 @@ fn scripted(seed: u64, rng: &mut Rng) -> Case {
 
 fn grid_of(rows: &[String], diagonals: bool) -> Case {
     let (width, height) = (rows[0].len(), rows.len());
-    let is_open = |x: usize, y: usize| rows[y].as_bytes()[x] == b'.';
+    let is_open = |x: usize, y: usize| rows[y].as_bytes()[x] != b'#';
+    let has_costs = rows.iter().any(|row| row.contains(['f', 'r']));
     let mut arcs = Vec::new();
     for (from, to) in (0..width * height).flat_map(|a| (0..width * height).map(move |b| (a, b))) {
         let ([x, y], [u, v]) = ([from % width, from / width], [to % width, to / width]);
         let (dx, dy) = (x.abs_diff(u), y.abs_diff(v));
         let is_clear = is_open(x, y) && is_open(u, v) && is_open(x, v) && is_open(u, y);
         if is_clear && dx.max(dy) == 1 && (diagonals || dx + dy == 1) {
-            arcs.push((from, to, ((dx + dy) as f64).sqrt()));
+            let cost = match rows[v].as_bytes()[u] {
+                b'f' => 4.0,
+                b'r' => 0.3,
+                _ => 1.0,
+            };
+            arcs.push((from, to, cost * ((dx + dy) as f64).sqrt()));
         }
     }
     let code = format!(
-        "let width = {width}; let p = route(grid({:?}, #{{ diagonals: {diagonals} }}), [0, 0], [{}, {}]);",
+        "let width = {width}; let p = route(grid({:?}, #{{ diagonals: {diagonals}, {} }}), [0, 0], [{}, {}]);",
         rows.join("\n"),
+        if has_costs { "costs: #{ f: 4, r: 0.3 }" } else { "" },
         width - 1,
         height - 1
     );
@@ -131,7 +138,7 @@ fn grid_of(rows: &[String], diagonals: bool) -> Case {
         code,
         number: "s[1] * width + s[0]",
         slack: 1e-12,
-        is_grid: true,
+        is_grid: !has_costs,
     }
 }
 
@@ -139,6 +146,14 @@ fn grid(_: u64, rng: &mut Rng) -> Case {
     let mut cell = |n: usize| if !n.is_multiple_of(19) && rng.random_bool(0.2) { '#' } else { '.' };
     let rows: Vec<String> = (0..4).map(|y| (0..5).map(|x| cell(5 * y + x)).collect()).collect();
     grid_of(&rows, rng.random_bool(0.8))
+}
+
+fn terrain(_: u64, rng: &mut Rng) -> Case {
+    let mut cell = |n: usize| {
+        ['f', 'f', 'r', '.', '#'][rng.random_range(0..5 - usize::from(n.is_multiple_of(11)))]
+    };
+    let rows: Vec<String> = (0..3).map(|y| (0..4).map(|x| cell(4 * y + x)).collect()).collect();
+    grid_of(&rows, rng.random_bool(0.7))
 }
 
 #[derive(Clone, Copy)]
@@ -295,6 +310,11 @@ fn on_problems_in_script() {
 #[test]
 fn on_grids() {
     try_seeds(grid, 15);
+}
+
+#[test]
+fn on_terrain() {
+    try_seeds(terrain, 30);
 }
 
 #[test]

@@ -25,7 +25,7 @@ fn text_is_never_a_formula_or_markup() {
     let folder = Folder::new();
     folder.run(&["-e", &format!("{AWKWARD} save(t, `t.csv`); save(t, `t.md`);")]);
     let csv = folder.read("t.csv");
-    assert!(csv.starts_with("'=name,\"a, \"\"b\"\"\",'7\n'=1+1,-2,0.1\n'+x,true,2.0\n'@SUM(A1),,1e-30\n'-,'007,'true\n"), "{csv}");
+    assert!(csv.starts_with("\u{feff}'=name,\"a, \"\"b\"\"\",'7\n'=1+1,-2,0.1\n'+x,true,2.0\n'@SUM(A1),,1e-30\n'-,'007,'true\n"), "{csv}");
     assert!(csv.contains("x;'=1+1,"), "{csv}");
     assert!(folder.read("t.md").contains("| it's | \\<b\\>\\|\\*x\\*\\</b\\> | \\[a\\](b) |\n"));
 }
@@ -85,4 +85,17 @@ fn a_wrong_row_or_column_is_an_error() {
     fails("table([`n`], [[1]])[1]", "there is no row 1");
     fails("table([`steps`], []).column(`step`)", "did you mean `steps`?");
     fails("table([`n`], [#{ m: 1 }])", "row 1 has no `n`");
+}
+
+#[test]
+fn a_table_that_is_too_wide_for_word_goes_on_in_another() {
+    let folder = Folder::new();
+    let code = "let names = []; for n in 0..70 { names.push(`c${n}`); }
+        save(document([table(names, [names])]), `wide.docx`)";
+    assert_eq!(folder.run(&["-e", code]).err, "");
+    let file = std::fs::read(folder.path("wide.docx")).unwrap();
+    let xml = String::from_utf8_lossy(&file);
+    let widths = xml.split("<w:tblGrid>").skip(1).map(|table| table.matches("<w:gridCol ").count());
+    assert_eq!(widths.collect::<Vec<_>>(), [63, 8]);
+    assert_eq!([">c0<", ">c69<"].map(|cell| xml.matches(cell).count()), [4, 2]);
 }

@@ -16,6 +16,8 @@ pub(crate) struct GraphBuilder {
     vertices: Vec<(Vertex, Option<Point>)>,
     mentioned: HashMap<Vertex, usize>,
     edges: Vec<(usize, usize, Option<f64>)>,
+    /// The coordinates after x and y, of the vertices that have any.
+    heights: HashMap<usize, Vec<f64>>,
 }
 
 impl GraphBuilder {
@@ -42,6 +44,28 @@ impl GraphBuilder {
         let index = self.vertex(vertex);
         let (vertex, position) = &mut self.vertices[index];
         position.replace(at).map_or(Ok(()), |_| Err(GraphError::PlacedTwice(vertex.clone())))
+    }
+
+    /// As `place`, for two or more coordinates. The graph keeps x and y, and the rest count only
+    /// towards the lengths of edges.
+    pub(crate) fn place_in_space(&mut self, vertex: Vertex, at: &[f64]) -> Result<(), GraphError> {
+        let (&plane, heights) =
+            at.split_first_chunk().ok_or_else(|| GraphError::Position(vertex.clone()))?;
+        if !heights.iter().all(|x| x.abs() < MAX_MAGNITUDE) {
+            return Err(GraphError::Position(vertex));
+        }
+        if !heights.is_empty() {
+            let index = self.vertex(vertex.clone());
+            self.heights.insert(index, heights.to_vec());
+        }
+        self.place(vertex, plane)
+    }
+
+    /// The length of an edge that is `flat` long when seen from above. A missing height is 0.
+    fn length(&self, flat: f64, ends: [usize; 2]) -> f64 {
+        let [a, b] = ends.map(|end| self.heights.get(&end).map_or(&[][..], Vec::as_slice));
+        let rise = |axis: usize| a.get(axis).unwrap_or(&0.0) - b.get(axis).unwrap_or(&0.0);
+        (0..a.len().max(b.len())).map(rise).fold(flat, f64::hypot)
     }
 
     /// A missing cost is the distance between the ends, or 1 in a graph without positions.
@@ -81,7 +105,9 @@ impl GraphBuilder {
         for &(from, to, cost) in &self.edges {
             let cost = match cost {
                 Some(cost) => cost,
-                None if any_placed => distance(position(from)?, position(to)?),
+                None if any_placed => {
+                    self.length(distance(position(from)?, position(to)?), [from, to])
+                }
                 None => 1.0,
             };
             given.add_edge(ids[from].into(), ids[to].into(), cost);

@@ -38,6 +38,16 @@ impl Metric {
 /// The distance to a cell by a metric, as a heuristic.
 pub(crate) struct ToGoal(pub(crate) Metric, pub(crate) Cell);
 
+/// For a grid with costs: the distance to a cell, times the least that a cell costs.
+pub(crate) struct Scaled(pub(crate) ToGoal, pub(crate) f64);
+
+impl Heuristic<GridRoute> for Scaled {
+    fn estimate(&self, cell: &Cell) -> Searched<f64> {
+        let Self(ToGoal(metric, goal), least) = self;
+        Ok(least * metric.across(cell.x.abs_diff(goal.x).into(), cell.y.abs_diff(goal.y).into()))
+    }
+}
+
 impl Heuristic<GridRoute> for ToGoal {
     fn estimate(&self, cell: &Cell) -> Searched<f64> {
         Ok(self.value(cell))

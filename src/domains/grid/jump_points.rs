@@ -8,7 +8,7 @@
 
 use super::direction::Direction;
 use super::map::{Cell, Grid, Terrain};
-use super::route::GridRoute;
+use super::route::{GridRoute, Step};
 use super::stops::Stops;
 use crate::search::path::{Path, Problem};
 use crate::search::{Monitor, Searched};
@@ -40,7 +40,7 @@ impl<'a> JumpRoute<'a> {
         for (direction, count) in jumps.actions.iter().flat_map(|jump| [jump.slant, jump.straight])
         {
             for _ in 0..count {
-                path.push(direction, path.last().step(direction));
+                path.push(Step::plain(direction), path.last().step(direction));
             }
         }
         path

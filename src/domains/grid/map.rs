@@ -8,6 +8,9 @@ use super::stops::Stops;
 /// The most cells in a row or a column.
 pub(crate) const MAX_SIDE: usize = u16::MAX as usize;
 
+/// The most characters that may have a cost of their own.
+pub(crate) const MAX_KINDS: usize = 254;
+
 /// Column and row, from the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(C, align(4))]
@@ -59,7 +62,13 @@ pub(crate) struct Grid {
     pub(crate) start: Option<Cell>,
     pub(crate) goal: Option<Cell>,
     /// The character that each cell was typed as, in reading order. It is no part of equality.
-    pub(crate) marks: String,
+    marks: String,
+    /// The characters that have a cost of their own.
+    prices: Vec<(char, f64)>,
+    /// By cell: its kind, which is 1 if it has no price, and else 2 more than the place of its price.
+    /// A grid without prices keeps none.
+    kinds: Vec<u8>,
+    least_cost: f64,
 }
 
 impl Grid {
@@ -77,7 +86,72 @@ impl Grid {
             start: None,
             goal: None,
             marks,
+            prices: Vec::new(),
+            kinds: Vec::new(),
+            least_cost: 1.0,
         }
+    }
+
+    /// Takes the character of each cell, and the costs of entering at most `MAX_KINDS` of them.
+    pub(crate) fn set_marks(&mut self, marks: String, prices: &[(char, f64)]) {
+        if !prices.is_empty() {
+            let kind = |mark: char| {
+                prices.iter().position(|price| price.0 == mark).map_or(1, |at| at as u8 + 2)
+            };
+            (self.kinds, self.prices) = (marks.chars().map(kind).collect(), prices.to_vec());
+            let open = self.cells().filter(|&cell| self.terrain(cell) != Terrain::Wall);
+            self.least_cost = open.map(|cell| self.cost(cell)).reduce(f64::min).unwrap_or(1.0);
+        }
+        self.marks = marks;
+    }
+
+    pub(crate) fn marks(&self) -> &str {
+        &self.marks
+    }
+
+    pub(crate) fn prices(&self) -> &[(char, f64)] {
+        &self.prices
+    }
+
+    #[inline]
+    pub(crate) fn has_costs(&self) -> bool {
+        !self.kinds.is_empty()
+    }
+
+    /// No cell costs less than this to enter.
+    pub(crate) fn least_cost(&self) -> f64 {
+        self.least_cost
+    }
+
+    /// It is 0 in a grid without costs.
+    #[inline]
+    pub(super) fn kind(&self, cell: Cell) -> u8 {
+        self.kinds.get(self.index(cell)).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    pub(super) fn cost_of(&self, kind: u8) -> f64 {
+        self.price_of(kind).map_or(1.0, |(_, cost)| cost)
+    }
+
+    #[inline]
+    fn price_of(&self, kind: u8) -> Option<(char, f64)> {
+        self.prices.get(usize::from(kind).wrapping_sub(2)).copied()
+    }
+
+    /// A cell's character and cost, if it has a cost of its own.
+    pub(crate) fn priced(&self, cell: Cell) -> Option<(char, f64)> {
+        self.price_of(self.kind(cell))
+    }
+
+    fn cost(&self, cell: Cell) -> f64 {
+        self.cost_of(self.kind(cell))
+    }
+
+    /// In reading order.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let width = self.width as u16;
+        (0..self.height() as u16).flat_map(move |y| (0..width).map(move |x| Cell { x, y }))
     }
 
     pub(crate) fn width(&self) -> usize {
@@ -169,5 +243,7 @@ impl PartialEq for Grid {
         (self.width, self.movement) == (other.width, other.movement)
             && (self.start, self.goal) == (other.start, other.goal)
             && self.terrain == other.terrain
+            && (!(self.has_costs() || other.has_costs())
+                || self.cells().all(|cell| self.cost(cell) == other.cost(cell)))
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! A [`Grid`] holds the [`Terrain`] of each [`Cell`] and the set of [`Direction`]s in which the
 //! cell can be left. A [`GridRoute`] is the path problem between two cells, one step at a time, and
-//! [`ToGoal`] is its heuristic under some [`Metric`].
+//! [`ToGoal`] is its heuristic under some [`Metric`]. Open cells may differ in what it costs to enter them.
 //!
 //! A [`JumpRoute`] is the same problem with whole runs of steps as its moves, so that A* on it is
 //! jump point search. It finds where runs end in the grid's `Stops`, and `fill_in` turns its path
@@ -15,8 +15,7 @@ mod map;
 mod route;
 mod stops;
 
-pub(crate) use direction::Direction;
-pub(crate) use heuristics::{Metric, ToGoal};
+pub(crate) use heuristics::{Metric, Scaled, ToGoal};
 pub(crate) use jump_points::JumpRoute;
-pub(crate) use map::{Cell, Grid, MAX_SIDE, Movement, Terrain};
-pub(crate) use route::GridRoute;
+pub(crate) use map::{Cell, Grid, MAX_KINDS, MAX_SIDE, Movement, Terrain};
+pub(crate) use route::{GridRoute, Step};

@@ -3,18 +3,15 @@
 use super::goal::{Goal, puzzle_of};
 use super::rows::{self, Row, board_of};
 use crate::domains::tiles::{Puzzle, Shape};
-use crate::formats::error::{InputError, Parsed};
+use crate::formats::error::{InputError, Parsed, bail};
 use crate::formats::framing;
-use crate::formats::notes::Notes;
 use crate::formats::text::{self, Line};
 
 /// Each line may begin with its own number. The goal, if given, fixes the shape.
-pub(crate) fn parse_list(text: &str, goal: Option<Goal>, notes: &mut Notes) -> Parsed<Vec<Puzzle>> {
-    let text = framing::before_end_marker(text, notes);
+pub(crate) fn parse_list(text: &str, goal: Option<Goal>) -> Parsed<Vec<Puzzle>> {
+    let text = framing::before_end_marker(text)?;
     let lines = text::lines(text).filter(|line| !rows::is_rule(line.text));
-    for title in lines.clone().take_while(|line| rows::is_title(line.text)) {
-        rows::note_title(title, notes);
-    }
+    lines.clone().take_while(|line| rows::is_title(line.text)).try_for_each(rows::pass_title)?;
     let mut lines = lines.skip_while(|line| rows::is_title(line.text)).peekable();
     let count = |line: &Line| line.text.parse::<usize>().ok().filter(|_| line.text.len() < 4);
     let header = lines.next_if(|line| count(line).is_some());
@@ -33,11 +30,14 @@ pub(crate) fn parse_list(text: &str, goal: Option<Goal>, notes: &mut Notes) -> P
     };
     let puzzles: Vec<Puzzle> = lines.map(puzzle).collect::<Parsed<_>>()?;
     if let Some(header) = header.filter(|header| count(header) != Some(puzzles.len())) {
-        let cause =
-            format!("this line announces {} boards, but there are {}", header.text, puzzles.len());
-        return Err(InputError::at(header.number, cause));
+        bail!(
+            header.number,
+            "this line announces {} boards, but there are {}",
+            header.text,
+            puzzles.len()
+        );
     }
-    if puzzles.is_empty() { Err(InputError::new("there are no boards here")) } else { Ok(puzzles) }
+    if puzzles.is_empty() { bail!("there are no boards here") } else { Ok(puzzles) }
 }
 
 /// The rows of the board on a line.

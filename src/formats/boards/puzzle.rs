@@ -5,9 +5,8 @@ use std::collections::HashSet;
 use super::goal::{Goal, puzzle_of};
 use super::rows::{self, Row, board_of};
 use crate::domains::tiles::{Board, Puzzle, Shape};
-use crate::formats::error::{InputError, Parsed, quote};
+use crate::formats::error::{InputError, Parsed, bail, quote};
 use crate::formats::framing;
-use crate::formats::notes::Notes;
 use crate::formats::numbers;
 use crate::formats::text::{self, Line};
 
@@ -36,14 +35,30 @@ struct Header {
 const MAX_ROWS: usize = 40;
 
 pub(crate) fn parse_board(text: &str) -> Parsed<Board> {
-    let (header, sections) = read(text, &mut Notes::default())?;
+    let (header, sections) = read(text)?;
     let rows: Vec<Row> = sections.into_iter().flat_map(|section| section.rows).collect();
     sized(&rows, header)
 }
 
 /// `given` is the user's goal, for a file that has none.
-pub(crate) fn parse_puzzle(text: &str, given: Option<Goal>, notes: &mut Notes) -> Parsed<Puzzle> {
-    let text = framing::before_end_marker(text, notes);
+pub(crate) fn parse_puzzle(text: &str, given: Option<Goal>) -> Parsed<Puzzle> {
+    let text = framing::before_end_marker(text)?;
+    puzzle_in(text, given).or_else(|error| {
+        // A stray number above sound boards, such as a weight, is read as a row, and a later row is blamed.
+        let first = text::lines(text).find(|line| !rows::is_title(line.text));
+        let Some(Line { number, text: stray }) = first else { return Err(error) };
+        let below = text.splitn(number + 1, '\n').nth(number).unwrap_or_default();
+        if numbers::is_number(stray)
+            && (2..6).contains(&stray.len())
+            && puzzle_in(below, given).is_ok()
+        {
+            bail!(number, "{stray} is neither a row nor the size of the boards below; remove it");
+        }
+        Err(error)
+    })
+}
+
+fn puzzle_in(text: &str, given: Option<Goal>) -> Parsed<Puzzle> {
     // A puzzle's JSON reads as labelled rows, once its two parts are on lines of their own.
     let mut text = text.to_owned();
     for key in ["\"start\"", "\"goal\""] {
@@ -51,22 +66,20 @@ pub(crate) fn parse_puzzle(text: &str, given: Option<Goal>, notes: &mut Notes) -
             text = text.replace(&format!("{comma}{key}"), &format!("]\n{key}"));
         }
     }
-    let (header, mut sections) = read(&with_commented_labels(text), notes)?;
+    let (header, mut sections) = read(&with_commented_labels(text))?;
     rows::blank_the_largest(sections.iter_mut().flat_map(|section| &mut section.rows));
     let (start, goal): (&[Row], &[Row]) = match &sections[..] {
-        [] => return Err(InputError::new("there is no board here")),
+        [] => bail!("there is no board here"),
         [only] if only.role == Some(Role::Goal) => {
-            return Err(InputError::at(
+            bail!(
                 only.rows[0].line,
-                "this is labelled as the goal, but no board is labelled Start:",
-            ));
+                "this is labelled as the goal, but no board is labelled Start:"
+            );
         }
         [only] => only.rows.split_at(start_rows(&only.rows)?),
         [a, b] if a.role != Some(Role::Goal) && b.role == Some(Role::Goal) => (&a.rows, &b.rows),
         [a, b] if a.role == Some(Role::Goal) && b.role == Some(Role::Start) => (&b.rows, &a.rows),
-        [.., last] => {
-            return Err(InputError::at(last.rows[0].line, "a puzzle has one start and one goal"));
-        }
+        [.., last] => bail!(last.rows[0].line, "a puzzle has one start and one goal"),
     };
     let goal_line = goal.first().map_or(0, |row| row.line);
     let start = match header {
@@ -78,13 +91,14 @@ pub(crate) fn parse_puzzle(text: &str, given: Option<Goal>, notes: &mut Notes) -
     }
     let shape = start.shape();
     if goal.len() > 1 && goal.len() != shape.rows() && board_of(goal, None).is_err() {
-        let cause = format!("the start has {} rows, but the goal has {}", shape.rows(), goal.len());
-        return Err(InputError::at(goal_line, cause));
+        bail!(goal_line, "the start has {} rows, but the goal has {}", shape.rows(), goal.len());
     }
     let goal = board_of(goal, Some(shape))?;
     if given.is_some_and(|given| given.board(shape) != goal) {
-        let cause = "the file has a goal of its own here, and the option `goal` gives another";
-        return Err(InputError::at(goal_line, cause));
+        bail!(
+            goal_line,
+            "the file has a goal of its own here, and the option `goal` gives another"
+        );
     }
     Puzzle::new(start, Some(goal)).map_err(|error| InputError::at(goal_line, error))
 }
@@ -108,9 +122,7 @@ fn sized(rows: &[Row], header: Option<Header>) -> Parsed<Board> {
     let (found, wide) = (rows.len(), rows.first().map_or(0, |row| row.tiles.len()));
     let even = rows.iter().all(|row| row.tiles.len() == wide);
     if even && (found, wide) != (shape.rows(), shape.cols()) && (found, wide) != (1, shape.len()) {
-        let cause =
-            format!("this line announces a {shape} board, but the rows make {found}x{wide}");
-        return Err(InputError::at(line, cause));
+        bail!(line, "this line announces a {shape} board, but the rows make {found}x{wide}");
     }
     board_of(rows, Some(shape))
 }
@@ -134,14 +146,15 @@ fn start_rows(rows: &[Row]) -> Parsed<usize> {
     match (gaps.as_slice(), (1..rows.len()).find(|&k| valid(&rows[..k]))) {
         (_, Some(k)) | (&[k], None) => Ok(k),
         _ if rows.len().is_multiple_of(2) => Ok(rows.len() / 2),
-        _ => Err(InputError::at(
+        _ => bail!(
             rows[rows.len() - 1].line,
-            format!("{} rows cannot be a start with a goal of the same size below it", rows.len()),
-        )),
+            "{} rows cannot be a start with a goal of the same size below it",
+            rows.len()
+        ),
     }
 }
 
-fn read(text: &str, notes: &mut Notes) -> Parsed<(Option<Header>, Vec<Section>)> {
+fn read(text: &str) -> Parsed<(Option<Header>, Vec<Section>)> {
     let mut header = None;
     let mut sections = vec![Section::default()];
     let mut count: usize = 0;
@@ -158,24 +171,25 @@ fn read(text: &str, notes: &mut Notes) -> Parsed<(Option<Header>, Vec<Section>)>
             continue;
         }
         if count == 0 && role.is_none() && rows::is_title(rest) {
-            rows::note_title(line, notes);
+            rows::pass_title(line)?;
             continue;
         }
         if count > 0 && role.is_none() && !text::fields(rest).any(rows::is_data) {
-            let cause = format!("{} is neither a row nor a label such as Goal:", quote(rest));
-            return Err(InputError::at(line.number, cause));
+            bail!(line.number, "{} is neither a row nor a label such as Goal:", quote(rest));
         }
         let rows = rows::rows_on(rest, line.number)?;
         count += rows.len();
         if count > MAX_ROWS {
-            let cause = "these are too many rows for a puzzle; load_puzzles reads one board a line";
-            return Err(InputError::at(line.number, cause));
+            bail!(
+                line.number,
+                "these are too many rows for a puzzle; load_puzzles reads one board a line"
+            );
         }
         sections.last_mut().expect("there is always a section").rows.extend(rows);
     }
     if count > 0 && sections.last().is_some_and(|last| last.rows.is_empty()) {
         let line = text::lines(text).last().map_or(1, |line| line.number);
-        return Err(InputError::at(line, "there is no board under this label"));
+        bail!(line, "there is no board under this label");
     }
     sections.retain(|section| !section.rows.is_empty());
     Ok((header, sections))

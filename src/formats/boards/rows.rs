@@ -1,8 +1,7 @@
 //! Rows of tiles, and the board that they make.
 
 use crate::domains::tiles::{Board, BoardError, Shape};
-use crate::formats::error::{InputError, Parsed, quote};
-use crate::formats::notes::Notes;
+use crate::formats::error::{InputError, Parsed, bail, quote};
 use crate::formats::text::{self, Line};
 use crate::formats::{framing, numbers};
 
@@ -40,14 +39,11 @@ pub(super) fn is_title(text: &str) -> bool {
     framing::is_title(text, is_data) && !is_nearly_row && !text::fields(text).any(is_nearly_board)
 }
 
-/// Notes a title that holds as much as a row does: two tiles, apart or together.
-pub(super) fn note_title(title: Line, notes: &mut Notes) {
-    let data = text::fields(title.text).filter(|field| is_data(field));
-    let is_packed =
-        |field: &str| field.len() > 2 && field.chars().all(|c| c.is_ascii_alphanumeric());
-    if data.map(|field| 1 + usize::from(is_packed(field))).sum::<usize>() > 1 {
-        notes.title(title, framing::COMMENT_IT);
-    }
+/// Refuses a title that holds a whole board.
+pub(super) fn pass_title(title: Line) -> Parsed<()> {
+    let data: Vec<&str> = text::fields(title.text).filter(|field| is_data(field)).collect();
+    let board = rows_on(&data.join(" "), title.number).and_then(|rows| board_of(&rows, None));
+    if board.is_ok() { framing::title_or(title, "a board with stray words") } else { Ok(()) }
 }
 
 /// Some courses number the blank as the last tile. If the rows are one or two boards written so,
@@ -98,7 +94,7 @@ pub(super) fn tiles_in(text: &str, line: usize) -> Parsed<Vec<i64>> {
 /// Makes a board of rows. A single row lists all the tiles, which fill `shape`, or else a square.
 pub(super) fn board_of(rows: &[Row], shape: Option<Shape>) -> Parsed<Board> {
     let board = match rows {
-        [] => return Err(InputError::new("there is no board here")),
+        [] => bail!("there is no board here"),
         [flat] => shape
             .filter(|shape| shape.len() == flat.tiles.len())
             .map_or_else(|| Shape::square(flat.tiles.len()), Ok)

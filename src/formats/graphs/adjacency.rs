@@ -6,12 +6,12 @@
 
 use foldhash::HashSet;
 
-use super::cells::{self, MARKS, MAX_TITLES, lone_count};
+use super::cells::{self, MARKS, MAX_TITLES, Separator, lone_count};
 use super::draft::{Arcs, Draft, vertex};
+use super::{Options, doubts};
 use crate::domains::graph::GraphBuilder;
-use crate::formats::error::{InputError, Parsed, quote};
-use crate::formats::framing::{self, COMMENT_IT};
-use crate::formats::notes::Notes;
+use crate::formats::error::{InputError, Parsed, bail, quote};
+use crate::formats::framing;
 use crate::formats::numbers;
 use crate::formats::text::{Line, is_space};
 
@@ -132,21 +132,43 @@ fn has_pairs(text: &str) -> bool {
 
 /// networkx begins an adjacency list with comments, of which the second gives the time.
 fn is_from_networkx(text: &str) -> bool {
-    text.lines()
-        .take_while(|line| line.starts_with('#'))
-        .nth(1)
-        .is_some_and(|line| line.starts_with("# GMT "))
+    text.starts_with('#') && text.lines().nth(1).is_some_and(|line| line.starts_with("# GMT "))
 }
 
 pub(super) fn has_signs(text: &str) -> bool {
     is_from_networkx(text) || has_colons(text) || has_pairs(text)
 }
 
-/// A list is directed, but networkx's is undirected, as networkx reads it.
-pub(super) fn parse(text: &str, directed: Option<bool>, notes: &mut Notes) -> Parsed<Draft> {
-    let is_bare = is_from_networkx(text);
-    let has_colons = !is_bare && has_colons(text);
-    let has_pairs = !is_bare && !has_colons && has_pairs(text);
+/// networkx gives every vertex a row, which shows the separator. It reads such a list as undirected.
+fn from_networkx(text: &str, directed: bool) -> Parsed<Draft> {
+    let text = &cells::with_tuples_quoted(text, 1);
+    let split = |separator: Separator| separator.split_rows(text);
+    let is_whole = |rows: &Vec<cells::Row>| {
+        let heads: HashSet<&str> = rows.iter().map(|row| row.cell(0)).collect();
+        let mut cells = rows.iter().flat_map(|row| &row.cells);
+        cells.clone().count() > rows.len() && cells.all(|cell| heads.contains(&**cell))
+    };
+    let marked =
+        MARKS.into_iter().find_map(|mark| split(Separator::Mark(mark)).ok().filter(is_whole));
+    let rows = marked.map_or_else(|| split(Separator::Space), Ok)?;
+    let mut builder = GraphBuilder::default();
+    rows.iter().flat_map(|row| &row.cells).for_each(|name| _ = builder.vertex(vertex(name)));
+    doubts::refuse_tags(text, &builder, &[1, 2, 3])?;
+    let mut arcs = Arcs::new(builder, directed);
+    for cells::Row { line, cells } in &rows {
+        for to in cells.iter().skip(1) {
+            arcs.add([vertex(&cells[0]), vertex(to)], None, line.number)?;
+        }
+    }
+    Ok(arcs.finish())
+}
+
+pub(super) fn parse(text: &str, options: &Options) -> Parsed<Draft> {
+    if is_from_networkx(text) {
+        return from_networkx(text, options.directed.unwrap_or(false));
+    }
+    let (is_named, has_colons) = (options.format.is_some(), has_colons(text));
+    let has_pairs = !has_colons && has_pairs(text);
     let all: Vec<Row> = rows(text, has_colons).collect();
     let is_above = |row: &&Row| match (has_colons, has_pairs) {
         (true, _) => row.after_colon.is_none(),
@@ -159,13 +181,13 @@ pub(super) fn parse(text: &str, directed: Option<bool>, notes: &mut Notes) -> Pa
     };
     let (above, rows) = all.split_at(all.iter().take(MAX_TITLES).take_while(is_above).count());
     if let Some(row) = rows.iter().find(|row| has_colons && row.after_colon.is_none()) {
-        let cause = format!(
+        bail!(
+            row.line.number,
             "{} has no colon after its vertex, as the other rows have",
             quote(row.line.text)
         );
-        return Err(InputError::at(row.line.number, cause));
     }
-    let style = if is_bare { Style::Names } else { Style::of(rows, has_pairs, notes)? };
+    let style = Style::of(rows, has_pairs, is_named)?;
     let heads: HashSet<&str> = rows.iter().map(|row| &*row.head).collect();
     let mut builder = GraphBuilder::default();
     let mut edges = Vec::new();
@@ -179,45 +201,37 @@ pub(super) fn parse(text: &str, directed: Option<bool>, notes: &mut Notes) -> Pa
     if edges.iter().any(|edge| edge.1.is_some())
         && let Some(([_, to], _, line)) = edges.iter().find(|edge| edge.1.is_none())
     {
-        let cause = format!(
+        bail!(
+            *line,
             "the neighbour {to} has no cost, though others have; a name with a space needs quotes"
         );
-        return Err(InputError::at(*line, cause));
     }
     for title in above {
         let found = builder.vertices().len();
-        let names_vertex =
-            words(title.line.text).iter().any(|word| builder.has(&vertex(word.text)));
-        match lone_count(title.line) {
-            Some(said) if said == found => {}
-            Some(said) => {
-                return Err(InputError::miscount(title.line.number, "vertices", said, found));
-            }
-            None if names_vertex || title.rest.iter().any(Word::is_number) => {
-                notes.title(title.line, COMMENT_IT)
-            }
-            None => {}
+        if let Some(said) = lone_count(title.line).filter(|&said| said != found) {
+            return Err(InputError::miscount(title.line.number, "vertices", said, found));
+        }
+        let names = words(title.line.text);
+        let vertices = names.iter().filter(|word| builder.has(&vertex(word.text))).count();
+        if vertices > 1 && vertices * 2 >= names.iter().filter(|word| !word.is_number()).count() {
+            return framing::title_or(title.line, "a row without its colon");
         }
     }
-    if let [first, _, ..] = rows
+    // The first row may be a title with a colon, such as `Title: my map`.
+    if let [first, others @ ..] = rows
         && has_colons
-        && !edges.iter().any(|(ends, _, line)| {
-            *line != first.line.number
-                && ends.iter().any(|end| {
-                    *end == vertex(&first.head)
-                        || first.rest.iter().take(MAX_WORDS).any(|word| *end == vertex(word.text))
-                })
-        })
-        && !first.rest.iter().any(|word| heads.contains(word.text))
+        && !is_named
+        && first.head.len() > 3
         && style == (Style::Words { are_marked: false })
     {
-        let note = format!(
-            "{} was read as a vertex; if it is a title, put # before it",
-            quote(&first.head)
-        );
-        notes.at(first.line.number, note);
+        let own: HashSet<&str> = words(first.line.text).iter().map(|word| word.text).collect();
+        let shares = |row: &Row| words(row.line.text).iter().any(|word| own.contains(word.text));
+        if !others.is_empty() && !others.iter().any(shares) {
+            return framing::title_or(first.line, "a vertex, as with `format: \"adjacency\"`");
+        }
     }
-    let mut arcs = Arcs::new(builder, directed.unwrap_or(!is_bare));
+    doubts::refuse_tags(text, &builder, &[])?;
+    let mut arcs = Arcs::new(builder, options.directed.unwrap_or(true));
     edges.into_iter().try_for_each(|(ends, cost, line)| arcs.add(ends, cost, line))?;
     Ok(arcs.finish())
 }
@@ -235,7 +249,7 @@ enum Style {
 }
 
 impl Style {
-    fn of(rows: &[Row], has_pairs: bool, notes: &mut Notes) -> Parsed<Self> {
+    fn of(rows: &[Row], has_pairs: bool, is_named: bool) -> Parsed<Self> {
         let is_numbered = |row: &Row| {
             numbers::real(&row.head).is_some() || row.rest.first().is_some_and(Word::is_number)
         };
@@ -273,19 +287,14 @@ impl Style {
         let heads: HashSet<&str> = rows.iter().map(|row| &*row.head).collect();
         let are_vertices = listed().all(|row| heads.contains(row.rest[1].text));
         let is_tight = first.rest[1].gap == ",";
-        let (style, read) = if is_tight && !are_vertices {
-            (Self::Pairs, "a cost")
-        } else {
-            (Self::Names, "a neighbour")
-        };
-        if is_tight || (!are_vertices && first.after_colon.is_some()) {
-            let note = format!(
-                "{} was read as {read}; to leave no doubt, write a cost as in `1: 2(5)`, or give each vertex a row",
+        if !are_vertices && !is_named && (is_tight || first.after_colon.is_some()) {
+            bail!(
+                first.line.number,
+                "{} could be a cost, or a neighbour\nwrite a cost as in `1: 2(5)`, or give each vertex a row",
                 quote(first.rest[1].text)
             );
-            notes.at(first.line.number, note);
         }
-        Ok(style)
+        Ok(if is_tight && !are_vertices { Self::Pairs } else { Self::Names })
     }
 
     /// Each neighbour's name, and its cost if it has one.

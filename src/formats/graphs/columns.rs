@@ -2,57 +2,49 @@
 
 use std::borrow::Cow;
 
+use foldhash::HashSet;
+
 use super::cells::Row;
-use super::costs::{COST, is_identifier};
-use crate::formats::error::{InputError, Parsed, quote};
-use crate::formats::notes::Notes;
+use super::costs::{COST, NO_COST, is_identifier};
+use crate::formats::error::{Parsed, bail, quote};
 use crate::formats::numbers;
 
-const FROM: [&str; 9] =
-    ["from", "source", "src", "origin", "tail", "fromnodeid", "node1", "vertex1", "city1"];
-const TO: [&str; 11] = [
-    "to",
-    "target",
-    "dst",
-    "dest",
-    "destination",
-    "head",
-    "tonodeid",
-    "node2",
-    "vertex2",
-    "city2",
-    "sink",
-];
-/// Words that leave no doubt that the only column beside the ends is the cost.
-const LIKE_COST: [&str; 12] =
-    ["w", "wt", "d", "dist", "len", "km", "miles", "time", "minutes", "price", "value", "costs"];
+const FROM: &str = "from source src origin tail fromnodeid node1 vertex1 city1";
+const TO: &str = "to target dst dest destination head tonodeid node2 vertex2 city2 sink";
+/// Words, and parts of words, that leave no doubt that the only column beside the ends is the cost.
+const LIKE_COST: &str = "w wt d dist len time traveltime price fare value";
+const IN_COST: &str = "cost weight distan length km mile minute duration meters";
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Columns {
     pub(super) width: usize,
     pub(super) from: usize,
     pub(super) to: usize,
     pub(super) cost: Option<usize>,
-    /// Gephi's, which says `Directed` or `Undirected`.
-    pub(super) kind: Option<usize>,
+    /// The column that says of each edge whether it goes one way, and whether "yes" there means that.
+    pub(super) way: Option<(usize, bool)>,
+    /// pgRouting's `cost` and `reverse_cost`, where a negative number closes that way.
+    pub(super) both_ways: Option<(usize, usize)>,
+    /// The cost of the way back, if it has one of its own.
+    pub(super) reverse_cost: Option<usize>,
 }
 
 /// A header's word, in lower case and without the unit that may follow, as in `Distance (km)`.
 fn key(cell: &str) -> String {
     let name = cell.split(['(', '[']).next().unwrap_or_default();
-    name.to_lowercase().replace([' ', '_', ':'], "")
+    name.to_lowercase().replace([' ', '_', ':', '-'], "")
 }
 
-/// The column that has the first of these names.
-pub(super) fn find(header: &[Cow<str>], names: &[&str]) -> Option<usize> {
+/// The column that has the first of some names, which spaces separate.
+pub(super) fn find(header: &[Cow<str>], names: &str) -> Option<usize> {
     let keys: Vec<String> = header.iter().map(|cell| key(cell)).collect();
-    names.iter().find_map(|name| keys.iter().position(|key| key == name))
+    names.split(' ').find_map(|name| keys.iter().position(|key| key == name))
 }
 
 /// The columns of x and y, if a header names both.
 pub(super) fn position_columns(header: &[Cow<str>]) -> Option<[usize; 2]> {
-    let x = find(header, &["x", "lon", "lng", "long", "longitude"])?;
-    Some([x, find(header, &["y", "lat", "latitude"])?])
+    let x = find(header, "x lon lng long longitude")?;
+    Some([x, find(header, "y lat latitude")?])
 }
 
 fn listed(header: &[Cow<str>]) -> String {
@@ -63,92 +55,122 @@ impl Columns {
     /// `from to`, or `from to cost` if the rows are wider than that.
     pub(super) fn in_order(width: usize) -> Self {
         let cost = (width > 2).then_some(2);
-        Self { width: width.clamp(2, 3), from: 0, to: 1, cost, kind: None }
+        Self { width: width.clamp(2, 3), to: 1, cost, ..Self::default() }
     }
 
     /// Whether a row is a header by its words alone.
     pub(super) fn are_named_in(row: &[Cow<str>]) -> bool {
-        [&FROM[..], &TO, &COST].iter().filter(|names| find(row, names).is_some()).count() > 1
-            || (row.len() > 2 && find(&row[2..], &COST).is_some())
+        [FROM, TO, COST].iter().filter(|names| find(row, names).is_some()).count() > 1
+            || (row.len() > 2 && find(&row[2..], COST).is_some())
     }
 
-    /// `rows` are those under the header, of which there is at least one. `wanted` is the user's
-    /// name for the cost.
-    pub(super) fn named(
-        header: &Row,
-        rows: &[Row],
-        wanted: Option<&str>,
-        notes: &mut Notes,
-    ) -> Parsed<Self> {
+    /// `rows` are those under the header, of which there is at least one. `wanted` are the user's
+    /// names for the ends and the cost.
+    pub(super) fn named(header: &Row, rows: &[Row], wanted: [Option<&str>; 3]) -> Parsed<Self> {
         let (names, line) = (&header.cells[..], header.line.number);
-        let named_cost = match wanted {
-            Some(wanted) => {
-                let exact = names.iter().position(|name| name == wanted);
-                let cause =
-                    || format!("there is no column {}, only {}", quote(wanted), listed(names));
-                let found = exact.or_else(|| find(names, &[&key(wanted)]));
-                Some(found.ok_or_else(|| InputError::at(line, cause()))?)
+        let chosen = |n: usize| match wanted[n].map(|name| (name, column_of(names, name))) {
+            Some((name, None)) => {
+                bail!(line, "there is no column {name:?}, only {}", listed(names))
             }
-            None => find(names, &COST),
+            found => Ok(found.and_then(|(_, column)| column)),
         };
-        let [from, to] = ends(names, named_cost).map_err(|cause| InputError::at(line, cause))?;
-        let kind = rows[0].cells.iter().position(|cell| is_directed(cell).is_some());
-        let kind = kind.filter(|&column| column != from && column != to);
-        let may_be_cost = |&column: &usize| {
-            let mut cells = rows.iter().filter_map(|row| row.cells.get(column));
-            ![Some(from), Some(to), kind].contains(&Some(column))
-                && !is_identifier(&key(&names[column]))
-                && (LIKE_COST.contains(&&*key(&names[column]))
-                    || cells.any(|cell| {
-                        cell.contains(|c: char| c.is_ascii_digit())
-                            && numbers::starts_as_number(cell)
-                    }))
-        };
-        let mut others = (0..names.len()).filter(may_be_cost);
-        let cost = match named_cost
-            .map_or_else(|| (others.next(), others.next()), |c| (Some(c), None))
-        {
-            (only, None) if only.is_none_or(|c| named_cost.is_some() || c > from.max(to)) => only,
-            _ => {
-                let cause = format!(
-                    "which of the columns {} is the cost? Name it `cost`, or give the option `cost`",
-                    listed(names)
-                );
-                return Err(InputError::at(line, cause));
-            }
-        };
-        if let Some(guess) = cost.filter(|_| named_cost.is_none()).map(|column| &names[column])
-            && !LIKE_COST.contains(&&*key(guess))
-        {
-            let name = quote(guess);
-            let note = format!(
-                "the column {name} was taken as the cost; the option `cost: {name}` confirms it"
-            );
-            notes.at(line, note);
+        let both_ways =
+            find(names, "cost").or(find(names, COST)).zip(find(names, "reversecost rcost"));
+        let has_costs = wanted[2] != Some(NO_COST);
+        let usual = both_ways.map(|both| both.0).or(find(names, COST));
+        let cost = if has_costs { chosen(2)?.or(usual) } else { None };
+        let gephis =
+            rows[0].cells.iter().skip(2).position(|it| it.to_lowercase().ends_with("directed"));
+        let one_way = find(names, "oneway directed isdirected").or(gephis.map(|at| at + 2));
+        let two_way = find(names, "bidirectional twoway").zip(Some(false));
+        let way = one_way.zip(Some(true)).or(two_way);
+        let taken = [cost, way.map(|way| way.0), both_ways.map(|both| both.1)];
+        let mut free: Vec<usize> =
+            (0..names.len()).filter(|&at| !taken.contains(&Some(at))).collect();
+        if free.len() > 2 {
+            free.retain(|&at| !is_identifier(&key(&names[at])));
         }
-        Ok(Self { width: names.len(), from, to, cost, kind })
+        let named = named_ends(names);
+        let has_positions = position_columns(names).is_some_and(|[x, _]| x > 0);
+        if has_positions && (named, cost, wanted[0]) == (None, None, None) {
+            let advice = "give this file as the option `positions`, when you load that of edges";
+            bail!(line, "these are positions, not edges\n{advice}");
+        }
+        let possible = free.iter().copied().filter(|&at| at < 2 || !is_like_cost(&names[at]));
+        let found = named.or_else(|| only_ends(possible.collect(), rows));
+        let ends = chosen(0)?.or(found.map(|it| it[0])).zip(chosen(1)?.or(found.map(|it| it[1])));
+        let Some((from, to)) = ends.filter(|(from, to)| from != to) else {
+            let advice = "give their names as the options `from` and `to`";
+            bail!(line, "which two of the columns {} are the ends?\n{advice}", listed(names));
+        };
+        free.retain(|at| has_costs && ![from, to].contains(at));
+        let cost = cost.map_or_else(|| only_cost(header, rows, free), |cost| Ok(Some(cost)))?;
+        let own_back = cost.and_then(|at| find(names, &format!("reverse{}", key(&names[at]))));
+        let reverse_cost = own_back.or(both_ways.filter(|it| Some(it.0) == cost).map(|it| it.1));
+        Ok(Self { width: names.len(), from, to, cost, way, both_ways, reverse_cost })
     }
 }
 
-/// The columns of an edge's two ends: those that are named so, or else the first two.
-fn ends(names: &[Cow<str>], cost: Option<usize>) -> Result<[usize; 2], &'static str> {
-    let named = find(names, &FROM).zip(find(names, &TO)).map(<[usize; 2]>::from);
-    if named.is_none() && cost.is_none() && position_columns(names).is_some_and(|[x, _]| x > 0) {
-        return Err("these are positions, not edges\n\
-                    give this file as the option `positions`, when you load the file of edges");
-    }
-    // pandas writes its index first, with no name.
-    let first = usize::from(names.len() > 2 && names[0].is_empty());
-    let ends = named.unwrap_or([first, first + 1]);
-    if cost.is_some_and(|cost| ends.contains(&cost)) {
-        return Err("this header needs the columns `from` and `to`");
-    }
-    Ok(ends)
+fn is_like_cost(name: &str) -> bool {
+    let name = key(name);
+    LIKE_COST.split(' ').any(|it| name == it) || IN_COST.split(' ').any(|it| name.contains(it))
 }
 
-pub(super) fn is_directed(kind: &str) -> Option<bool> {
-    ["undirected", "directed"]
-        .iter()
-        .position(|word| word.eq_ignore_ascii_case(kind))
-        .map(|i| i == 1)
+/// The cost, if only one of some columns can be it, and its name says so.
+fn only_cost(header: &Row, rows: &[Row], mut columns: Vec<usize>) -> Parsed<Option<usize>> {
+    let is_numeric =
+        |cell: &Cow<str>| numbers::starts_as_number(cell) && cell.contains(char::is_numeric);
+    let has_numbers = |at: usize| rows.iter().filter_map(|row| row.cells.get(at)).any(is_numeric);
+    columns.retain(|&at| is_like_cost(&header.cells[at]) || has_numbers(at));
+    let names: Vec<_> = columns.iter().map(|&at| header.cells[at].clone()).collect();
+    match names.iter().find(|name| is_like_cost(name)).or(names.first()) {
+        Some(name) if names.len() > 1 || !is_like_cost(name) => {
+            let advice = format!("give the option `cost: {name:?}`, or `cost: false` if none is");
+            bail!(
+                header.line.number,
+                "which of the columns {} is the cost?\n{advice}",
+                listed(&names)
+            )
+        }
+        _ => Ok(columns.pop()),
+    }
+}
+
+/// The column that the user names: in that letter case, or else in any.
+pub(super) fn column_of(header: &[Cow<str>], name: &str) -> Option<usize> {
+    header.iter().position(|cell| cell == name).or_else(|| find(header, &key(name)))
+}
+
+/// The columns that are named as an edge's ends, such as `from` and `to`, or `source_id` and `target_id`.
+fn named_ends(names: &[Cow<str>]) -> Option<[usize; 2]> {
+    let side = |words: &str, ending: &str| {
+        find(names, format!("{words} ").replace(' ', &format!("{ending} ")).trim_end())
+    };
+    let mut endings = ["", "id", "node", "nodeid", "vertex", "city", "name"].into_iter();
+    let found = endings.find_map(|ending| side(FROM, ending).zip(side(TO, ending)));
+    found.or(find(names, "u").zip(find(names, "v"))).map(<[usize; 2]>::from)
+}
+
+/// The ends, if only two columns can be: because there are no more, or because only they share names.
+fn only_ends(mut columns: Vec<usize>, rows: &[Row]) -> Option<[usize; 2]> {
+    if columns.len() > 2 {
+        let cells =
+            |at: usize| rows.iter().filter_map(move |row| row.cells.get(at)).map(|it| &**it);
+        let names = |&at: &usize| {
+            cells(at).filter(|it| !it.is_empty() && !numbers::is_number(it)).collect()
+        };
+        let all: Vec<HashSet<&str>> = columns.iter().map(names).collect();
+        let shares = |own| all.iter().filter(|other| !other.is_disjoint(own)).count() > 1;
+        columns = columns.iter().zip(&all).filter(|it| shares(it.1)).map(|it| *it.0).collect();
+    }
+    columns.try_into().ok()
+}
+
+/// Whether a cell says yes, as a column such as `oneway` does.
+pub(super) fn says_yes(cell: &str) -> Option<bool> {
+    match &*cell.to_lowercase() {
+        "directed" | "true" | "t" | "yes" | "y" | "1" => Some(true),
+        "undirected" | "false" | "f" | "no" | "n" | "0" | "" => Some(false),
+        _ => None,
+    }
 }

@@ -1,18 +1,22 @@
 //! Which of an edge's named attributes is its cost.
 
-use crate::formats::error::{InputError, Parsed, quote};
-use crate::formats::notes::Notes;
+use crate::formats::error::{InputError, Parsed, bail, quote};
 use crate::formats::numbers;
 
 /// In the order of preference, in every format that names its attributes.
-pub(super) const COST: [&str; 4] = ["weight", "cost", "length", "distance"];
+pub(super) const COST: &str = "weight cost length distance";
+
+/// What the option `cost: false` gives as the name of the cost.
+pub(crate) const NO_COST: &str = "";
 
 /// Whether a column or an attribute only tells edges apart, as networkx's `key` does.
 pub(super) fn is_identifier(name: &str) -> bool {
-    ["", "key", "id", "index", "edgeid", "osmid"].iter().any(|id| id.eq_ignore_ascii_case(name))
+    ["", "key", "id", "index", "edgeid", "edge id", "osmid", "fid", "gid"]
+        .iter()
+        .any(|id| id.eq_ignore_ascii_case(name))
 }
 
-/// Picks the cost of each edge in a file, and remembers what the user should hear of.
+/// Picks the cost of each edge in a file, and remembers the edges that have none.
 ///
 /// A *place* is whatever number tells the reader where an edge is, such as its line.
 pub(super) struct CostPicker<'a> {
@@ -37,60 +41,54 @@ impl<'a> CostPicker<'a> {
         place: usize,
     ) -> Option<&'v str> {
         let given = || attributes.iter().filter(|(_, value)| !value.is_empty());
-        let named = |name: &&str| {
-            let exact = given().find(|(key, _)| key == name);
+        let named = |name: &str| {
+            let exact = given().find(|(key, _)| *key == name);
             exact.or_else(|| given().find(|(key, _)| key.eq_ignore_ascii_case(name)))
         };
-        let cost =
-            self.wanted.as_ref().map_or(&COST[..], std::slice::from_ref).iter().find_map(named);
+        let cost = self.wanted.map_or_else(|| COST.split(' ').find_map(named), named);
         let other =
             || given().find(|(key, value)| !is_identifier(key) && numbers::is_number(value));
-        match cost {
-            Some(_) => self.found(),
-            None => self.missed(other().map(|other| other.0), place),
+        self.any_cost |= cost.is_some();
+        if cost.is_none() {
+            self.lacking.get_or_insert(place);
+            self.unused = self.unused.take().or_else(|| Some((place, other()?.0.to_owned())));
         }
         cost.map(|cost| cost.1)
     }
 
-    pub(super) fn found(&mut self) {
-        self.any_cost = true;
-    }
-
-    /// For an edge without a cost. `other` is the name of a number that it has.
-    pub(super) fn missed(&mut self, other: Option<&str>, place: usize) {
-        self.lacking.get_or_insert(place);
-        if self.unused.is_none() {
-            self.unused = other.map(|name| (place, name.to_owned()));
-        }
+    /// As `pick`, for a format whose numbers have a decimal point.
+    pub(super) fn cost(
+        &mut self,
+        attributes: &[(&str, &str)],
+        place: usize,
+    ) -> Result<Option<f64>, String> {
+        let real = |text| {
+            numbers::real(text).ok_or_else(|| format!("the cost {} is not a number", quote(text)))
+        };
+        self.pick(attributes, place).map(real).transpose()
     }
 
     /// `locate` puts a message at a place.
-    pub(super) fn finish(
-        self,
-        locate: impl Fn(usize, String) -> InputError,
-        notes: &mut Notes,
-    ) -> Parsed<()> {
-        let instead = "so it costs 1, or its length if there are positions";
+    pub(super) fn finish(self, locate: impl Fn(usize, String) -> InputError) -> Parsed<()> {
         match (self.wanted.map(quote), self.lacking, self.unused) {
+            _ if self.wanted == Some(NO_COST) => Ok(()),
             (Some(wanted), Some(_), unused) if !self.any_cost => {
                 let hint = unused.map(|(_, name)| format!(", but there is {}", quote(&name)));
-                let cause = format!("no edge has the cost {wanted}{}", hint.unwrap_or_default());
-                return Err(InputError::new(cause));
+                bail!("no edge has the cost {wanted}{}", hint.unwrap_or_default())
             }
             (Some(wanted), Some(place), _) => {
-                notes.add(locate(place, format!("this edge has no {wanted}, {instead}")));
+                Err(locate(place, format!("this edge has no {wanted}, though others have")))
             }
-            (None, _, Some((place, name))) => {
-                let name = quote(&name);
-                let note = format!(
-                    "this edge has a number {name} but no cost, {instead}; \
-                     if that number is the cost, give the option `cost: {name}`"
-                );
-                notes.add(locate(place, note));
-            }
-            _ => {}
+            (None, _, Some((place, name))) => Err(locate(
+                place,
+                format!(
+                    "this edge has a number {name}, but no cost\n\
+                 if that is the cost, give the option `cost: {name}`, and if edges have none, `cost: false`",
+                    name = quote(&name)
+                ),
+            )),
+            _ => Ok(()),
         }
-        Ok(())
     }
 }
 

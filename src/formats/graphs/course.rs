@@ -4,9 +4,8 @@ use std::fmt::Write;
 
 use super::draft::Draft;
 use crate::domains::graph::{Graph, GraphBuilder, Vertex, distance};
-use crate::formats::error::{InputError, Parsed, quote};
+use crate::formats::error::{InputError, Parsed, bail, quote};
 use crate::formats::framing;
-use crate::formats::notes::Notes;
 use crate::formats::numbers::{self, Commas};
 use crate::formats::text::{self, Line};
 
@@ -39,30 +38,23 @@ pub(super) fn has_header(text: &str) -> bool {
         && !is_edge_list()
 }
 
-pub(super) fn parse(text: &str, notes: &mut Notes) -> Parsed<Draft> {
-    for title in text::lines(text).take_while(framing::is_title_of_numbers) {
-        framing::note_title_of_numbers(title, notes);
-    }
+pub(super) fn parse(text: &str) -> Parsed<Draft> {
     let lines = numeric_lines(text);
     let commas = Commas::of(lines.clone());
     let records =
         lines.map(|line| Record { line: line.number, fields: commas.split(line.text, 3) });
     let records = regroup(records.collect());
-    let Some((header, records)) = records.split_first() else {
-        return Err(InputError::new("there is no graph here"));
-    };
+    let Some((header, records)) = records.split_first() else { bail!("there is no graph here") };
     let Some((vertices, edges)) = counts(&header.fields) else {
-        let cause = "the first line must give the number of vertices and the number of edges";
-        return Err(InputError::at(header.line, cause));
+        bail!(header.line, "the first line must give the numbers of vertices and of edges")
     };
     let (placed, joined) = records.split_at(vertex_lines(records, vertices, edges));
     let mut builder = GraphBuilder::default();
     for record in placed {
         let [id, x, y] = record.exactly("a vertex is `id x y`")?;
         let at = [commas.real(x, record.line)?, commas.real(y, record.line)?];
-        builder
-            .place(record.vertex(id)?, at)
-            .map_err(|error| InputError::at(record.line, error))?;
+        let placed = builder.place(record.vertex(id)?, at);
+        placed.map_err(|error| InputError::at(record.line, error))?;
     }
     let miscount = |what, said, found| InputError::miscount(header.line, what, said, found);
     if placed.len() != vertices {
@@ -72,7 +64,7 @@ pub(super) fn parse(text: &str, notes: &mut Notes) -> Parsed<Draft> {
         let [from, to] = record.exactly("an edge is `from to`")?;
         let ends = [record.vertex(from)?, record.vertex(to)?];
         if let Some(unknown) = ends.iter().find(|end| !builder.has(end)) {
-            return Err(InputError::at(record.line, format!("there is no vertex {unknown}")));
+            bail!(record.line, "there is no vertex {unknown}");
         }
         let [from, to] = ends;
         builder.edge(from, to, None).map_err(|error| InputError::at(record.line, error))?;
@@ -80,7 +72,7 @@ pub(super) fn parse(text: &str, notes: &mut Notes) -> Parsed<Draft> {
     if joined.len() != edges {
         return Err(miscount("edges", edges, joined.len()));
     }
-    Ok(Draft { builder, directed: false })
+    Ok(Draft { builder, directed: Some(false) })
 }
 
 fn counts(fields: &[&str]) -> Option<(usize, usize)> {
@@ -123,12 +115,10 @@ fn regroup(records: Vec<Record>) -> Vec<Record> {
 
 impl<'a> Record<'a> {
     fn exactly<const N: usize>(&self, form: &str) -> Parsed<[&'a str; N]> {
-        self.fields[..].try_into().map_err(|_| {
-            InputError::at(
-                self.line,
-                format!("{form}, but this is {}", quote(&self.fields.join(" "))),
-            )
-        })
+        let Ok(fields) = self.fields[..].try_into() else {
+            bail!(self.line, "{form}, but this is {}", quote(&self.fields.join(" ")))
+        };
+        Ok(fields)
     }
 
     fn vertex(&self, field: &str) -> Parsed<Vertex> {
@@ -139,11 +129,8 @@ impl<'a> Record<'a> {
 
 /// Refuses a graph that would not load back the same.
 pub(super) fn write(graph: &Graph) -> Parsed<String> {
-    let refuse = |why: String| {
-        InputError::new(format!(
-            "the course's format cannot hold this graph: {why}; save it as .json"
-        ))
-    };
+    let cause = "the course's format cannot hold this graph";
+    let refuse = |why: String| InputError::new(format!("{cause}: {why}; save it as .json"));
     let positions = graph.all_positions().map_err(|v| refuse(format!("{v} has no position")))?;
     if graph.is_directed() {
         return Err(refuse("it is directed".to_owned()));

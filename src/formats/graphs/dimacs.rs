@@ -3,9 +3,8 @@
 
 use super::draft::{Draft, add_numbered};
 use crate::domains::graph::{GraphBuilder, Vertex};
-use crate::formats::error::{InputError, Parsed, quote};
+use crate::formats::error::{InputError, Parsed, bail, quote};
 use crate::formats::framing;
-use crate::formats::notes::Notes;
 use crate::formats::numbers::{self, Commas, count};
 use crate::formats::text::{self, Line};
 
@@ -26,13 +25,7 @@ fn is_title(line: &Line) -> bool {
 }
 
 /// The line that begins with `p`, and the lines after it.
-fn records<'a>(
-    text: &'a str,
-    notes: &mut Notes,
-) -> Option<(Line<'a>, impl Iterator<Item = Line<'a>> + Clone + use<'a>)> {
-    for title in uncommented(text).take_while(is_title) {
-        framing::note_title_of_numbers(title, notes);
-    }
+fn records(text: &str) -> Option<(Line<'_>, impl Iterator<Item = Line<'_>> + Clone)> {
     let mut lines = uncommented(text).skip_while(is_title);
     Some((lines.next()?, lines))
 }
@@ -60,10 +53,12 @@ fn vertex(field: &str, vertices: usize, line: Line) -> Parsed<Vertex> {
     known.map(|id| Vertex::Number(id as i64)).ok_or_else(|| InputError::at(line.number, cause()))
 }
 
-pub(super) fn parse(text: &str, notes: &mut Notes) -> Parsed<Draft> {
-    let (header, lines) =
-        records(text, notes).ok_or_else(|| InputError::new("there is no graph here"))?;
+pub(super) fn parse(text: &str) -> Parsed<Draft> {
+    let (header, lines) = records(text).ok_or_else(|| InputError::new("there is no graph here"))?;
     let (directed, counts) = match text::fields(header.text).collect::<Vec<_>>()[..] {
+        [_, "max" | "min" | "asn", ..] => {
+            bail!(header.number, "this is a DIMACS flow problem, which load_graph does not read")
+        }
         [_, kind, n, m] if letter(&header) == Some('p') => {
             (kind.eq_ignore_ascii_case("sp"), count(n).zip(count(m)))
         }
@@ -87,13 +82,13 @@ pub(super) fn parse(text: &str, notes: &mut Notes) -> Parsed<Draft> {
     if found != edges {
         return Err(InputError::miscount(header.number, "edges", edges, found));
     }
-    Ok(Draft { builder, directed })
+    Ok(Draft { builder, directed: Some(directed) })
 }
 
 /// Reads a file of coordinates.
-pub(super) fn place(text: &str, builder: &mut GraphBuilder, notes: &mut Notes) -> Parsed<()> {
+pub(super) fn place(text: &str, builder: &mut GraphBuilder) -> Parsed<()> {
     let (header, lines) =
-        records(text, notes).ok_or_else(|| InputError::new("there are no coordinates here"))?;
+        records(text).ok_or_else(|| InputError::new("there are no coordinates here"))?;
     let said = text::fields(header.text).last().and_then(count);
     let said = said.filter(|_| letter(&header) == Some('p'));
     let said = said.ok_or_else(|| malformed(header, "p aux sp co vertices"))?;

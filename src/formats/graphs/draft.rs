@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::domains::graph::{GraphBuilder, Vertex};
-use crate::formats::error::{InputError, Parsed};
+use crate::formats::error::{InputError, Parsed, bail, quote};
 use crate::formats::numbers;
 
 /// How many vertices a header may announce beyond those that its edges could touch. Each takes
@@ -13,15 +13,14 @@ const MAX_UNTOUCHED: usize = 1_000_000;
 /// A graph that positions can still join, and whose direction the user can still override.
 pub(super) struct Draft {
     pub(super) builder: GraphBuilder,
-    pub(super) directed: bool,
+    /// `None` if neither the file nor its format says.
+    pub(super) directed: Option<bool>,
 }
 
 /// A whole number, unless that would lose something of the text, as with `007`.
 pub(super) fn vertex(text: &str) -> Vertex {
-    let digits = text.trim_start_matches(['-', '−']);
-    let is_padded =
-        digits.starts_with('0') && digits[1..].starts_with(|c: char| c.is_ascii_digit());
-    let number = numbers::whole(text).filter(|_| !is_padded && !text.starts_with('+'));
+    let number =
+        numbers::whole(text).filter(|_| !numbers::is_padded(text) && !text.starts_with('+'));
     number.map_or_else(|| Vertex::Name(text.into()), Vertex::Number)
 }
 
@@ -38,9 +37,7 @@ pub(super) fn add_numbered(
     line: usize,
 ) -> Parsed<()> {
     if count > 2 * edges + MAX_UNTOUCHED {
-        let cause =
-            format!("this line announces {count} vertices, far more than {edges} edges can touch");
-        return Err(InputError::at(line, cause));
+        bail!(line, "this line announces {count} vertices, far more than {edges} edges can touch");
     }
     (first..first + count).for_each(|v| _ = builder.vertex(Vertex::Number(v as i64)));
     Ok(())
@@ -55,12 +52,12 @@ pub(super) struct Arcs {
 
 impl Arcs {
     pub(super) fn new(builder: GraphBuilder, directed: bool) -> Self {
-        Self { draft: Draft { builder, directed }, unpaired: HashMap::default() }
+        Self { draft: Draft { builder, directed: Some(directed) }, unpaired: HashMap::default() }
     }
 
     pub(super) fn add(&mut self, ends: [Vertex; 2], cost: Option<f64>, line: usize) -> Parsed<()> {
         let Draft { builder, directed } = &mut self.draft;
-        if !*directed {
+        if *directed == Some(false) {
             let [a, b] = ends.clone().map(|end| builder.vertex(end));
             let bits = cost.map(f64::to_bits);
             if let Some(count) = self.unpaired.get_mut(&(b, a, bits)).filter(|count| **count > 0) {
@@ -78,8 +75,36 @@ impl Arcs {
     }
 }
 
+/// Adds a vertex of a format that lists each one once.
+pub(super) fn declare(
+    builder: &mut GraphBuilder,
+    vertex: Vertex,
+    at: Option<&[f64]>,
+) -> Result<(), String> {
+    if builder.has(&vertex) {
+        return Err(format!("vertex {vertex} is listed twice"));
+    }
+    builder.vertex(vertex.clone());
+    at.map_or(Ok(()), |at| builder.place_in_space(vertex, at).map_err(|error| error.to_string()))
+}
+
+/// The coordinates among the texts that a node gives as its position. Such attributes may also hold
+/// something else, as `pos` may hold a part of speech.
+pub(super) fn coordinates(texts: &[&str]) -> Result<Option<Vec<f64>>, String> {
+    if texts.len() < 2 || !texts[..2].iter().all(|text| numbers::starts_as_number(text)) {
+        return Ok(None);
+    }
+    let real = |text: &&str| {
+        numbers::real(text).ok_or_else(|| format!("the coordinate {} is not a number", quote(text)))
+    };
+    texts.iter().map(real).collect::<Result<_, _>>().map(Some)
+}
+
 /// Holds a file's edges to one direction, where each edge may state its own.
-pub(super) fn same_direction(stated: &mut Option<bool>, own: bool) -> Result<(), &'static str> {
-    let agrees = *stated.get_or_insert(own) == own;
+pub(super) fn same_direction(
+    stated: &mut Option<Option<bool>>,
+    own: Option<bool>,
+) -> Result<(), &'static str> {
+    let agrees = stated.get_or_insert(own).unwrap_or(false) == own.unwrap_or(false);
     agrees.then_some(()).ok_or("a graph cannot mix directed and undirected edges")
 }

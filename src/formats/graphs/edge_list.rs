@@ -5,13 +5,14 @@ use std::borrow::Cow;
 use foldhash::{HashMap, HashSet};
 
 use super::cells::{self, MARKS, MAX_TITLES, Row, Separator};
-use super::columns::{Columns, is_directed};
-use super::costs::{CostPicker, dictionary, split_attributes};
+use super::columns::{Columns, column_of, says_yes};
+use super::costs::{CostPicker, NO_COST, dictionary, split_attributes};
 use super::counts::{self, Counts};
-use super::draft::{Draft, same_direction, vertex};
+use super::draft::{Draft, vertex};
+use super::{Options, doubts};
 use crate::domains::graph::{GraphBuilder, Vertex};
-use crate::formats::error::{InputError, Parsed, quote};
-use crate::formats::notes::Notes;
+use crate::formats::error::{InputError, Parsed, bail, quote};
+use crate::formats::framing;
 use crate::formats::numbers::{Commas, is_number, starts_as_number};
 use crate::formats::text::{self, Line};
 
@@ -20,73 +21,104 @@ const FORMS: &str = "load_graph reads rows of `from to` or `from to cost`, adjac
     `a: b,5 c,2`, square matrices, the course's format, DIMACS, DOT, node-link JSON and GraphML\n\
     if the file is one of those, the option `format` names it, such as \"adjacency\" or \"matrix\"";
 
-/// `cost` is the user's name for the cost. `is_named` is whether the user named this format.
-pub(super) fn parse(
-    text: &str,
-    cost: Option<&str>,
-    is_named: bool,
-    notes: &mut Notes,
-) -> Parsed<Draft> {
+/// A line with one of these words is a title, even if it has a word for each column.
+const PROSE: &str = "graph map network edges roads list example homework assignment of the my";
+
+pub(super) fn parse(text: &str, options: &Options) -> Parsed<Draft> {
+    let (cost, is_named) = (options.cost.as_deref(), options.format.is_some());
     let mut picker = CostPicker::new(cost);
-    let (rows, has_attributes) = split(text, &mut picker)?;
-    let (titles, counts, rows) = Counts::find(&rows);
-    let mut draft = Draft { builder: GraphBuilder::default(), directed: false };
-    if let (Some(counts @ Counts::Both { .. }), []) = (counts, rows) {
-        return counts.check(&mut draft.builder, 0, notes).map(|()| draft);
+    let (all, has_attributes) = split(text, &mut picker)?;
+    let (titles, counts, rows) = Counts::find(&all);
+    let mut builder = GraphBuilder::default();
+    if let (Some(counts), []) = (counts.filter(|it| it.edges.is_some()), rows) {
+        return counts.check(&mut builder, 0).map(|()| Draft { builder, directed: None });
     }
-    let Layout { above, header, rows, width } = Layout::of(rows)?;
-    let columns = match header {
-        Some(header) => Columns::named(header, rows, cost.filter(|_| !has_attributes), notes)?,
-        None if cost.is_some() && !has_attributes => {
-            return Err(InputError::new(
-                "the option `cost` names a column, but there is no header",
-            ));
-        }
-        None => Columns::in_order(width),
+    let Layout { above, header, rows, width } = Layout::of(rows, options)?;
+    let wanted = cost.filter(|&name| !has_attributes || name == NO_COST);
+    let [from, to] = options.ends.each_ref().map(Option::as_deref);
+    let columns = match (header, wanted, from.or(to)) {
+        (Some(header), ..) => Columns::named(header, rows, [from, to, wanted])?,
+        (None, None, None) => Columns::in_order(width),
+        (None, Some(NO_COST), None) => Columns { cost: None, ..Columns::in_order(width) },
+        _ => bail!("an option names a column, but there is no header that has it"),
     };
     if header.is_none() && counts.is_none() && !is_named {
-        counts::question_first_edge(rows, notes)?;
+        counts::question_first_edge(rows)?;
     }
-    let costs = rows.iter().filter_map(|row| row.cells.get(columns.cost?));
-    let commas = Commas::in_fields(costs.map(|cell| &**cell));
-    let (mut stated, mut found) = (None, 0);
-    for row in rows {
-        let line = row.line.number;
-        if header.is_some_and(|header| header.cells == row.cells) {
-            notes.at(line, "this row repeats the header, so it was passed over");
-            continue;
-        }
-        let forms = |error: InputError| {
-            if is_named || header.is_some() { error } else { error.advising(FORMS) }
-        };
-        let (from, to, cost) = edge(row, columns, commas).map_err(forms)?;
-        if let Some(column) = columns.kind {
-            let own = row.cells.get(column).and_then(|cell| is_directed(cell));
-            let own =
-                own.ok_or("this edge does not say `Directed` or `Undirected`, as the first does");
-            own.and_then(|own| same_direction(&mut stated, own))
-                .map_err(|e| InputError::at(line, e))?;
-        }
-        draft.builder.edge(from, to, cost).map_err(|error| InputError::at(line, error))?;
-        found += 1;
+    let edges: Vec<&Row> =
+        rows.iter().filter(|row| header.is_none_or(|it| it.cells != row.cells)).collect();
+    let forms = |error: InputError| {
+        if is_named || header.is_some() { error } else { error.advising(FORMS) }
+    };
+    let directed = add_edges(&edges, columns, &mut builder).map_err(forms)?;
+    let is_total =
+        |row: &&Row| columns.from.min(columns.to) > 0 && framing::is_summary(row.cell(0));
+    if let Some(total) = rows.last().filter(is_total) {
+        bail!(total.line.number, "remove this row of totals");
     }
-    draft.directed = stated.unwrap_or(false);
-    for title in titles.iter().chain(above) {
-        note_title(title.line, columns, &draft.builder, notes);
+    let mut titles = titles.iter().chain(above).filter(|_| header.is_none());
+    if let Some(title) = titles.find(|title| could_be_edge(title, columns, &builder)) {
+        return framing::title_or(title.line, "an edge whose names need quotes");
     }
-    if let Some(Row { line, cells }) = header
-        && [columns.from, columns.to]
-            .iter()
-            .any(|&end| cells.get(end).is_some_and(|name| draft.builder.has(&vertex(name))))
+    let has_vertex = |row: &&Row| {
+        [columns.from, columns.to].iter().any(|&end| builder.has(&vertex(row.cell(end))))
+    };
+    if let Some(row) =
+        header.filter(has_vertex).filter(|_| columns.cost.is_none() && from.is_none())
     {
-        let note = "was taken as the header, though it names a vertex; if it is an edge, put `from to` above it";
-        notes.at(line.number, format!("{} {note}", quote(line.text)));
+        let advice = "give the options `from` and `to`, or put a header above it";
+        bail!(row.line.number, "this could be the header, or an edge\n{advice}");
     }
-    if header.is_none() && columns.cost.is_none() && !is_named {
-        note_unsplit_names(rows, notes);
+    if header.is_none() && width == 2 && !is_named {
+        refuse_mixed_separators(rows)?;
     }
-    counts.map_or(Ok(()), |counts| counts.check(&mut draft.builder, found, notes))?;
-    picker.finish(InputError::at, notes).map(|()| draft)
+    let tags = all.iter().filter(|row| cells::is_tagged(row.line.text)).map(|row| row.line.number);
+    doubts::refuse_tags(text, &builder, &tags.collect::<Vec<_>>())?;
+    counts.map_or(Ok(()), |counts| counts.check(&mut builder, edges.len()))?;
+    picker.finish(InputError::at)?;
+    let mut heading = text.lines().take(header.unwrap_or(&rows[0]).line.number - 1);
+    Ok(Draft { builder, directed: directed.or_else(|| heading.find_map(stated_direction)) })
+}
+
+/// What a title or a comment says, as SNAP's `# Directed graph` and KONECT's `% asym` do.
+fn stated_direction(line: &str) -> Option<bool> {
+    let line = line.to_lowercase();
+    let has =
+        |known: &[&str]| line.split(|c: char| !c.is_alphanumeric()).any(|it| known.contains(&it));
+    let is_denied = has(&["no", "non", "not", "false"]) || line.contains("directed by");
+    let directed = has(&["directed", "digraph", "asym"]);
+    (directed != has(&["undirected", "sym"]) && !is_denied).then_some(directed)
+}
+
+/// Says whether the graph is directed, if the columns tell.
+fn add_edges(rows: &[&Row], columns: Columns, builder: &mut GraphBuilder) -> Parsed<Option<bool>> {
+    let Columns { way, both_ways, reverse_cost, .. } = columns;
+    let costs = [columns.cost, reverse_cost].into_iter().flatten();
+    let commas = Commas::in_fields(costs.flat_map(|at| rows.iter().map(move |row| row.cell(at))));
+    let is_one_way = |row: &Row| match way.map(|(at, yes)| (says_yes(row.cell(at)), yes)) {
+        Some((None, _)) => {
+            bail!(row.line.number, "say yes or no to whether this edge goes one way")
+        }
+        said => Ok(said.is_some_and(|(said, yes)| said == Some(yes))),
+    };
+    let has_ways_back = both_ways.is_some() || reverse_cost.is_some();
+    let directed = has_ways_back || rows.iter().any(|row| is_one_way(row) == Ok(true));
+    for row in rows {
+        let (([from, to], cost), line) = (edge(row, columns, commas)?, row.line.number);
+        let is_open = |at: Option<usize>| at.is_none_or(|at| !row.cell(at).starts_with('-'));
+        let is_two_way = !is_one_way(row)? && is_open(both_ways.map(|both| both.1));
+        let back = (directed && is_two_way).then(|| (to.clone(), from.clone()));
+        if is_open(both_ways.map(|both| both.0)) {
+            builder.edge(from, to, cost).map_err(|error| InputError::at(line, error))?;
+        } else {
+            _ = [from, to].map(|end| builder.vertex(end));
+        }
+        if let Some((from, to)) = back {
+            let own = reverse_cost.map(|at| commas.real(row.cell(at), line)).transpose()?;
+            builder.edge(from, to, own.or(cost)).map_err(|error| InputError::at(line, error))?;
+        }
+    }
+    Ok((directed || way.is_some()).then_some(directed))
 }
 
 /// The rows in cells, and whether any ends with networkx's attributes. A cost among those becomes
@@ -98,7 +130,20 @@ fn split<'a>(text: &'a str, picker: &mut CostPicker) -> Parsed<(Vec<Row<'a>>, bo
     };
     let separator = Separator::of(cells::rows(text).map(|line| parts(line).0));
     let (mut rows, mut without_cost, mut any_cost) = (Vec::new(), Vec::new(), false);
-    for line in cells::rows(text) {
+    // A line that begins `#ai` is a row if another row ends at that name.
+    let has_tag = |line: &Line| line.text.bytes().skip(1).any(|byte| b"#%".contains(&byte));
+    let mut tags = HashSet::default();
+    for line in cells::rows_and_tags(text).filter(has_tag) {
+        let row = separator.split(line).unwrap_or_default();
+        let is_name =
+            |it: &&Cow<str>| separator != Separator::Space || it.contains(char::is_alphanumeric);
+        tags.extend(row.iter().skip(1).filter(|it| cells::is_tagged(it)).filter(is_name).cloned());
+    }
+    let is_row = |line: &Line| {
+        !cells::is_tagged(line.text)
+            || separator.split(*line).is_ok_and(|it| it.len() > 1 && tags.contains(&it[0]))
+    };
+    for line in cells::rows_and_tags(text).filter(is_row) {
         let (ends, attributes) = parts(line);
         let mut cells = separator.split(ends)?;
         match attributes.map(|inside| picker.pick(&dictionary(inside), line.number)) {
@@ -119,34 +164,29 @@ fn split<'a>(text: &'a str, picker: &mut CostPicker) -> Parsed<(Vec<Row<'a>>, bo
     Ok((rows, any_cost || !without_cost.is_empty()))
 }
 
-fn edge(row: &Row, columns: Columns, commas: Commas) -> Parsed<(Vertex, Vertex, Option<f64>)> {
-    let error = |fault: &str| {
-        InputError::at(row.line.number, format!("{} {fault}", quote(&row.cells.join(" "))))
-    };
+fn edge(row: &Row, columns: Columns, commas: Commas) -> Parsed<([Vertex; 2], Option<f64>)> {
+    let (line, shown) = (row.line.number, || quote(&row.cells.join(" ")));
     if row.cells.len() > columns.width {
-        return Err(error(&format!(
-            "has {} cells, not {}; a name that holds the separator needs quotes, and more columns \
-             need a header",
-            row.cells.len(),
-            columns.width
-        )));
+        let advice = "a name with a space or a comma needs quotes, and more columns need a header";
+        bail!(line, "{} has {} cells, not {}; {advice}", shown(), row.cells.len(), columns.width);
     }
-    let cell = |column: usize, what: &str| {
-        let cell = row.cells.get(column).filter(|cell| !cell.is_empty());
-        cell.ok_or_else(|| error(&format!("has no {what}")))
+    let cell = |column: usize, what: &str| match row.cell(column) {
+        "" => bail!(line, "{} has no {what}", shown()),
+        cell => Ok(cell),
     };
     let (from, to) = (cell(columns.from, "first vertex")?, cell(columns.to, "second vertex")?);
-    if [from, to].into_iter().any(|cell| has_arrow(cell)) {
-        return Err(error(
-            "has an arrow; write an edge as `from to` or `from to cost`, or use DOT",
-        ));
+    if has_arrow(from) || has_arrow(to) {
+        bail!(line, "{} has an arrow; write `from to` or `from to cost`, or use DOT", shown());
+    }
+    if from.contains('(') && !from.contains(')') && to.contains(')') && !to.contains('(') {
+        bail!(line, "{} is split inside brackets; a name with a comma needs quotes", shown());
     }
     let cost = match columns.cost.map(|column| cell(column, "cost")) {
         Some(Err(_)) if split_attributes(row.line.text).is_some() => None,
         Some(cell) => Some(commas.real(cell?, row.line.number)?),
         None => None,
     };
-    Ok((vertex(from), vertex(to), cost))
+    Ok(([vertex(from), vertex(to)], cost))
 }
 
 /// It would pass for a vertex, or for a part of one's name.
@@ -167,7 +207,7 @@ struct Layout<'r, 'a> {
 }
 
 impl<'r, 'a> Layout<'r, 'a> {
-    fn of(rows: &'r [Row<'a>]) -> Parsed<Self> {
+    fn of(rows: &'r [Row<'a>], options: &Options) -> Parsed<Self> {
         let nothing = || InputError::new("there is no graph here");
         let usual = usual_row(rows).ok_or_else(nothing)?;
         // `source sink 5` is an edge, if its ends are on other rows too.
@@ -176,14 +216,20 @@ impl<'r, 'a> Layout<'r, 'a> {
                 rows[at].cells.iter().any(|cell| is_number(cell))
                     && names_vertex(&rows[at], &rows[at + 1..])
             };
-            Columns::are_named_in(&rows[at].cells) && !is_edge()
+            let cells = &rows[at].cells;
+            Columns::are_named_in(&cells[..cells.len().min(usual.cells.len())]) && !is_edge()
         };
         let top = 0..rows.len().min(MAX_TITLES);
         let words =
             top.clone().take_while(|&at| is_words(&rows[at], usual, &rows[at + 1..])).count();
-        let is_as_wide = |&at: &usize| rows[at].cells.len() == usual.cells.len();
-        let header =
-            top.take(words + 1).find(is_header).or(words.checked_sub(1).filter(is_as_wide));
+        let is_as_wide =
+            |&at: &usize| rows[at].cells.len() == usual.cells.len() && !is_prose(&rows[at]);
+        let has_ends = |&at: &usize| {
+            let mut given = options.ends.iter().flatten().peekable();
+            given.peek().is_some() && given.all(|name| column_of(&rows[at].cells, name).is_some())
+        };
+        let named = top.clone().find(has_ends).or(top.take(words + 1).find(is_header));
+        let header = named.or(words.checked_sub(1).filter(is_as_wide));
         let (above, edges) = header.map_or((words, words), |at| (at, at + 1));
         if edges == rows.len() {
             return Err(nothing());
@@ -206,7 +252,11 @@ fn usual_row<'r, 'a>(rows: &'r [Row<'a>]) -> Option<&'r Row<'a>> {
 fn names_vertex(row: &Row, below: &[Row]) -> bool {
     let is_vertex =
         |name| below.iter().any(|row| row.cells.iter().take(2).any(|cell| cell == name));
-    row.cells.iter().take(2).filter(|cell| !is_number(cell)).any(is_vertex)
+    // The first word of `A small graph` is no vertex.
+    let is_wordy = row.cells.len() > 2
+        && row.cells[1..].iter().all(|cell| cell.len() > 2 && !starts_as_number(cell));
+    let is_name = |cell: &&Cow<str>| !is_number(cell) && (cell.len() > 1 || !is_wordy);
+    row.cells.iter().take(2).filter(is_name).any(is_vertex)
 }
 
 /// Whether a row is a title or a header, and not an edge or an edge with a slip in it.
@@ -222,46 +272,50 @@ fn is_words(row: &Row, usual: &Row, below: &[Row]) -> bool {
     let could_be_edge = row.cells.len() == 2
         && usual.cells.len() == 2
         && !below.iter().all(|row| row.cells.iter().all(|cell| is_number(cell)));
-    is_unlike && !could_be_edge && !names_vertex(row, below)
+    let has_cost = usual.cells.len() > 2 && is_number(row.cell(2));
+    ((is_unlike && !could_be_edge) || (is_prose(row) && !has_cost)) && !names_vertex(row, below)
 }
 
-/// Notes a title that would be an edge but for a missing quote, separator or cost.
-fn note_title(title: Line, columns: Columns, builder: &GraphBuilder, notes: &mut Notes) {
-    let fields: Vec<&str> = text::fields(title.text).collect();
-    let numbers = fields.iter().filter(|field| is_number(field)).count();
-    let words = title.text.split(|c: char| !c.is_alphanumeric()).chain(fields.iter().copied());
-    let names_vertex = || words.clone().any(|word| builder.has(&Vertex::Name(word.into())));
-    let might_be_edge = if builder.vertices().all(|(v, _)| matches!(v, Vertex::Number(_))) {
-        numbers >= 2
-    } else {
-        (fields.len() >= 2 && (numbers > 0 || columns.cost.is_none())) || names_vertex()
+fn is_prose(row: &Row) -> bool {
+    let is_common = |cell: &Cow<str>| PROSE.split(' ').any(|word| word.eq_ignore_ascii_case(cell));
+    !row.line.text.contains(MARKS) && row.cells.iter().any(is_common)
+}
+
+/// Whether a title would be an edge of this graph but for a missing quote or separator.
+fn could_be_edge(title: &Row, columns: Columns, builder: &GraphBuilder) -> bool {
+    let mut names: Vec<&str> = text::fields(title.line.text).collect();
+    if columns.cost.is_some() && names.pop_if(|last| is_number(last)).is_none() {
+        return false;
+    }
+    let has = |name: &str| builder.has(&vertex(name));
+    // A letter or a number is a vertex by chance, in a title such as `Homework 1`.
+    let is_telling = |name: &str| name.len() > 2 && !is_number(name) && has(name);
+    match names[..] {
+        [.., from, to] if has(from) && has(to) => true,
+        [from, to] if from.len() < 3 && !is_prose(title) => has(from) || has(to),
+        [first, .., last] => is_telling(first) || is_telling(last),
+        _ => false,
+    }
+}
+
+/// Refuses rows such as `a-b 5`, `a,b 5` or `Ash,OH Elm 5`, which join up into paths only if they are
+/// split into three.
+fn refuse_mixed_separators(rows: &[Row]) -> Parsed<()> {
+    let join_up = |edges: Option<Vec<(&str, &str)>>| {
+        let (tails, heads): (HashSet<&str>, HashSet<&str>) = edges.into_iter().flatten().unzip();
+        !tails.is_disjoint(&heads)
     };
-    if might_be_edge {
+    fn split<'a>(row: &'a str, marks: &str) -> Option<(&'a str, &'a str)> {
+        let mut parts = row.split(|c| marks.contains(c)).filter(|part| !part.is_empty());
+        let ends = parts.next().zip(parts.next());
+        ends.filter(|_| parts.next().is_some_and(is_number) && parts.next().is_none())
+    }
+    let in_three = |marks| join_up(rows.iter().map(|row| split(row.line.text, marks)).collect());
+    let in_two = || join_up(Some(rows.iter().map(|row| (row.cell(0), row.cell(1))).collect()));
+    if (in_three(" \t;|,:-=") || in_three(" ")) && !in_two() {
         let advice =
-            "if it is an edge, a name with a space needs quotes, and if not, put # before it";
-        notes.title(title, advice);
+            "use one separator and put quotes around names, or give the option `format: \"edges\"`";
+        bail!(rows[0].line.number, "this could be two vertices and a cost, or two names\n{advice}");
     }
-}
-
-/// Notes rows such as `a-b 5` or `a,b 5`, whose cells seem to hold more than a name. The sign is that
-/// every row has such a cell, and that no edge begins where another ends.
-fn note_unsplit_names(rows: &[Row], notes: &mut Notes) {
-    let is_compound = |cell: &&Cow<str>| {
-        let mut parts = cell.split([' ', ':', '-', '=']).filter(|part| !part.is_empty());
-        cell.contains(MARKS)
-            || parts.nth(1).is_some_and(|next| is_number(next) || !cell.contains(' '))
-    };
-    let compound = |row: &Row| row.cells.iter().find(is_compound).map(|cell| quote(cell));
-    if rows.len() < 2 || !rows.iter().all(|row| compound(row).is_some()) {
-        return;
-    }
-    let tails: HashSet<&Cow<str>> = rows.iter().filter_map(|row| row.cells.first()).collect();
-    if !rows.iter().any(|row| row.cells.get(1).is_some_and(|head| tails.contains(head))) {
-        let note = format!(
-            "{} was read as one vertex; if it is not, put the same separator between all cells, \
-             and if it is, give the option `format: \"edges\"`",
-            compound(&rows[0]).unwrap_or_default()
-        );
-        notes.at(rows[0].line.number, note);
-    }
+    Ok(())
 }

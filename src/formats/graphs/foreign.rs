@@ -10,16 +10,20 @@ use crate::formats::text::{self, is_space};
 /// How far down a file its signs are sought.
 const HEAD: usize = 30;
 
-/// `reader` is the Python that reads the file as a networkx graph.
-pub(super) fn convert_with_networkx(format: &str, reader: &str) -> InputError {
-    InputError::new(format!(
-        "this is {format}, which load_graph does not read\n\
-         convert it to GraphML with Python's networkx: `nx.write_graphml({reader}, \"graph.graphml\")`"
-    ))
-}
+const IN_GEPHI: &str = "open it in Gephi, and export it as GraphML";
+const AS_JSON: &str =
+    "save it as plain JSON, with double quotes around the keys and nothing outside the braces";
+const FROM_LGL: &str = r#"convert it with Python: `import igraph; igraph.Graph.Read_Lgl(path, directed=False).write_graphml("graph.graphml")`"#;
 
-fn by_hand(format: &str, advice: &str) -> InputError {
-    InputError::new(format!("this is {format}, which load_graph does not read\n{advice}"))
+/// `cure` is advice, or the Python that reads the file as a networkx graph.
+pub(super) fn unread(format: &str, cure: &str) -> InputError {
+    let module = if cure.contains("scipy") { "scipy.io, " } else { "" };
+    let conversion = format!(
+        "convert it with Python: `import json, {module}networkx as nx; \
+         json.dump(nx.node_link_data({cure}), open(\"graph.json\", \"w\"), default=str)`"
+    );
+    let error = InputError::new(format!("this is {format}, which load_graph does not read"));
+    error.advising(if cure.starts_with("nx.") { &conversion } else { cure })
 }
 
 /// An error that names the format and the way to convert it, if the text is in one of them.
@@ -29,42 +33,67 @@ pub(super) fn refuse(text: &str) -> Parsed<()> {
     let head: Vec<String> = lines.clone().take(HEAD).map(squeezed).collect();
     let has = |sign: &str| head.iter().any(|line| line.starts_with(sign));
     let opens = |sign: &str| head.first().is_some_and(|line| line.starts_with(sign));
-    let is_gml = has("graph[") || head.array_windows().any(|[a, b]| a == "graph" && b == "[");
-    let is_tsplib = ["node_coord_section", "edge_weight_section", "edge_weight_type:"].map(has);
-    let with_networkx = |format, reader| Err(convert_with_networkx(format, reader));
-    if has("%%matrixmarket") {
-        with_networkx("a MatrixMarket file", "nx.Graph(scipy.io.mmread(path))")
-    } else if is_gml {
-        with_networkx("GML", "nx.read_gml(path)")
-    } else if is_tsplib.contains(&true) || (has("dimension:") && has("type:")) {
-        Err(by_hand("a TSPLIB file", "`load_distances` reads it, as a matrix of distances"))
-    } else if has("*vertices") {
-        with_networkx("a Pajek file", "nx.read_pajek(path)")
-    } else if opens("leda.graph") {
-        with_networkx("a LEDA file", "nx.read_leda(path)")
-    } else if opens(">>graph6<<") {
-        with_networkx("graph6", "nx.read_graph6(path)")
-    } else if opens(">>sparse6<<") {
-        with_networkx("sparse6", "nx.read_sparse6(path)")
-    } else if opens("<") && has("<gexf") || opens("<?xml") && text.contains("<gexf") {
-        with_networkx("GEXF", "nx.read_gexf(path)")
-    } else if opens("<?xml") || opens("<!doctype") {
-        Err(by_hand("XML other than GraphML", "export the graph as GraphML, or its edges as CSV"))
-    } else if opens("nodedef>") {
-        Err(by_hand("a GDF file", "open it in Gephi, and export it as GraphML"))
-    } else if opens("dln=") {
-        Err(by_hand("a UCINET DL file", "open it in Gephi, and export it as GraphML"))
-    } else if has_nested_lists(&head) {
-        let advice = "save it as plain JSON, with double quotes around the keys and nothing outside the braces";
-        Err(by_hand("YAML, or JSON with other text in it", advice))
-    } else if is_multiline_adjacency(lines) {
-        with_networkx("networkx's multi-line adjacency list", "nx.read_multiline_adjlist(path)")
-    } else if is_trivial_graph_format(text) {
-        let advice = "remove the lines down to the #, and what is left is an edge list";
-        Err(by_hand("the Trivial Graph Format (TGF)", advice))
-    } else {
-        Ok(())
+    if has("graph[") || head.array_windows().any(|[a, b]| a == "graph" && b == "[") {
+        return Err(unread("GML", &gml_reader(text)));
     }
+    let is_tsplib = ["node_coord_section", "edge_weight_section", "edge_weight_type:"].map(has);
+    let is_tsplib = is_tsplib.contains(&true) || (has("dimension:") && has("type:"));
+    let is_general = text.lines().next().is_some_and(|line| line.ends_with(" general"));
+    let market = if is_general {
+        "nx.DiGraph(scipy.io.mmread(path))"
+    } else {
+        "nx.Graph(scipy.io.mmread(path))"
+    };
+    let multiline = "networkx's multi-line adjacency list";
+    let known = [
+        (has("%%matrixmarket"), "a MatrixMarket file", market),
+        (is_tsplib, "a TSPLIB file", "`load_distances` reads it, as a matrix of distances"),
+        (has("*vertices"), "a Pajek file", "nx.read_pajek(path)"),
+        (opens("leda.graph"), "a LEDA file", "nx.read_leda(path)"),
+        (opens(">>graph6<<"), "graph6", "nx.read_graph6(path)"),
+        (opens(">>sparse6<<"), "sparse6", "nx.read_sparse6(path)"),
+        (opens("<") && text.contains("<gexf"), "GEXF", "nx.read_gexf(path)"),
+        (opens("<?xml") || opens("<!doctype"), "XML other than GraphML", "export it as GraphML"),
+        (opens("nodedef>"), "a GDF file", IN_GEPHI),
+        (opens("dln="), "a UCINET DL file", IN_GEPHI),
+        (opens("╙") || opens("╟"), "networkx's drawing in text", "write the graph as GraphML"),
+        (has_nested_lists(&head), "YAML, or JSON with other text in it", AS_JSON),
+        (is_multiline_adjacency(lines), multiline, "nx.read_multiline_adjlist(path)"),
+        (is_lgl(text), "igraph's LGL", FROM_LGL),
+        (is_tgf(text), "the Trivial Graph Format (TGF)", "remove the lines down to the #"),
+    ];
+    known.iter().find(|it| it.0).map_or(Ok(()), |(_, format, cure)| Err(unread(format, cure)))
+}
+
+/// networkx names the nodes by an attribute, which must tell them all apart. It reads only ASCII.
+fn gml_reader(text: &str) -> String {
+    let nodes = || text.split("node").skip(1).filter(|node| node.trim_start().starts_with('['));
+    let names_all = |key: &&str| {
+        let name = |node| {
+            str::split(node, "edge").next()?.split_once(&format!("{key} \""))?.1.split('"').next()
+        };
+        nodes().filter_map(name).collect::<HashSet<_>>().len() == nodes().count()
+    };
+    let label = ["label", "name"].into_iter().find(names_all).unwrap_or("id");
+    let read =
+        if text.is_ascii() { "read_gml(path" } else { "parse_gml(open(path, encoding=\"utf-8\")" };
+    format!("nx.{read}, label=\"{label}\")")
+}
+
+/// Whether each `# vertex` stands over rows of one neighbour, with or without a weight.
+fn is_lgl(text: &str) -> bool {
+    let Some(first) = text.strip_prefix("# ").and_then(|rest| rest.lines().next()) else {
+        return false;
+    };
+    // A neighbour is written as a head is. Otherwise these are edges under comments.
+    let look = |name: &str| (numbers::is_number(name), name.contains([',', ';', '|', ':']));
+    text.lines().any(|line| !line.starts_with('#') && !line.is_empty())
+        && text.lines().all(|line| match line.split_whitespace().collect::<Vec<_>>()[..] {
+            [] | ["#", _] => true,
+            [name] => look(name) == look(first),
+            [name, weight] => look(name) == look(first) && numbers::is_number(weight),
+            _ => false,
+        })
 }
 
 /// The start of a line in lower case, without its spaces.
@@ -101,7 +130,7 @@ fn is_multiline_adjacency<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
 }
 
 /// Whether a lone `#` parts rows of `number label` from edges between those numbers.
-fn is_trivial_graph_format(text: &str) -> bool {
+fn is_tgf(text: &str) -> bool {
     let Some((vertices, edges)) = text.split_once("\n#\n") else { return false };
     let mut ids = HashSet::default();
     let is_vertex = |line: text::Line| {

@@ -2,21 +2,20 @@
 
 use std::borrow::Cow;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
-use super::cells::{self, Cells, MAX_TITLES, Row, Separator, lone_count};
+use super::cells::{self, MAX_TITLES, Row, Separator, lone_count};
 use super::columns::Columns;
 use super::draft::{Arcs, Draft, vertex};
 use crate::domains::graph::{GraphBuilder, Vertex};
-use crate::formats::error::{InputError, Parsed, quote};
-use crate::formats::notes::Notes;
+use crate::formats::error::{InputError, Parsed, bail, quote};
+use crate::formats::framing;
 use crate::formats::numbers::{self, Commas};
 use crate::formats::text::{self, Line};
-use crate::formats::{framing, names};
 
 /// Whether an entry says that there is no edge, other than by being 0.
-fn is_absent(cell: &str) -> bool {
-    let words = ["", "-", "–", "—", "∞", "inf", "+inf", "infinity", "nan"];
+pub(crate) fn is_absent(cell: &str) -> bool {
+    let words = ["", "-1", "-1.0", "-", "–", "—", "∞", "inf", "+inf", "infinity", "nan"];
     words.iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
 
@@ -29,7 +28,7 @@ fn is_no_edge(cell: &str) -> bool {
 }
 
 /// A file's rows, by what they are. Whether they make a square has not been checked.
-struct Matrix<'a> {
+pub(crate) struct Matrix<'a> {
     titles: Vec<Line<'a>>,
     /// The number of vertices, if a line above gives it.
     count: Option<(usize, usize)>,
@@ -41,25 +40,41 @@ struct Matrix<'a> {
 }
 
 impl<'a> Matrix<'a> {
-    fn of(text: &'a str) -> Parsed<Self> {
+    pub(crate) fn of(text: &'a str) -> Parsed<Self> {
         let separator = separator(text);
-        let mut rows = separator.split_rows(cells::rows(text))?;
-        let is_title = |row: &&Row| {
-            let entries =
-                row.cells.iter().skip(1).filter(|cell| !cell.is_empty() && is_entry(cell));
-            let is_words = entries.count() * 2 < row.cells.len().max(2) - 1;
-            lone_count(row.line).is_some()
-                || (is_words && !row.cells.first().is_some_and(|cell| numbers::is_number(cell)))
+        let mut rows = separator.split_rows(text)?;
+        rows.iter_mut().for_each(|row| tidy(row, separator));
+        rows.retain(|row| !row.cells.is_empty());
+        let entries = |row: &Row| {
+            row.cells.iter().skip(1).filter(|cell| !cell.is_empty() && is_entry(cell)).count()
         };
-        let above = rows
-            .iter()
-            .take(MAX_TITLES.min(rows.len().saturating_sub(1)))
-            .take_while(is_title)
-            .count();
+        let Some(last) = rows.last() else { bail!("there is no matrix here") };
+        let is_title = |row: &&Row| {
+            let is_words = entries(row) * 2 < row.cells.len().max(2) - 1;
+            // Above named rows, one entry too few is a slip.
+            let is_short = entries(row) + 2 * usize::from(!is_entry(label(last))) <= entries(last);
+            let is_short = is_short && separator == Separator::Space && label(row).len() > 1;
+            let is_text = !is_entry(label(row)) || (label(row).is_empty() && entries(row) == 0);
+            lone_count(row.line).is_some() || ((is_words || is_short) && is_text)
+        };
+        let mut above =
+            rows.iter().take(MAX_TITLES.min(rows.len() - 1)).take_while(is_title).count();
+        // A named row may have no entries at all. The row of the columns' names is the last above it.
+        let has_name = |row: &Row, of: &Row| {
+            !is_entry(label(of)) && row.cells.iter().any(|cell| cell == label(of))
+        };
+        above = (0..above)
+            .find(|&at| has_name(&rows[at], &rows[at + 1]) && has_name(&rows[at], last))
+            .map_or(above, |at| at + 1);
+        if separator == Separator::Space {
+            join_names(&mut rows, above);
+        }
         let mut above: Vec<Row> = rows.drain(..above).collect();
-        // Numbers above the columns are known by their standing before the rows too.
+        // Numbers above the columns are known by their standing before the rows too, or by counting off.
         let is_header = |first: &Row| {
-            heads_columns(first, &rows[1..]) || numbers_columns(first, rows.len() - 1)
+            let n = rows.len() - 1;
+            heads_columns(first, &rows[1..])
+                || (n > 3 && first.cells.len() == n && counts_off(&first.cells))
         };
         above.extend(rows.first().is_some_and(is_header).then(|| rows.remove(0)));
         let n = rows.len();
@@ -73,57 +88,119 @@ impl<'a> Matrix<'a> {
             || rows.iter().filter(|row| is_label(row)).count() * 2 > n;
         header.iter_mut().for_each(|header| _ = header.cells.drain(..header.cells.len() - n));
         // Words above named rows are a title, unless they are those names.
-        let is_apart = |header: &mut Row| {
-            has_labels
-                && !rows
-                    .iter()
-                    .any(|row| row.cells.first().is_some_and(|it| header.cells.contains(it)))
-        };
-        above.extend(header.take_if(is_apart));
+        let names_none =
+            |header: &Row| !rows.iter().any(|row| header.cells.iter().any(|it| it == label(row)));
+        above.extend(header.take_if(|header| has_labels && names_none(header)));
         let width = n + usize::from(has_labels);
         for row in rows.iter_mut().filter(|row| row.cells.len() < width) {
             // A spreadsheet leaves a cell empty where there is no edge.
             if matches!(separator, Separator::Mark(_)) {
                 row.cells = separator.split_all(row.line)?;
+                tidy(row, separator);
                 row.cells.truncate(width);
             }
         }
         let count = above.pop_if(|row| lone_count(row.line).is_some());
         let count = count.and_then(|row| Some((lone_count(row.line)?, row.line.number)));
-        Ok(Self {
-            titles: above.iter().map(|row| row.line).collect(),
-            count,
-            header,
-            has_labels,
-            rows,
-        })
+        let titles = above.iter().map(|row| row.line).collect();
+        Ok(Self { titles, count, header, has_labels, rows })
     }
 
-    fn entries(&self, row: usize) -> &[Cow<'a, str>] {
+    pub(crate) fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub(crate) fn line(&self, row: usize) -> usize {
+        self.rows[row].line.number
+    }
+
+    pub(crate) fn entries(&self, row: usize) -> &[Cow<'a, str>] {
         self.rows[row].cells.get(usize::from(self.has_labels)..).unwrap_or_default()
     }
 
-    fn all_entries(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn all_entries(&self) -> impl Iterator<Item = &str> {
         (0..self.rows.len()).flat_map(|row| self.entries(row)).map(|cell| &**cell)
     }
 
-    /// Whether it is a square of entries, or would be but for a slip in one row of many.
-    fn is_square(&self) -> bool {
-        let n = self.rows.len();
-        let fits = |&row: &usize| {
-            self.entries(row).len() == n && self.entries(row).iter().all(|cell| is_entry(cell))
-        };
-        let is_sure = n > 3 || (n == 3 && self.has_labels && self.header.is_some());
-        n > 1 && (0..n).filter(fits).count() + usize::from(is_sure) >= n
+    fn fits(&self, row: usize) -> bool {
+        self.entries(row).len() == self.len() && self.entries(row).iter().all(|cell| is_entry(cell))
     }
 
-    /// Whether the entries are as a graph's mostly are: with no loops, or symmetric, or all 0 or 1.
+    /// Whether it is a square of entries, or would be but for a slip in a few rows of many.
+    fn is_square(&self) -> bool {
+        let n = self.len();
+        let is_sure = n > 3 || (n == 3 && self.has_labels && self.header.is_some());
+        n > 1 && (0..n).filter(|&row| self.fits(row)).count() + 2 * usize::from(is_sure) >= n
+    }
+
+    /// Whether the entries are as a graph's mostly are: with no loops, or all 0 or 1.
     fn is_like_a_graph(&self) -> bool {
-        let all = || 0..self.rows.len();
-        let at = |row: usize, column: usize| self.entries(row).get(column);
-        all().all(|v| at(v, v).is_none_or(|cell| is_no_edge(cell)))
-            || all().all(|a| (0..a).all(|b| at(a, b) == at(b, a)))
+        (0..self.len()).all(|v| !self.fits(v) || is_no_edge(&self.entries(v)[v]))
             || self.all_entries().all(|cell| is_no_edge(cell) || numbers::whole(cell) == Some(1))
+    }
+
+    fn is_symmetric(&self) -> bool {
+        (0..self.len()).all(|a| (0..a).all(|b| self.entries(a).get(b) == self.entries(b).get(a)))
+    }
+
+    /// Where spaces line up the columns, an empty diagonal leaves every row one entry short.
+    pub(crate) fn with_diagonal(text: &'a str) -> Parsed<Self> {
+        let mut matrix = Self::of(text)?;
+        if (0..matrix.len()).any(|row| matrix.entries(row).len() + 1 != matrix.len()) {
+            return Ok(matrix);
+        }
+        for (row, at) in matrix.rows.iter_mut().zip(usize::from(matrix.has_labels)..) {
+            row.cells.insert(at.min(row.cells.len()), "".into());
+        }
+        let is_named = matrix.has_labels && matrix.header.is_some();
+        if is_named || matrix.is_symmetric() { Ok(matrix) } else { Self::of(text) }
+    }
+
+    /// Checks that it is a square with a row for each column, and gives the number of that row.
+    pub(crate) fn checked_columns(&self) -> Parsed<Vec<usize>> {
+        let n = self.len();
+        if let Some((said, line)) = self.count.filter(|&(said, _)| said != n) {
+            return Err(InputError::miscount(line, "rows", said, n));
+        }
+        self.titles.iter().try_for_each(|&title| framing::pass_title(title, n.max(2)))?;
+        let mut row_of = HashMap::default();
+        for (at, vertex) in self.vertices().into_iter().enumerate() {
+            let found = self.entries(at).len();
+            if self.has_labels && label(&self.rows[at]).is_empty() {
+                bail!(self.line(at), "this row has no name, though others have");
+            } else if found != n {
+                bail!(
+                    self.line(at),
+                    "this row has {found} entries, but a matrix of {n} rows needs {n}"
+                );
+            }
+            if row_of.insert(vertex.clone(), at).is_some() {
+                bail!(self.line(at), "this is a second row for {vertex}");
+            }
+        }
+        let last = label(&self.rows[n - 1]);
+        if framing::is_summary(last) {
+            let advice = "remove it and its column, or give it another name";
+            bail!(
+                self.line(n - 1),
+                "{} could be a place, or sum up the other rows\n{advice}",
+                quote(last)
+            );
+        }
+        let Some(Row { line, cells }) = &self.header else { return Ok((0..n).collect()) };
+        let is_hollow = (0..n).all(|v| self.entries(v)[v].is_empty());
+        if self.has_labels && is_hollow && line.text.starts_with(cells::MARKS) && cells[0] == "1" {
+            let advice = "put a word in the empty corner if they are names, and 0 if not";
+            bail!(
+                line.number,
+                "these numbers could name the columns, or be the first row\n{advice}"
+            );
+        }
+        let row = |name: &Cow<str>| match row_of.remove(&vertex(name)) {
+            Some(row) => Ok(row),
+            None => bail!(line.number, "there is a column for {}, but no row", quote(name)),
+        };
+        cells.iter().map(row).collect()
     }
 
     /// Whether it cannot be an edge list, as three rows of three numbers can.
@@ -143,6 +220,32 @@ impl<'a> Matrix<'a> {
     }
 }
 
+/// Takes off the brackets and bars that stand around a row of entries.
+fn tidy(row: &mut Row, separator: Separator) {
+    row.cells.retain(|cell| !["[", "]", "{", "}", "};"].contains(&&**cell));
+    let is_boxed = separator == Separator::Mark('|') && row.line.text.trim().starts_with('|');
+    row.cells
+        .drain(..usize::from(is_boxed && row.line.text.trim().ends_with('|')).min(row.cells.len()));
+    for cell in row.cells.iter_mut().filter(|cell| cell.contains(['[', ']', '{', '}'])) {
+        let bare = cell.trim_matches(['[', ']', '{', '}', ' ']);
+        *cell = if is_entry(bare) { bare } else { &**cell }.to_owned().into();
+    }
+}
+
+/// Joins the words of a name such as `New Ross`, before its row and above its column.
+fn join_names(rows: &mut [Row], above: usize) {
+    let (above, rows) = rows.split_at_mut(above);
+    for row in rows {
+        let Some(length @ 2..) = row.cells.iter().position(|cell| is_entry(cell)) else { continue };
+        let words = row.cells[..length].to_vec();
+        for cells in above.last_mut().into_iter().chain([row]).map(|row| &mut row.cells) {
+            if let Some(at) = cells.windows(length).position(|run| run == words) {
+                cells.splice(at..at + length, [words.join(" ").into()]);
+            }
+        }
+    }
+}
+
 fn label<'r>(row: &'r Row) -> &'r str {
     row.cells.first().map_or("", |cell| cell.trim_end_matches(':'))
 }
@@ -153,13 +256,12 @@ fn separator(text: &str) -> Separator {
         let cells = Separator::Space.split(row).unwrap_or_default();
         cells.len() > 2 && cells[1..].iter().all(|cell| is_entry(cell) && !cell.ends_with(','))
     };
-    match Separator::of(cells::rows(text)) {
-        Separator::Mark(',') | Separator::Gap
-            if cells::rows(text).last().is_some_and(is_spaced) =>
-        {
-            Separator::Space
-        }
-        separator => separator,
+    let separator = Separator::of(cells::rows(text));
+    let could_be_spaces = matches!(separator, Separator::Mark(',') | Separator::Gap);
+    if could_be_spaces && cells::rows(text).last().is_some_and(is_spaced) {
+        Separator::Space
+    } else {
+        separator
     }
 }
 
@@ -173,7 +275,9 @@ fn heads_columns(row: &Row, below: &[Row]) -> bool {
         }
         _ => return false,
     };
-    if n < 2 {
+    // Three cities with an empty diagonal are no matrix of two.
+    let is_hollow = || below[0].cells.get(1).is_some_and(|cell| cell.is_empty());
+    if n < 2 || (n == 2 && names[0] == "1" && is_hollow()) {
         return false;
     }
     if !names.iter().any(|name| is_entry(name)) {
@@ -184,11 +288,9 @@ fn heads_columns(row: &Row, below: &[Row]) -> bool {
     // the rest of the diagonal, and its numbers are costs, which do not count off.
     let is_corner = corner.is_none_or(|corner| below[0].cells.get(1) != Some(corner));
     let are_ids = names.iter().all(|name| !is_entry(name) || numbers::whole(name).is_some());
-    let mut labels: Vec<&str> = below.iter().map(label).collect();
-    let mut sorted: Vec<&str> = names.iter().map(|name| &**name).collect();
-    labels.sort_unstable();
-    sorted.sort_unstable();
-    labels == sorted && (counts_off(names) || (are_ids && is_corner))
+    let labels: HashSet<&str> = below.iter().map(label).collect();
+    let is_listed = labels.len() == n && labels == names.iter().map(|name| &**name).collect();
+    is_listed && (counts_off(names) || (are_ids && is_corner))
 }
 
 /// Whether cells are the whole numbers in order, from 0 or 1.
@@ -198,22 +300,16 @@ fn counts_off(cells: &[Cow<str>]) -> bool {
     counts_from(0) || counts_from(1)
 }
 
-/// Whether a row counts off the columns of a square, from 0 or 1, and is too wide to be an edge.
-fn numbers_columns(row: &Row, n: usize) -> bool {
-    n > 3 && row.cells.len() == n && counts_off(&row.cells)
-}
-
 /// The matrix, if the text is a square of entries. A long edge list is not split to find that out.
 fn square(text: &str) -> Option<Matrix<'_>> {
     let cells = |row: Line| text::fields(row.text).count() + row.text.matches(cells::MARKS).count();
     let widest = cells::rows(text).take(MAX_TITLES + 2).map(cells).max()?;
     cells::rows(text).nth(widest + MAX_TITLES + 1).is_none().then_some(())?;
     let matrix = Matrix::of(text).ok().filter(Matrix::is_square)?;
-    let is_edges = |header: &Cells| !matrix.has_labels && Columns::are_named_in(header);
-    let named_above = matrix.titles.last().and_then(|&title| separator(text).split(title).ok());
-    let mut headers = matrix.header.iter().map(|header| &header.cells);
-    let is_edge_list =
-        headers.any(is_edges) || named_above.is_some_and(|it| Columns::are_named_in(&it));
+    let above = matrix.header.as_ref().filter(|_| !matrix.has_labels).map(|header| header.line);
+    let names_columns =
+        |line| separator(text).split(line).is_ok_and(|it| Columns::are_named_in(&it));
+    let is_edge_list = above.into_iter().chain(matrix.titles.last().copied()).any(names_columns);
     // Two counts are those of an edge list's vertices and edges.
     let has_two_counts = matrix.titles.iter().any(|&title| lone_count(title).is_some());
     (!is_edge_list && !has_two_counts).then_some(matrix)
@@ -222,136 +318,71 @@ fn square(text: &str) -> Option<Matrix<'_>> {
 pub(super) fn has_signs(text: &str) -> bool {
     square(text).is_some_and(|matrix| {
         (matrix.has_labels && matrix.header.is_some())
-            || (matrix.is_unlike_edges() && matrix.is_like_a_graph())
+            || (matrix.is_unlike_edges() && (matrix.is_like_a_graph() || matrix.is_symmetric()))
     })
 }
 
-/// For a text that was read as an edge list.
-pub(super) fn note_if_alike(text: &str, notes: &mut Notes) {
-    if let Some(matrix) = square(text).filter(Matrix::is_like_a_graph) {
-        let note = "these rows were read as edges, but could be a matrix; \
-                    give the option `format: \"matrix\"` or `format: \"edges\"`";
-        notes.at(matrix.rows[0].line.number, note);
-    }
+/// For a text that can be read as an edge list.
+pub(super) fn refuse_if_alike(text: &str) -> Parsed<()> {
+    let Some(matrix) = square(text).filter(Matrix::is_like_a_graph) else { return Ok(()) };
+    let advice = r#"give the option `format: "edges"` or `format: "matrix"`"#;
+    bail!(matrix.line(0), "these rows could be edges, or a matrix\n{advice}")
 }
 
-/// For a text that did not load: the cause, if it is a named matrix but for rows or columns at its
-/// end, such as totals.
-pub(super) fn unmatched_name(text: &str) -> Option<InputError> {
-    let separator = separator(text);
-    (0..=MAX_TITLES).find_map(|titles| {
-        let lines = cells::rows(text).skip(titles);
-        let mut rows = lines.map(|line| separator.split(line).map(|cells| Row { line, cells }));
-        let (header, mut matched) = (rows.next()?.ok()?, 0);
-        let mut names = &header.cells[..];
-        for row in rows {
-            let row = row.ok()?;
-            if matched == 0 && names.first()? != label(&row) {
-                names = &names[1..];
-            }
-            match names.get(matched) {
-                Some(name) if name == label(&row) && !is_entry(name) => matched += 1,
-                None if matched > 2 => {
-                    return Some(lacking(row.line, "row", label(&row), "column"));
-                }
-                _ => return None,
-            }
-        }
-        Some(lacking(header.line, "column", names.get(matched).filter(|_| matched > 2)?, "row"))
-    })
-}
-
-fn lacking(line: Line, present: &str, name: &str, absent: &str) -> InputError {
-    InputError::at(
-        line.number,
-        format!("there is a {present} for {}, but no {absent}", quote(name)),
-    )
+/// For a text that did not load: the cause, if it is a matrix with totals on one side only.
+pub(super) fn lone_totals(text: &str) -> Option<InputError> {
+    let last_word =
+        |line: Line<'_>| text::fields(line.text).last().is_some_and(framing::is_summary);
+    let first_word = |line: &Line| text::fields(line.text).next().is_some_and(framing::is_summary);
+    let column = cells::rows(text).take(MAX_TITLES).find(|&line| last_word(line));
+    let (line, what) = match (column, cells::rows(text).last().filter(first_word)) {
+        (Some(header), None) => (header, "column"),
+        (None, Some(row)) => (row, "row"),
+        _ => return None,
+    };
+    Some(InputError::at(line.number, format!("remove this {what} of totals")))
 }
 
 /// A symmetric matrix is undirected, unless `directed` says otherwise.
-pub(super) fn parse(text: &str, directed: Option<bool>, notes: &mut Notes) -> Parsed<Draft> {
+pub(super) fn parse(text: &str, directed: Option<bool>) -> Parsed<Draft> {
     let matrix = Matrix::of(text)?;
-    let n = matrix.rows.len();
-    for &title in &matrix.titles {
-        framing::note_title_of_numbers(title, notes);
-    }
-    if let Some((said, line)) = matrix.count.filter(|&(said, _)| said != n) {
-        return Err(InputError::miscount(line, "rows", said, n));
-    }
-    if let Some(Row { line, cells }) = &matrix.header
-        && cells.iter().all(|cell| is_entry(cell))
-        && !counts_off(cells)
-    {
-        notes.at(
-            line.number,
-            "these numbers were read as the vertices; if they are costs, put 0 before them",
-        );
-    }
-    if let Some(last) = matrix.rows.last() {
-        names::note_if_summary(label(last), last.line.number, notes);
-    }
-    let tails = matrix.vertices();
-    let mut builder = GraphBuilder::default();
-    for (at, tail) in tails.iter().enumerate() {
-        let (line, found) = (matrix.rows[at].line.number, matrix.entries(at).len());
-        if found != n {
-            let cause = format!("this row has {found} entries, but a matrix of {n} rows needs {n}");
-            return Err(InputError::at(line, cause));
-        }
-        if builder.vertex(tail.clone()) != at {
-            return Err(InputError::at(line, format!("this is a second row for vertex {tail}")));
-        }
-    }
-    let heads = match &matrix.header {
-        Some(header) => header.cells.iter().map(|name| vertex(name)).collect(),
-        None => tails.clone(),
-    };
-    if let Some(header) = &matrix.header
-        && let Some(missing) = tails.iter().find(|tail| !heads.contains(tail))
-    {
-        return Err(lacking(header.line, "row", &missing.to_string(), "column"));
-    }
-    let edges = edges(&matrix, &tails, &heads, notes)?;
-    let costs: HashMap<_, f64> = edges.iter().map(|&(ends, cost, _)| (ends, cost)).collect();
+    let (columns, vertices) = (matrix.checked_columns()?, matrix.vertices());
+    let edges = edges(&matrix, &columns)?;
+    let costs: HashMap<[usize; 2], f64> = edges.iter().copied().collect();
     let is_symmetric = costs.iter().all(|(&[a, b], cost)| costs.get(&[b, a]) == Some(cost));
+    let (n, upper) = (matrix.len(), costs.keys().filter(|[a, b]| a < b).count());
+    let is_triangle = n > 2 && costs.len() == n * (n - 1) / 2 && [0, costs.len()].contains(&upper);
+    if is_triangle && directed.is_none() {
+        let advice = "give the option `directed: true` or `directed: false`";
+        bail!("only one triangle is full, so edges could go one way or both\n{advice}");
+    }
+    let mut builder = GraphBuilder::default();
+    vertices.iter().for_each(|vertex| _ = builder.vertex(vertex.clone()));
     let mut arcs = Arcs::new(builder, directed.unwrap_or(!is_symmetric));
-    for (ends, cost, line) in edges {
-        arcs.add(ends.map(Vertex::clone), Some(cost), line)?;
+    for (ends, cost) in edges {
+        arcs.add(ends.map(|end| vertices[end].clone()), Some(cost), matrix.line(ends[0]))?;
     }
     Ok(arcs.finish())
 }
 
-/// The ends, the cost and the line of each entry that is an edge.
-fn edges<'v>(
-    matrix: &Matrix,
-    tails: &'v [Vertex],
-    heads: &'v [Vertex],
-    notes: &mut Notes,
-) -> Parsed<Vec<([&'v Vertex; 2], f64, usize)>> {
+/// The ends and the cost of each entry that is an edge.
+fn edges(matrix: &Matrix, columns: &[usize]) -> Parsed<Vec<([usize; 2], f64)>> {
     let commas = Commas::in_fields(matrix.all_entries());
-    let (mut edges, mut first_zero, mut any_absent) = (Vec::new(), None, false);
-    for (at, tail) in tails.iter().enumerate() {
-        let line = matrix.rows[at].line.number;
-        for (cell, head) in matrix.entries(at).iter().zip(heads) {
+    let (mut edges, mut first_zero, mut mark) = (Vec::new(), None, None);
+    for from in 0..matrix.len() {
+        let line = matrix.line(from);
+        for (cell, &to) in matrix.entries(from).iter().zip(columns) {
             match (!is_absent(cell)).then(|| commas.real(cell, line)).transpose()? {
-                None => any_absent |= tail != head,
-                Some(0.0) => first_zero = first_zero.or((tail != head).then_some(line)),
-                Some(cost) if cost < 0.0 => {
-                    let cause = format!(
-                        "{} is no cost; where there is no edge, write 0, - or inf",
-                        quote(cell)
-                    );
-                    return Err(InputError::at(line, cause));
-                }
-                Some(cost) => edges.push(([tail, head], cost, line)),
+                None | Some(0.0) if from == to => {}
+                None if matches!(&**cell, "" | "nan" | "NaN") => {}
+                None | Some(-1.0) => mark = Some(cell),
+                Some(0.0) => first_zero = first_zero.or(Some(line)),
+                Some(..0.0) => bail!(line, "{} is no cost; for no edge, write 0", quote(cell)),
+                Some(cost) => edges.push(([from, to], cost)),
             }
         }
     }
-    if let Some(line) = first_zero.filter(|_| any_absent) {
-        notes.at(
-            line,
-            "0 was read as no edge, like - and inf; an edge that costs 0 needs an edge list",
-        );
-    }
-    Ok(edges)
+    let Some((line, mark)) = first_zero.zip(mark) else { return Ok(edges) };
+    let advice = "wherever there is no edge; one that costs 0 needs an edge list";
+    bail!(line, "beside {mark}, a 0 could be no edge, or a free one\nwrite {mark} {advice}")
 }

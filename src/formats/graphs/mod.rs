@@ -12,6 +12,7 @@
 //!
 //! The last three split their rows with `cells`. Formats that name an edge's attributes choose the
 //! cost among them with `costs`. `foreign` knows the formats that are not read, so as to name them.
+//! `doubts` refuses a finished graph that its file may not have meant.
 //!
 //! [`write()`] chooses JSON, DOT or the course's format by the file's extension.
 
@@ -23,22 +24,24 @@ mod counts;
 mod course;
 mod dimacs;
 mod dot;
+mod doubts;
 mod draft;
 mod edge_list;
 mod foreign;
 mod graphml;
-mod matrix;
+pub(super) mod matrix;
 mod node_link;
 mod positions;
 
 use std::path::{Path, PathBuf};
 
-use super::error::{InputError, Parsed};
-use super::notes::Notes;
-use super::{controls, files, framing, json, names};
-use crate::domains::graph::{Graph, Vertex};
+use super::error::{InputError, Parsed, bail};
+use super::text::Encoding;
+use super::{controls, files, framing, json};
+use crate::domains::graph::Graph;
 use draft::Draft;
 
+pub(crate) use costs::NO_COST;
 pub(crate) use node_link::to_json;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,79 +87,77 @@ impl Format {
 }
 
 /// What the user says of a file. It overrides what the file says.
-#[derive(Default)]
 pub(crate) struct Options {
     pub(crate) format: Option<Format>,
     pub(crate) directed: Option<bool>,
-    /// The column or attribute that is the cost.
+    /// The column or attribute that is the cost, or [`NO_COST`].
     pub(crate) cost: Option<String>,
+    /// The columns of an edge's ends.
+    pub(crate) ends: [Option<String>; 2],
+    pub(crate) encoding: Option<Encoding>,
     /// A file of `id x y` rows.
     pub(crate) positions: Option<PathBuf>,
 }
 
 /// Reads the text of the file at `path`. A second file may have at most `max_bytes`.
-pub(crate) fn parse(
-    text: &str,
-    path: &Path,
-    options: &Options,
-    max_bytes: usize,
-    notes: &mut Notes,
-) -> Parsed<Graph> {
-    let (format, mut draft) = read(text, options, notes)?;
+pub(crate) fn parse(text: &str, path: &Path, options: &Options, max_bytes: usize) -> Parsed<Graph> {
+    let (format, mut draft) = read(text, options)?;
     let beside = || {
         let endings = ["co", "CO"].into_iter().filter(|_| format == Format::Dimacs);
         endings.map(|ending| path.with_extension(ending)).find(|beside| beside.is_file())
     };
     if let Some(file) = options.positions.clone().or_else(beside) {
-        notes.about(&file, |notes| {
-            let text = files::read_noting(&file, max_bytes, notes).map(controls::restore)?;
-            let text = framing::before_end_marker(&text, notes);
+        let text = files::read_as(&file, max_bytes, options.encoding).map(controls::restore)?;
+        let placed = framing::before_end_marker(&text).and_then(|text| {
             if dimacs::has_header(text) || options.positions.is_none() {
-                dimacs::place(text, &mut draft.builder, notes)
+                dimacs::place(text, &mut draft.builder)
             } else {
-                positions::place(text, &mut draft.builder, notes)
+                positions::place(text, &mut draft.builder)
             }
-        })?;
+        });
+        placed.map_err(|error| error.in_file(&file))?;
     }
-    let graph =
-        draft.builder.build(options.directed.unwrap_or(draft.directed)).map_err(InputError::new)?;
-    let all_names = || {
-        graph.vertices().filter_map(|vertex| match vertex {
-            Vertex::Name(name) => Some(&**name),
-            Vertex::Number(_) => None,
-        })
-    };
-    names::note_decomposed(all_names(), notes);
-    names::note_lookalikes(all_names(), notes);
+    let directed = options.directed.or(draft.directed);
+    let graph = draft.builder.build(directed.unwrap_or(false)).map_err(InputError::new)?;
+    if directed.is_none() {
+        doubts::refuse_two_way_costs(&graph)?;
+    }
+    if options.format.is_none() && matches!(format, Format::Edges | Format::Adjacency) {
+        doubts::refuse_lookalikes(&graph, format)?;
+    }
     Ok(graph)
 }
 
-fn read(text: &str, options: &Options, notes: &mut Notes) -> Parsed<(Format, Draft)> {
+fn read(text: &str, options: &Options) -> Parsed<(Format, Draft)> {
+    let (cost, has_ends) = (options.cost.as_deref(), options.ends != [None, None]);
+    let quoted;
     let (format, text) = match options.format.or_else(|| Format::of_markup(text)) {
         Some(markup @ (Format::Dot | Format::Json | Format::GraphMl)) => (Some(markup), text),
-        Some(named) => (Some(named), framing::before_end_marker(text, notes)),
-        None => {
-            refuse_text_above_markup(text)?;
-            foreign::refuse(text)?;
-            let text = framing::before_end_marker(text, notes);
-            (Format::of_rows(text), text)
+        named => {
+            quoted = cells::with_tuples_quoted(framing::before_end_marker(text)?, 2);
+            if named.is_none() {
+                refuse_text_above_markup(text)?;
+                foreign::refuse(text)?;
+            }
+            let named = named.or(has_ends.then_some(Format::Edges));
+            (named.or_else(|| Format::of_rows(&quoted)), &*quoted)
         }
     };
-    let cost = options.cost.as_deref();
     let draft = match format {
-        None => return read_unmarked(text, cost, notes),
-        Some(Format::Edges) => edge_list::parse(text, cost, true, notes),
-        Some(Format::Dot) => dot::parse(text, cost, notes),
-        Some(Format::Json) => node_link::from_json(&json::parse(text)?, cost, notes),
-        Some(Format::GraphMl) => graphml::parse(text, cost, notes),
+        None => return read_unmarked(text, options),
+        Some(Format::Edges) => edge_list::parse(text, options),
+        Some(_) if has_ends => bail!("`from` and `to` would be ignored: this is no edge list"),
+        Some(Format::Dot) => dot::parse(text, cost),
+        Some(Format::Json) => node_link::from_json(&json::parse(text)?, cost),
+        Some(Format::GraphMl) => graphml::parse(text, cost),
         Some(_) if cost.is_some() => {
-            Err(InputError::new("the option `cost` would be ignored: this format names no columns"))
+            bail!("the option `cost` would be ignored: this format names no columns")
         }
-        Some(Format::Adjacency) => adjacency::parse(text, options.directed, notes),
-        Some(Format::Matrix) => matrix::parse(text, options.directed, notes)
-            .map_err(|error| matrix::unmatched_name(text).unwrap_or(error)),
-        Some(Format::Course) => course::parse(text, notes),
-        Some(Format::Dimacs) => dimacs::parse(text, notes),
+        Some(Format::Adjacency) => adjacency::parse(text, options),
+        Some(Format::Matrix) => matrix::parse(text, options.directed)
+            .map_err(|error| matrix::lone_totals(text).unwrap_or(error)),
+        Some(Format::Course) => course::parse(text),
+        Some(Format::Dimacs) => dimacs::parse(text),
     };
     Ok((format.unwrap_or(Format::Edges), draft?))
 }
@@ -170,29 +171,22 @@ fn refuse_text_above_markup(text: &str) -> Parsed<()> {
         Format::GraphMl => Some("GraphML"),
         _ => rest.contains("\"nodes\"").then_some("JSON"),
     };
-    match starts.zip(2..).find_map(|(rest, line)| Some((name(rest)?, line))) {
-        Some((name, line)) => {
-            Err(InputError::at(line, format!("{name} begins here, and nothing may stand above it")))
-        }
-        None => Ok(()),
-    }
+    let found = starts.zip(2..).find_map(|(rest, line)| Some((name(rest)?, line)));
+    let Some((name, line)) = found else { return Ok(()) };
+    bail!(line, "{name} begins here, and nothing may stand above it")
 }
 
 /// The sign of an edge list is that every row is an edge. That of the course's numbers, which need
 /// not be in lines, is that they add up to their counts.
-fn read_unmarked(text: &str, cost: Option<&str>, notes: &mut Notes) -> Parsed<(Format, Draft)> {
-    let error = match edge_list::parse(text, cost, false, notes) {
-        Ok(draft) => {
-            matrix::note_if_alike(text, notes);
-            return Ok((Format::Edges, draft));
-        }
+fn read_unmarked(text: &str, options: &Options) -> Parsed<(Format, Draft)> {
+    let error = match edge_list::parse(text, options) {
+        Ok(draft) => return matrix::refuse_if_alike(text).map(|()| (Format::Edges, draft)),
         Err(error) => error,
     };
-    *notes = Notes::default();
-    let course = course::parse(text, notes).ok().filter(|_| cost.is_none());
+    let course = course::parse(text).ok().filter(|_| options.cost.is_none());
     course
         .map(|draft| (Format::Course, draft))
-        .ok_or_else(|| matrix::unmatched_name(text).unwrap_or(error))
+        .ok_or_else(|| matrix::lone_totals(text).unwrap_or(error))
 }
 
 pub(crate) fn write(graph: &Graph, extension: &str) -> Parsed<String> {
@@ -200,6 +194,6 @@ pub(crate) fn write(graph: &Graph, extension: &str) -> Parsed<String> {
         "json" => Ok(json::layout(&to_json(graph))),
         "dot" | "gv" => Ok(dot::write(graph)),
         "txt" => course::write(graph),
-        _ => Err(InputError::new("a graph is saved as .json, .dot or .txt")),
+        _ => bail!("a graph is saved as .json, .dot or .txt"),
     }
 }

@@ -2,14 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::costs::{CostPicker, is_identifier};
-use super::draft::{Draft, same_direction};
-use super::foreign::convert_with_networkx;
-use crate::domains::graph::{Graph, GraphBuilder, Point, Vertex};
-use crate::formats::error::{InputError, Parsed, quote};
-use crate::formats::json::{member, members, note_other_lists, number};
-use crate::formats::notes::Notes;
-use crate::formats::numbers;
+use super::costs::CostPicker;
+use super::draft::{Draft, coordinates, declare, same_direction};
+use super::foreign::unread;
+use crate::domains::graph::{Graph, GraphBuilder, Vertex};
+use crate::formats::error::{InputError, Parsed, bail};
+use crate::formats::json::{member, members, number, refuse_other_lists};
+use crate::formats::text;
 
 const EDGES: [&str; 2] = ["edges", "links"];
 const SOURCE: [&str; 2] = ["source", "from"];
@@ -22,7 +21,10 @@ const VERSION_KEY: &str = "heurpad_format";
 const VERSION: u64 = 1;
 
 pub(super) fn is_json(text: &str) -> bool {
-    let inside = text.trim_start().strip_prefix('{').map(str::trim_start);
+    let inside = text
+        .trim_start_matches(|c: char| c == '[' || c.is_whitespace())
+        .strip_prefix('{')
+        .map(str::trim_start);
     let is_keyed =
         |inside: &str| inside.split('"').nth(2).is_some_and(|s| s.trim_start().starts_with(':'));
     inside.is_some_and(|inside| inside.starts_with('}') || is_keyed(inside))
@@ -48,9 +50,9 @@ pub(crate) fn to_json(graph: &Graph) -> Value {
 }
 
 /// `cost` is the user's name for the cost.
-pub(super) fn from_json(file: &Value, cost: Option<&str>, notes: &mut Notes) -> Parsed<Draft> {
+pub(super) fn from_json(file: &Value, cost: Option<&str>) -> Parsed<Draft> {
     if file["graph"][VERSION_KEY].as_u64().is_some_and(|version| version > VERSION) {
-        return Err(InputError::new("a newer heurpad saved this graph; upgrade to read it"));
+        bail!("a newer heurpad saved this graph; upgrade to read it");
     }
     // The JSON Graph Format has everything inside "graph".
     let inner = member(file, &["graph"]);
@@ -63,35 +65,37 @@ pub(super) fn from_json(file: &Value, cost: Option<&str>, notes: &mut Notes) -> 
             .ok_or_else(|| no_list(file, keys[0]))
     };
     let (nodes, edges) = (list(&["nodes"])?, list(&EDGES)?);
-    note_other_lists(graph, &["nodes", EDGES[0], EDGES[1]], notes);
     let mut builder = GraphBuilder::default();
     for (node, n) in nodes {
         add_node(node, &mut builder)
             .map_err(|cause| InputError::new(format!("node {n}: {cause}")))?;
     }
+    let is_vertex = |id: &Value| builder.has(&vertex_named(id));
+    let is_edge = |item: &Value| {
+        attribute(item, &SOURCE).is_some_and(is_vertex)
+            || (is_vertex(&item[0]) && is_vertex(&item[1]))
+    };
+    refuse_other_lists(graph, &[EDGES[0], EDGES[1], "nodes"], is_edge).map_err(InputError::new)?;
     let default = [Some(file), inner].into_iter().flatten().find_map(direction).transpose();
-    let default = default.map_err(InputError::new)?.unwrap_or(false);
+    let default = default.map_err(InputError::new)?;
     let locate = |n: usize, cause: String| InputError::new(format!("edge {n}: {cause}"));
     let (mut picker, mut directed) = (CostPicker::new(cost), None);
     for (edge, n) in edges {
-        let own = edge["directed"].as_bool().unwrap_or(default);
+        let own = edge["directed"].as_bool().or(default);
         same_direction(&mut directed, own).map_err(|cause| locate(n, cause.into()))?;
-        let added = edge_cost(edge, n, cost, &mut picker)
-            .and_then(|cost| add_edge(edge, cost, &mut builder));
+        let added =
+            edge_cost(edge, n, &mut picker).and_then(|cost| add_edge(edge, cost, &mut builder));
         added.map_err(|cause| locate(n, cause))?;
     }
-    picker.finish(locate, notes)?;
+    picker.finish(locate)?;
     Ok(Draft { builder, directed: directed.unwrap_or(default) })
 }
 
 fn no_list(file: &Value, key: &str) -> InputError {
     if member(file, &["adjacency"]).is_some() && member(file, &["nodes"]).is_some() {
-        convert_with_networkx(
-            "networkx's adjacency JSON",
-            "nx.adjacency_graph(json.load(open(path)))",
-        )
+        unread("networkx's adjacency JSON", "nx.adjacency_graph(json.load(open(path)))")
     } else if member(file, &["elements"]).is_some() {
-        convert_with_networkx("Cytoscape's JSON", "nx.cytoscape_graph(json.load(open(path)))")
+        unread("Cytoscape's JSON", "nx.cytoscape_graph(json.load(open(path)))")
     } else {
         InputError::new(format!("there is no list of \"{key}\"")).advising(
             "a graph in JSON is {\"nodes\": [{\"id\": \"a\"}, ...], \"edges\": [{\"source\": \"a\", \"target\": \"b\"}, ...]}\n\
@@ -115,11 +119,8 @@ fn attribute<'a>(item: &'a Value, keys: &[&str]) -> Option<&'a Value> {
 
 fn add_node(node: &Value, builder: &mut GraphBuilder) -> Result<(), String> {
     let vertex = if node.is_object() { vertex(node, &["id"])? } else { vertex_named(node) };
-    if builder.has(&vertex) {
-        return Err(format!("vertex {vertex} is listed twice"));
-    }
-    builder.vertex(vertex.clone());
-    position(node)?.map_or(Ok(()), |at| builder.place(vertex, at).map_err(|e| e.to_string()))
+    let at = if node.is_object() { position(node)? } else { None };
+    declare(builder, vertex, at.as_deref())
 }
 
 fn add_edge(edge: &Value, cost: Option<f64>, builder: &mut GraphBuilder) -> Result<(), String> {
@@ -130,32 +131,18 @@ fn add_edge(edge: &Value, cost: Option<f64>, builder: &mut GraphBuilder) -> Resu
     builder.edge(from, to, cost).map_err(|error| error.to_string())
 }
 
-/// The cost of the `n`th edge. A number under another name may well be it, so that is an error.
-fn edge_cost(
-    edge: &Value,
-    n: usize,
-    wanted: Option<&str>,
-    picker: &mut CostPicker,
-) -> Result<Option<f64>, String> {
+/// The cost of the `n`th edge.
+fn edge_cost(edge: &Value, n: usize, picker: &mut CostPicker) -> Result<Option<f64>, String> {
     let is_end = |key: &str| SOURCE.iter().chain(&TARGET).any(|end| end.eq_ignore_ascii_case(key));
     let fields =
         layers(edge).filter_map(Value::as_object).flatten().filter(|(key, _)| !is_end(key));
-    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    let texts: Vec<(&str, String)> = fields.map(|(key, value)| (&**key, text(value))).collect();
+    let texts: Vec<(&str, String)> = fields.map(|(key, value)| (&**key, text_of(value))).collect();
     let pairs: Vec<(&str, &str)> = texts.iter().map(|(key, text)| (*key, &**text)).collect();
-    if let Some(text) = picker.pick(&pairs, n) {
-        let cause = || format!("its cost, {}, is not a number", quote(text));
-        return numbers::real(text).map(Some).ok_or_else(cause);
-    }
-    let mut own = edge.as_object().into_iter().flatten().filter(|_| wanted.is_none());
-    match own.find(|(key, value)| value.is_number() && !is_identifier(key) && !is_end(key)) {
-        Some((key, _)) => Err(format!(
-            "it has a number {key}, but no cost\n\
-             if that is the cost, give the option `cost: {key}`; for equal costs, add \"weight\": 1",
-            key = quote(key)
-        )),
-        None => Ok(None),
-    }
+    picker.cost(&pairs, n)
+}
+
+fn text_of(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 fn vertex(item: &Value, keys: &[&str]) -> Result<Vertex, String> {
@@ -172,23 +159,24 @@ fn vertex_named(id: &Value) -> Vertex {
     }
 }
 
-fn position(node: &Value) -> Result<Option<Point>, String> {
-    let is_point = |value: &&Value| value[0].is_number() || member(value, &["x"]).is_some();
-    let has_own = member(node, &["x", "y"]).is_some();
-    let given = member(node, &["pos"])
-        .or_else(|| attribute(node, &["pos", "position"]).filter(is_point).filter(|_| !has_own));
-    let [x, y] = match given {
-        Some(Value::Array(numbers)) => [numbers.first(), numbers.get(1)],
-        _ => ["x", "y"].map(|axis| attribute(given.unwrap_or(node), &[axis])),
-    };
-    if given.or(x).or(y).is_none() {
-        return Ok(None);
+/// From `pos`, or else from `x` and `y`, or else from `position`.
+fn position(node: &Value) -> Result<Option<Vec<f64>>, String> {
+    for given in [attribute(node, &["pos"]), Some(node), attribute(node, &["position"])]
+        .into_iter()
+        .flatten()
+    {
+        let texts: Vec<String> = match given {
+            Value::Array(numbers) => numbers.iter().map(text_of).collect(),
+            Value::String(numbers) => text::fields(numbers).map(str::to_owned).collect(),
+            _ => ["x", "y", "z"]
+                .iter()
+                .map_while(|axis| attribute(given, &[axis]))
+                .map(text_of)
+                .collect(),
+        };
+        if let Some(at) = coordinates(&texts.iter().map(String::as_str).collect::<Vec<_>>())? {
+            return Ok(Some(at));
+        }
     }
-    Ok(Some([real(x.unwrap_or(&Value::Null), "x")?, real(y.unwrap_or(&Value::Null), "y")?]))
-}
-
-fn real(value: &Value, what: &str) -> Result<f64, String> {
-    value
-        .as_f64()
-        .ok_or_else(|| format!("its {what}, {}, is not a number", quote(&value.to_string())))
+    Ok(None)
 }

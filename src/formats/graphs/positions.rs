@@ -4,23 +4,20 @@ use super::cells::{self, Row, Separator};
 use super::columns::{find, position_columns};
 use super::draft::vertex;
 use crate::domains::graph::{GraphBuilder, Vertex};
-use crate::formats::error::{InputError, Parsed, quote};
+use crate::formats::error::{InputError, Parsed, bail};
 use crate::formats::framing;
-use crate::formats::notes::Notes;
 use crate::formats::numbers::{self, Commas};
 
-const ID: [&str; 7] = ["id", "node", "vertex", "nodeid", "osmid", "name", "city"];
-
-pub(super) fn place(text: &str, builder: &mut GraphBuilder, notes: &mut Notes) -> Parsed<()> {
+pub(super) fn place(text: &str, builder: &mut GraphBuilder) -> Parsed<()> {
     if let Some((vertex, _)) = builder.vertices().find(|(_, at)| at.is_some()) {
-        let cause = format!("the graph's own file already gives vertex {vertex} a position");
-        return Err(InputError::new(cause));
+        bail!("the graph's own file already gives vertex {vertex} a position");
     }
-    let rows = Separator::of(cells::rows(text)).split_rows(cells::rows(text))?;
+    let has_tuples = builder.vertices().take(1).any(|it| it.0.to_string().starts_with('('));
+    let text = &if has_tuples { cells::with_tuples_quoted(text, 1) } else { text.into() };
+    let rows = Separator::of(cells::rows(text)).split_rows(text)?;
     let is_title =
         |row: &&Row| !row.cells.iter().skip(1).any(|cell| numbers::starts_as_number(cell));
-    let is_listed =
-        |row: &Row| row.cells.first().is_some_and(|id| builder.has(&named(id, builder)));
+    let is_listed = |row: &Row| builder.has(&named(row.cell(0), builder));
     let is_above = |row: &&Row| {
         position_columns(&row.cells).is_some()
             || (is_title(row) && (row.cells.len() == 1 || !is_listed(row)))
@@ -32,53 +29,41 @@ pub(super) fn place(text: &str, builder: &mut GraphBuilder, notes: &mut Notes) -
         rows.split_at(header.map_or_else(|| rows.iter().take_while(is_above).count(), |at| at + 1));
     let header = header.map(|at| &above[at].cells);
     for title in above {
-        match title
-            .cells
-            .first()
-            .and_then(|cell| numbers::count(cell))
-            .filter(|_| title.cells.len() == 1)
-        {
-            Some(said) if said != rows.len() => {
-                return Err(InputError::miscount(title.line.number, "positions", said, rows.len()));
-            }
-            _ => framing::note_title_of_numbers(title.line, notes),
+        if let Some(said) = cells::lone_count(title.line).filter(|&said| said != rows.len()) {
+            return Err(InputError::miscount(title.line.number, "positions", said, rows.len()));
         }
+        header.map_or_else(|| framing::pass_title(title.line, 2), |_| Ok(()))?;
     }
     let [x, y] = header.and_then(|header| position_columns(header)).unwrap_or([1, 2]);
-    let id = header.and_then(|header| find(header, &ID));
+    let id = header.and_then(|header| find(header, "id node vertex nodeid osmid name city"));
     let id = id.or_else(|| (0..).find(|&column| column != x && column != y)).unwrap_or(0);
+    let z = header.and_then(|header| find(header, "z"));
     let width = header.map_or(3, Vec::len);
-    let coordinates = rows.iter().flat_map(|row| [x, y].map(|axis| row.cells.get(axis))).flatten();
-    let commas = Commas::in_fields(coordinates.map(|cell| &**cell));
+    let commas = Commas::in_fields(rows.iter().flat_map(|row| [row.cell(x), row.cell(y)]));
     let mut stray = None;
-    for Row { line, cells } in rows {
-        if cells.len() > width || cells.len() <= id.max(x).max(y) || cells[id].is_empty() {
-            let cause = format!(
-                "a position is `id x y`, but this is {}; more columns need a header that names x and y",
-                quote(line.text)
-            );
-            return Err(InputError::at(line.number, cause));
+    for row in rows {
+        let line = row.line.number;
+        if row.cells.len() > width || [id, x, y].iter().any(|&at| row.cell(at).is_empty()) {
+            bail!(line, "a position is `id x y`; more columns need a header that names x and y");
         }
-        let vertex = named(&cells[id], builder);
-        if !builder.has(&vertex) {
-            stray.get_or_insert((line.number, vertex.clone()));
-        }
-        let at = [commas.real(&cells[x], line.number)?, commas.real(&cells[y], line.number)?];
-        builder.place(vertex, at).map_err(|error| InputError::at(line.number, error))?;
+        let vertex = named(row.cell(id), builder);
+        stray = stray.or_else(|| (!builder.has(&vertex)).then(|| (line, vertex.clone())));
+        let axes = [x, y].into_iter().chain(z).map(|axis| commas.real(row.cell(axis), line));
+        let at = axes.collect::<Parsed<Vec<f64>>>()?;
+        builder.place_in_space(vertex, &at).map_err(|error| InputError::at(line, error))?;
     }
     if rows.is_empty() {
-        return Err(InputError::new("there are no positions here; each row is `id x y`"));
+        bail!("there are no positions here; each row is `id x y`");
     }
-    if let Some((line, vertex)) = stray {
-        notes.at(
+    if let Some(((line, stray), (bare, _))) =
+        stray.zip(builder.vertices().find(|it| it.1.is_none()))
+    {
+        bail!(
             line,
-            format!("the graph's file has no vertex {vertex}, so it was added without edges"),
+            "the graph has no vertex {stray}, and {bare} has no position; spell them alike"
         );
     }
-    if let Some((vertex, _)) = builder.vertices().find(|(_, at)| at.is_none()) {
-        notes.add(InputError::new(format!("there is no position for vertex {vertex}")));
-    }
-    Ok(())
+    super::doubts::refuse_tags(text, builder, &[])
 }
 
 /// JSON may have given a vertex the name "7", and not the number.

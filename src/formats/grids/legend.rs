@@ -1,14 +1,17 @@
 //! What the characters of a grid stand for.
 
-use crate::domains::grid::Terrain;
+use crate::domains::grid::{Movement, Terrain};
 
-/// What the user says of a grid's characters. It overrides the format's own legend.
-#[derive(Default)]
-pub(crate) struct Characters {
+/// What the user says of a grid. It overrides what the file or its format says.
+#[derive(Clone, Default)]
+pub(crate) struct Options {
     /// If these are given, all others are open.
     pub(crate) walls: Option<String>,
     pub(crate) start: Option<String>,
     pub(crate) goal: Option<String>,
+    /// These characters are open, and cost so much to enter.
+    pub(crate) costs: Option<Vec<(char, f64)>>,
+    pub(crate) movement: Option<Movement>,
 }
 
 /// The characters that mark the start, or those that mark the goal.
@@ -29,13 +32,15 @@ pub(super) enum Rule {
 
 #[derive(Clone, Copy)]
 pub(super) struct Legend<'a> {
-    walls: &'a str,
-    water: &'a str,
+    pub(super) walls: &'a str,
+    pub(super) water: &'a str,
     /// Besides the ends. `None` is for all other characters.
-    open: Option<&'a str>,
+    pub(super) open: Option<&'a str>,
     pub(super) ends: [End<'a>; 2],
+    pub(super) costs: &'a [(char, f64)],
+    pub(super) movement: Movement,
     /// Completes "... means nothing in".
-    explanation: &'static str,
+    pub(super) explanation: &'static str,
 }
 
 const fn end(marks: &str, rule: Rule) -> End<'_> {
@@ -47,6 +52,8 @@ pub(super) const MAZE: Legend = Legend {
     water: "",
     open: Some(".0 \u{a0}SsGg"),
     ends: [end("Ss", Rule::AtMostOne), end("Gg", Rule::AtMostOne)],
+    costs: &[],
+    movement: Movement::Diagonal,
     explanation: "a maze: walls are # @ % 1, open cells are . 0 or a space, and S and G are the \
                   start and the goal",
 };
@@ -56,6 +63,8 @@ pub(super) const BERKELEY: Legend = Legend {
     walls: "%",
     open: Some(" \u{a0}P.oG1234"),
     ends: [end("P", Rule::AtMostOne), end(".", Rule::Any)],
+    movement: Movement::Straight,
+    explanation: "a Pacman layout: % is a wall, P is the start, and . is food",
     ..MAZE
 };
 
@@ -63,6 +72,7 @@ pub(super) const CS50: Legend = Legend {
     walls: "#█",
     open: Some(" \u{a0}.AB"),
     ends: [end("A", Rule::AtMostOne), end("B", Rule::AtMostOne)],
+    explanation: "a maze whose walls are #, and whose start and goal are A and B",
     ..MAZE
 };
 
@@ -72,14 +82,20 @@ pub(super) const MOVING_AI: Legend = Legend {
     open: Some(".GgSs"),
     ends: [end("", Rule::Any); 2],
     explanation: "a map: . G S are open, @ O T are not, W is water",
+    ..MAZE
 };
 
 impl<'a> Legend<'a> {
-    pub(super) fn with(mut self, given: &'a Characters) -> Self {
+    pub(super) fn with(mut self, given: &'a Options) -> Self {
         if let Some(walls) = &given.walls {
             (self.walls, self.water, self.open) = (walls, "", None);
             self.ends.iter_mut().for_each(|end| end.rule = Rule::Any);
         }
+        self.costs = given.costs.as_deref().unwrap_or(self.costs);
+        self.movement = given.movement.unwrap_or(self.movement);
+        // `G` may be grass. It is then the goal only if it is alone.
+        let has_cost = |end: &&mut End| self.costs.iter().any(|it| end.marks.starts_with(it.0));
+        self.ends.iter_mut().filter(has_cost).for_each(|end| end.rule = Rule::Any);
         for (own, marks) in self.ends.iter_mut().zip([&given.start, &given.goal]) {
             *own = marks.as_ref().map_or(*own, |marks| end(marks, Rule::ExactlyOne));
         }
@@ -91,19 +107,24 @@ impl<'a> Legend<'a> {
         self.ends.iter().any(|end| end.rule == Rule::ExactlyOne && end.marks.contains(mark))
     }
 
+    fn has_cost(&self, mark: char) -> bool {
+        self.costs.iter().any(|cost| cost.0 == mark)
+    }
+
     /// Whether a character marks the start, which is 0, or the goal, which is 1.
     pub(super) fn end_of(&self, mark: char) -> Option<usize> {
-        let is_taken = self.is_named_end(mark) || self.walls.contains(mark);
-        self.ends
-            .iter()
-            .position(|end| end.marks.contains(mark) && (end.rule == Rule::ExactlyOne || !is_taken))
+        let is_terrain = self.walls.contains(mark) || (mark.is_lowercase() && self.has_cost(mark));
+        let is_free = !is_terrain && !self.is_named_end(mark);
+        let has_it =
+            |end: &End| end.marks.contains(mark) && (end.rule == Rule::ExactlyOne || is_free);
+        self.ends.iter().position(has_it)
     }
 
     /// Whether the legend lists a character, as opposed to taking it for open with all others.
     pub(super) fn lists(&self, mark: char) -> bool {
-        [self.walls, self.water, self.open.unwrap_or_default()]
-            .iter()
-            .any(|marks| marks.contains(mark))
+        let listed = [self.walls, self.water, self.open.unwrap_or_default()];
+        listed.iter().any(|it| it.contains(mark))
+            || self.has_cost(mark)
             || self.end_of(mark).is_some()
     }
 
@@ -113,13 +134,14 @@ impl<'a> Legend<'a> {
 
     pub(super) fn terrain(&self, mark: char) -> Result<Terrain, String> {
         match mark {
-            _ if self.is_named_end(mark) => Ok(Terrain::Land),
+            _ if self.is_named_end(mark) || self.has_cost(mark) => Ok(Terrain::Land),
             _ if self.walls.contains(mark) => Ok(Terrain::Wall),
             _ if self.water.contains(mark) => Ok(Terrain::Water),
             _ if self.allows_any() || self.lists(mark) => Ok(Terrain::Land),
             _ => Err(format!(
                 "{mark:?} means nothing in {}\n\
-                 for other characters, give options such as `#{{ walls: \"X\", start: \"A\", goal: \"B\" }}`",
+                 if it is terrain, give the option `costs`, as in `#{{ costs: #{{ \"{mark}\": 5 }} }}`; \
+                 for others, give options such as `#{{ walls: \"X\", start: \"A\", goal: \"B\" }}`",
                 self.explanation
             )),
         }

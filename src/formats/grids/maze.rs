@@ -1,11 +1,10 @@
 //! Mazes as people type them. `#` is a wall, so there are no comments; and a space is a cell, unless
 //! the maze has another mark for open cells and its spaces only lay it out.
 
-use super::legend::{BERKELEY, CS50, Characters, Legend, MAZE};
+use super::legend::{BERKELEY, CS50, Legend, MAZE, Options};
 use super::rows::Rows;
-use crate::domains::grid::{Cell, Grid, Terrain};
-use crate::formats::error::{InputError, Parsed, quote};
-use crate::formats::notes::Notes;
+use crate::domains::grid::{Cell, Grid, Movement, Terrain};
+use crate::formats::error::{InputError, Parsed, bail, quote};
 use crate::formats::numbers;
 use crate::formats::text::{Line, is_space};
 
@@ -25,12 +24,40 @@ fn is_title(row: &str, legend: &Legend) -> bool {
         && strange.next().is_some_and(|first| strange.any(|c| c != first))
 }
 
-/// Whether a text is all in a legend's characters, with each of the `lone` ones once.
-fn is_drawn_in(lines: &[Line], legend: &Legend, lone: &str) -> bool {
-    let rows = lines.iter().skip_while(|line| is_title(line.text, legend));
-    let marks = rows.flat_map(|line| line.text.chars());
-    lone.chars().all(|mark| marks.clone().filter(|&c| c == mark).count() == 1)
-        && marks.clone().all(|c| legend.lists(c))
+/// Whether a title is written as people write words, which a row of terrain is not.
+fn is_prose(title: &str) -> bool {
+    let letters = || title.chars().filter(|c| c.is_alphabetic());
+    let kinds = letters().collect::<std::collections::BTreeSet<_>>().len();
+    let is_capitalised = letters().take(2).map(char::is_uppercase).eq([true, false]);
+    (is_capitalised || title.trim().contains(' ')) && kinds > 3 && kinds * 2 > letters().count()
+}
+
+/// Berkeley's or CS50's legend if the text has its marks, and fits it best; else that of a typed maze.
+fn legend_of(lines: &[Line], given: &Options) -> Legend<'static> {
+    let marks = |legend: Legend<'static>| {
+        let rows = lines.iter().skip_while(move |line| is_title(line.text, &legend.with(given)));
+        rows.flat_map(|line| line.text.chars())
+    };
+    let strays = |legend: Legend<'static>| {
+        let told = if given.walls.is_some() { legend } else { legend.with(given) };
+        marks(legend).filter(|&c| !told.lists(c)).count()
+    };
+    let fits = |legend: Legend<'static>, signs: &str| {
+        signs.chars().all(|sign| marks(legend).any(|c| c == sign))
+            && (strays(legend) == 0
+                || (given.walls.is_none()
+                    && strays(legend) + usize::from(signs == "AB") <= strays(MAZE)))
+    };
+    if fits(BERKELEY, "P%") {
+        BERKELEY
+    } else if !fits(CS50, "AB") {
+        MAZE
+    } else if marks(CS50).all(|c| c != '.' && CS50.lists(c)) {
+        Legend { movement: Movement::Straight, ..CS50 }
+    } else {
+        // Only its letters for the ends are CS50's.
+        CS50
+    }
 }
 
 /// The runs of marks in a row, between its spaces.
@@ -51,10 +78,9 @@ fn is_table(rows: &[&str], legend: &Legend) -> bool {
     let count = |row: &str| runs(row, legend).count();
     let marks = |row: &str| runs(row, legend).map(|run| run.chars().count()).sum::<usize>();
     let width = rows.first().map_or(0, |row| marks(row));
-    let shows_open = |c: char| legend.terrain(c) == Ok(Terrain::Land) && legend.end_of(c).is_none();
     let has_layout_spaces = || {
         rows.iter().any(|row| row.contains(is_space))
-            && rows.iter().any(|row| runs(row, legend).any(|run| run.contains(shows_open)))
+            && rows.iter().any(|row| shows_open(row, legend))
             && all(&|row| marks(row) == width)
             && (all(&|row| count(row) == 1) || all(&|row| count(row) == width))
     };
@@ -71,12 +97,42 @@ fn is_table(rows: &[&str], legend: &Legend) -> bool {
         || has_layout_spaces()
 }
 
-/// Whether a table's row has nothing between two delimiters, or between one and its end.
-fn has_empty_cell(row: &str, legend: &Legend) -> bool {
+/// Whether a row has a mark for an open cell, other than a space.
+fn shows_open(row: &str, legend: &Legend) -> bool {
+    let is_open = |c: char| {
+        (legend.allows_any() || legend.lists(c))
+            && legend.terrain(c) == Ok(Terrain::Land)
+            && legend.end_of(c).is_none()
+    };
+    runs(row, legend).any(|run| run.contains(is_open))
+}
+
+/// Which of the places between a row's delimiters hold something.
+fn filled_places(row: &str, legend: &Legend) -> Vec<bool> {
     // A comma may follow the bracket that closes a row.
     let inside = row.rsplit_once([']', ')']).map_or(row, |(inside, _)| inside);
     let delimiter = DELIMITERS.into_iter().find(|&c| inside.trim().contains(c) && !legend.lists(c));
-    delimiter.is_some_and(|c| inside.split(c).any(|cell| runs(cell, legend).next().is_none()))
+    delimiter
+        .iter()
+        .flat_map(|&c| inside.split(c))
+        .map(|cell| runs(cell, legend).next().is_some())
+        .collect()
+}
+
+/// Empty cells only lay a table out if whole columns are empty, and open cells have their own mark.
+fn refuse_empty_cells(rows: &[Line], legend: &Legend) -> Parsed<()> {
+    let places = |row: &Line| filled_places(row.text, legend);
+    let Some(first) = rows.iter().find(|row| places(row).contains(&false)) else { return Ok(()) };
+    let filled = |row: &Line| places(row).into_iter().enumerate().filter(|place| place.1);
+    if rows.iter().all(|row| filled(row).eq(filled(first)))
+        && rows.iter().any(|row| shows_open(row.text, legend))
+    {
+        return Ok(());
+    }
+    bail!(
+        first.number,
+        "an empty cell could be open, or no cell at all\nwrite 0 or . in every open cell"
+    )
 }
 
 /// The cells of a table's row.
@@ -93,39 +149,38 @@ fn table_cells(line: Line, legend: &Legend) -> Parsed<Vec<char>> {
     }
 }
 
-pub(super) fn parse<'a>(text: &str, given: &'a Characters, notes: &mut Notes) -> Parsed<Rows<'a>> {
+pub(super) fn parse<'a>(text: &str, given: &'a Options) -> Parsed<Rows<'a>> {
     let lines = text.split('\n').zip(1..).filter(|(row, _)| !row.is_empty());
     let mut lines: Vec<Line> = lines.map(|(text, number)| Line { number, text }).collect();
-    let is_berkeley = text.contains('%') && is_drawn_in(&lines, &BERKELEY, "P");
-    let is_cs50 = is_drawn_in(&lines, &CS50, "AB");
-    let legend = if is_berkeley {
-        BERKELEY
-    } else if is_cs50 {
-        CS50
-    } else {
-        MAZE
-    }
-    .with(given);
+    let legend = legend_of(&lines, given);
+    let (is_berkeley, is_cs50) =
+        (legend.walls == BERKELEY.walls, legend.walls == CS50.walls && given.costs.is_none());
+    let legend = legend.with(given);
     let length = |line: &Line| line.text.chars().count();
     let is_blank = |line: &Line| runs(line.text, &legend).next().is_none();
     let last = lines.iter().rfind(|line| !is_blank(line)).copied();
     let last_length = last.as_ref().map(length);
     let cells = |line: &Line| line.text.split(DELIMITERS).filter(|cell| !cell.is_empty()).count();
-    // Where any character may be a cell, only its length tells a title from a row.
-    let is_above = |line: &&Line| {
-        is_title(line.text, &legend) && !(legend.allows_any() && Some(length(line)) == last_length)
+    // Letters with the shape of a row are terrain, unless they read as words.
+    let is_unlike_a_row = |line: &Line| {
+        let has_all_cells = cells(line) > 1 && last.as_ref().map(cells) == Some(cells(line));
+        let is_as_long =
+            Some(length(line)) == last_length && (legend.allows_any() || !is_prose(line.text));
+        let end = line.text.rsplit(' ').next().unwrap_or_default();
+        let is_row = end.len() > 1 && end.chars().all(|c| legend.lists(c) || is_separator(c));
+        let ends_in_a_row = is_row && Some(end.chars().count()) == last_length;
+        !(has_all_cells || is_as_long || ends_in_a_row)
     };
-    let titles = lines.iter().take_while(is_above).count();
-    for title in lines.drain(..titles) {
-        let marks =
-            title.text.chars().filter(|&c| !c.is_alphabetic() && !is_space(c) && legend.lists(c));
-        let has_all_cells = cells(&title) > 1 && last.as_ref().map(cells) == Some(cells(&title));
-        if Some(length(&title)) == last_length || has_all_cells || marks.count() > 1 {
-            notes.title(title, "if it is a row, name its characters with the option `walls`");
-        }
-    }
-    if is_berkeley {
-        lines.iter_mut().for_each(|line| line.text = line.text.trim_matches(is_space));
+    let is_above = |line: &&Line| is_title(line.text, &legend) && is_unlike_a_row(line);
+    lines.drain(..lines.iter().take_while(is_above).count());
+    // Spaces beyond a wall that runs all the way down are no cells.
+    let wall_at =
+        |line: &Line| line.text.trim_end().strip_suffix(|c| legend.walls.contains(c)).map(str::len);
+    let is_walled =
+        lines.iter().all(|line| wall_at(line).is_some() && wall_at(line) == wall_at(&lines[0]));
+    for line in lines.iter_mut().filter(|_| is_berkeley || is_walled) {
+        line.text =
+            if is_berkeley { line.text.trim_matches(is_space) } else { line.text.trim_end() };
     }
     let drawn = || lines.iter().filter(|line| !is_blank(line));
     let is_table = !is_berkeley
@@ -135,34 +190,20 @@ pub(super) fn parse<'a>(text: &str, given: &'a Characters, notes: &mut Notes) ->
     // CS50's own reader takes a short row to go on in open cells, and editors strip those spaces.
     let is_padded = is_cs50 && longest * lines.len() <= 16 * text.len();
     let width = if is_padded { longest } else { drawn().next().map_or(0, length) };
-    if let Some(short) = drawn().find(|line| is_padded && length(line) < width) {
-        notes.at(
-            short.number,
-            "this row is shorter than the longest, so it was filled with open cells",
-        );
+    let solid: Vec<Line> = drawn().copied().collect();
+    if is_table {
+        refuse_empty_cells(&solid, &legend)?;
     }
-    if let Some(first) = drawn().next()
-        && !is_table
-        && drawn().all(|line| line.text.ends_with(' '))
-    {
-        notes.at(first.number, "every row ends with a space, which was read as an open cell");
-    }
-    if let Some(line) = drawn().find(|line| is_table && has_empty_cell(line.text, &legend)) {
-        notes.at(
-            line.number,
-            "an empty cell was passed over; if it is an open cell, write 0 or . in it",
-        );
-    }
-    if let Some(line) =
-        lines.iter().find(|line| !is_table && is_blank(line) && length(line) == width)
-        && !drawn().any(|line| line.text.contains(' '))
-    {
-        notes.at(line.number, "this line of spaces was read as a row of open cells");
-    }
+    // A line of spaces is a row only if it is as long as one. At the top or the bottom, the maze must also be drawn with spaces.
+    let has_spaces = drawn().any(|line| line.text.contains(' '))
+        || !drawn().any(|line| shows_open(line.text, &legend));
+    let inner = solid.first().map_or(0, |line| line.number)..last.map_or(0, |line| line.number);
+    let is_row = |line: &&Line| {
+        !is_blank(line)
+            || (!is_table && length(line) == width && (has_spaces || inner.contains(&line.number)))
+    };
     let mut rows = Rows::new(legend);
-    // A line of spaces is a row only if it is as long as one.
-    for &line in lines.iter().filter(|line| !is_blank(line) || (!is_table && length(line) == width))
-    {
+    for &line in lines.iter().filter(is_row) {
         if is_table {
             rows.add(line.number, table_cells(line, &legend)?.into_iter())?;
         } else {
@@ -176,18 +217,17 @@ pub(super) fn parse<'a>(text: &str, given: &'a Characters, notes: &mut Notes) ->
     Ok(rows)
 }
 
-/// The grid as a maze, with `*` on the cells of a path and `~` for water.
+/// The grid as a maze, with `*` on the cells of a path, `~` for water, and terrain as it was typed.
 pub(crate) fn draw(grid: &Grid, ends: [Option<Cell>; 2], path: &[Cell]) -> String {
-    let cells = (0..grid.height()).flat_map(|y| (0..grid.width()).map(move |x| (x, y)));
-    let mark = |(x, y): (usize, usize)| match grid.terrain(Cell { x: x as u16, y: y as u16 }) {
-        Terrain::Land => b'.',
-        Terrain::Water => b'~',
-        Terrain::Wall => b'#',
+    let mark = |cell: Cell| match grid.terrain(cell) {
+        Terrain::Land => grid.priced(cell).map_or('.', |(mark, _)| mark),
+        Terrain::Water => '~',
+        Terrain::Wall => '#',
     };
-    let mut marks: Vec<u8> = cells.map(mark).collect();
-    let ends = ends.into_iter().zip(*b"SG").filter_map(|(cell, mark)| Some((cell?, mark)));
-    for (cell, mark) in path.iter().map(|&cell| (cell, b'*')).chain(ends) {
+    let mut marks: Vec<char> = grid.cells().map(mark).collect();
+    let ends = ends.into_iter().zip(['S', 'G']).filter_map(|(cell, mark)| Some((cell?, mark)));
+    for (cell, mark) in path.iter().map(|&cell| (cell, '*')).chain(ends) {
         marks[grid.index(cell)] = mark;
     }
-    marks.chunks(grid.width()).map(String::from_utf8_lossy).collect::<Vec<_>>().join("\n")
+    marks.chunks(grid.width()).map(String::from_iter).collect::<Vec<_>>().join("\n")
 }

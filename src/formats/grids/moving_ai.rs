@@ -1,9 +1,8 @@
 //! Moving AI maps: `type octile`, `height H`, `width W`, `map`, then the rows.
 
-use super::legend::{Characters, MOVING_AI};
+use super::legend::{MOVING_AI, Options};
 use super::rows::Rows;
-use crate::formats::error::{InputError, Parsed, quote};
-use crate::formats::notes::Notes;
+use crate::formats::error::{InputError, Parsed, bail, quote};
 use crate::formats::numbers;
 use crate::formats::text::{self, Line};
 
@@ -20,31 +19,18 @@ pub(super) fn has_header(text: &str) -> bool {
     text::lines(text).take(20).map(entry).any(is_size)
 }
 
-pub(super) fn parse<'a>(text: &str, given: &'a Characters, notes: &mut Notes) -> Parsed<Rows<'a>> {
+pub(super) fn parse<'a>(text: &str, given: &'a Options) -> Parsed<Rows<'a>> {
     let (mut width, mut height, mut last_line) = (None, None, None);
     for line in text::lines(text) {
         let size = |value: &str, known: Option<(i64, usize)>| {
             let cause = || format!("{} is not a number of cells", quote(value));
             let size = numbers::whole(value).ok_or_else(|| InputError::at(line.number, cause()))?;
             match known.filter(|&(earlier, _)| earlier != size) {
-                Some((_, at)) => {
-                    Err(InputError::at(line.number, format!("line {at} gives another size")))
-                }
+                Some((_, at)) => bail!(line.number, "line {at} gives another size"),
                 None => Ok(Some((size, line.number))),
             }
         };
-        let (key, value) = entry(line);
-        let words = text::fields(line.text).count();
-        if words > 2 || (words > 0 && !["type", "width", "height", "map"].contains(&key.as_str())) {
-            notes.at(
-                line.number,
-                format!(
-                    "{} has words that are no part of a map's header, and they were skipped",
-                    quote(line.text)
-                ),
-            );
-        }
-        match (key, value) {
+        match entry(line) {
             (key, Some(value)) if key == "width" => width = size(value, width)?,
             (key, Some(value)) if key == "height" => height = size(value, height)?,
             (key, None) if key == "map" && width.or(height).is_some() => {
@@ -55,7 +41,7 @@ pub(super) fn parse<'a>(text: &str, given: &'a Characters, notes: &mut Notes) ->
         }
     }
     let (Some(width), Some(height), Some(last_line)) = (width, height, last_line) else {
-        return Err(InputError::new("a map begins with the lines `height H`, `width W` and `map`"));
+        bail!("a map begins with the lines `height H`, `width W` and `map`")
     };
     let mut rows = Rows::new(MOVING_AI.with(given));
     for line in text::lines(text).skip_while(|line| line.number <= last_line) {
@@ -65,8 +51,7 @@ pub(super) fn parse<'a>(text: &str, given: &'a Characters, notes: &mut Notes) ->
         [(height, rows.height, "rows"), (width, rows.width, "columns")]
     {
         if usize::try_from(said) != Ok(found) {
-            let cause = format!("this line announces {said} {what}, but there are {found}");
-            return Err(InputError::at(line, cause));
+            bail!(line, "this line announces {said} {what}, but there are {found}");
         }
     }
     Ok(rows)

@@ -1,9 +1,8 @@
 //! Rows of marks, gathered into a grid.
 
 use super::legend::{Legend, Rule};
-use crate::domains::grid::{Cell, Grid, MAX_SIDE, Movement, Terrain};
-use crate::formats::error::{InputError, Parsed, quote};
-use crate::formats::notes::Notes;
+use crate::domains::grid::{Cell, Grid, MAX_KINDS, MAX_SIDE, Terrain};
+use crate::formats::error::{InputError, Parsed, bail, quote};
 
 const ENDS: [&str; 2] = ["start", "goal"];
 
@@ -15,8 +14,8 @@ pub(super) struct Rows<'a> {
     pub(super) height: usize,
     terrain: Vec<Terrain>,
     marks: String,
-    /// For the start and the goal: the first cell that has its mark, and the line of the second.
-    ends: [(Option<Cell>, Option<usize>); 2],
+    /// For the start and the goal: the first cell that has its mark, and whether another has.
+    ends: [(Option<Cell>, bool); 2],
 }
 
 impl<'a> Rows<'a> {
@@ -26,23 +25,15 @@ impl<'a> Rows<'a> {
             Some((is_known.then(|| legend.terrain(mark))?.ok()?, legend.end_of(mark)))
         };
         let ascii = std::array::from_fn(|code| meaning(code as u8 as char));
-        Self {
-            legend,
-            ascii,
-            width: 0,
-            height: 0,
-            terrain: Vec::new(),
-            marks: String::new(),
-            ends: [(None, None); 2],
-        }
+        let (terrain, marks) = Default::default();
+        Self { legend, ascii, width: 0, height: 0, terrain, marks, ends: [(None, false); 2] }
     }
 
     pub(super) fn add(&mut self, line: usize, marks: impl Iterator<Item = char>) -> Parsed<()> {
         let before = self.terrain.len();
         for (x, mark) in marks.enumerate() {
             if x.max(self.height) >= MAX_SIDE {
-                let cause = format!("a grid has at most {MAX_SIDE} rows, and as many columns");
-                return Err(InputError::at(line, cause));
+                bail!(line, "a grid has at most {MAX_SIDE} rows, and as many columns");
             }
             let (terrain, end) = match self.ascii.get(mark as usize) {
                 Some(&Some(known)) => known,
@@ -59,8 +50,7 @@ impl<'a> Rows<'a> {
         }
         let width = self.terrain.len() - before;
         if self.height > 0 && width != self.width {
-            let cause = format!("this row has {width} cells, but the first has {}", self.width);
-            return Err(InputError::at(line, cause));
+            bail!(line, "this row has {width} cells, but the first has {}", self.width);
         }
         (self.width, self.height) = (width, self.height + 1);
         Ok(())
@@ -69,38 +59,35 @@ impl<'a> Rows<'a> {
     fn mark_end(&mut self, end: usize, mark: char, cell: Cell, line: usize) -> Parsed<()> {
         match &mut self.ends[end] {
             (first @ None, _) => *first = Some(cell),
-            (_, second) if self.legend.ends[end].rule == Rule::Any => {
-                _ = second.get_or_insert(line)
-            }
-            _ => {
-                return Err(InputError::at(
-                    line,
-                    format!("there is a second {}, {mark}", ENDS[end]),
-                ));
-            }
+            (_, is_repeated) if self.legend.ends[end].rule == Rule::Any => *is_repeated = true,
+            _ => bail!(line, "there is a second {}, {mark}", ENDS[end]),
         }
         Ok(())
     }
 
-    pub(super) fn into_grid(self, movement: Movement, notes: &mut Notes) -> Parsed<Grid> {
+    pub(super) fn into_grid(self) -> Parsed<Grid> {
         if self.terrain.is_empty() {
-            return Err(InputError::new("there is no grid here"));
+            bail!("there is no grid here");
         }
         for ((end, (first, _)), name) in self.legend.ends.iter().zip(self.ends).zip(ENDS) {
             if end.rule == Rule::ExactlyOne && first.is_none() {
-                return Err(InputError::new(format!(
-                    "no cell is the {name}, {}",
-                    quote(end.marks)
-                )));
+                bail!("no cell is the {name}, {}", quote(end.marks));
             }
         }
-        if self.legend.allows_any() && !self.terrain.contains(&Terrain::Wall) {
-            notes.add(InputError::new("no cell is one of the `walls`, so all are open"));
+        let Legend { walls, costs, movement, .. } = self.legend;
+        let is_strange = |&mark: &char| !self.legend.lists(mark) && !".0 ".contains(mark);
+        let lacks_walls =
+            self.legend.allows_any() && !walls.is_empty() && !self.terrain.contains(&Terrain::Wall);
+        if let Some(mark) = lacks_walls.then(|| self.marks.chars().find(is_strange)).flatten() {
+            let advice = "add it to `walls`, or give `walls: \"\"` if all cells are open";
+            bail!("no cell is one of the `walls`, so {mark:?} could be a wall, or open\n{advice}");
+        }
+        if costs.len() > MAX_KINDS {
+            bail!("at most {MAX_KINDS} characters may have `costs`");
         }
         let mut grid = Grid::new(self.width, self.terrain, movement);
-        [grid.start, grid.goal] =
-            self.ends.map(|(first, second)| first.filter(|_| second.is_none()));
-        grid.marks = self.marks;
+        [grid.start, grid.goal] = self.ends.map(|(first, again)| first.filter(|_| !again));
+        grid.set_marks(self.marks, costs);
         Ok(grid)
     }
 }

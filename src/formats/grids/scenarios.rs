@@ -1,8 +1,7 @@
 //! Moving AI scenarios: `version 1`, then `bucket map width height sx sy gx gy optimal`.
 
-use crate::formats::error::{InputError, Parsed, quote};
+use crate::formats::error::{InputError, Parsed, bail, quote};
 use crate::formats::framing;
-use crate::formats::notes::Notes;
 use crate::formats::numbers::{self, Commas};
 use crate::formats::text::{self, Line};
 
@@ -12,18 +11,16 @@ pub(crate) struct Scenario {
     pub(crate) optimal: f64,
 }
 
-pub(crate) fn parse(text: &str, notes: &mut Notes) -> Parsed<Vec<Scenario>> {
-    let text = framing::before_end_marker(text, notes);
+pub(crate) fn parse(text: &str) -> Parsed<Vec<Scenario>> {
+    let text = framing::before_end_marker(text)?;
     let is_title = framing::is_title_of_numbers;
-    text::lines(text)
-        .take_while(is_title)
-        .for_each(|title| framing::note_title_of_numbers(title, notes));
+    text::lines(text).take_while(is_title).try_for_each(|title| framing::pass_title(title, 7))?;
     let has_version = text::lines(text).any(|line| line.text.to_lowercase().contains("version"));
     let lines = text::lines(text).skip_while(is_title);
     let commas = Commas::of(lines.clone());
     let scenarios: Vec<_> = lines.map(|line| scenario(line, commas)).collect::<Parsed<_>>()?;
     if scenarios.is_empty() && !has_version {
-        return Err(InputError::new("there are no scenarios here"));
+        bail!("there are no scenarios here");
     }
     Ok(scenarios)
 }

@@ -5,9 +5,8 @@ use serde_json::{Value, json};
 use super::draft::{Draft, End};
 use crate::domains::graph::Point;
 use crate::domains::scene::{Plan, Polygon};
-use crate::formats::error::{InputError, Parsed, quote};
-use crate::formats::json::{member, members, note_other_lists, number};
-use crate::formats::notes::Notes;
+use crate::formats::error::{InputError, Parsed, bail, quote};
+use crate::formats::json::{member, members, number, refuse_other_lists};
 use crate::formats::text;
 
 const VERSION_KEY: &str = "heurpad_format";
@@ -43,17 +42,16 @@ pub(crate) fn to_json(plan: &Plan) -> Value {
     file
 }
 
-pub(super) fn parse(file: &Value, notes: &mut Notes) -> Parsed<Draft> {
+pub(super) fn parse(file: &Value) -> Parsed<Draft> {
     if file[VERSION_KEY].as_u64().is_some_and(|version| version > VERSION) {
-        return Err(InputError::new("a newer heurpad saved this scene; upgrade to read it"));
+        bail!("a newer heurpad saved this scene; upgrade to read it");
     }
     let mut draft = Draft::default();
     let has_obstacles = file.is_array() || member(file, &OBSTACLES).is_some();
     let read = if kind(file).is_some() && !has_obstacles {
         geojson(file, None, &mut draft)
     } else {
-        note_other_lists(file, &[OBSTACLES[0], OBSTACLES[1], "start", "goal", "end"], notes);
-        plain(file, &mut draft, notes)
+        plain(file, &mut draft)
     };
     draft.plan.has_boundary = member(file, &["boundary"]) == Some(&Value::Bool(true));
     read.and_then(|()| ends(file, &mut draft)).map(|()| draft).map_err(InputError::new)
@@ -64,15 +62,20 @@ fn kind(object: &Value) -> Option<&str> {
     member(object, &["type"])?.as_str()
 }
 
-fn plain(file: &Value, draft: &mut Draft, notes: &mut Notes) -> Read<()> {
+fn plain(file: &Value, draft: &mut Draft) -> Read<()> {
     let lists: Vec<&Value> =
         members(file, &OBSTACLES).chain(file.is_array().then_some(file)).collect();
     if lists.is_empty() {
         return Err("there is no list of \"obstacles\"".into());
     }
+    let is_polygon = |given: &Value| obstacle(given).is_ok_and(|rings| rings[0].len() > 2);
+    refuse_other_lists(file, &OBSTACLES, is_polygon)?;
+    if member(file, &["boundary"]).is_some_and(Value::is_array) {
+        return Err("make the boundary the first obstacle, and write \"boundary\": true".into());
+    }
     for polygons in lists {
         for given in list(polygons)? {
-            note_other_lists(given, &PARTS, notes);
+            refuse_other_lists(given, &PARTS, is_polygon)?;
             let n = draft.plan.polygons.len() + 1;
             draft
                 .plan

@@ -10,8 +10,7 @@ mod json;
 mod plain;
 mod wkt;
 
-use super::error::{InputError, Parsed};
-use super::notes::Notes;
+use super::error::{InputError, Parsed, bail};
 use super::{framing, text};
 use crate::domains::scene::Plan;
 
@@ -19,16 +18,25 @@ pub(crate) use draft::Draft;
 pub(crate) use json::to_json;
 
 /// Reads any format, telling them apart by their content. `boundary` overrides the file's word.
-pub(crate) fn parse(text: &str, boundary: Option<bool>, notes: &mut Notes) -> Parsed<Draft> {
+pub(crate) fn parse(text: &str, boundary: Option<bool>) -> Parsed<Draft> {
     let mut draft = if json::is_json(text.trim_start_matches(text::is_space)) {
-        json::parse(&super::json::parse(text)?, notes)?
+        json::parse(&super::json::parse(text)?)?
     } else {
-        let text = framing::before_end_marker(text, notes);
-        if wkt::is_wkt(text) { wkt::parse(text, notes)? } else { plain::parse(text, notes)? }
+        let text = framing::before_end_marker(text)?;
+        if text.starts_with("<?xml") {
+            let advice = r#"convert it with Python: `import geopandas; geopandas.read_file(path).to_file("scene.geojson")`"#;
+            return Err(InputError::new(
+                "this is XML, such as KML or GML, which load_scene does not read",
+            )
+            .advising(advice));
+        }
+        let column = wkt::column(text);
+        let text = column.as_deref().unwrap_or(text);
+        if wkt::is_wkt(text) { wkt::parse(text)? } else { plain::parse(text)? }
     };
     draft.plan.has_boundary = boundary.unwrap_or(draft.plan.has_boundary);
     if draft.plan.has_boundary && draft.plan.polygons.is_empty() {
-        return Err(InputError::new("there is no polygon here to be the boundary"));
+        bail!("there is no polygon here to be the boundary");
     }
     Ok(draft)
 }
@@ -36,6 +44,6 @@ pub(crate) fn parse(text: &str, boundary: Option<bool>, notes: &mut Notes) -> Pa
 pub(crate) fn write(plan: &Plan, extension: &str) -> Parsed<String> {
     match extension {
         "json" => Ok(super::json::layout(&to_json(plan))),
-        _ => Err(InputError::new("a scene is saved as .json")),
+        _ => bail!("a scene is saved as .json"),
     }
 }

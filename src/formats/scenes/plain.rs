@@ -11,9 +11,8 @@
 
 use super::draft::{Draft, End};
 use crate::domains::graph::Point;
-use crate::formats::error::{InputError, Parsed, quote};
+use crate::formats::error::{InputError, Parsed, bail, quote};
 use crate::formats::framing;
-use crate::formats::notes::Notes;
 use crate::formats::numbers::{self, Commas};
 use crate::formats::text::{self, Line};
 
@@ -65,7 +64,7 @@ impl<'a> Row<'a> {
     }
 }
 
-pub(super) fn parse(text: &str, notes: &mut Notes) -> Parsed<Draft> {
+pub(super) fn parse(text: &str) -> Parsed<Draft> {
     let mut rows: Vec<Row> = Vec::new();
     for row in text::lines(text).map(Row::of) {
         let is_heading =
@@ -73,15 +72,15 @@ pub(super) fn parse(text: &str, notes: &mut Notes) -> Parsed<Draft> {
         match rows.last_mut() {
             _ if is_heading => {}
             None if row.label.is_none() && framing::is_title(row.line.text, is_number) => {
-                framing::note_title_of_numbers(row.line, notes);
+                framing::pass_title(row.line, 2)?;
             }
             // A label may stand above its numbers.
             Some(above) if above.fields() == 0 && row.label.is_none() => above.line = row.line,
             _ => rows.push(row),
         }
     }
-    let Some(first) = rows.first() else { return Err(InputError::new("there is no scene here")) };
-    let mut reader = Reader::new(&rows, notes);
+    let Some(first) = rows.first() else { bail!("there is no scene here") };
+    let mut reader = Reader::new(&rows)?;
     let announced = first.count();
     let mut rest = &rows[usize::from(announced.is_some())..];
     while let [row, after @ ..] = rest {
@@ -109,7 +108,7 @@ struct Reader {
 }
 
 impl Reader {
-    fn new(rows: &[Row], notes: &mut Notes) -> Self {
+    fn new(rows: &[Row]) -> Parsed<Self> {
         let shows_it = |row: &Row| {
             row.label != Some(Label::Polygon)
                 && matches!(row.fields(), 3 | 4)
@@ -124,20 +123,25 @@ impl Reader {
         };
         let is_decimal = match showing[..] {
             _ if rows.iter().any(|row| has_bracketed_point(row.line.text)) => false,
-            // A start and a goal are likelier than a start alone, among numbers of which none is whole.
+            // This is a start and a goal, or a start alone among numbers of which none is whole.
             [row]
                 if row.label.is_none()
                     && rows.iter().all(is_pairs)
                     && !row.line.text.contains(';') =>
             {
-                let note = "these commas were read as standing between x and y; if they are decimal marks, write points";
-                notes.at(row.line.number, note);
+                let is_even = |row: &Row| row.count().is_some() || row.fields().is_multiple_of(4);
+                if rows.iter().all(is_even) && rows.iter().all(|row| row.fields() != 8) {
+                    return Err(row.error(
+                        "these commas could stand between x and y, or be decimal marks\n\
+                         write points as (0,20), or decimals with a point",
+                    ));
+                }
                 false
             }
             _ => !showing.is_empty(),
         };
         let decimal_commas = is_decimal.then(commas);
-        Self { decimal_commas, draft: Draft::default() }
+        Ok(Self { decimal_commas, draft: Draft::default() })
     }
 
     fn points(&self, row: &Row) -> Parsed<Vec<Point>> {

@@ -4,22 +4,15 @@ use std::iter::Peekable;
 
 use super::draft::{Draft, End};
 use crate::domains::graph::Point;
-use crate::formats::error::{InputError, Parsed, quote};
-use crate::formats::notes::Notes;
+use crate::formats::error::{InputError, Parsed, bail, quote};
+use crate::formats::tables::records::{self, Record};
 use crate::formats::{framing, numbers, text};
 
 /// How deep collections may be nested.
 const MAX_DEPTH: usize = 100;
 
-const KINDS: [&str; 7] = [
-    "POLYGON",
-    "MULTIPOLYGON",
-    "GEOMETRYCOLLECTION",
-    "POINT",
-    "MULTIPOINT",
-    "LINESTRING",
-    "MULTILINESTRING",
-];
+const KINDS: &str =
+    "POLYGON MULTIPOLYGON GEOMETRYCOLLECTION POINT MULTIPOINT LINESTRING MULTILINESTRING";
 
 #[derive(Clone, Copy)]
 struct Token<'a> {
@@ -43,7 +36,7 @@ fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> + Clone {
 
 /// The kind of geometry that a word names, and the dimensions that end it, as in `POLYGONM`.
 fn kind_of(word: &str) -> Option<(&'static str, &str)> {
-    KINDS.into_iter().find_map(|kind| {
+    KINDS.split(' ').find_map(|kind| {
         let (start, rest) = word.split_at_checked(kind.len())?;
         (kind.eq_ignore_ascii_case(start) && (rest.is_empty() || is_dimension(rest)))
             .then_some((kind, rest))
@@ -77,14 +70,40 @@ pub(super) fn is_wkt(text: &str) -> bool {
     first_line(text).is_some()
 }
 
-pub(super) fn parse(text: &str, notes: &mut Notes) -> Parsed<Draft> {
+/// If the text is a table with a column of geometries, as GDAL and GeoPandas write it: that column,
+/// with each cell on its own line. A point is named by another cell of its row.
+pub(super) fn column(text: &str) -> Option<String> {
+    let has_geometry = |row: &Record| row.fields.iter().any(is_wkt);
+    let (rows, width) = records::split(text, false, None).ok().filter(|(_, width)| *width > 1)?;
+    let (above, rows) = rows.split_at(rows.iter().position(has_geometry)?);
+    let is_named = |name: &str| ["geometry", "wkt"].contains(&&*name.to_lowercase());
+    let named = above.last().and_then(|header| header.fields.iter().position(is_named));
+    let mut filled = (0..width).filter(|&at| rows[0].fields.get(at).is_some_and(is_wkt));
+    let at = named.or(filled.next().filter(|_| filled.next().is_none()))?;
+    let is_whole = |it: &str| {
+        it.is_empty() || (is_wkt(it) && it.matches('(').count() == it.matches(')').count())
+    };
+    rows.iter()
+        .all(|row| row.fields.len() == width && row.fields.get(at).is_some_and(is_whole))
+        .then_some(())?;
+    let (mut column, mut line) = (String::new(), 1);
+    for row in rows.iter().filter(|row| !row.fields[at].is_empty()) {
+        let end = row.fields.iter().find(|cell| End::named(cell).is_some()).unwrap_or_default();
+        column += &"\n".repeat(row.line - line);
+        column += &format!("{end} {}", row.fields[at].replace('\n', " "));
+        line = row.line;
+    }
+    Some(column)
+}
+
+pub(super) fn parse(text: &str) -> Parsed<Draft> {
     let mut first = first_line(text).unwrap_or(1);
     for line in text::lines(text) {
         if line.number >= first || !framing::is_title_of_numbers(&line) {
             first = first.min(line.number);
             break;
         }
-        framing::note_title_of_numbers(line, notes);
+        framing::pass_title(line, 2)?;
     }
     let tokens = tokens(text).skip_while(|token| token.line < first).peekable();
     let mut reader = Reader { tokens, line: first, extra: None, draft: Draft::default() };
@@ -164,14 +183,14 @@ impl<'a, I: Iterator<Item = Token<'a>>> Reader<I> {
             "MULTIPOLYGON" => self.list(polygon).map(drop),
             "POINT" | "MULTIPOINT" => self.list(mark).map(drop),
             "GEOMETRYCOLLECTION" if depth < MAX_DEPTH => self.list(part).map(drop),
-            "GEOMETRYCOLLECTION" => Err(InputError::at(
+            "GEOMETRYCOLLECTION" => {
+                bail!(kind.line, "collections are nested more than {MAX_DEPTH} deep")
+            }
+            _ => bail!(
                 kind.line,
-                format!("collections are nested more than {MAX_DEPTH} deep"),
-            )),
-            _ => Err(InputError::at(
-                kind.line,
-                format!("expected POLYGON, MULTIPOLYGON or POINT, not {}", quote(kind.text)),
-            )),
+                "expected POLYGON, MULTIPOLYGON or POINT, not {}",
+                quote(kind.text)
+            ),
         }
     }
 
@@ -189,12 +208,12 @@ impl<'a, I: Iterator<Item = Token<'a>>> Reader<I> {
         }
         let extra = *self.extra.get_or_insert(found);
         if found != extra && self.tokens.peek().is_some() {
-            let cause = format!(
+            bail!(
+                self.line,
                 "a point here has {} numbers, but this geometry's have {}",
                 found + 2,
                 extra + 2
             );
-            return Err(InputError::at(self.line, cause));
         }
         Ok(at)
     }

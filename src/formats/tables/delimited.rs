@@ -7,11 +7,11 @@ use csv::{QuoteStyle, WriterBuilder};
 use serde_json::Value as Json;
 
 use super::records::{self, Record};
-use super::{Sheet, doubts};
-use crate::formats::error::{InputError, Parsed, quote};
-use crate::formats::notes::Notes;
+use super::{Names, Options, Sheet};
+use crate::formats::error::{Parsed, bail, quote};
+use crate::formats::framing;
 use crate::formats::numbers::{self, Commas, is_number};
-use crate::formats::text::{Line, is_space};
+use crate::formats::text::{self, Line, is_space};
 
 pub(crate) fn write(sheet: &Sheet, delimiter: u8) -> String {
     let field = |cell: &Json| match cell {
@@ -31,7 +31,9 @@ pub(crate) fn write(sheet: &Sheet, delimiter: u8) -> String {
         writer.write_record(record).expect("the rows are equally long, and memory can be written");
     }
     drop(writer);
-    String::from_utf8(bytes).expect("the fields are text")
+    // Without a byte-order mark, Excel on Windows reads the file in the system's old encoding.
+    let mark = if bytes.is_ascii() { "" } else { "\u{feff}" };
+    mark.to_owned() + str::from_utf8(&bytes).expect("the fields are text")
 }
 
 fn escaped(text: &str) -> String {
@@ -46,15 +48,16 @@ fn unescaped(field: &str) -> String {
     parts(field).map(unescape).collect()
 }
 
-/// Splits text after each semicolon or tab, where a spreadsheet with other settings would begin a
-/// new cell, and says whether each part needs an apostrophe. A part that already begins with one
+/// Splits text after each semicolon, tab or newline, where a spreadsheet with other settings would
+/// begin a new cell, and says whether each part needs an apostrophe. A part that already begins with one
 /// gets the same answer, so that reading can undo what writing did.
 fn parts(text: &str) -> impl Iterator<Item = (&str, bool)> {
     let bare = |part| str::trim_start_matches(part, |c| c == '\'' || c == '"' || is_space(c));
     let is_padded = text.trim_start_matches('\'').starts_with(is_space) || text.ends_with(is_space);
-    let is_plain = |text: &str| plain(text).is_some() || numbers::is_comma_number(text);
+    let is_plain =
+        |text: &str| plain(text).is_some() || numbers::is_comma_number(text) || is_grouped(text);
     let would_change = is_padded || (!bare(text).is_empty() && is_plain(bare(text)));
-    text.split_inclusive([';', '\t']).enumerate().map(move |(i, part)| {
+    text.split_inclusive([';', '\t', '\n']).enumerate().map(move |(i, part)| {
         (part, bare(part).starts_with(['=', '+', '-', '@']) || (i == 0 && would_change))
     })
 }
@@ -72,66 +75,61 @@ fn plain(field: &str) -> Option<Json> {
     }
 }
 
-/// `given` are the user's headers, for a file that has none.
-pub(super) fn parse(
-    text: &str,
-    may_be_spaced: bool,
-    given: Option<Vec<String>>,
-    notes: &mut Notes,
-) -> Parsed<Sheet> {
+/// Whether a number would lose something of a field: a leading zero, or digits that no integer holds.
+fn is_code(field: &str) -> bool {
+    let is_digits = !field.is_empty() && field.bytes().all(|byte| byte.is_ascii_digit());
+    is_digits && (numbers::is_padded(field) || numbers::whole(field).is_none())
+}
+
+/// Whether a field could be a number with spaces between its thousands, as `1 200` could.
+fn is_grouped(field: &str) -> bool {
+    let mut groups =
+        field.split(is_space).map(|group| group.split([',', '.']).next().unwrap_or_default());
+    let is_thousands =
+        |group: &str| group.len() == 3 && group.bytes().all(|it| it.is_ascii_digit());
+    field.contains(is_space) && groups.next().is_some_and(is_number) && groups.all(is_thousands)
+}
+
+pub(super) fn parse(text: &str, may_be_spaced: bool, options: &Options) -> Parsed<Sheet> {
+    let given = options.headers.as_ref().and_then(Names::listed);
     let is_rule = |line: &str| line.contains("---") && line.chars().all(|c| "-|: ".contains(c));
     if text.lines().take(3).any(is_rule) {
-        return Err(InputError::new(
-            "this table is laid out for people to read, and may be rounded\n\
-             save tables as .csv or .json to load them again",
-        ));
+        let advice = "save tables as .csv or .json to load them again";
+        bail!("this table is laid out for people to read, and may be rounded\n{advice}");
     }
-    let (all, len) = records::split(text, may_be_spaced, given.as_ref().map(Vec::len), notes)?;
+    let (all, len) = records::split(text, may_be_spaced, given.map(<[_]>::len))?;
     let (titles, records) = all.split_at(count_titles(&all, len, given.is_some()));
-    for title in titles.iter().filter(|title| !title.fields[0].starts_with('#')) {
-        let is_above_text = || records.iter().all(|record| !record.fields.iter().any(is_number));
-        let words = title.fields[0].split([' ', ',', ';', '\t', '|']);
-        if title.width() > 1
-            || words.skip(1).any(is_number)
-            || (title.fields.len() == len && is_above_text())
-        {
-            let text = &title.fields.iter().collect::<Vec<_>>().join(" ");
-            notes.title(
-                Line { number: title.line, text },
-                "if it is the header or a row, give it a cell for each column",
-            );
+    // With no header below it, a title could be the first row.
+    for title in titles.iter().filter(|title| given.is_some() && !title.fields[0].starts_with('#'))
+    {
+        let text = &title.fields.iter().collect::<Vec<_>>().join(" ");
+        let is_numeric_row = text::fields(text).count() == len && text::fields(text).any(is_number);
+        if title.width() > 1 || is_numeric_row {
+            return framing::title_or(Line { number: title.line, text }, "a row that lacks cells");
         }
     }
-    let [first, below @ ..] = records else {
-        return Err(InputError::new("there is no table here"));
-    };
+    let [first, below @ ..] = records else { bail!("there is no table here") };
+    let is_name = |cell: &str| plain(cell).is_none() && !is_number(cell);
+    let is_over_numbers = || (0..first.width()).any(|c| is_numeric(below.iter(), c));
+    let lower = |name: &str| unescaped(name).to_lowercase();
+    let is_named =
+        |given: &[String]| first.fields.iter().map(lower).eq(given.iter().map(|it| lower(it)));
     let (headers, rows) = match given {
-        Some(given) if first.fields.iter().map(unescaped).eq(given.iter().cloned()) => {
-            (given, below)
+        Some(given) if is_named(given) => (given.to_vec(), below),
+        Some(_) if first.fields.iter().take(first.width()).all(is_name) && is_over_numbers() => {
+            let advice = "leave out the option `headers`, or put the header above this row";
+            bail!(first.line, "this could be a header, or a row with text for numbers\n{advice}");
         }
-        Some(given) => {
-            if (0..first.width()).any(|c| {
-                plain(&first.fields[c]).is_none()
-                    && !is_number(&first.fields[c])
-                    && is_numeric(below.iter(), c)
-            }) {
-                notes.at(
-                    first.line,
-                    "this was read as a row, since `headers` is given, but it looks like a header",
-                );
-            }
-            (given, records)
-        }
-        None => (headers_of(first, below, notes)?, below),
+        Some(given) => (given.to_vec(), records),
+        None if options.headers.is_some() => (headers_of(first, below), below),
+        None => question_header(first, below).map(|()| (headers_of(first, below), below))?,
     };
     let rows = if rows.len() == below.len() {
         without_repeats(first, rows)
     } else {
         rows.iter().collect()
     };
-    doubts::note_text_for_numbers(&headers, &rows, notes);
-    doubts::note_summary_row(&rows, notes);
-    of_records(headers, &rows)
+    of_records(headers, &rows, options)
 }
 
 /// How many records are titles. Most records have `len` fields.
@@ -160,30 +158,38 @@ fn is_numeric<'a>(rows: impl Iterator<Item = &'a Record>, column: usize) -> bool
     cells.next().is_some_and(is_number) && cells.all(is_number)
 }
 
-fn headers_of(header: &Record, rows: &[Record], notes: &mut Notes) -> Parsed<Vec<String>> {
+fn headers_of(header: &Record, rows: &[Record]) -> Vec<String> {
     // A column at the end needs no name, if some row fills it.
     let widest = rows.iter().map(Record::width).max().unwrap_or(0);
-    let width = widest.clamp(header.width(), header.fields.len());
-    let names = header.fields.iter().take(width);
-    let advice = "if the file has no header, give the option `headers`";
-    if names.clone().all(|name| plain(name).is_some()) {
-        return Err(
-            InputError::at(header.line, "the first row must name the columns").advising(advice)
-        );
+    header.fields.iter().take(widest.max(header.width())).map(unescaped).collect()
+}
+
+/// Refuses a first row that could be data, and a second that could be more of the header.
+fn question_header(header: &Record, rows: &[Record]) -> Parsed<()> {
+    let names = || header.fields.iter().take(header.width());
+    let column = |at: usize| rows.iter().filter_map(move |row| row.fields.get(at));
+    // Years count up, pandas leaves its corner empty, and no data has a number over a column of text.
+    let years: Vec<i64> = names().filter_map(numbers::whole).collect();
+    let are_years = years.len() > 1
+        && (1900..2100).contains(&years[0])
+        && years.iter().copied().eq((years[0]..).take(years.len()));
+    let has_corner = header.fields[0].is_empty() && !column(0).any(str::is_empty);
+    let is_word = |cell: &str| !cell.is_empty() && !is_number(cell) && cell.parse::<f64>().is_err();
+    let is_over_text = |(at, name)| is_number(name) && !rows.is_empty() && column(at).all(is_word);
+    let is_like_data = names().any(is_number) || names().all(|name| plain(name).is_some());
+    if is_like_data && !(are_years || has_corner || names().enumerate().any(is_over_text)) {
+        let advice = "if it is, give their names as `headers`, and if not, give `headers: true`";
+        bail!(header.line, "the first row must name the columns, but could be data\n{advice}");
     }
-    if let Some(number) = names.clone().find(|name| is_number(name)) {
-        let note = format!(
-            "the first row was taken as the header, but it looks like data, since {} is a number; {advice}",
-            quote(number)
-        );
-        notes.at(header.line, note);
-    } else if width > header.width() && header.width() > 1 {
-        notes.at(
-            header.line,
-            "this header leaves the last column without a name, though a row fills it",
-        );
+    let [second, below @ ..] = rows else { return Ok(()) };
+    let numeric = (0..second.fields.len()).filter(|&at| is_numeric(below.iter(), at));
+    let words: Vec<bool> = numeric.map(|at| is_word(&second.fields[at])).collect();
+    let has_gap = names().any(str::is_empty) || second.fields[0].is_empty();
+    if below.len() > 1 && !words.contains(&false) && words.len() + usize::from(has_gap) > 1 {
+        let advice = "join it to the first, or give `headers: true` to keep it as a row";
+        bail!(second.line, "this could be a second row of headers, or data\n{advice}");
     }
-    Ok(names.map(unescaped).collect())
+    Ok(())
 }
 
 /// Drops the repeated headers that come from joining files. This is done only if some column is
@@ -199,22 +205,40 @@ fn without_repeats<'a>(header: &Record, rows: &'a [Record]) -> Vec<&'a Record> {
     }
 }
 
-fn of_records(headers: Vec<String>, records: &[&Record]) -> Parsed<Sheet> {
+fn of_records(headers: Vec<String>, records: &[&Record], options: &Options) -> Parsed<Sheet> {
     let width = headers.len();
-    let commas = Commas::in_fields(records.iter().flat_map(|record| &record.fields));
+    let named = options.text.as_ref().and_then(Names::listed).unwrap_or_default();
+    if let Some(unknown) = named.iter().find(|name| !headers.contains(name)) {
+        bail!(
+            "the option `text` names {}, but the columns are {}",
+            quote(unknown),
+            headers.join(", ")
+        );
+    }
+    let column = |at: usize| records.iter().filter_map(move |record| record.fields.get(at));
+    // `123 456 780` among its like is a board or a code.
+    let is_coded =
+        |at| column(at).any(is_code) || (column(at).any(is_grouped) && !column(at).any(is_number));
+    let is_text: Vec<_> =
+        (0..width).map(|at| options.keeps_text(&headers[at]) || is_coded(at)).collect();
+    let commas = Commas::in_fields((0..width).filter(|&at| !is_text[at]).flat_map(column));
     let row = |record: &&Record| {
         if record.width() > width || record.fields.len() < width {
             let cells = record.fields.len();
-            let cause = format!("this row has {cells} cells, but there are {width} headers");
-            return Err(InputError::at(record.line, cause));
+            bail!(record.line, "this row has {cells} cells, but there are {width} headers");
         }
-        let cell = |field: &str| match plain(field) {
+        let cell = |(field, &is_text): (&str, &bool)| match plain(field) {
+            _ if is_text && !field.is_empty() => Ok(unescaped(field).into()),
             Some(value) if value.is_f64() => Ok(commas.real(field, record.line)?.into()),
             Some(value) => Ok(value),
             None if numbers::is_comma_number(field) => Ok(commas.real(field, record.line)?.into()),
+            None if is_grouped(field) => {
+                let advice = "take out its spaces, or name its column in the option `text`";
+                bail!(record.line, "{} could be a number, or text\n{advice}", quote(field))
+            }
             None => Ok(unescaped(field).into()),
         };
-        record.fields.iter().take(width).map(cell).collect()
+        record.fields.iter().zip(&is_text).map(cell).collect()
     };
     let rows = records.iter().map(row).collect::<Parsed<_>>()?;
     Ok(Sheet { headers, rows, view: Json::Null })

@@ -2,20 +2,17 @@
 //!
 //! A table in a file is a [`Sheet`], whose cells are plain JSON values: null, a bool, a number or a
 //! string. [`parse`] passes CSV and its relatives to `delimited`, which splits them with `records`,
-//! and JSON to `saved`; those two modules also write them. `doubts` notes the cells and rows that may
-//! not be what their writer meant.
+//! and JSON to `saved`; those two modules also write them.
 //! An experiment's journal is read as a table too, in the order of its runs.
 
 mod delimited;
-mod doubts;
-mod records;
+pub(super) mod records;
 mod saved;
 
 use serde_json::Value as Json;
 
-use super::error::{InputError, Parsed};
-use super::notes::Notes;
-use super::{journal, names};
+use super::error::{InputError, Parsed, bail};
+use super::{foreign, journal};
 
 pub(crate) use delimited::write as write_delimited;
 pub(crate) use saved::write as write_json;
@@ -29,28 +26,44 @@ pub(crate) struct Sheet {
     pub(crate) view: Json,
 }
 
-/// Tells the format from the text. The extension says only whether spaces may separate cells.
-/// `headers` are the user's names for the columns of a file that has none.
-pub(crate) fn parse(
-    text: &str,
-    extension: &str,
-    headers: Option<Vec<String>>,
-    notes: &mut Notes,
-) -> Parsed<Sheet> {
-    let sheet = read(text, extension, headers, notes)?;
-    let cells = sheet.rows.iter().flatten().filter_map(Json::as_str);
-    names::note_decomposed(sheet.headers.iter().map(String::as_str).chain(cells), notes);
-    Ok(sheet)
+/// Columns as an option names them.
+#[derive(Clone)]
+pub(crate) enum Names {
+    /// All that the file's first row names.
+    All,
+    Listed(Vec<String>),
 }
 
-fn read(
-    text: &str,
-    extension: &str,
-    headers: Option<Vec<String>>,
-    notes: &mut Notes,
-) -> Parsed<Sheet> {
+/// What the user says of a file.
+pub(crate) struct Options {
+    pub(crate) headers: Option<Names>,
+    /// The columns that stay text.
+    pub(crate) text: Option<Names>,
+}
+
+impl Options {
+    pub(crate) fn keeps_text(&self, header: &String) -> bool {
+        self.text
+            .as_ref()
+            .is_some_and(|text| text.listed().is_none_or(|names| names.contains(header)))
+    }
+}
+
+impl Names {
+    fn listed(&self) -> Option<&[String]> {
+        if let Self::Listed(names) = self { Some(names) } else { None }
+    }
+}
+
+/// Tells the format from the text. The extension says only whether spaces may separate cells.
+pub(crate) fn parse(text: &str, extension: &str, options: &Options) -> Parsed<Sheet> {
+    foreign::refuse_text(text)?;
+    let headers = options.headers.as_ref().and_then(Names::listed);
     let start = text.trim_start();
-    if journal::is_journal(start) && headers.is_some() {
+    let is_json = extension == "json" || (start.starts_with(['{', '[']) && extension != "csv");
+    if is_json && options.text.is_some() {
+        bail!("the option `text` would be ignored: JSON says which cells are text")
+    } else if journal::is_journal(start) && headers.is_some() {
         Err(has_own_headers())
     } else if journal::is_journal(start) {
         let mut records = journal::parse(start.as_bytes())?.unwrap_or_default().rows;
@@ -60,10 +73,10 @@ fn read(
         let sheet =
             saved::of_objects(records.into_iter().map(|record| record.fields.into()).collect());
         sheet.map(with_seconds_last)
-    } else if extension == "json" || (start.starts_with(['{', '[']) && extension != "csv") {
+    } else if is_json {
         saved::parse(text, headers)
     } else {
-        delimited::parse(text, extension != "csv", headers, notes)
+        delimited::parse(text, extension != "csv", options)
     }
 }
 

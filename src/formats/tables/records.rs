@@ -2,17 +2,16 @@
 
 use csv::{ReaderBuilder, StringRecord};
 
-use crate::formats::error::{InputError, Parsed};
+use crate::formats::error::{Parsed, bail};
 use crate::formats::framing;
-use crate::formats::notes::Notes;
 use crate::formats::numbers;
 use crate::formats::text::is_space;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 
-pub(super) struct Record {
-    pub(super) line: usize,
-    pub(super) fields: StringRecord,
+pub(crate) struct Record {
+    pub(crate) line: usize,
+    pub(crate) fields: StringRecord,
 }
 
 impl Record {
@@ -29,16 +28,11 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
         // A record's position is before the empty lines that precede it.
         let (line, byte) =
             fields.position().map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));
-        Record {
-            line: line + text.as_bytes()[byte..].iter().take_while(|&&byte| byte == b'\n').count(),
-            fields: (fields.iter())
-                .map(
-                    |field| {
-                        if field.starts_with('\'') { field } else { field.trim_matches(is_space) }
-                    },
-                )
-                .collect(),
-        }
+        let line = line + text.as_bytes()[byte..].iter().take_while(|&&it| it == b'\n').count();
+        let trimmed = fields
+            .iter()
+            .map(|it| if it.starts_with('\'') { it } else { it.trim_matches(is_space) });
+        Record { line, fields: trimmed.collect() }
     };
     // With text for input and rows of any length, reading cannot fail.
     builder.from_reader(text.as_bytes()).into_records().flatten().map(record)
@@ -75,7 +69,7 @@ fn check_quotes(text: &str, delimiter: u8) -> Parsed<()> {
         };
         if !close.is_some_and(is_sound) {
             let line = text[..open].matches('\n').count() + 1;
-            return Err(InputError::at(line, "a quote is not closed at the end of its cell"));
+            bail!(line, "a quote is not closed at the end of its cell");
         }
     }
     Ok(())
@@ -85,54 +79,55 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
     line.split(is_space).filter(|word| !word.is_empty())
 }
 
-/// Whether every line has the same number of words, which is more than one.
-fn is_spaced(text: &str) -> bool {
-    let mut counts = text.lines().map(|line| words(line).count()).filter(|&count| count > 0);
-    counts.next().is_some_and(|n| n > 1 && counts.all(|m| m == n))
+/// The number of title lines, if those below them all have the same number of words, and more than one.
+fn titles_above_spaced(text: &str) -> Option<usize> {
+    let lines = || text.lines().enumerate().filter(|(_, line)| words(line).next().is_some());
+    let width = words(lines().last()?.1).count();
+    let mut even = lines().skip_while(|(_, line)| words(line).count() != width);
+    let (titles, header) = even.next()?;
+    let is_header = lines().next()?.0 == titles
+        || (!words(header).any(numbers::is_number)
+            && words(lines().last()?.1).any(numbers::is_number));
+    (width > 1 && is_header && even.all(|(_, line)| words(line).count() == width)).then_some(titles)
 }
 
 /// The records, and the number of fields in most of them. `columns` is that number, if the user
 /// has named them.
-pub(super) fn split(
+pub(crate) fn split(
     whole: &str,
     may_be_spaced: bool,
     columns: Option<usize>,
-    notes: &mut Notes,
 ) -> Parsed<(Vec<Record>, usize)> {
-    let mut own = Notes::default();
-    let text = framing::before_bare_end_marker(whole, &mut own);
+    let text = framing::before_bare_end_marker(whole)?;
     let (delimiter, len) = layout(text);
     let is_quoted = text.lines().next().is_some_and(|line| {
         line.starts_with('"') && line.matches('"').count() == 2 && line.ends_with('"')
     });
     let may_be_spaced =
         len == 1 && columns.map_or(may_be_spaced && !is_quoted, |columns| columns > 1);
-    let is_spaced = may_be_spaced && (columns.is_some() || is_spaced(text));
+    let titles =
+        may_be_spaced.then(|| columns.map(|_| 0).or_else(|| titles_above_spaced(text))).flatten();
+    let is_spaced = titles.is_some();
     // What looks like an end marker is a row, if it has as many cells as the others.
     let marker = whole[text.len()..].lines().next().unwrap_or_default();
     let cells =
         if is_spaced { words(marker).count() } else { marker.split(delimiter as char).count() };
-    let usual = if is_spaced {
-        text.lines().map(|line| words(line).count()).max().unwrap_or(0)
-    } else {
-        len
-    };
+    let last_width = text.lines().map(|line| words(line).count()).rfind(|&count| count > 0);
+    let usual = if is_spaced { columns.or(last_width).unwrap_or(0) } else { len };
     let is_row = cells == usual && !(is_spaced && cells == 3);
-    let text = if is_row { whole } else { framing::before_bare_end_marker(whole, notes) };
-    if is_spaced {
-        let tabbed: Vec<String> =
-            text.lines().map(|line| words(line).collect::<Vec<_>>().join("\t")).collect();
-        let tabbed = tabbed.join("\n");
-        return read(&tabbed, b'\t', columns.unwrap_or(usual));
+    let text = if is_row { whole } else { text };
+    if let Some(titles) = titles {
+        let rows = text.lines().skip(titles).map(|line| words(line).collect::<Vec<_>>().join("\t"));
+        let tabbed: Vec<String> = std::iter::repeat_n(String::new(), titles).chain(rows).collect();
+        return read(&tabbed.join("\n"), b'\t', usual);
     }
     let ends_in_number = |line: &&str| words(line).skip(1).last().is_some_and(numbers::is_number);
-    if may_be_spaced
-        && text.lines().filter(ends_in_number).count() * 2
-            > text.lines().filter(|line| !line.is_empty()).count()
-    {
-        let note = "the lines differ in their numbers of words, so each was read as one cell; \
-                    for columns, put commas or tabs between the cells";
-        notes.add(InputError::new(note));
+    let lines = || text.lines().filter(|line| !line.is_empty());
+    if may_be_spaced && lines().filter(ends_in_number).count() * 2 > lines().count() {
+        let advice = "put commas or tabs between cells, or give the option `headers` with one name";
+        bail!(
+            "the lines differ in their numbers of words, so each could be one cell or several\n{advice}"
+        );
     }
     read(text, delimiter, len)
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::Sheet;
-use crate::formats::error::{InputError, Parsed};
+use crate::formats::error::{InputError, Parsed, bail};
 use crate::formats::json;
 
 const VERSION: u64 = 1;
@@ -16,7 +16,7 @@ pub(crate) fn write(Sheet { headers, rows, view }: Sheet) -> Json {
     table
 }
 
-pub(super) fn parse(text: &str, headers: Option<Vec<String>>) -> Parsed<Sheet> {
+pub(super) fn parse(text: &str, headers: Option<&[String]>) -> Parsed<Sheet> {
     let mut table = match (json::parse(text)?, headers) {
         (Json::Array(rows), Some(headers)) if rows.iter().all(Json::is_array) => {
             json!({ "headers": headers, "rows": rows })
@@ -26,10 +26,10 @@ pub(super) fn parse(text: &str, headers: Option<Vec<String>>) -> Parsed<Sheet> {
         (table, None) => table,
     };
     if let Some(version) = table.get("heurpad_format").filter(|&version| version != VERSION) {
-        return Err(InputError::new(format!(
+        bail!(
             "this table has format version {version}, and this heurpad reads version {VERSION}\n\
              use a newer heurpad"
-        )));
+        );
     }
     let mut take = |key: &str| table.get_mut(key).map(Json::take).unwrap_or_default();
     let (Ok(headers), Ok(rows)) =
@@ -39,12 +39,12 @@ pub(super) fn parse(text: &str, headers: Option<Vec<String>>) -> Parsed<Sheet> {
     };
     let sheet = Sheet { headers, rows, view: take("view") };
     match sheet.rows.iter().position(|row| row.len() != sheet.headers.len()) {
-        Some(at) => Err(InputError::new(format!(
+        Some(at) => bail!(
             "row {} has {} cells, but there are {} headers",
             at + 1,
             sheet.rows[at].len(),
             sheet.headers.len()
-        ))),
+        ),
         None => Ok(sheet),
     }
 }
@@ -66,6 +66,7 @@ fn not_a_table() -> InputError {
     InputError::new(
         "this JSON is not a table\n\
          a table is an object with `headers` and `rows`, or an array with an object for each row; \
-         an array of arrays needs the option `headers`",
+         an array of arrays needs the option `headers`\n\
+         pandas writes one with `to_json(path, orient=\"records\")`",
     )
 }

@@ -14,6 +14,8 @@ const TEXT_AREA: [f64; 2] = [9360.0, 12_200.0];
 const CELL_PADDING: f64 = 90.0;
 const PER_PIXEL: f64 = 13.0;
 const EMU: f64 = 635.0;
+/// Word allows no more in one table.
+const MAX_COLUMNS: usize = 63;
 
 impl Document {
     pub(crate) fn to_docx(&self) -> Vec<u8> {
@@ -105,6 +107,21 @@ impl Writer {
     }
 
     fn table(&mut self, rows: &[Vec<Line>], sides: &[bool]) {
+        // A wider table goes on in others below it, each of which repeats the first column.
+        if sides.len() > MAX_COLUMNS {
+            for start in (1..sides.len()).step_by(MAX_COLUMNS - 1) {
+                let kept =
+                    || std::iter::once(0).chain(start..sides.len().min(start + MAX_COLUMNS - 1));
+                let part = |cells: &Vec<Line>| {
+                    kept().map(|at| cells.get(at).cloned().unwrap_or_default()).collect()
+                };
+                self.table(
+                    &rows.iter().map(part).collect::<Vec<_>>(),
+                    &kept().map(|at| sides[at]).collect::<Vec<_>>(),
+                );
+            }
+            return;
+        }
         let (size, widths) = fitted(rows);
         let grid: String =
             widths.iter().map(|width| format!("<w:gridCol w:w=\"{width}\"/>")).collect();

@@ -62,7 +62,8 @@ impl Map {
 
     /// Rings the start and the goal.
     pub(crate) fn mark_ends(&mut self, start: Option<Point>, goal: Option<Point>) {
-        let radius = if self.is_tiled { (self.radius * 0.7).max(6.0) } else { self.radius + 3.0 };
+        let radius =
+            if self.is_tiled { (self.view.scale[0] * 0.35).max(6.0) } else { self.radius + 3.0 };
         for (end, rim) in [(start, color::GREEN), (goal, color::RED)] {
             let ring = end.map(|end| Shape::Circle(self.at(end), radius));
             self.over.stroke(ring, Stroke::solid(rim, 3.0));

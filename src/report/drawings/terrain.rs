@@ -1,8 +1,8 @@
 //! Scenes and grids as maps.
 
 use super::map::{Map, Viewport};
-use super::margins::MARGIN;
-use crate::report::picture::{Anchor, Picture, Point, Shape, Stroke, Text, color, width_of};
+use super::margins::{Key, MARGIN, legend};
+use crate::report::picture::{Anchor, Color, Picture, Point, Shape, Stroke, Text, color, width_of};
 use crate::report::table::rounded;
 
 /// Round coordinates from `low` to `high` that are at least `gap` apart, each with its label.
@@ -37,8 +37,20 @@ fn widest(ticks: &[(f64, String)], size: f64) -> f64 {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Ground {
     Open,
+    /// It has a cost of its own, which is at this place in the list of prices.
+    Priced(u8),
     Water,
     Wall,
+}
+
+/// From pale sand for the cheapest of `count` costs to brown for the dearest.
+fn shade(rank: usize, count: usize) -> Color {
+    let share = (rank + 1) as f64 / count as f64;
+    let channel = |[pale, dark]: [f64; 2]| (pale + (dark - pale) * share) as Color;
+    [[250.0, 166.0], [245.0, 124.0], [228.0, 82.0]]
+        .map(channel)
+        .into_iter()
+        .fold(0, |color, next| color << 8 | next)
 }
 
 impl Map {
@@ -82,8 +94,8 @@ impl Map {
         Self { under, over: Picture::default(), view, radius, is_tiled: false }
     }
 
-    /// The cells are in row order.
-    pub(crate) fn of_grid(width: usize, cells: &[Ground]) -> Self {
+    /// The cells are in row order. `prices` are the characters that have a cost of their own.
+    pub(crate) fn of_grid(width: usize, cells: &[Ground], prices: &[(char, f64)]) -> Self {
         let height = cells.len() / width;
         let side = (800.0 / width.max(height) as f64).min(32.0);
         let side = if side < 3.0 { side } else { side.floor() };
@@ -116,7 +128,15 @@ impl Map {
                 Anchor::End,
             ));
         }
-        for (ground, fill) in [(Ground::Water, 0xcdeee6), (Ground::Wall, 0x4a5561)] {
+        let mut used: Vec<(Ground, char, f64)> =
+            (0..).zip(prices).map(|(at, &(mark, cost))| (Ground::Priced(at), mark, cost)).collect();
+        used.retain(|price| cells.contains(&price.0));
+        used.sort_by(|a, b| a.2.total_cmp(&b.2));
+        let mut costs: Vec<f64> = used.iter().map(|price| price.2).collect();
+        costs.dedup();
+        let fill_of = |cost: f64| shade(costs.partition_point(|&less| less < cost), costs.len());
+        let priced = used.iter().map(|&(ground, _, cost)| (ground, fill_of(cost)));
+        for (ground, fill) in priced.chain([(Ground::Water, 0xcdeee6), (Ground::Wall, 0x4a5561)]) {
             let mut runs = Vec::new();
             for (y, row) in cells.chunks(width).enumerate() {
                 let mut x = 0;
@@ -135,7 +155,21 @@ impl Map {
             over.stroke(across.chain(down), Stroke::solid(color::RULE, 0.4));
         }
         over.stroke([Shape::Rect(offset, inner)], Stroke::solid(color::MUTED, 1.0));
-
-        Self { under, over, view, radius: side / 2.0, is_tiled: true }
+        if !used.is_empty() {
+            let labels: Vec<String> = used
+                .iter()
+                .map(|(_, mark, cost)| format!("{mark} costs {}", rounded(*cost)))
+                .collect();
+            let keys: Vec<(Key, &str)> = used
+                .iter()
+                .zip(&labels)
+                .map(|(price, label)| (Key::Square(fill_of(price.2)), &**label))
+                .collect();
+            let [width, height] = under.size;
+            under.place(legend(&keys, width.max(320.0)), [0.0, height - MARGIN / 2.0]);
+        }
+        // A search's marks leave the rim of each cell free, so that its terrain still shows.
+        let radius = side * if used.is_empty() { 0.5 } else { 0.3 };
+        Self { under, over, view, radius, is_tiled: true }
     }
 }

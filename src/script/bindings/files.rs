@@ -9,8 +9,8 @@ use serde_json::Value as Json;
 use super::pictures::export;
 use super::showing::printed;
 use crate::formats::{controls, distances, files, json};
-use crate::script::interface::{Call, Registry, Text, functions};
-use crate::script::runtime::{Alarm, Fallible, OrFail, check_nesting, fail};
+use crate::script::interface::{Call, Options, Registry, Text, functions, option};
+use crate::script::runtime::{Alarm, Fallible, INF, OrFail, check_nesting, fail};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.functions(bindings());
@@ -84,13 +84,14 @@ fn file_text(value: &Dynamic, extension: &str, call: &Call) -> Fallible<String> 
 }
 
 functions!(
-    /// The text of a file in any common encoding, with every line ending made `"\n"`.
+    /// The text of a file, with every line ending made `"\n"`.
     /// ```
     /// save("one\r\ntwo", "words.txt");
     /// assert_eq(read_text("words.txt").split("\n"), ["one", "two"]);
     /// ```
-    fn read_text(call: &Call, path: Text) -> Fallible<String> {
-        call.load(&path, |text| Ok(text.to_owned()))
+    #[options(encoding)]
+    fn read_text(call: &Call, path: Text, options: Options) -> Fallible<String> {
+        call.load_as(&path, options.get(&option::encoding)?, |text| Ok(text.to_owned()))
     }
 
     /// The value in a JSON file: objects become maps, and `null` becomes `()`.
@@ -103,16 +104,19 @@ functions!(
     }
 
     /// The distances between cities, as a square array of arrays, from a TSPLIB file or a plain matrix.
-    /// Cities count from 0. The distances are integers, unless any has a fraction.
+    /// Cities count from 0. The distances are integers, unless any has a fraction, and `INF` where there is no road.
     /// ```
     /// save("0 5 9\n5 0 4\n9 4 0", "cities.txt");
     /// assert_eq(load_distances("cities.txt")[0][2], 9);
     /// ```
     fn load_distances(call: &Call, path: Text) -> Fallible<Array> {
-        let distances = call.load_noting(&path, distances::parse)?;
+        let distances = call.load(&path, distances::parse)?;
         let (cities, are_whole) = (distances.cities(), distances.are_whole());
         call.session.reserve(cities.saturating_mul(cities), size_of::<Dynamic>())?;
-        let value = |x: f64| if are_whole { Dynamic::from_int(x as i64) } else { x.into() };
+        let value = |x: f64| match x.min(INF as f64) {
+            x if are_whole => Dynamic::from_int(x as i64),
+            x => x.into(),
+        };
         let row = |from| {
             call.session.check()?;
             Ok(Dynamic::from_array((0..cities).map(|to| value(distances.get(from, to))).collect()))

@@ -159,6 +159,14 @@ pub(super) fn find_vertex(graph: &Graph, value: &Dynamic, call: &Call) -> Fallib
         let advice = did_you_mean(&value.to_string(), known);
         fail(format!("the graph has no vertex {}{advice}", call.types().mention(value)))
     };
+    // A file of networkx's may name a vertex by a tuple: `(0, 1)` in text, and `[0,1]` in JSON.
+    if let Ok(items) = value.as_array_ref() {
+        let items: Vec<String> = items.iter().map(ToString::to_string).collect();
+        let names = [format!("({})", items.join(", ")), format!("[{}]", items.join(","))];
+        if let Some(id) = names.into_iter().find_map(|name| graph.id(&Vertex::Name(name.into()))) {
+            return Ok(id);
+        }
+    }
     graph.id(&vertex_of(value, call)?).map_or_else(missing, Ok)
 }
 
@@ -220,18 +228,20 @@ functions!(
     /// save("3 2\n0 0 0\n1 3 4\n2 3 10\n0 1\n1 2\n", "corners.txt");
     /// assert_eq(astar(route(load_graph("corners.txt"))).cost, 11);
     /// ```
-    #[options(directed, format, positions, cost)]
+    #[options(directed, format, positions, cost, from, to, encoding)]
     fn load_graph(call: &Call, path: Text, options: Options) -> Fallible<SharedGraph> {
         let options = graphs::Options {
             format: options.get(&option::format)?,
             directed: options.get(&option::directed)?,
-            cost: options.get(&option::cost)?.map(|name| name.to_string()),
+            cost: options.get(&option::cost)?,
+            ends: [options.get(&option::from)?, options.get(&option::to)?],
+            encoding: options.get(&option::encoding)?,
             positions: options.get_as::<Text>(&option::positions)?.map(|path| path.as_str().into()),
         };
         let (file, max_bytes) =
             (Path::new(path.as_str()).to_owned(), call.session.max_file_bytes());
-        call.load_noting(&path, move |text, notes| {
-            graphs::parse(text, &file, &options, max_bytes, notes)
+        call.load_as(&path, options.encoding, move |text| {
+            graphs::parse(text, &file, &options, max_bytes)
         })
         .map(Arc::new)
     }

@@ -7,10 +7,9 @@ use serde_json::{Value as Json, json};
 
 use super::points::{NEEDS_A_ROUTE, point_of, point_value};
 use crate::domains::grid::{
-    Cell, Direction, Grid, GridRoute, JumpRoute, Metric, Movement, Terrain, ToGoal,
+    Cell, Grid, GridRoute, JumpRoute, Metric, Movement, Scaled, Step, Terrain, ToGoal,
 };
-use crate::formats::Notes;
-use crate::formats::grids::{self, Characters, Scenario};
+use crate::formats::grids::{self, Scenario};
 use crate::script::interface::{Call, Options, Registry, Text, functions, option};
 use crate::script::runtime::{
     Fallible, OrFail, Property, Types, Value, count, fail, map_of, property,
@@ -56,7 +55,8 @@ assert_eq([maze.width, maze.height, maze.goal], [3, 2, [2, 0]]);
     fn brief(&self, _: &Types) -> String {
         let moves = if self.has_diagonals() { "eight" } else { "four" };
         let corners = if self.cuts_corners() { " that cut corners" } else { "" };
-        format!("grid of {} by {} with {moves} moves{corners}", self.width(), self.height())
+        let costs = if self.has_costs() { " and costs" } else { "" };
+        format!("grid of {} by {} with {moves} moves{corners}{costs}", self.width(), self.height())
     }
 
     fn equals(&self, other: &Self, _: &Types) -> bool {
@@ -68,6 +68,9 @@ assert_eq([maze.width, maze.height, maze.goal], [3, 2, [2, 0]]);
         let mut json = json!({ "diagonals": self.has_diagonals(), "rows": rows });
         if self.cuts_corners() {
             json["cut_corners"] = true.into();
+        }
+        if self.has_costs() {
+            json["terrain"] = grids::write_in_full(self).into();
         }
         Ok(json)
     }
@@ -88,8 +91,8 @@ impl Domain for GridRoute {
         open_cell(&self.grid, value, "cell", call)
     }
 
-    fn label(&self, way: Direction, _: &Cell) -> Dynamic {
-        way.name().into()
+    fn label(&self, step: Step, _: &Cell) -> Dynamic {
+        step.way.name().into()
     }
 
     fn goal_value(&self) -> Dynamic {
@@ -110,7 +113,11 @@ impl Domain for GridRoute {
         if which == BuiltIn::Manhattan && self.grid.has_diagonals() {
             call.note("manhattan overestimates on a grid with diagonal moves; octile does not");
         }
-        Ok(Some(Arc::new(ToGoal(metric, self.to))))
+        let distance = ToGoal(metric, self.to);
+        Ok(Some(match self.grid.has_costs() {
+            true => Arc::new(Scaled(distance, self.grid.least_cost())),
+            false => Arc::new(distance),
+        }))
     }
 
     fn trail(&self, path: &Path<Self>) -> Option<Box<dyn Trail>> {
@@ -138,8 +145,8 @@ impl Domain for GridRoute {
         reopen: bool,
         monitor: &mut Monitor,
     ) -> Option<Searched<Path<Self>>> {
-        // The rules for jumping hold only where a path must go round a corner.
-        if self.grid.cuts_corners() {
+        // The rules for jumping hold only where a path must go round a corner, and all cells cost the same.
+        if self.grid.cuts_corners() || self.grid.has_costs() {
             return None;
         }
         let (jumps, heuristic) =
@@ -159,11 +166,11 @@ impl Trail for GridTrail {
     }
 
     fn moves(&self) -> Array {
-        self.path.actions.iter().map(|way| way.name().into()).collect()
+        self.path.actions.iter().map(|step| step.way.name().into()).collect()
     }
 
     fn draw(&self) -> String {
-        let GridRoute { grid, from, to } = &self.route;
+        let GridRoute { grid, from, to, .. } = &self.route;
         grids::draw(grid, [Some(*from), Some(*to)], &self.path.states)
     }
 }
@@ -206,19 +213,31 @@ pub(super) fn route(
             "this grid has no {what} of its own\nmark S and G in it, name its own marks with the options `start` and `goal`, or give both ends: `route(grid, [x, y], [x, y])`"
         )),
     };
-    Ok(GridRoute { from: end(from, grid.start, "start")?, to: end(to, grid.goal, "goal")?, grid })
+    let (from, to) = (end(from, grid.start, "start")?, end(to, grid.goal, "goal")?);
+    Ok(GridRoute::new(grid, from, to))
 }
 
 /// What the options say of a grid's characters and moves.
-fn settings(options: &Options) -> Fallible<(Characters, Movement)> {
+fn settings(options: &Options) -> Fallible<grids::Options> {
     let goal = options.get(&option::goal)?.map(|value| {
         let reject = || options.call.reject("the option `goal` must be a character", &value);
         option::characters(&value).map_or_else(reject, Ok)
     });
-    let given = Characters {
+    let movement = match (options.get(&option::diagonals)?, options.get(&option::cut_corners)?) {
+        (Some(false), Some(true)) => {
+            return fail("the option `cut_corners` would be ignored without diagonals");
+        }
+        (Some(false), _) => Some(Movement::Straight),
+        (_, Some(true)) => Some(Movement::CuttingCorners),
+        (Some(true), _) => Some(Movement::Diagonal),
+        (None, _) => None,
+    };
+    let given = grids::Options {
         walls: options.get(&option::walls)?,
         start: options.get(&option::start)?,
         goal: goal.transpose()?,
+        costs: options.get(&option::costs)?,
+        movement,
     };
     let named: Vec<&String> =
         [&given.walls, &given.start, &given.goal].into_iter().flatten().collect();
@@ -226,15 +245,13 @@ fn settings(options: &Options) -> Fallible<(Characters, Movement)> {
     if let Some(mark) = named.iter().flat_map(|marks| marks.chars()).find(is_shared) {
         return fail(format!("{mark:?} can be only one of `walls`, `start` and `goal`"));
     }
-    let movement = match (options.get(&option::diagonals)?, options.get(&option::cut_corners)?) {
-        (false, false) => Movement::Straight,
-        (true, false) => Movement::Diagonal,
-        (true, true) => Movement::CuttingCorners,
-        (false, true) => {
-            return fail("the option `cut_corners` would be ignored without diagonals");
-        }
-    };
-    Ok((given, movement))
+    let mut priced = given.costs.iter().flatten().map(|&(mark, _)| mark);
+    if let Some(mark) =
+        priced.find(|&mark| given.walls.as_ref().is_some_and(|it| it.contains(mark)))
+    {
+        return fail(format!("{mark:?} is one of the `walls`, so it can have no cost"));
+    }
+    Ok(given)
 }
 
 fn scenario_value(Scenario { start, goal, optimal }: Scenario) -> Dynamic {
@@ -252,15 +269,14 @@ functions!(
     /// ```
     /// let maze = grid("S#G\n...", #{ diagonals: false });
     /// assert_eq(bfs(route(maze)).moves, ["down", "right", "right", "up"]);
+    /// assert_eq(astar(route(grid("Sf.G", #{ costs: #{ f: 5 } }))).cost, 7);
     /// ```
-    #[options(diagonals, cut_corners, walls, start, goal)]
+    #[options(diagonals, cut_corners, walls, start, goal, costs)]
     fn grid(call: &Call, text: Text, options: Options) -> Fallible<SharedGrid> {
         call.session.reserve(text.len(), 16)?;
-        let ((given, movement), mut notes) = (settings(&options)?, Notes::default());
+        let given = settings(&options)?;
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let grid = grids::parse(&text, &given, movement, &mut notes).or_fail()?;
-        notes.into_texts(None).for_each(|note| call.note(&note));
-        Ok(Arc::new(grid))
+        grids::parse(&text, &given).map(Arc::new).or_fail()
     }
 
     /// Reads a maze as `grid` takes it, or a Moving AI `.map` file.
@@ -268,11 +284,10 @@ functions!(
     /// save("type octile\nheight 2\nwidth 3\nmap\n.T.\n...\n", "tree.map");
     /// assert_eq(astar(route(load_grid("tree.map"), [0, 0], [2, 0])).cost, 4);
     /// ```
-    #[options(diagonals, cut_corners, walls, start, goal)]
+    #[options(diagonals, cut_corners, walls, start, goal, costs)]
     fn load_grid(call: &Call, path: Text, options: Options) -> Fallible<SharedGrid> {
-        let (given, movement) = settings(&options)?;
-        call.load_noting(&path, move |text, notes| grids::parse(text, &given, movement, notes))
-            .map(Arc::new)
+        let given = settings(&options)?;
+        call.load(&path, move |text| grids::parse(text, &given)).map(Arc::new)
     }
 
     /// Whether a cell is on the grid, and is no wall.
@@ -303,7 +318,7 @@ functions!(
     /// assert_eq(load_scenarios("tree.scen"), [#{ start: [0, 0], goal: [2, 0], optimal: 4.0 }]);
     /// ```
     fn load_scenarios(call: &Call, path: Text) -> Fallible<Array> {
-        let scenarios = call.load_noting(&path, grids::parse_scenarios)?;
+        let scenarios = call.load(&path, grids::parse_scenarios)?;
         call.session.reserve(scenarios.len(), 700)?;
         Ok(scenarios.into_iter().map(scenario_value).collect())
     }

@@ -90,7 +90,7 @@ assert_eq(bfs(route(graph([[0, 1], [1, 2]]))).moves, [1, 2]);
 
     fn show(&self, types: &Types) -> String {
         let mut text = self.brief(types);
-        if let Self::Grid(GridRoute { grid, from, to }) = self {
+        if let Self::Grid(GridRoute { grid, from, to, .. }) = self {
             text = format!("{text}\n{}", formats::grids::draw(grid, [Some(*from), Some(*to)], &[]));
         }
         text

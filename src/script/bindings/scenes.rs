@@ -155,7 +155,7 @@ functions!(
     fn load_scene(call: &Call, path: Text, options: Options) -> Fallible<SharedScene> {
         let boundary = options.get(&option::boundary)?;
         let scenes::Draft { plan, lines } =
-            call.load_noting(&path, move |text, notes| scenes::parse(text, boundary, notes))?;
+            call.load(&path, move |text| scenes::parse(text, boundary))?;
         let (scene, _) = call.to_the_end(|monitor| Scene::new(plan, monitor))?;
         let located = |error| lines.locate(&error).in_file(path.as_str().as_ref());
         scene.map(Arc::new).map_err(located).or_fail()

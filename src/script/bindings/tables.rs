@@ -7,7 +7,7 @@ use rhai::{Array, Dynamic};
 use serde_json::{Value as Json, json};
 
 use crate::formats::tables::{self, Sheet};
-use crate::formats::{files, json};
+use crate::formats::{files, is_summary, json};
 use crate::report::{Cell, Table, View, extra_columns, markdown_table, shown_as_runs};
 use crate::script::interface::{Call, List, Options, Registry, Text, functions, index, option};
 use crate::script::runtime::{
@@ -148,10 +148,12 @@ fn restore_infinities(rows: &mut [Vec<Cell>], column: usize) {
     }
 }
 
-fn of_sheet(Sheet { headers, rows, view }: Sheet) -> Table {
+fn of_sheet(Sheet { headers, rows, view }: Sheet, given: &tables::Options) -> Table {
     let mut rows: Vec<Vec<Cell>> =
         rows.iter().map(|row| row.iter().map(json_cell).collect()).collect();
-    (0..headers.len()).for_each(|column| restore_infinities(&mut rows, column));
+    (0..headers.len())
+        .filter(|&column| !given.keeps_text(&headers[column]))
+        .for_each(|column| restore_infinities(&mut rows, column));
     if extra_columns(&headers).is_some() {
         return shown_as_runs(headers, rows);
     }
@@ -163,6 +165,14 @@ fn of_sheet(Sheet { headers, rows, view }: Sheet) -> Table {
         ..View::default()
     };
     Table { headers, rows, view }
+}
+
+/// The word, such as `Total`, by which a row says that it sums up others.
+fn summary_label(row: &[Cell]) -> Option<&str> {
+    row.iter().take(2).find_map(|cell| match cell {
+        Cell::Text(text) if is_summary(text) => Some(text.as_str()),
+        _ => None,
+    })
 }
 
 /// The column that a script names.
@@ -223,13 +233,21 @@ functions!(
     /// save(t, "runs.csv");
     /// assert_eq(load_table("runs.csv"), t);
     /// ```
-    #[options(headers)]
+    #[options(headers, text, encoding)]
     fn load_table(call: &Call, path: Text, options: Options) -> Fallible<SharedTable> {
-        let headers = options.get(&option::headers)?;
+        let given = tables::Options {
+            headers: options.get(&option::headers)?,
+            text: options.get(&option::text)?,
+        };
         let extension = files::extension(Path::new(path.as_str()));
-        call.load_noting(&path, move |text, notes| {
-            tables::parse(text, &extension, headers, notes).map(of_sheet)
-        })
-        .map(Rc::new)
+        let table = call.load_as(&path, options.get(&option::encoding)?, move |text| {
+            Ok(of_sheet(tables::parse(text, &extension, &given)?, &given))
+        })?;
+        if let [first, .., last] = &table.rows[..]
+            && let (None, Some(label)) = (summary_label(first), summary_label(last))
+        {
+            call.note(&format!("the last row is named {label:?}; leave it out of any sum or mean"));
+        }
+        Ok(Rc::new(table))
     }
 );

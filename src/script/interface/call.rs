@@ -6,7 +6,8 @@ use std::rc::Rc;
 use rhai::{Dynamic, NativeCallContext};
 
 use super::callbacks::Callbacks;
-use crate::formats::{Notes, Parsed, controls, files};
+use crate::formats::text::Encoding;
+use crate::formats::{Parsed, controls, files};
 use crate::script::runtime::{Fallible, OrFail, Profile, Session, Types, fail};
 use crate::search::{Limit, Limits, Monitor, Progress, Searched, Stop, Supervisor};
 
@@ -58,26 +59,23 @@ impl<'a> Call<'a> {
         path: &str,
         parse: impl FnOnce(&str) -> Parsed<T> + Send + 'static,
     ) -> Fallible<T> {
-        self.load_noting(path, |text, _| parse(text))
+        self.load_as(path, None, parse)
     }
 
-    /// As `load`, for a format that may have doubts. Its notes are shown only if it succeeds.
-    pub(crate) fn load_noting<T: Send + 'static>(
+    /// As `load`, in the encoding that the user has named.
+    pub(crate) fn load_as<T: Send + 'static>(
         &self,
         path: &str,
-        parse: impl FnOnce(&str, &mut Notes) -> Parsed<T> + Send + 'static,
+        encoding: Option<Encoding>,
+        parse: impl FnOnce(&str) -> Parsed<T> + Send + 'static,
     ) -> Fallible<T> {
         let (file, max_bytes) = (Path::new(path).to_owned(), self.session.max_file_bytes());
         let loaded = self.wait_for(move || {
-            let mut notes = Notes::default();
-            let text = files::read_noting(&file, max_bytes, &mut notes).map(controls::restore);
-            let value = text.and_then(|text| parse(&text, &mut notes));
-            value.map(|value| (value, notes)).map_err(|error| error.in_file(&file))
+            let text = files::read_as(&file, max_bytes, encoding).map(controls::restore);
+            text.and_then(|text| parse(&text)).map_err(|error| error.in_file(&file))
         });
         self.session.settle_memory();
-        let (value, notes) = loaded?.or_fail()?;
-        notes.into_texts(Some(Path::new(path))).for_each(|note| self.session.note(note));
-        Ok(value)
+        loaded?.or_fail()
     }
 
     /// Does long work that has no place to stop; see `Alarm::wait_for`.

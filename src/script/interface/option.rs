@@ -11,9 +11,11 @@ use rhai::{Dynamic, FnPtr};
 
 use super::arguments::Text;
 use super::given::Given;
-use crate::formats::graphs::Format;
+use crate::formats::graphs::{Format, NO_COST};
+use crate::formats::tables::Names;
+use crate::formats::text::Encoding;
 use crate::report::plot::Kind;
-use crate::script::runtime::{Fallible, real_of};
+use crate::script::runtime::{Fallible, INF, real_of};
 use crate::search::path::{GoalTest, TieBreak};
 
 /// What the help says of an option.
@@ -100,6 +102,25 @@ fn read_compile(given: &Given) -> Fallible<Compile> {
 /// The characters of a string, or one character.
 pub(crate) fn characters(value: &Dynamic) -> Option<String> {
     (value.is_string() || value.is_char()).then(|| value.to_string())
+}
+
+fn read_names(given: &Given) -> Fallible<Option<Names>> {
+    given.read("an array of one or more strings, or true", |value| {
+        if value.as_bool() == Ok(true) {
+            return Some(Names::All);
+        }
+        let names = value.as_array_ref().ok().filter(|names| !names.is_empty())?;
+        names.iter().map(characters).collect::<Option<_>>().map(Names::Listed)
+    })
+}
+
+fn read_costs(given: &Given) -> Fallible<Option<Vec<(char, f64)>>> {
+    given.read("a map from single characters to numbers from 0 to less than INF", |value| {
+        let price = |(mark, amount): (&rhai::Identifier, &Dynamic)| {
+            mark.parse().ok().zip(real_of(amount).filter(|it| (0.0..INF as f64).contains(it)))
+        };
+        value.as_map_ref().ok()?.iter().map(price).collect()
+    })
 }
 
 fn read_sideways(given: &Given) -> Fallible<u64> {
@@ -277,13 +298,16 @@ options! {
     directed: Option<bool>, "false, or what the file says" => |it| it.typed();
 
     "whether a grid has eight moves, or only four"
-    diagonals: bool, "true" => |it| Ok(it.typed()?.unwrap_or(true));
+    diagonals: Option<bool>, "true; false in Berkeley's and CS50's mazes" => |it| it.typed();
 
         "whether a diagonal move needs only the cell that it goes to, and not the two beside it"
-    cut_corners: bool, "false" => |it| Ok(it.typed()?.unwrap_or(false));
+    cut_corners: Option<bool>, "false" => |it| it.typed();
 
     "the characters that are walls in a grid; all others are then open"
     walls: Option<String>, "`\"#@%1\"`" => |it| it.read("a string", characters);
+
+    "what it costs to enter a cell of a grid, by its character, as in `#{ f: 5, \"~\": 20 }`; a diagonal move costs sqrt 2 times as much"
+    costs: Option<Vec<(char, f64)>>, "1 for every open cell" => read_costs;
 
     "the character that marks the start in a grid"
     start: Option<String>, "`\"S\"`" => |it| it.read("a character", characters);
@@ -294,17 +318,30 @@ options! {
     "how a graph's file is read: `\"edges\"`, `\"adjacency\"`, `\"matrix\"`, `\"course\"`, `\"dimacs\"`, `\"dot\"`, `\"json\"` or `\"graphml\"`"
     format: Option<Format>, "what its content shows" => |it| it.choice(&Format::NAMED);
 
-    "the column or attribute that is an edge's cost"
-    cost: Option<Text>, "`weight`, `cost`, `length` or `distance`" => |it| it.typed();
+    "the column or attribute that is an edge's cost, or `false` if none is"
+    cost: Option<String>, "`weight`, `cost`, `length` or `distance`" => |it| {
+        it.read("a name, or false", |value| characters(value).or((value.as_bool() == Ok(false)).then(|| NO_COST.into())))
+    };
+
+    "the column that holds the vertex at which an edge begins"
+    from: Option<String>, "`from`, `source` or the like" => |it| it.read("a string", characters);
+
+    "the column that holds the vertex at which an edge ends"
+    to: Option<String>, "`to`, `target` or the like" => |it| it.read("a string", characters);
+
+    "the encoding of a file that has no byte-order mark, such as `\"windows-1252\"`"
+    encoding: Option<Encoding>, "`\"utf-8\"`" => |it| {
+        it.read("a label such as \"utf-8\", \"utf-16le\", \"windows-1250\" or \"shift_jis\"", |value| {
+            encoding_rs::Encoding::for_label_no_replacement(characters(value)?.as_bytes())
+        })
+    };
 
     "whether a scene's first polygon is the room, whose outside is solid"
     boundary: Option<bool>, "false, or what the file says" => |it| it.typed();
 
-    "the names of a table's columns, for a file that has none"
-    headers: Option<Vec<String>>, "the file's first row" => |it| {
-        it.read("an array of one or more strings", |value| {
-            let names = value.as_array_ref().ok().filter(|names| !names.is_empty())?;
-            names.iter().map(|name| name.is_string().then(|| name.to_string())).collect()
-        })
-    };
+    "the names of a table's columns, for a file that has none; `true` if its first row names them, though it looks like data"
+    headers: Option<Names>, "the file's first row" => read_names;
+
+    "the columns of a table that stay text, or `true` for all"
+    text: Option<Names>, "those with a cell such as `007`" => read_names;
 }

@@ -95,6 +95,31 @@ fn field(text: &str, key: &str) -> Option<usize> {
     text.lines().find_map(|line| line.strip_prefix(key))?.split_whitespace().next()?.parse().ok()
 }
 
+/// What each limit of the process's control groups, and of those around them, has left.
+#[cfg(target_os = "linux")]
+fn container_room(
+    groups: &str,
+    read: fn(&std::path::Path) -> String,
+) -> impl Iterator<Item = usize> {
+    use std::path::Path;
+
+    let limits = [
+        ("0::", "/sys/fs/cgroup", "memory.max", "anon "),
+        // Beyond this a process is not killed, but slowed almost to a stop.
+        ("0::", "/sys/fs/cgroup", "memory.high", "anon "),
+        (":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss "),
+    ];
+    limits.into_iter().flat_map(move |(marker, root, limit, used)| {
+        let own =
+            groups.lines().find_map(|line| line.split_once(marker)).map_or("", |(_, path)| path);
+        Path::new(own.trim_start_matches('/')).ancestors().filter_map(move |group| {
+            let folder = Path::new(root).join(group);
+            let used = field(&read(&folder.join("memory.stat")), used).unwrap_or(0);
+            Some(field(&read(&folder.join(limit)), "")?.saturating_sub(used))
+        })
+    })
+}
+
 /// The least of what the machine, the container and `ulimit` allow.
 #[cfg(target_os = "linux")]
 pub(crate) fn available() -> usize {
@@ -108,25 +133,12 @@ pub(crate) fn available() -> usize {
     let ulimit = |limit: &str, used: &str| {
         Some(field(&limits, limit)?.saturating_sub(field(&status, used).unwrap_or(0) << 10))
     };
-    let containers = [
-        ("0::", "/sys/fs/cgroup", "memory.max", "anon "),
-        (":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss "),
-    ];
-    let containers = containers.into_iter().flat_map(|(marker, root, limit, used)| {
-        let own =
-            groups.lines().find_map(|line| line.split_once(marker)).map_or("", |(_, path)| path);
-        Path::new(own.trim_start_matches('/')).ancestors().filter_map(move |group| {
-            let folder = Path::new(root).join(group);
-            let used = field(&read(&folder.join("memory.stat")), used).unwrap_or(0);
-            Some(field(&read(&folder.join(limit)), "")?.saturating_sub(used))
-        })
-    });
     let others = [
         field(&machine, "MemAvailable:").map(|kilobytes| kilobytes.saturating_mul(1024)),
         ulimit("Max address space", "VmSize:"),
         ulimit("Max data size", "VmData:"),
     ];
-    containers.chain(others.into_iter().flatten()).min().unwrap_or(2048 * MB)
+    container_room(&groups, read).chain(others.into_iter().flatten()).min().unwrap_or(2048 * MB)
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -136,4 +148,17 @@ pub(crate) fn available() -> usize {
     // These systems compress and page out freely, so they report far less than they would give.
     let bytes = system.available_memory().max(system.total_memory() / 2);
     usize::try_from(bytes).unwrap_or(usize::MAX).max(1024 * MB)
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    #[test]
+    fn a_group_that_is_throttled_has_no_more_room() {
+        let read = |path: &std::path::Path| match path.to_str().unwrap() {
+            "/sys/fs/cgroup/class/memory.high" => "1000\n".to_owned(),
+            "/sys/fs/cgroup/class/memory.stat" => "anon 300\n".to_owned(),
+            _ => "max\n".to_owned(),
+        };
+        assert_eq!(super::container_room("0::/class/ann\n", read).min(), Some(700));
+    }
 }

@@ -207,7 +207,8 @@ fn dispatch<D: Domain>(
         PathMethod::JumpPoints => {
             domain.jump_points(h, tie_break, reopen, monitor).unwrap_or_else(|| {
                 refuse(call, |_| {
-                    "jps needs a route on a grid, without `cut_corners`\ntry `astar`".to_owned()
+                    "jps needs a route on a grid, without `cut_corners` or `costs`\ntry `astar`"
+                        .to_owned()
                 })
             })
         }

@@ -1,6 +1,6 @@
 //! The words and marks of DOT.
 
-use crate::formats::error::{InputError, Parsed};
+use crate::formats::error::{InputError, Parsed, bail};
 use crate::formats::text::is_space;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,7 +49,7 @@ impl<'a> Lexer<'a> {
                 let end = ends.next().map_or(self.rest.len(), |(at, _)| at);
                 Ok(Token::Word(self.advance(end)))
             }
-            _ => Err(InputError::at(self.line, format!("{first:?} must be inside quotes"))),
+            _ => bail!(self.line, "{first:?} must be inside quotes"),
         }
     }
 
@@ -89,8 +89,7 @@ impl<'a> Lexer<'a> {
                 }
                 '\\' => match chars.next().map(|(_, escaped)| escaped) {
                     Some('\n') | None => {}
-                    Some('n' | 'l') => text.push('\n'),
-                    Some(c @ ('"' | '\\')) => text.push(c),
+                    Some('"') => text.push('"'),
                     Some(c) => text.extend(['\\', c]),
                 },
                 _ => text.push(c),

@@ -5,24 +5,26 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::attributes::Costs;
-use crate::domains::graph::{GraphBuilder, Point, Vertex};
+use super::attributes::{Costs, Position};
+use crate::domains::graph::{GraphBuilder, Vertex};
 use crate::formats::error::{InputError, Parsed};
 use crate::formats::graphs::costs::CostPicker;
-use crate::formats::graphs::draft::{Draft, exact_vertex};
-use crate::formats::notes::Notes;
+use crate::formats::graphs::draft::{Draft, declare, exact_vertex};
 
 /// What new nodes and edges begin with, from `node [...]` and `edge [...]`.
 #[derive(Clone, Default)]
 pub(super) struct Defaults {
     pub(super) costs: Costs,
-    pub(super) position: Option<Option<Point>>,
+    pub(super) position: Option<Option<Position>>,
 }
 
 impl Defaults {
     /// These, overridden by whatever `later` says.
     pub(super) fn then(&self, later: &Self) -> Self {
-        Self { costs: self.costs.then(&later.costs), position: later.position.or(self.position) }
+        Self {
+            costs: self.costs.then(&later.costs),
+            position: later.position.clone().or_else(|| self.position.clone()),
+        }
     }
 }
 
@@ -41,7 +43,7 @@ pub(super) struct Node {
     line: usize,
     pub(super) label: Option<String>,
     pub(super) is_text: bool,
-    pub(super) position: Option<Point>,
+    pub(super) position: Option<Position>,
 }
 
 impl Node {
@@ -108,7 +110,7 @@ impl Network {
         defaults: &Defaults,
     ) -> usize {
         let node = *self.node_by_name.entry(name).or_insert_with_key(|name| {
-            let position = defaults.position.flatten();
+            let position = defaults.position.clone().flatten();
             self.nodes.push(Node { name: name.clone(), line, position, ..Node::default() });
             self.nodes.len() - 1
         });
@@ -139,32 +141,22 @@ impl Network {
     }
 
     /// `cost` is the user's name for the cost.
-    pub(super) fn into_draft(self, cost: Option<&str>, notes: &mut Notes) -> Parsed<Draft> {
+    pub(super) fn into_draft(self, cost: Option<&str>) -> Parsed<Draft> {
         let vertices: Vec<Vertex> =
             self.nodes.iter().map(|node| node.vertex(self.is_ours)).collect();
         let mut builder = GraphBuilder::default();
         for (node, vertex) in self.nodes.iter().zip(&vertices) {
-            if builder.has(vertex) {
-                return Err(InputError::at(
-                    node.line,
-                    format!("two nodes are the vertex {vertex}"),
-                ));
-            }
-            builder.vertex(vertex.clone());
-            let placed = node.position.map_or(Ok(()), |at| builder.place(vertex.clone(), at));
-            placed.map_err(|error| InputError::at(node.line, error))?;
+            declare(&mut builder, vertex.clone(), node.position.as_deref())
+                .map_err(|cause| InputError::at(node.line, cause))?;
         }
         let mut picker = CostPicker::new(cost);
         for Edge { ends, costs, line } in self.edges {
             let [from, to] = ends.map(|end| vertices[end].clone());
-            let cost = costs.best()?;
-            match cost {
-                Some(_) => picker.found(),
-                None => picker.missed(costs.other.as_deref(), line),
-            }
+            let cost =
+                picker.cost(&costs.pairs(), line).map_err(|cause| InputError::at(line, cause))?;
             builder.edge(from, to, cost).map_err(|error| InputError::at(line, error))?;
         }
-        picker.finish(InputError::at, notes)?;
-        Ok(Draft { builder, directed: self.directed })
+        picker.finish(InputError::at)?;
+        Ok(Draft { builder, directed: Some(self.directed) })
     }
 }

@@ -7,7 +7,6 @@ use super::lexer::{Lexer, Token};
 use super::network::{Defaults, EdgeStatement, Network};
 use crate::formats::error::{InputError, Parsed, quote};
 use crate::formats::graphs::draft::Draft;
-use crate::formats::notes::Notes;
 
 const MAX_DEPTH: usize = 100;
 /// `{a b} -- {c d}` makes edges faster than it takes room in the file. This many more than the
@@ -19,11 +18,7 @@ pub(in crate::formats::graphs) fn has_header(text: &str) -> bool {
 }
 
 /// `cost` is the user's name for the cost.
-pub(in crate::formats::graphs) fn parse(
-    text: &str,
-    cost: Option<&str>,
-    notes: &mut Notes,
-) -> Parsed<Draft> {
+pub(in crate::formats::graphs) fn parse(text: &str, cost: Option<&str>) -> Parsed<Draft> {
     let mut reader = Reader::new(text, cost)?;
     reader.header()?;
     let scope = reader.network.scope(None, None);
@@ -31,7 +26,7 @@ pub(in crate::formats::graphs) fn parse(
     if reader.token != Token::End {
         return Err(reader.unexpected("the end of the file after one graph"));
     }
-    reader.network.into_draft(cost, notes)
+    reader.network.into_draft(cost)
 }
 
 /// Where a statement stands.
@@ -155,7 +150,7 @@ impl<'a> Reader<'a> {
             if self.token == Token::End {
                 return Err(self.unexpected("}"));
             } else if self.take("edge")? {
-                let costs = Costs::of(&self.attributes()?, self.cost.as_deref(), line);
+                let costs = Costs::of(&self.attributes()?, self.cost.as_deref());
                 self.set_defaults(&Defaults { costs, position: None }, &mut context);
             } else if self.take("node")? {
                 let position = position(&self.attributes()?, line)?;
@@ -203,16 +198,19 @@ impl<'a> Reader<'a> {
             |name: &str| attributes.iter().rfind(|(key, _)| key == name).map(|(_, text)| text);
         if let [Group::Nodes(nodes)] = &chain[..] {
             let position = position(&attributes, line)?;
-            let label = last("label").filter(|_| self.network.is_ours);
+            let label = last("label").filter(|_| self.network.is_ours).map(|label| {
+                let line_breaks = |part: &str| part.replace("\\l", "\n").replace("\\n", "\n");
+                label.split("\\\\").map(line_breaks).collect::<Vec<_>>().join("\\")
+            });
             for &node in nodes {
                 let node = &mut self.network.nodes[node];
-                node.position = position.unwrap_or(node.position);
-                node.label = label.cloned().or(node.label.take());
+                node.position = position.clone().unwrap_or(node.position.take());
+                node.label = label.clone().or(node.label.take());
                 node.is_text |= last(TEXT_KEY).is_some_and(|text| !text.is_empty());
             }
             return Ok(());
         }
-        let own = Costs::of(&attributes, self.cost.as_deref(), line);
+        let own = Costs::of(&attributes, self.cost.as_deref());
         let fresh = Rc::new(context.defaults.costs.then(&own));
         let statement =
             EdgeStatement { line, key: last("key").map(|key| key.as_str().into()), own, fresh };

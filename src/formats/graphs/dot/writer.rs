@@ -1,7 +1,7 @@
 //! Writes a graph as DOT.
 
 use petgraph::dot::{Config, Dot};
-use petgraph::{EdgeType, Undirected};
+use petgraph::{EdgeType, Undirected, graph::NodeIndex};
 
 use super::attributes::{TEXT_KEY, VERSION, VERSION_KEY};
 use crate::domains::graph::{Graph, Vertex};
@@ -18,17 +18,12 @@ pub(in crate::formats::graphs) fn write(graph: &Graph) -> String {
 }
 
 fn content<Kind: EdgeType>(graph: &Graph, edges: &petgraph::Graph<Vertex, f64, Kind>) -> String {
-    let attributes = |id: usize, vertex: &Vertex| {
-        let position = graph.position(id as u32).map(|[x, y]| format!("pos = \"{x},{y}!\" "));
+    let attributes = |_, (id, vertex): (NodeIndex, &Vertex)| {
+        let position =
+            graph.position(id.index() as u32).map(|[x, y]| format!("pos = \"{x},{y}!\" "));
         let is_text = draft::vertex(&vertex.to_string()) != *vertex;
         position.into_iter().chain(is_text.then(|| format!("{TEXT_KEY} = true "))).collect()
     };
-    Dot::with_attr_getters(edges, &[Config::GraphContentOnly], &|_, _| String::new(), &|_,
-                                                                                        (
-        id,
-        vertex,
-    )| {
-        attributes(id.index(), vertex)
-    })
-    .to_string()
+    let unlabelled = |_, _| String::new();
+    Dot::with_attr_getters(edges, &[Config::GraphContentOnly], &unlabelled, &attributes).to_string()
 }

@@ -79,19 +79,19 @@ impl Setting {
     }
 
     fn of_grid(grid: &SharedGrid, call: &Call) -> Fallible<Self> {
-        let (width, len) = (grid.width() as i64, grid.width() * grid.height());
+        let len = grid.width() * grid.height();
         call.session.reserve(len, BYTES_PER_SHAPE / 8)?;
         let shared = grid.clone();
-        let ground = move |at: i64| match shared
-            .cell(at % width, at / width)
-            .map(|cell| shared.terrain(cell))
-        {
-            Some(Terrain::Land) => Ground::Open,
-            Some(Terrain::Water) => Ground::Water,
-            _ => Ground::Wall,
-        };
         let map = call.types().alarm().wait_if_large(len, move || {
-            Map::of_grid(width as usize, &(0..len as i64).map(ground).collect::<Vec<_>>())
+            let place = |price| shared.prices().iter().position(|&other| other == price);
+            let ground = |cell| match (shared.terrain(cell), shared.priced(cell).and_then(place)) {
+                (Terrain::Land, Some(place)) => Ground::Priced(place as u8),
+                (Terrain::Land, None) => Ground::Open,
+                (Terrain::Water, _) => Ground::Water,
+                (Terrain::Wall, _) => Ground::Wall,
+            };
+            let cells: Vec<Ground> = shared.cells().map(ground).collect();
+            Map::of_grid(shared.width(), &cells, shared.prices())
         })?;
         let [start, goal] =
             [grid.start, grid.goal].map(|end| end.map(|c| [c.x, c.y].map(f64::from)));

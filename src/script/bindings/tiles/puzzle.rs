@@ -128,7 +128,7 @@ functions!(
     #[options(goal)]
     fn load_puzzle(call: &Call, path: Text, options: Options) -> Fallible<Puzzle> {
         let goal = goal_of(&options)?;
-        call.load_noting(&path, move |text, notes| boards::parse_puzzle(text, goal, notes))
+        call.load(&path, move |text| boards::parse_puzzle(text, goal))
     }
 
     /// Reads an array of puzzles: one board a line, with or without a number before it.
@@ -139,8 +139,7 @@ functions!(
     #[options(goal)]
     fn load_puzzles(call: &Call, path: Text, options: Options) -> Fallible<Array> {
         let goal = goal_of(&options)?;
-        let puzzles =
-            call.load_noting(&path, move |text, notes| boards::parse_list(text, goal, notes))?;
+        let puzzles = call.load(&path, move |text| boards::parse_list(text, goal))?;
         Ok(puzzles.into_iter().map(Dynamic::from).collect())
     }
 

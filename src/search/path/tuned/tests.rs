@@ -114,7 +114,7 @@ fn tuned_astar_matches_the_plain_one_on_grids() {
         let (from, to) = (grid.cell(0, 0).unwrap(), grid.cell(29, 29).unwrap());
         let metric = [Metric::Octile, Metric::Manhattan, Metric::StraightLine][turn % 3];
         let found =
-            check_astar(&GridRoute { grid, from, to }, &ToGoal(metric, to), Limits::default());
+            check_astar(&GridRoute::new(grid, from, to), &ToGoal(metric, to), Limits::default());
         solved += usize::from(found.0.is_ok());
     }
     assert!((10..60).contains(&solved), "{solved}");
