@@ -373,6 +373,81 @@ fn find(grid: grid, character: ?) -> Array;
 /// Reads a Moving AI `.scen` file, as an array of `#{ start, goal, optimal }`.
 fn load_scenarios(path: String) -> Array;
 
+/// A planning task from its two files: STRIPS or ADL, with action costs. Every name is in lower case, and a move is text such as `"(stack a b)"`.
+fn load_pddl(domain: String, problem: String) -> task;
+
+/// A planning task from its two files: STRIPS or ADL, with action costs. Every name is in lower case, and a move is text such as `"(stack a b)"`.
+fn load_pddl(domain: String, problem: String, options: Map) -> task;
+
+/// As `load_pddl`, from the two texts themselves.
+fn pddl(domain: String, problem: String) -> task;
+
+/// The moves in a plan's file, as `verify` takes them. `save(run, "best.plan")` writes such a file.
+fn load_plan(path: String) -> Array;
+
+/// Whether a fact is true in a task's state, or is required by its goal. The objects may also be one array, and the whole fact may be its text.
+fn holds(state: ?, predicate: ?) -> bool;
+
+/// Whether a fact is true in a task's state, or is required by its goal. The objects may also be one array, and the whole fact may be its text.
+fn holds(state: ?, predicate: ?, a: ?) -> bool;
+
+/// Whether a fact is true in a task's state, or is required by its goal. The objects may also be one array, and the whole fact may be its text.
+fn holds(state: ?, predicate: ?, a: ?, b: ?) -> bool;
+
+/// Whether a fact is true in a task's state, or is required by its goal. The objects may also be one array, and the whole fact may be its text.
+fn holds(state: ?, predicate: ?, a: ?, b: ?, c: ?) -> bool;
+
+/// Whether a fact is true in a task's state, or is required by its goal. The objects may also be one array, and the whole fact may be its text.
+fn holds(state: ?, predicate: ?, a: ?, b: ?, c: ?, d: ?) -> bool;
+
+/// Whether a fact is true in a task's state, or is required by its goal. The objects may also be one array, and the whole fact may be its text.
+fn holds(state: ?, predicate: ?, a: ?, b: ?, c: ?, d: ?, e: ?) -> bool;
+
+/// Whether a fact is true in a task's state, or is required by its goal. The objects may also be one array, and the whole fact may be its text.
+fn holds(state: ?, predicate: ?, a: ?, b: ?, c: ?, d: ?, e: ?, f: ?) -> bool;
+
+/// The facts that are true in a task's state, or that its goal requires. Those of a predicate are arrays of objects; without a predicate they are all given, as text.
+fn facts(state: ?) -> Array;
+
+/// The facts that are true in a task's state, or that its goal requires. Those of a predicate are arrays of objects; without a predicate they are all given, as text.
+fn facts(state: ?, predicate: String) -> Array;
+
+/// The names of a task's objects, or of those of one type, in the order of their declaration. A state and a goal give those of their task.
+fn objects(task: ?) -> Array;
+
+/// The names of a task's objects, or of those of one type, in the order of their declaration. A state and a goal give those of their task.
+fn objects(task: ?, of_type: String) -> Array;
+
+/// The number of the conditions in a planning task's goal that do not hold. It may overestimate.
+fn goal_count(state: task_state) -> ?;
+
+/// The number of the conditions in a planning task's goal that do not hold. It may overestimate.
+fn goal_count(state: task_state, goal: task_goal) -> ?;
+
+/// The cost of a planning task's dearest goal fact, if no action deleted anything and each needed only its dearest precondition. It is admissible and consistent.
+fn h_max(state: task_state) -> ?;
+
+/// The cost of a planning task's dearest goal fact, if no action deleted anything and each needed only its dearest precondition. It is admissible and consistent.
+fn h_max(state: task_state, goal: task_goal) -> ?;
+
+/// As `h_max`, with sums in place of maxima. It is better informed, and may overestimate.
+fn h_add(state: task_state) -> ?;
+
+/// As `h_max`, with sums in place of maxima. It is better informed, and may overestimate.
+fn h_add(state: task_state, goal: task_goal) -> ?;
+
+/// The cost of a plan that would work if no action deleted anything. It may overestimate, and is the usual choice for `greedy`, above all with the option `preferred`.
+fn h_ff(state: task_state) -> ?;
+
+/// The cost of a plan that would work if no action deleted anything. It may overestimate, and is the usual choice for `greedy`, above all with the option `preferred`.
+fn h_ff(state: task_state, goal: task_goal) -> ?;
+
+/// The landmark-cut heuristic: admissible, and at least `h_max`. It is the standard heuristic for a planning task. With conditional effects it is an error, and the standard one is `h_max`.
+fn lm_cut(state: task_state) -> ?;
+
+/// The landmark-cut heuristic: admissible, and at least `h_max`. It is the standard heuristic for a planning task. With conditional effects it is an error, and the standard one is `h_max`.
+fn lm_cut(state: task_state, goal: task_goal) -> ?;
+
 /// A tic-tac-toe position: the empty board, or nine cells of `x`, `o`, and `.` or space. The marks tell who is to move, x having begun. If `mover`, `"x"` or `"o"`, is given, any counts of marks are accepted.
 fn tictactoe() -> position;
 
@@ -930,6 +1005,21 @@ fn get start(value: grid) -> ?;
 
 /// the cell marked `G`, or `()`
 fn get goal(value: grid) -> ?;
+
+/// the problem's name
+fn get name(value: task) -> ?;
+
+/// the domain's name
+fn get domain(value: task) -> ?;
+
+/// the initial state
+fn get start(value: task) -> ?;
+
+/// what the goal requires
+fn get goal(value: task) -> ?;
+
+/// the names of the ground actions that may ever apply
+fn get actions(value: task) -> ?;
 
 /// 1 if the first player, who maximises, is to move; -1 for the second; 0 for chance
 fn get turn(value: position) -> ?;

@@ -2,7 +2,7 @@
 //!
 //! Each domain implements a trait of `search`, and knows nothing of scripts or files.
 //!
-//! - [`tiles`], [`graph`], [`grid`] and [`scene`] are path problems, each with its heuristics.
+//! - [`tiles`], [`graph`], [`grid`], [`scene`] and [`planning`] are path problems, each with its heuristics.
 //! - [`queens`] is a landscape for local search.
 //! - [`mnk`], which includes tic-tac-toe, [`connect_four`] and [`game_tree`] are games.
 
@@ -11,6 +11,7 @@ pub(crate) mod game_tree;
 pub(crate) mod graph;
 pub(crate) mod grid;
 pub(crate) mod mnk;
+pub(crate) mod planning;
 pub(crate) mod queens;
 mod reach;
 pub(crate) mod scene;

@@ -12,7 +12,7 @@
 //!
 //! The formats are these, and `docs/formats.md` describes those that users write:
 //!
-//! - `boards`, `graphs`, `grids`, `scenes` and `tictactoe` hold the domains' values.
+//! - `boards`, `graphs`, `grids`, `pddl`, `scenes` and `tictactoe` hold the domains' values.
 //! - `distances` holds the distances between a salesman's cities.
 //! - `tables` holds rows of results, and `journal` the finished runs of an experiment.
 //! - `controls` keeps a name's control characters through saving and loading.
@@ -33,6 +33,7 @@ pub(crate) mod journal;
 pub(crate) mod json;
 mod numbers;
 pub(crate) mod pattern_files;
+pub(crate) mod pddl;
 pub(crate) mod scenes;
 pub(crate) mod tables;
 pub(crate) mod text;

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use rhai::Dynamic;
 
 use super::data::RecordKind;
@@ -158,6 +159,50 @@ pub(crate) enum Accessor {
     FromItems(usize, Native),
     /// `x.name()`: a string of this many characters, which the native writes.
     Text(usize, Native),
+    /// `name(x)`, or `name(x, goal)` with a record of this kind: a whole number.
+    Estimate(RecordKind, Native),
+    /// `x.name()` or `x.name("constant")`, which is the same for every record of the layout.
+    Named(Rc<Constants>),
+    /// `x.name(predicate, objects...)`: whether the record has a fact.
+    Holds(Rc<Relations>),
+    /// `x.name(predicate?)`: the facts that it has.
+    Facts(Rc<Relations>),
+}
+
+pub(crate) type Constants = dyn Fn(Option<&str>) -> Option<Dynamic>;
+
+/// Finds the facts of a predicate. Without one it gives all facts, each with its text as its one object.
+/// It keeps what it gives for as long as it lives.
+pub(crate) type Relations = dyn Fn(Option<&str>) -> Option<Rc<Relation>>;
+
+/// The facts of one predicate that a record may have. Each is a row of the numbers of its objects.
+pub(crate) struct Relation {
+    /// By the number of an object.
+    pub(crate) names: Rc<[String]>,
+    pub(crate) arity: usize,
+    /// A row that is not here is never true.
+    pub(crate) tests: Arc<HashMap<Vec<i64>, BitTest>>,
+    pub(crate) listing: Listing,
+}
+
+/// The rows that are true.
+pub(crate) enum Listing {
+    Constant(Vec<Vec<i64>>),
+    /// The native writes at most this many, and returns how many there are.
+    Varying(usize, Native),
+}
+
+/// Whether some adjacent bits of a record's word, at most 26, have certain values.
+#[derive(Clone, Copy)]
+pub(crate) struct BitTest {
+    pub(crate) word: usize,
+    pub(crate) mask: u64,
+    pub(crate) bits: u64,
+}
+
+impl BitTest {
+    pub(crate) const ALWAYS: Self = Self { word: 0, mask: 0, bits: 0 };
+    pub(crate) const NEVER: Self = Self { word: 0, mask: 0, bits: 1 };
 }
 
 impl Column {

@@ -62,7 +62,9 @@ pub(crate) use door::{
     Caller, Contents, Effects, Ending, Given, Progress, Role, Setback, Unit, Verdict,
 };
 pub(crate) use host::{Context, Fault, Host, Libraries, Lookup, Refusal, Script};
-pub(crate) use layout::{Accessor, Column, Input, Layout, Passing, Record};
+pub(crate) use layout::{
+    Accessor, BitTest, Column, Input, Layout, Listing, Passing, Record, Relation, Relations,
+};
 #[cfg(feature = "jit")]
 pub(crate) use machine::is_verifying;
 #[cfg(feature = "jit")]

@@ -59,6 +59,7 @@ mod own_rules;
 mod own_searches;
 mod patterns;
 mod pictures;
+mod planning;
 mod queens;
 #[cfg(unix)]
 mod repl;

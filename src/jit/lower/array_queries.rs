@@ -210,7 +210,9 @@ impl Lowering<'_> {
             return Ok(None);
         };
         let row = self.in_memory(&row, &Type::NEVER)?;
-        let found = self.service(service, [index, array.address, row.address, row.len]);
+        let search =
+            |this: &mut Self| this.service(service, [index, array.address, row.address, row.len]);
+        let found = self.index_by_name(&array, wanted, &search)?;
         Ok(Some(self.ir.narrowed(found, Interval::new(-1, len - 1))))
     }
 

@@ -35,6 +35,9 @@ impl Lowering<'_> {
         let is_alike = a.describe() == b.describe()
             || matches!((a, b), (Value::Record(..), Value::Record(..)));
         let same = match (a, b) {
+            (Value::Text(a), Value::Text(b)) if is_equality && !self.names.is_empty() => {
+                self.names_equal(key, a, b)?
+            }
             // A character compares with a string as a string of one character does.
             _ if a.is_text_or_char() && b.is_text_or_char() => {
                 let (a, b) = (self.chars(a), self.chars(b));

@@ -147,10 +147,13 @@ impl Lowering<'_> {
     /// An array of different strings, likewise.
     fn table_of_texts(&mut self, texts: impl ExactSizeIterator<Item = impl AsRef<str>>) -> Array {
         let mut rows = Vec::with_capacity(3 * texts.len());
+        // Those of a short array may be the names of objects, which are known by their tables.
+        let is_short = texts.len() <= 1 << 10;
         for text in texts {
             let chars = characters_of(text.as_ref());
             let len = Word::count(chars.len());
-            rows.extend([self.ir.new_table(chars), len, Word::ZERO]);
+            let table = if is_short { self.ir.table(chars) } else { self.ir.new_table(chars) };
+            rows.extend([table, len, Word::ZERO]);
         }
         let (item, len) = (Rc::new(Type::Text(Interval::NATURAL)), Word::count(rows.len() / 3));
         Array { item, address: self.ir.new_table(rows), len, room: Word::ZERO }

@@ -85,6 +85,25 @@ impl Lowering<'_> {
             (Accessor::Distance(code), Some([Value::Record(other, second)])) if other == kind => {
                 self.native(kind, code, [address, *second], 0)?.0
             }
+            (Accessor::Estimate(goal, code), Some(args @ ([] | [_])))
+                if args
+                    .iter()
+                    .all(|it| matches!(it, Value::Record(it, _) if it.0.kind == Some(goal))) =>
+            {
+                self.native(kind, code, [address; 2], 0)?.0
+            }
+            (Accessor::Named(find), Some(args @ ([] | [Value::Fixed(Fixed::Text(_))]))) => {
+                let name =
+                    if let [Value::Fixed(Fixed::Text(name))] = args { Some(&**name) } else { None };
+                let Some(value) = find(name) else { return self.fault() };
+                return self.constant(&value);
+            }
+            (Accessor::Holds(relations), Some(args)) => {
+                return self.holds((kind, address), &*relations, args);
+            }
+            (Accessor::Facts(relations), Some(args)) => {
+                return self.facts((kind, address), &*relations, args);
+            }
             (Accessor::Text(len, code), Some([])) => {
                 let (address, len) =
                     (self.native(kind, code, [address; 2], len)?.1, Word::count(len));
@@ -223,7 +242,7 @@ impl Lowering<'_> {
     }
 
     /// Emits a call to a native. Gives its result, and the address of the `size` words that it may write.
-    fn native(
+    pub(super) fn native(
         &mut self,
         kind: &Kind,
         code: Native,

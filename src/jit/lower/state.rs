@@ -13,6 +13,7 @@ use super::containers::ContainerType;
 use crate::jit::data::Snapshot;
 use crate::jit::machine::Plan;
 
+use super::names::Names;
 use super::types::{Closure, Kind, Type};
 use super::value::Value;
 use crate::jit::host::{Host, Libraries, Refusal, Script};
@@ -136,6 +137,8 @@ pub(super) struct Lowering<'h> {
     pub(super) case_block: Option<BlockId>,
     /// The address of the last link of the chain that a `for` is about to loop over.
     pub(super) looped_over: usize,
+    /// The names of the objects that its records have facts about.
+    pub(super) names: Vec<Rc<Names>>,
     /// The hash indexes of constant arrays, by their table and length.
     pub(super) indexes: HashMap<[Word; 2], (Service, Word)>,
     /// The names that the closure about to be made will capture.
@@ -196,6 +199,7 @@ impl<'h> Lowering<'h> {
             enclosed: HashSet::default(),
             case_block: None,
             looped_over: 0,
+            names: Vec::new(),
             indexes: HashMap::default(),
             sharing: Vec::new(),
             constants: HashMap::default(),

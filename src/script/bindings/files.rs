@@ -73,6 +73,7 @@ fn file_text(value: &Dynamic, extension: &str, call: &Call) -> Fallible<String> 
             Ok(value.to_string())
         }
         _ if value.is_string() => Ok(value.to_string()),
+        "plan" => super::planning::plan_file(value, call),
         "json" => json_of(value, call).and_then(|json| call.wait_for(move || json::layout(&json))),
         "txt" if info.is_some() => Ok(printed(value, call)? + "\n"),
         _ => fail(format!(

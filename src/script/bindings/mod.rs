@@ -25,6 +25,7 @@ mod paired;
 mod path_search;
 mod path_variants;
 mod pictures;
+mod planning;
 mod points;
 mod queens;
 mod random;
@@ -61,6 +62,7 @@ const TOPICS: &[(&str, Register)] = &[
     ("Navigation", graphs::register),
     ("Navigation", scenes::register),
     ("Navigation", grids::register),
+    ("Planning", planning::register),
     ("Games", games::register),
     ("Problems of one's own", user_defined::register),
     ("Problems of one's own", showing::register),

@@ -65,7 +65,7 @@ functions!(
     /// ```
     /// assert(greedy(puzzle("724506831"), manhattan).steps >= 20);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, tie_break, tree_search, compile, trace)]
+    #[options(max_steps, max_nodes, max_seconds, tie_break, tree_search, preferred, compile, trace)]
     #[method(PathMethod::Greedy)]
     fn greedy(
         problem: AnyProblem,

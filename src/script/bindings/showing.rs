@@ -10,7 +10,7 @@ use crate::report::side_by_side;
 use crate::script::interface::{Call, Registry};
 use crate::script::rules::{ScriptLandscape, ScriptProblem};
 use crate::script::runtime::{Fallible, Session};
-use crate::script::solving::{Position, Run, show_of};
+use crate::script::solving::{Position, Run, Show, show_of};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.syntax(install);
@@ -48,7 +48,7 @@ fn text_for(value: &Dynamic, call: &Call) -> Fallible<String> {
 
 /// The start of a problem or a landscape that has a `show`, and any goal state, each with its name.
 pub(super) fn ends(value: &Dynamic, call: &Call) -> Fallible<Option<Vec<(String, String)>>> {
-    let Some(show) = show_of(value, call.types()) else { return Ok(None) };
+    let Some(show @ Show::Function(..)) = show_of(value, call.types()) else { return Ok(None) };
     let problem = value
         .read_lock::<ScriptProblem>()
         .map(|problem| [problem.outline().start.clone(), problem.goal()]);

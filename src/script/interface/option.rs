@@ -163,6 +163,9 @@ options! {
     "keep no set of reached states, and step back to the parent too"
     tree_search: bool, "false" => |it| Ok(it.typed()?.unwrap_or(false));
 
+    "with `h_ff` on a planning task: estimate a state only when it is expanded, and try the relaxed plan's actions first"
+    preferred: bool, "false" => |it| Ok(it.typed()?.unwrap_or(false));
+
     "expand a state again when a cheaper path reaches it"
     reopen: bool, "true" => |it| Ok(it.typed()?.unwrap_or(true));
 

@@ -134,7 +134,7 @@ pub(super) struct Rule {
 
 impl Rule {
     pub(super) fn as_show(&self) -> Show {
-        Show { callback: self.callback.clone(), place: self.place }
+        Show::Function(self.callback.clone(), self.place)
     }
 
     /// Interprets it, and gives its answer to `read`. Any error shows the arguments.

@@ -44,9 +44,9 @@ pub(super) fn search<D: Domain>(
     let Some(backward) = domain.reversed() else {
         return refuse(call, |call| {
             format!(
-                "{} needs a problem that can be run backwards\n\
-                 give it a `goal` state and `predecessors`; if every step can be undone, they are its successors",
-                call.name
+                "{} needs a problem that can be run backwards\n{}",
+                call.name,
+                D::HOW_TO_REVERSE
             )
         });
     };

@@ -44,6 +44,29 @@ pub(crate) trait Domain: Problem + Sized {
     /// Whether the steps backward come from a user's code, which may not match the steps forward.
     const IS_REVERSED_BY_USER: bool = false;
 
+    /// What a user can do if `bidirectional` finds that it cannot be reversed.
+    const HOW_TO_REVERSE: &'static str = "give it a `goal` state and `predecessors`; if every step can be undone, they are its successors";
+
+    /// The value of a state that a move from `before` led to. It may show what that move changed.
+    fn state_value_after(&self, _before: &Self::State, state: &Self::State) -> Dynamic {
+        self.state_value(state)
+    }
+
+    /// The problem that path searches are given, if it lacks moves that no best path needs.
+    fn without_useless_moves(&self) -> Option<Self> {
+        None
+    }
+
+    /// For `verify`: why a move is not legal in a state, or without a move, what the goal lacks there.
+    fn unmet_condition(
+        &self,
+        _state: &Self::State,
+        _label: Option<&Dynamic>,
+        _monitor: &mut Monitor,
+    ) -> Searched<Option<String>> {
+        Ok(None)
+    }
+
     /// A built-in heuristic other than `zero`; `None` if it does not suit this domain.
     fn built_in(&self, _which: BuiltIn, _call: &Call) -> Fallible<Option<SharedHeuristic<Self>>> {
         Ok(None)
@@ -105,6 +128,22 @@ pub(crate) trait Domain: Problem + Sized {
         None
     }
 
+    /// A* on a smaller form of the states, with the same path and counts.
+    fn own_astar(
+        &self,
+        _heuristic: &dyn Heuristic<Self>,
+        _tie_break: TieBreak,
+        _reopen: bool,
+        _monitor: &mut Monitor,
+    ) -> Option<Searched<Path<Self>>> {
+        None
+    }
+
+    /// Greedy search with the option `preferred`, if the domain is a planning task.
+    fn preferred_greedy(&self, _monitor: &mut Monitor) -> Option<Searched<Path<Self>>> {
+        None
+    }
+
     /// Jump point search, if the domain is a grid.
     fn jump_points(
         &self,
@@ -136,8 +175,9 @@ pub(super) fn with_path<D: Domain>(
     let trail = domain.trail(path);
     let states = if trail.is_some() { &[] } else { &path.states[..] };
     let steps = path.actions.iter().zip(states.iter().skip(1));
+    let later = states.windows(2).map(|pair| domain.state_value_after(&pair[0], &pair[1]));
     Ok(Outcome {
-        path: states.iter().map(|state| domain.state_value(state)).collect(),
+        path: states.iter().take(1).map(|start| domain.state_value(start)).chain(later).collect(),
         moves: steps.map(|(&action, state)| domain.label(action, state)).collect(),
         trail,
         measures,
@@ -151,7 +191,8 @@ pub(crate) fn steps_from<D: Domain>(domain: &D, state: &Dynamic, call: &Call) ->
     let (state, mut steps) = (domain.state_of(state, call)?, Array::new());
     let keep = |action: D::Action, next: D::State| {
         let (label, cost) = (domain.label(action, &next), domain.total_cost(&[action]));
-        steps.push(Dynamic::from(Step { state: domain.state_value(&next), label, cost }));
+        let state = domain.state_value_after(&state, &next);
+        steps.push(Dynamic::from(Step { state, label, cost }));
     };
     call.to_the_end(|_| domain.successors(&state, None, keep))?;
     Ok(steps)

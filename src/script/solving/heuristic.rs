@@ -20,16 +20,26 @@ pub(crate) enum BuiltIn {
     LinearConflict,
     StraightLine,
     Octile,
+    GoalCount,
+    HMax,
+    HAdd,
+    HFf,
+    LmCut,
 }
 
 impl BuiltIn {
-    const ALL: [Self; 6] = [
+    const ALL: [Self; 11] = [
         Self::Zero,
         Self::Misplaced,
         Self::Manhattan,
         Self::LinearConflict,
         Self::StraightLine,
         Self::Octile,
+        Self::GoalCount,
+        Self::HMax,
+        Self::HAdd,
+        Self::HFf,
+        Self::LmCut,
     ];
 
     pub(crate) fn name(self) -> &'static str {
@@ -40,6 +50,11 @@ impl BuiltIn {
             Self::LinearConflict => "linear_conflict",
             Self::StraightLine => "straight_line",
             Self::Octile => "octile",
+            Self::GoalCount => "goal_count",
+            Self::HMax => "h_max",
+            Self::HAdd => "h_add",
+            Self::HFf => "h_ff",
+            Self::LmCut => "lm_cut",
         }
     }
 }

@@ -179,6 +179,10 @@ fn dispatch<D: Domain>(
     if let Some(found) = conventions::search(spec, domain, h, call, monitor) {
         return found;
     }
+    let astar = |monitor: &mut Monitor| {
+        let own = domain.own_astar(h, tie_break, reopen, monitor);
+        own.unwrap_or_else(|| path::astar(domain, h, tie_break, reopen, monitor))
+    };
     match spec.method {
         PathMethod::BreadthFirst => path::breadth_first(domain, spec.goal_test, None, monitor),
         PathMethod::DepthFirst => path::depth_first(domain, None, monitor),
@@ -189,10 +193,13 @@ fn dispatch<D: Domain>(
         PathMethod::RecursiveBestFirst => path::recursive_best_first(domain, h, monitor),
         PathMethod::Focal => path::focal(domain, h, spec.weight(), monitor),
         PathMethod::Anytime => path::anytime(domain, h, spec.weight(), incumbent, monitor),
-        PathMethod::Greedy => path::greedy(domain, h, tie_break, monitor),
-        PathMethod::UniformCost | PathMethod::AStar => {
-            path::astar(domain, h, tie_break, reopen, monitor)
+        PathMethod::Greedy if spec.preferred => {
+            domain.preferred_greedy(monitor).unwrap_or_else(|| {
+                refuse(call, |_| "the option `preferred` needs a planning task".to_owned())
+            })
         }
+        PathMethod::Greedy => path::greedy(domain, h, tie_break, monitor),
+        PathMethod::UniformCost | PathMethod::AStar => astar(monitor),
         PathMethod::Beam => path::beam(domain, h, spec.width.unwrap_or(100), monitor),
         PathMethod::IdaStar => {
             let found = path::ida_star(domain, h, threads(1), monitor);
@@ -212,9 +219,9 @@ fn dispatch<D: Domain>(
                 })
             })
         }
-        PathMethod::Fastest => domain
-            .fastest(threads(usize::MAX), call, monitor)
-            .unwrap_or_else(|| path::astar(domain, h, tie_break, reopen, monitor)),
+        PathMethod::Fastest => {
+            domain.fastest(threads(usize::MAX), call, monitor).unwrap_or_else(|| astar(monitor))
+        }
     }
 }
 
@@ -309,7 +316,11 @@ impl PathJob<'_> {
             conclude(spec, domain, &heuristic.label(), found, incumbent.path, &monitor);
         let trace = recorder.map(|recorder| {
             let (log, states) = recorder.borrow_mut().finish(path.as_ref().map(Path::last));
-            let states = states.iter().map(|state| domain.state_value(state)).collect();
+            let value = |(state, before): (_, Option<usize>)| match before {
+                Some(before) => domain.state_value_after(&states[before], state),
+                None => domain.state_value(state),
+            };
+            let states = states.iter().zip(log.predecessors(states.len())).map(value).collect();
             Trace::new(states, spec.story(log), call)
         });
         let improvements = (spec.method == PathMethod::Anytime).then(|| {

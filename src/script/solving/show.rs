@@ -12,15 +12,17 @@ use crate::script::runtime::{Fallible, Mode, context, fail};
 use crate::search::Rng;
 
 #[derive(Clone)]
-pub(crate) struct Show {
-    pub(crate) callback: Callback,
-    /// Where it is written.
-    pub(crate) place: Position,
+pub(crate) enum Show {
+    /// A function, and where it is written.
+    Function(Callback, Position),
+    /// For a built-in state that prints on many lines.
+    AsPrinted,
 }
 
 impl Show {
     /// The state's lines, without tabs or control characters.
     pub(crate) fn text(&self, state: &Dynamic, call: &Call) -> Fallible<String> {
+        let Self::Function(callback, place) = self else { return Ok(call.types().show(state)) };
         let session = call.session;
         if session.hooks.mode() == Mode::Tentative {
             return fail("it may have side effects");
@@ -28,19 +30,22 @@ impl Show {
         // Looking at a state must not change what the script draws by lot.
         let stream = session.rng.replace(Rng::seed_from_u64(0));
         let answer =
-            call.callbacks.uncounted(session, || self.callback.call(call.context, [state.clone()]));
+            call.callbacks.uncounted(session, || callback.call(call.context, [state.clone()]));
         session.rng.replace(stream);
-        answer.and_then(|answer| self.read(&answer, call)).map_err(|error| {
+        answer.and_then(|answer| Self::read(&answer, *place, call)).map_err(|error| {
             context(error, format!("`show` was given the state {}", call.types().mention(state)))
         })
     }
 
     /// The lines with slashes between them, as a board is written on one line.
     pub(crate) fn label(&self, state: &Dynamic, call: &Call) -> Fallible<String> {
-        Ok(self.text(state, call)?.replace('\n', " / "))
+        Ok(match self {
+            Self::Function(..) => self.text(state, call)?.replace('\n', " / "),
+            Self::AsPrinted => call.types().brief(state, usize::MAX),
+        })
     }
 
-    fn read(&self, answer: &Dynamic, call: &Call) -> Fallible<String> {
+    fn read(answer: &Dynamic, place: Position, call: &Call) -> Fallible<String> {
         let is_text = |value: &Dynamic| value.is_string() || value.is_char();
         let text = match answer.as_array_ref() {
             Ok(lines) if lines.iter().all(is_text) => {
@@ -57,7 +62,7 @@ impl Show {
                     }
                 };
                 return rejected.map_err(|mut error| {
-                    error.set_position(self.place);
+                    error.set_position(place);
                     error
                 });
             }

@@ -1,9 +1,9 @@
 //! A search as plain data.
 
-use super::heuristic::Heuristic;
+use super::heuristic::{BuiltIn, Heuristic};
 use crate::script::interface::Options;
 use crate::script::interface::option::{self, Cooling, GivenSchedule, Ties};
-use crate::script::runtime::Fallible;
+use crate::script::runtime::{Fallible, fail};
 use crate::search::Limits;
 use crate::search::path::{GoalTest, TieBreak};
 
@@ -22,6 +22,7 @@ pub(crate) struct SearchSpec<M> {
     pub(crate) tie_break: TieBreak,
     pub(crate) goal_test: GoalTest,
     pub(crate) tree_search: bool,
+    pub(crate) preferred: bool,
     pub(crate) reopen: bool,
     pub(crate) width: Option<usize>,
     pub(crate) threads: Option<usize>,
@@ -58,6 +59,7 @@ impl<M> SearchSpec<M> {
             },
             goal_test: options.get(&option::goal_test)?,
             tree_search: options.get(&option::tree_search)?,
+            preferred: preferred(heuristic, options)?,
             reopen: options.get(&option::reopen)?,
             width: options.get(&option::width)?.map(|width| width as usize),
             threads: options.get(&option::threads)?.map(|threads| threads as usize),
@@ -74,6 +76,23 @@ impl<M> SearchSpec<M> {
             trace: options.get(&option::trace)?,
         })
     }
+}
+
+fn preferred(heuristic: Option<&Heuristic>, options: &Options) -> Fallible<bool> {
+    if !options.get(&option::preferred)? {
+        return Ok(false);
+    }
+    if !matches!(heuristic.map(Heuristic::unnamed), Some(Heuristic::BuiltIn(BuiltIn::HFf))) {
+        return fail(
+            "the option `preferred` needs the heuristic `h_ff`, which says what to prefer",
+        );
+    }
+    if options.get(&option::tie_break)?.is_some() || options.get(&option::tree_search)? {
+        return fail(
+            "with `preferred`, the options `tie_break` and `tree_search` would be ignored",
+        );
+    }
+    Ok(true)
 }
 
 pub(crate) fn limits(options: &Options) -> Fallible<Limits> {

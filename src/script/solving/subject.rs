@@ -94,11 +94,11 @@ impl<D: Domain + Clone + Send + Sync + 'static> LocalSubject for D {
 
 impl<D: Domain + Clone + Send + Sync + 'static> PathSubject for D {
     fn search(&self, job: &PathJob) -> Fallible<Run> {
-        job.run(self)
+        job.run(self.without_useless_moves().as_ref().unwrap_or(self))
     }
 
     fn task(&self, job: &PathJob, reuse: &mut Reuse) -> Fallible<Option<Task>> {
-        job.task(self, reuse)
+        job.task(self.without_useless_moves().as_ref().unwrap_or(self), reuse)
     }
 
     fn steps_from(&self, state: &Dynamic, call: &Call) -> Fallible<Array> {

@@ -108,7 +108,7 @@ impl<D: Domain> Follower<'_, D> {
                 })?;
             }
             if next.is_empty() {
-                let fault = self.fault(&here[0].0, item, are_states)?;
+                let fault = self.fault(&here[0].0, item, are_states, monitor)?;
                 let reason = format!("Step {} is not legal: {fault}.", after + 1);
                 return Ok(Err(Slip { after, reason }));
             }
@@ -121,12 +121,24 @@ impl<D: Domain> Follower<'_, D> {
             }
         }
         let end = self.name(&here[0].0);
-        let reason =
-            format!("Every step is legal, but the answer ends at {end}, which is not the goal.");
+        let reason = match domain.unmet_condition(&here[0].0, None, monitor)? {
+            Some(unmet) => format!(
+                "Every step is legal, but the goal needs {unmet}, which does not hold at the end."
+            ),
+            None => {
+                format!("Every step is legal, but the answer ends at {end}, which is not the goal.")
+            }
+        };
         Ok(Err(Slip { after: items.len(), reason }))
     }
 
-    fn fault(&self, from: &D::State, item: &Dynamic, is_state: bool) -> Searched<String> {
+    fn fault(
+        &self,
+        from: &D::State,
+        item: &Dynamic,
+        is_state: bool,
+        monitor: &mut Monitor,
+    ) -> Searched<String> {
         let (types, here) = (self.call.types(), self.name(from));
         let item_text = types.mention(item);
         if is_state {
@@ -134,6 +146,9 @@ impl<D: Domain> Follower<'_, D> {
                 Some(to) => format!("no move leads from {here} to {}", self.name(&to)),
                 None => format!("{item_text} is not a state of this problem"),
             });
+        }
+        if let Some(unmet) = self.domain.unmet_condition(from, Some(item), monitor)? {
+            return Ok(unmet);
         }
         let mut moves = Vec::new();
         let keep = |action, to| moves.push(self.domain.label(action, &to));

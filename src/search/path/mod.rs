@@ -8,6 +8,7 @@
 //!   `bidirectional` remember the states that they have reached. Their containers are in `store`.
 //! - `focal` and `anytime` take states in an order of their own, and keep track of the least f
 //!   beside it. What they share is in `bounded`.
+//! - `preferred` is the greedy search of planners, which estimates a state only when it expands it.
 //! - `ida_star` (IDA* and iterative deepening) remembers only the current path, in a `contour`, and
 //!   `recursive_best_first` only that path and the siblings along it.
 //! - `tree_search` is the first three without a set of reached states. It and `conventions` serve the
@@ -32,6 +33,7 @@ mod depth_first;
 mod focal;
 mod heuristic;
 mod ida_star;
+mod preferred;
 mod problem;
 mod recursive_best_first;
 mod store;
@@ -48,6 +50,7 @@ pub(crate) use depth_first::depth_first;
 pub(crate) use focal::focal;
 pub(crate) use heuristic::{Batches, FromFn, Heuristic, Root, SubtreeCounts, Weighted, Zero};
 pub(crate) use ida_star::{ida_star, iterative_deepening};
+pub(crate) use preferred::{Preferring, preferred_greedy};
 pub(crate) use problem::{Path, Problem};
 pub(crate) use recursive_best_first::recursive_best_first;
 pub(crate) use store::TieBreak;

@@ -63,6 +63,17 @@ pub(crate) struct PathRecorder<S> {
     by_state: HashMap<(bool, usize), usize>,
 }
 
+impl PathLog {
+    /// For each of so many states, the state from which it was first reached.
+    pub(crate) fn predecessors(&self, states: usize) -> Vec<Option<usize>> {
+        let mut before = vec![None; states];
+        for node in self.nodes.iter().rev() {
+            before[node.state] = node.parent.map(|parent| self.nodes[parent].state);
+        }
+        before
+    }
+}
+
 impl<S: Clone + Eq + Hash + 'static> PathRecorder<S> {
     /// Records up to `cap` expansions.
     pub(crate) fn new(cap: usize) -> Self {

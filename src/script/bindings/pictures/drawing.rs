@@ -135,7 +135,9 @@ fn of_shown(run: &Run, show: &Show, call: &Call) -> Fallible<Picture> {
     let names = step_names(run, call);
     abridged(states.len(), "states", &|steps| {
         let panel = |step: usize| Ok((names[step].clone(), show.text(&states[step], call)?));
-        Ok(panels(&steps.map(panel).collect::<Fallible<Vec<_>>>()?, true))
+        // A built-in state marks its own changes.
+        let marks_changes = matches!(show, Show::Function(..));
+        Ok(panels(&steps.map(panel).collect::<Fallible<Vec<_>>>()?, marks_changes))
     })
 }
 
