@@ -380,3 +380,22 @@ for (const [low, high] of [
       assert.ok(words.includes(low) && words.includes(high), `${words}`);
     }));
 }
+
+test("bidirectional says where the sides met, what the best path costs, and why it stops", () =>
+  withPage(`${ROMANIA} bidirectional(trip, #{ trace: true })`, async (page) => {
+    const said = [];
+    for (let step = 1; step <= Number(await page.getAttribute("#scrub", "max")); step++) {
+      await goTo(page, step);
+      said.push(await status(page));
+      assert.equal(await page.locator("#meeting").count(), said.at(-1)?.includes("have not met") ? 0 : 1);
+    }
+    assert.match(said[0], /The sides have not met\.$/);
+    assert.match(
+      said.join("\n"),
+      /meet at Fagaras, and the best path so far costs 450\. A path not yet seen might cost/,
+    );
+    assert.match(
+      said.at(-1) ?? "",
+      /met at Rimnicu.*costs 418\. The search stops, since any path not yet seen costs at least 4\d\d/,
+    );
+  }));

@@ -79,10 +79,3 @@ fn going_back_to_the_best_state_is_not_plotted_as_an_iteration() {
     let picture = folder.read("t.svg");
     assert!(picture.contains(">5<") && !picture.contains("mean"), "{picture}");
 }
-
-#[test]
-fn bidirectional_says_once_that_it_runs_as_astar() {
-    let code = "for p in random_puzzles(3, 3, 5) { bidirectional(p, |b, goal| manhattan(b, goal) * (b.blank % 2)); }";
-    let ran = crate::support::Folder::new().run(&["-e", code]);
-    assert_eq!(ran.err.matches("ran as astar").count(), 1, "{}", ran.err);
-}

@@ -189,3 +189,16 @@ fn predecessors_that_are_not_the_successors_prove_nothing() {
     fails(&check("[[], [0], [1], [0, 1, 2]]"), "from 1 to 3, `successors` has no step");
     fails(&check("[[], [0], [1], [step(0, 0, 5), 2]]"), "`predecessors` a step that costs 5");
 }
+
+#[test]
+fn a_check_proves_nothing_while_predecessors_may_hide_a_state() {
+    let check = |successors: &str| {
+        format!(
+            "let p = problem(#{{ start: 0, goal: 3, successors: |n| {successors}, predecessors: |n| [[], [0], [1], [2]][n] }});
+             check_heuristic(p, |n| max(3 - n, 0), #{{ max_nodes: 50 }}).admissible"
+        )
+    };
+    fails(&check("[[1, 4], [2], [3], [], [3]][n]"), "from 4 to 3, `successors` has a step");
+    assert_eq!(eval(&check("[[1, 4], [2], [3], [], []][n]")), "true");
+    assert_eq!(eval(&check("[n + 1]")), "");
+}

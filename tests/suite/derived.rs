@@ -35,33 +35,20 @@ const LATTICE: &str =
     let rules = #{ start: [0, 0], goal: [20, 10], successors: around, predecessors: around };";
 
 #[test]
-fn solve_searches_from_both_ends_unless_steps_are_limited() {
-    check(&format!(
-        "{LATTICE} let p = problem(rules);
-        assert_eq([solve(p).cost, solve(p, #{{ max_steps: 30 }}).cost], [30, 30]);
-        assert(solve(p).expanded < 0.7 * ucs(p).expanded);
-        assert_eq(solve(p, #{{ max_steps: 29 }}).status, `limit`);
-        assert_eq(solve(p, #{{ max_nodes: 300 }}).expanded, 300);
-        assert_eq(compare([p, p], solve).column(`cost`), [30, 30]);"
-    ));
-}
-
-#[test]
-fn solve_does_not_rest_on_wrong_predecessors() {
-    for (change, cost) in [
-        ("rules.successors = |s| around.call(s) + [[s[0] + 1, s[1] + 1]]", "20\n"),
-        ("rules.predecessors = |s| around.call(s) + [[s[0] - 5, s[1]]]", "30\n"),
-        ("rules.predecessors = |s| s[7]", "30\n"),
-    ] {
-        let (out, notes) =
-            noted(&format!("{LATTICE} {change}; print(solve(problem(rules)).cost);"));
-        assert_eq!(out, cost);
-        assert!(notes.contains("from the start alone"), "{notes}");
-    }
+fn solve_and_verify_do_not_rest_on_predecessors() {
+    let jump = "rules.goal = [40, 0];
+        rules.successors = |s| around.call(s) + if s == [0, 25] { [[40, 10]] } else { [] };
+        let p = problem(rules);
+        [solve(p).cost, verify(p, (0..=40).map(|x| [x, 0])).reason]";
     assert_eq!(
-        check(&format!("{LATTICE} rules.predecessors = |s| []; solve(problem(rules)).cost")),
-        "30"
+        check(&format!("{LATTICE} {jump}")),
+        r#"[36, "The answer costs 40, but the cheapest costs 36."]"#
     );
+    for wrong in ["around.call(s) + [[s[0] - 5, s[1]]]", "s[7]", "[]"] {
+        let code =
+            format!("{LATTICE} rules.predecessors = |s| {wrong}; solve(problem(rules)).cost");
+        assert_eq!(check(&code), "30");
+    }
 }
 
 #[test]

@@ -22,8 +22,12 @@ struct Case {
 impl Case {
     /// By state: the least cost to the goal in at most so many steps.
     fn distances(&self, steps: usize) -> Vec<f64> {
+        self.distances_to(self.len - 1, steps)
+    }
+
+    fn distances_to(&self, goal: usize, steps: usize) -> Vec<f64> {
         let mut least = vec![f64::INFINITY; self.len];
-        least[self.len - 1] = 0.0;
+        least[goal] = 0.0;
         for _ in 0..steps {
             let before = least.clone();
             for &(from, to, cost) in &self.arcs {
@@ -31,6 +35,11 @@ impl Case {
             }
         }
         least
+    }
+
+    /// By goal, then by state: the least cost.
+    fn all_distances(&self) -> Vec<Vec<f64>> {
+        (0..self.len).map(|goal| self.distances_to(goal, self.len)).collect()
     }
 
     /// By state: the distance from a landmark, if every arc may be taken either way. The difference
@@ -165,7 +174,8 @@ enum Promise {
 }
 
 /// Each call but for the end of its options, and what it promises. `rough` is admissible, and
-/// `smooth` is consistent too, as is `apart` toward any goal.
+/// `smooth` is consistent too, as is `apart` toward any goal. `uneven` is admissible toward any goal, and
+/// `fixed` is `rough` with a goal that it ignores.
 fn searches(case: &Case, is_limited: bool) -> Vec<(String, Promise)> {
     let mut all = vec![
         ("solve(p, #{".to_owned(), Promise::Cost(1.0)),
@@ -188,7 +198,10 @@ fn searches(case: &Case, is_limited: bool) -> Vec<(String, Promise)> {
             informed(format!("anytime(p, {h}, #{{ weight: {weight:?},"), Promise::Cost(1.0));
         }
     }
-    for h in ["apart", "smooth", "max_of([smooth, apart])"].iter().filter(|_| !is_limited) {
+    for h in ["apart", "smooth", "rough", "uneven", "fixed", "max_of([rough, uneven, apart])"]
+        .iter()
+        .filter(|_| !is_limited)
+    {
         informed(format!("bidirectional(p, {h}, #{{"), Promise::Cost(1.0));
     }
     for tie_break in ["deepest", "lifo", "fifo"] {
@@ -210,7 +223,10 @@ fn searches(case: &Case, is_limited: bool) -> Vec<(String, Promise)> {
         ["deepest", "lifo", "fifo"]
             .map(|tie| (format!("ucs(p, #{{ tie_break: `{tie}`,"), Promise::Cost(1.0))),
     );
-    all.extend((!is_limited).then(|| ("bidirectional(p, #{".to_owned(), Promise::Cost(1.0))));
+    let built_in = ["octile,", "straight_line,"].into_iter().filter(|_| case.is_grid);
+    for h in built_in.chain([""]).filter(|_| !is_limited) {
+        all.push((format!("bidirectional(p, {h} #{{"), Promise::Cost(1.0)));
+    }
     all
 }
 
@@ -224,10 +240,16 @@ fn hold_to_brute_force(case: &Case, rng: &mut Rng) -> usize {
     };
     let rough = table(&mut || [0.0, 0.25, 1.0][rng.random_range(0..3)]);
     let (code, number, smooth) = (&case.code, case.number, table(&mut || 0.5));
+    let shrunk = |row: &Vec<f64>| {
+        row.iter().map(|d| d.min(9e14) * [0.0, 0.5, 1.0, 1.0][rng.random_range(0..4)]).collect()
+    };
+    let uneven: Vec<Vec<f64>> = case.all_distances().iter().map(shrunk).collect();
     let marks = case.distances_from(rng.random_range(0..case.len));
     let code = format!(
         "{code} let a = {rough}; let b = {smooth}; let rough = |s| a[{number}]; let smooth = |s| b[{number}];
-         let c = {marks:?}; let apart = |s, goal| {{ let here = c[{number}]; let s = goal; abs(here - c[{number}]) }};"
+         let c = {marks:?}; let apart = |s, goal| {{ let here = c[{number}]; let s = goal; abs(here - c[{number}]) }};
+         let d = {uneven:?}; let uneven = |s, goal| {{ let here = {number}; let s = goal; d[{number}][here] }};
+         let fixed = |s, goal| a[{number}];"
     );
     workbench.run(&code).unwrap();
     // A search on a grid counts a diagonal step as a little more than it is.
@@ -282,8 +304,6 @@ fn hold_to_brute_force(case: &Case, rng: &mut Rng) -> usize {
             assert!(is_right, "{code}\n{call} gave {found}, and the least cost is {least}");
         }
     }
-    let notes = workbench.take_notes().join("\n");
-    assert!(!notes.contains("not consistent"), "{code}\n{notes}");
     dearer
 }
 
@@ -305,6 +325,47 @@ fn on_graphs() {
 #[test]
 fn on_problems_in_script() {
     assert!(try_seeds(scripted, 50) > 0);
+}
+
+/// `solve` begins with a short uniform cost search, so these problems are too large for that to settle.
+#[test]
+fn with_predecessors_that_leave_steps_out() {
+    let mut hidden = 0;
+    for seed in 0..if cfg!(debug_assertions) { 6 } else { 30 } {
+        let rng = &mut Rng::seed_from_u64(seed);
+        let len = 600;
+        // A road, and some jumps along it that `predecessors` lacks.
+        let jumps: Vec<(usize, usize, f64)> = (0..3)
+            .map(|_| (rng.random_range(100..len - 100), rng.random_range(100..len - 100), 2.0))
+            .collect();
+        let road = (1..len).flat_map(|v| [(v - 1, v, 1.0), (v, v - 1, 1.0)]);
+        let code = format!(
+            "let jumps = {}; let road = |s| [s - 1, s + 1].filter(|to| to in 0..{len}).map(|to| step(to));
+             let p = problem(#{{ start: 0, goal: {len} - 1, predecessors: road,
+                 successors: |s| road.call(s) + jumps.filter(|jump| jump[0] == s).map(|jump| step(jump[1], (), jump[2])) }});
+             let best = solve(p);
+             [best.cost, verify(p, best).optimal, verify(p, (0..{len}).to_array()).optimal]",
+            listed(&jumps)
+        );
+        let case = Case {
+            len,
+            arcs: road.chain(jumps).collect(),
+            code,
+            number: "s",
+            slack: 0.0,
+            is_grid: false,
+        };
+        let least = case.distances(len)[0];
+        let is_road_cheapest = least == (len - 1) as f64;
+        assert_eq!(
+            eval(&case.code),
+            format!("[{least}, true, {is_road_cheapest}]"),
+            "{}",
+            case.code
+        );
+        hidden += usize::from(!is_road_cheapest);
+    }
+    assert!(hidden > 0);
 }
 
 #[test]

@@ -35,24 +35,45 @@ fn promises_hold_where_rules_look_at_values() {
 #[test]
 fn backwards_a_heuristic_is_given_the_start() {
     let code = "let goals = set(); let run = bidirectional(route(graph([[3, 4], [4, 5]])), |v, goal| { goals.add(goal); abs(v - goal) });
-        [goals.to_array(), run.heuristic, run.cost]";
-    assert_eq!(noted(code), (r#"[[5, 3], "closure", 2]"#.to_owned(), String::new()));
+        [sorted(goals.to_array()), run.heuristic, run.cost]";
+    assert_eq!(noted(code), (r#"[[3, 5], "closure", 2]"#.to_owned(), String::new()));
     let (out, notes) = noted("bidirectional(puzzle(`724506831`), |b| manhattan(b)).cost");
     assert!(out == "20" && notes.contains("cannot be aimed at the start"), "{out}{notes}");
 }
 
 #[test]
-fn bidirectional_gives_way_to_astar_when_it_sees_an_inconsistency() {
-    let code = "let p = puzzle(`152743860`); let h = |b, goal| if manhattan(b) % 2 == 0 { manhattan(b, goal) } else { 0 };
-        let run = bidirectional(p, h, #{ trace: true });
-        assert_eq(compare([p, p], bidirectional, h).column(`expanded`), [run.expanded, run.expanded]);
-        let plain = astar(p, h, #{ trace: true });
-        [run.cost, run.expanded == plain.expanded, run.trace == plain.trace]";
-    let (out, notes) = noted(code);
-    assert!(
-        out == "[8, true, true]" && notes.contains("is not consistent on the step from"),
-        "{out}{notes}"
-    );
+fn bidirectional_needs_no_consistency() {
+    let code = "let p = route(graph([[0, 1, 3], [1, 2, 4], [0, 2, 8]]), 0, 2);
+        let h = |v, goal| if goal == 2 { [7, 4, 0][v] } else { [0, 0, 7][v] };
+        let run = bidirectional(p, h);
+        [run.cost, run.bound] + compare([p, p], bidirectional, h).column(`cost`)";
+    assert_eq!(noted(code), ("[7, 7, 7, 7]".to_owned(), String::new()));
+}
+
+#[test]
+fn a_heuristic_of_ones_own_helps_both_sides_where_steps_can_be_undone() {
+    let code = "let own = |b, goal| manhattan(b, goal);
+        let slides = |b| b.neighbors();
+        let p = puzzle(`724506831`);
+        for p in [p, problem(#{ start: p.start, goal: p.goal, successors: slides, predecessors: slides })] {
+            let run = bidirectional(p, own);
+            assert(run.cost == 20 && run.expanded < bidirectional(p, |b, goal| 0).expanded / 2);
+        }";
+    assert_eq!(noted(code).1, "");
+}
+
+#[test]
+fn a_heuristic_is_not_aimed_at_the_start_where_it_could_overestimate_the_way_from_there() {
+    for (directed, h, reason) in [
+        (true, "|v, goal| if v == goal || goal == 3 { 0 } else { INF }", "the way back"),
+        (false, "|v, goal| [6, 4, 2, 0][v]", "it is not 0"),
+    ] {
+        let (out, notes) = noted(&format!(
+            "let roads = graph([[0, 1, 2], [1, 2, 2], [2, 3, 2], [0, 3, 7]], #{{ directed: {directed} }});
+            bidirectional(route(roads, 0, 3), {h}).cost"
+        ));
+        assert!(out == "6" && notes.contains(reason), "{out}{notes}");
+    }
 }
 
 #[test]

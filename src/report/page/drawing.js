@@ -58,6 +58,11 @@ function drawMap({ radius, tiled, pen }, view) {
   byId("marks").replaceChildren(...(tiled ? [...marks, path] : [path, dots(line, "#fff"), ...marks]));
   const [x, y] = view.state?.[1] ?? [0, 0];
   const r = Math.max(radius, 4);
+  if (view.meeting !== undefined) {
+    const [[left, top], reach] = [view.meeting[1], 1.7 * r];
+    const diamond = `M${left - reach} ${top}l${reach} ${-reach} ${reach} ${reach} ${-reach} ${reach}z`;
+    byId("marks").append(Object.assign(stroke(diamond, "#1f2933", 2), { id: "meeting" }));
+  }
   byId("pointer").replaceChildren(
     stroke(`M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`, "#0072b2", 3),
   );

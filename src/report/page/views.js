@@ -9,6 +9,9 @@
  *   It is in the frontier after the step `born`, and no longer after the step `gone`.
  * @typedef {[count: number, least: [state: number, g: Cost, h: Cost, f: Cost][]]} Overshoot
  *   The states that went over the bound in one pass.
+ * @typedef {{ meetings: [step: number, state: number, cost: number][], lastBound: Cost, isSettled: boolean }} BothEnds
+ *   Each meeting made a cheaper path. A search that is settled stopped by its own rule, when any path that it had not
+ *   seen would cost `lastBound` or more; that is `null` if there could be no such path.
  * @typedef {object} PathStory
  * @property {"path"} kind
  * @property {TraceNode[]} nodes
@@ -19,6 +22,7 @@
  * @property {Overshoot[]} overshoots
  * @property {string | null} formula How f is worked out, if a weight has a part in it.
  * @property {number | null} focus Focal search takes only nodes whose f is within this many times the least.
+ * @property {BothEnds | null} bothEnds
  * @property {number | null} goal
  * @property {boolean} isCut
  * @typedef {{ kind: "local", moments: [iteration: number, value: Cost, temperature: Cost][] }} LocalStory
@@ -34,7 +38,7 @@
  * @typedef {{ cells: string[], isNew: boolean }} Row
  * @typedef {{ expanded: State[], frontier: State[] }} Side
  * @typedef {{ status: string, state: State | undefined, route: Route | null, sides: Side[], lists: List[],
- *   share: number | null }} View
+ *   share: number | null, meeting?: State }} View
  *   `share` says how far across the charts the cursor is, if it has a place there.
  */
 
@@ -51,6 +55,8 @@ const NUMBERS = Float64Array.from(
       : [
           ...story.nodes.flatMap((node) => node.slice(4)),
           ...story.steps.map(([, bound]) => bound),
+          ...(story.bothEnds?.meetings.map(([, , cost]) => cost) ?? []),
+          story.bothEnds?.lastBound,
           ...story.overshoots.flatMap(([, least]) => least.flatMap((entry) => entry.slice(1))),
         ].flatMap((x) => x ?? []),
   ),
@@ -131,6 +137,27 @@ function newPass({ passes, steps, limit, overshoots }, at) {
   };
   const heading = `Over the bound ${before} in pass ${pass}: ${shown(count)}, ${part}`;
   return { news, lists: [{ heading, header: ["state", "g", "h", "f"], length: least.length, row }] };
+}
+
+/**
+ * Where the sides of a search have met by a step, and why it goes on or stops.
+ * @param {PathStory} story
+ * @param {number} at
+ * @returns {{ news: string, meeting?: State }}
+ */
+function meetingAt({ bothEnds, steps, isCut }, at) {
+  if (bothEnds === null || at === 0 || (isCut && at === steps.length)) return { news: "" };
+  const best = bothEnds.meetings.findLast(([step]) => step <= at);
+  if (best === undefined) return { news: at < steps.length ? " The sides have not met." : "" };
+  const [step, meeting, cost] = [best[0], states[best[1]], shown(best[2])];
+  const place = meeting[0].replace(/\n+$/, "").replaceAll("\n", " / ");
+  let news = ` The sides ${step === at ? "meet" : "met"} at ${place}, `;
+  news += at < steps.length ? `and the best path so far costs ${cost}.` : `on a path that costs ${cost}.`;
+  if (at + 1 < steps.length) news += ` A path not yet seen might cost as little as ${shown(steps[at + 1][1])}.`;
+  else if (bothEnds.lastBound !== null)
+    news += ` The search stops, since any path not yet seen costs at least ${shown(bothEnds.lastBound)}.`;
+  else if (bothEnds.isSettled) news += " The search stops, since one side has no state left.";
+  return { news, meeting };
 }
 
 /**
@@ -239,8 +266,10 @@ function pathViews(story) {
     if (queue === null)
       lists = [list("The current path, the last state first", line, (n) => n === current), ...pass.lists];
     if (isEnd && isCut) lists = [list("The last steps are not in the trace", [], () => false)];
+    const { news, meeting } = meetingAt(story, at);
     return {
-      status,
+      status: status + news,
+      meeting,
       state: route?.stops.at(-1)?.state ?? start,
       route,
       sides: sides.map((_, side) => ({

@@ -113,6 +113,10 @@ impl Domain for Route {
         self.state_value(&self.to)
     }
 
+    fn is_undirected(&self) -> bool {
+        !self.graph.is_directed()
+    }
+
     fn standard_heuristic(&self) -> BuiltIn {
         let is_safe = self.graph.shared_positions().is_ok() && self.graph.shortcut().is_none();
         if is_safe { BuiltIn::StraightLine } else { BuiltIn::Zero }

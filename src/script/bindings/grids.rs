@@ -99,6 +99,14 @@ impl Domain for GridRoute {
         cell_value(self.to)
     }
 
+    fn is_consistent(&self, which: BuiltIn) -> bool {
+        which != BuiltIn::Manhattan || !self.grid.has_diagonals()
+    }
+
+    fn is_undirected(&self) -> bool {
+        !self.grid.has_costs()
+    }
+
     fn standard_heuristic(&self) -> BuiltIn {
         if self.grid.has_diagonals() { BuiltIn::Octile } else { BuiltIn::Manhattan }
     }

@@ -12,7 +12,8 @@ pub(super) fn register(registry: &mut Registry) {
 functions!(
     /// Searches from the start and from the goal at once: finds the cheapest path, and each side need
     /// go only half way. A problem of one's own needs a `goal` and `predecessors`. It uses a heuristic
-    /// only if it is given one, which must be consistent, and which going backwards gets the start as its `goal`.
+    /// only if it is given one, which must never overestimate, and which going backwards gets the start as its `goal`.
+    /// It trusts `predecessors` to give every step.
     /// ```
     /// let p = puzzle("724506831");
     /// assert(bidirectional(p).steps == 20 && bidirectional(p).expanded < bfs(p).expanded / 10);

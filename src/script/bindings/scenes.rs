@@ -91,6 +91,10 @@ impl Domain for SceneRoute {
         point_value(self.to)
     }
 
+    fn is_undirected(&self) -> bool {
+        true
+    }
+
     fn standard_heuristic(&self) -> BuiltIn {
         BuiltIn::StraightLine
     }

@@ -17,7 +17,7 @@ functions!(
     /// Finds an optimal solution by the fastest exact method. For a puzzle that is IDA* on all cores,
     /// with pattern tables chosen by the puzzle's size and difficulty and by what is cached. So the
     /// answer repeats from run to run, but the counts may not, and they are not printed. A problem written
-    /// in script is searched from both ends if it has `predecessors`, or if its rules only move values about.
+    /// in script is searched from both ends if its rules only move values about. `predecessors` is not used.
     /// ```
     /// assert_eq(solve(puzzle("2 8 3 4 / 1 6 7 x / 5 10 11 12 / 9 13 14 15")).status, "solved");
     /// ```

@@ -10,7 +10,7 @@ use super::definition::Rule;
 use crate::jit::{Passing, Refusal, Runner, Specialiser};
 use crate::script::interface::option::Compile;
 use crate::script::interface::{Call, Callback, Interpreted, Key};
-use crate::script::runtime::Fallible;
+use crate::script::runtime::{Fallible, cow};
 
 pub(super) struct Function<'a> {
     pub(super) code: RefCell<Option<Arc<Runner>>>,
@@ -67,6 +67,19 @@ impl<'a> Function<'a> {
 
     pub(super) fn compiled(&self) -> Option<Arc<Runner>> {
         self.code.borrow().clone()
+    }
+
+    /// Whether they are one function, with the very same variables if it is a closure.
+    pub(super) fn is(&self, other: &Self) -> bool {
+        fn identity(function: &Function) -> Option<(String, Vec<*const ()>)> {
+            let pointer = function.script.as_ref()?.rule.as_ref()?.callback.function();
+            let address = |value: &Dynamic| Some(cow::pointers(value)?.0);
+            Some((
+                pointer.fn_name().to_owned(),
+                pointer.iter_curry().map(address).collect::<Option<_>>()?,
+            ))
+        }
+        identity(self).is_some_and(|own| Some(own) == identity(other))
     }
 
     /// Its code, if calling that changes nothing, not even the random generator.

@@ -43,6 +43,10 @@ impl Domain for RunningProblem<'_> {
         self.state_value(&self.rules.goal)
     }
 
+    fn is_undirected(&self) -> bool {
+        self.rules.predecessors.as_ref().is_some_and(|back| back.is(&self.rules.successors))
+    }
+
     fn standard_heuristic(&self) -> BuiltIn {
         BuiltIn::Zero
     }
@@ -58,7 +62,7 @@ impl Domain for RunningProblem<'_> {
         monitor: &mut Monitor,
     ) -> Option<Searched<Path<Self>>> {
         let call = call?;
-        Shortcut::of(self, monitor.limits.steps.is_some())?.search(self, call, monitor)
+        Some(Shortcut::of(self, monitor.limits.steps.is_some())?.search(self, call, monitor))
     }
 }
 

@@ -175,7 +175,7 @@ impl PathSubject for ScriptProblem {
             return Ok(None);
         }
         // A `PortableProblem` has no heuristic for the backward side.
-        if job.backward_heuristic().is_some() {
+        if job.needs_backward_heuristic() {
             return Ok(None);
         }
         let portable = PortableProblem::new(

@@ -130,10 +130,10 @@ impl<'a> AuditJob<'a> {
         let (outcome, _) = self.call.monitored(
             Limits { seconds: self.seconds, ..Limits::default() },
             |monitor| {
-                let survey = audit::survey(domain, &*guide, scope, monitor)?;
+                let mut survey = audit::survey(domain, &*guide, scope.clone(), monitor)?;
                 if D::IS_REVERSED_BY_USER
                     && domain.reversed().is_some()
-                    && let Some(found) = audit::disagreement(domain, &survey, monitor)?
+                    && let Some(found) = audit::disagreement(domain, &mut survey, &scope, monitor)?
                 {
                     return fail(self.explain(&found, domain, &survey))
                         .map_err(|error| Stop::Abort(error));

@@ -41,6 +41,16 @@ pub(crate) trait Domain: Problem + Sized {
     /// The built-in heuristic for a search that is given none. It never overestimates.
     fn standard_heuristic(&self) -> BuiltIn;
 
+    /// Whether a built-in heuristic is consistent here, whichever state it is aimed at, and backwards too.
+    fn is_consistent(&self, which: BuiltIn) -> bool {
+        which == self.standard_heuristic()
+    }
+
+    /// Whether every step is known to have a step back at the same cost.
+    fn is_undirected(&self) -> bool {
+        false
+    }
+
     /// Whether the steps backward come from a user's code, which may not match the steps forward.
     const IS_REVERSED_BY_USER: bool = false;
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::both_ends::Backward;
 use super::bound::bound;
 use super::domain::{BYTES_PER_STEP, Domain, with_path};
 use super::estimator::{estimator, portable, reused};
@@ -112,7 +113,7 @@ struct Guided<'a, D> {
     domain: &'a D,
     heuristic: &'a dyn path::Heuristic<D>,
     /// For `bidirectional`: the heuristic toward the start.
-    backward: Option<&'a dyn path::Heuristic<D>>,
+    backward: Option<Backward<&'a dyn path::Heuristic<D>>>,
 }
 
 /// Runs the algorithm, and leaves in the monitor a bound and an estimate that have no weight in them.
@@ -187,9 +188,7 @@ fn dispatch<D: Domain>(
         PathMethod::BreadthFirst => path::breadth_first(domain, spec.goal_test, None, monitor),
         PathMethod::DepthFirst => path::depth_first(domain, None, monitor),
         PathMethod::IterativeDeepening => path::iterative_deepening(domain, None, monitor),
-        PathMethod::Bidirectional => {
-            both_ends::search(domain, backward.map(|back| [h, back]), call, monitor)
-        }
+        PathMethod::Bidirectional => both_ends::search(domain, h, backward, call, monitor),
         PathMethod::RecursiveBestFirst => path::recursive_best_first(domain, h, monitor),
         PathMethod::Focal => path::focal(domain, h, spec.weight(), monitor),
         PathMethod::Anytime => path::anytime(domain, h, spec.weight(), incumbent, monitor),
@@ -266,7 +265,7 @@ impl PathSpec {
         &self,
         domain: &D,
         heuristic: &dyn path::Heuristic<D>,
-        backward: Option<&dyn path::Heuristic<D>>,
+        backward: Option<Backward<&dyn path::Heuristic<D>>>,
         label: &str,
         supervisor: &dyn Supervisor,
     ) -> Searched<Measures> {
@@ -305,9 +304,15 @@ impl PathJob<'_> {
         let (found, monitor) = call.monitored(spec.limits, |monitor| {
             recorder = cap.map(|cap| watched(PathRecorder::new(cap), monitor));
             let h = estimator(domain, &heuristic, call).map_err(abort)?;
-            let back = backward.as_ref().map(|(reversed, h)| estimator(reversed, h, call));
+            let back = backward.as_ref().map(|(reversed, back)| {
+                estimator(reversed, &back.heuristic, call).map(|h| back.with(h))
+            });
             let back = back.transpose().map_err(abort)?;
-            let guided = Guided { domain, heuristic: &*h, backward: back.as_deref() };
+            let guided = Guided {
+                domain,
+                heuristic: &*h,
+                backward: back.as_ref().map(|back| back.with(&*back.heuristic)),
+            };
             let path = search(spec, guided, &mut incumbent, Some(call), monitor)?;
             monitor.reserve(path.states.len() * BYTES_PER_STEP)?;
             Ok(path)
@@ -352,17 +357,19 @@ impl PathJob<'_> {
         let heuristic = self.heuristic_for(domain);
         let Some(forward) = reused(domain, &heuristic, self.call, reuse)? else { return Ok(None) };
         let mut backward = None;
-        if let Some((reversed, h)) = self.backward_half(domain)? {
-            let Some(h) = portable(&reversed, &h, self.call)? else { return Ok(None) };
-            backward = Some((reversed, h));
+        if let Some((reversed, back)) = self.backward_half(domain)? {
+            let Some(h) = portable(&reversed, &back.heuristic, self.call)? else { return Ok(None) };
+            backward = Some((reversed, back.with(h)));
         }
         let (spec, domain, label) = (self.spec, domain.clone(), heuristic.label());
         Ok(Some(Arc::new(move |_, supervisor| {
-            let back = backward.as_ref().map(|(reversed, h)| h(reversed, supervisor));
+            let back = backward
+                .as_ref()
+                .map(|(reversed, back)| back.with((back.heuristic)(reversed, supervisor)));
             spec.run_on_worker(
                 &domain,
                 &*forward(&domain, supervisor),
-                back.as_deref(),
+                back.as_ref().map(|back| back.with(&*back.heuristic)),
                 &label,
                 supervisor,
             )

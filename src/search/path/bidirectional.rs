@@ -2,32 +2,56 @@
 
 use super::heuristic::Heuristic;
 use super::problem::{Path, Problem};
-use super::store::{Children, Frontier, NodeId, ROOT, TieBreak, Tree};
+use super::store::{Children, Frontier, LeastF, NodeId, ROOT, TieBreak, Tree};
 use crate::search::cost::Cost;
 use crate::search::monitor::Monitor;
-use crate::search::stop::{Searched, Stop};
+use crate::search::stop::Searched;
 use crate::search::trace::Event;
 
-/// A step on which two descriptions of a problem disagree.
+/// A step that the backward problem has, and the forward one lacks or has at another cost.
 pub(crate) struct Mismatch<S> {
     pub(crate) from: S,
     pub(crate) to: S,
 }
 
-/// Why a search from both ends has no answer that can be trusted.
-pub(crate) enum Flaw<S> {
-    /// The backward problem has this step, and the forward one lacks it, or has it at another cost.
-    Steps(Mismatch<S>),
-    /// One of the heuristics is not consistent on this step.
-    Estimates(Mismatch<S>),
-    /// A heuristic calls an end a dead end, or leaves the backward side no way on.
-    DeadEnds,
+/// What is known of a search's two heuristics. The first estimates the cost to the end that a side
+/// seeks, and the second that from the end at which it began.
+pub(crate) enum Guide<'a, P: Problem> {
+    Blind,
+    /// A side expands by f = g + (h - h') / 2. This is uniform cost search on costs that are reduced
+    /// alike in both directions, so the same rule stops it (Ikeda and others, "A fast algorithm for
+    /// finding better routes by AI search techniques", 1994).
+    Consistent([&'a dyn Heuristic<P>; 2]),
+    /// A side expands by f = max(g + h, 2g), and reopens states (Holte and others, "Bidirectional
+    /// search that is guaranteed to meet in the middle", 2016).
+    Admissible([&'a dyn Heuristic<P>; 2]),
 }
 
-/// The heuristic toward the end that a side seeks, and that toward the end at which it began.
-type Heuristics<'a, P> = [&'a dyn Heuristic<P>; 2];
+impl<P: Problem> Guide<'_, P> {
+    fn reversed(&self) -> Self {
+        match *self {
+            Self::Blind => Self::Blind,
+            Self::Consistent([h, back]) => Self::Consistent([back, h]),
+            Self::Admissible([h, back]) => Self::Admissible([back, h]),
+        }
+    }
 
-type Flawed<P, T> = Searched<Result<T, Flaw<<P as Problem>::State>>>;
+    /// The h and the f of a state that is reached at the cost `g`.
+    #[inline]
+    fn estimate(&self, state: &P::State, g: f64) -> Searched<(f64, f64)> {
+        Ok(match self {
+            Self::Blind => (0.0, g),
+            Self::Consistent([onward, back]) => {
+                let h = onward.estimate(state)?;
+                (h, g + (h - back.estimate(state)?) / 2.0)
+            }
+            Self::Admissible([onward, _]) => {
+                let h = onward.estimate(state)?;
+                (h, g + h.max(g))
+            }
+        })
+    }
+}
 
 /// Finds a cheapest path by uniform cost search from both ends (Pohl, "Bi-directional search", 1971).
 ///
@@ -38,142 +62,134 @@ pub(crate) fn bidirectional<P: Problem>(
     backward: &P,
     monitor: &mut Monitor,
 ) -> Searched<Result<Path<P>, Mismatch<P::State>>> {
-    Ok(bidirectional_astar(forward, backward, None, monitor)?.map_err(|flaw| match flaw {
-        Flaw::Steps(mismatch) => mismatch,
-        Flaw::Estimates(_) | Flaw::DeadEnds => unreachable!("there is no heuristic"),
-    }))
+    bidirectional_astar(forward, backward, Guide::Blind, monitor)
 }
 
-/// As `bidirectional`, with a heuristic toward the goal and one toward the start. The path is a
-/// cheapest one if both are consistent.
-///
-/// A side expands by f = g + (h - h') / 2, where h estimates the cost to the other end and h' that
-/// from its own. This is uniform cost search on costs that are reduced alike in both directions, so
-/// the same rule stops it (Ikeda and others, "A fast algorithm for finding better routes by AI search
-/// techniques", 1994; Goldberg and Harrelson, "Computing the shortest path: A* search meets graph
-/// theory", 2005). The side that has made fewer nodes goes next.
+/// As `bidirectional`, with any heuristics.
 pub(crate) fn bidirectional_astar<P: Problem>(
     forward: &P,
     backward: &P,
-    heuristics: Option<Heuristics<P>>,
+    guide: Guide<P>,
     monitor: &mut Monitor,
-) -> Flawed<P, Path<P>> {
-    let mut ahead = Side::new(forward, heuristics, monitor)?;
+) -> Searched<Result<Path<P>, Mismatch<P::State>>> {
+    monitor.tell(Event::BothEnds { meets_in_the_middle: matches!(guide, Guide::Admissible(_)) });
+    let reversed = guide.reversed();
+    let mut ahead = Side::new(forward, guide, monitor)?;
     monitor.tell(Event::Turn { is_backward: true });
-    let mut behind = Side::new(backward, heuristics.map(|[h, back]| [back, h]), monitor)?;
-    if !(ahead.first_f + behind.first_f).is_finite() {
-        return Ok(Err(Flaw::DeadEnds));
-    }
+    let mut behind = Side::new(backward, reversed, monitor)?;
     let is_there = forward.start() == backward.start();
     monitor.counts.reached = Some(if is_there { 1 } else { 2 });
     // The cost of the cheapest path so far, and the state at which its halves join.
     let mut best = is_there.then(|| (0.0, forward.start()));
-    // Any path not yet seen costs at least the f of the two next nodes together.
-    while let (Some((f, _)), Some((other_f, _))) = (ahead.next, behind.next)
-        && best.as_ref().is_none_or(|best| f + other_f < best.0)
-    {
-        monitor.bound = Some(f + other_f);
-        monitor.prove(f + other_f);
-        let is_backward = ahead.tree.len() > behind.tree.len();
+    let bound = loop {
+        let (bound, is_backward) = next_turn(&mut ahead, &mut behind);
+        if bound >= best.as_ref().map_or(f64::INFINITY, |best| best.0) {
+            break bound;
+        }
+        monitor.bound = Some(bound);
+        monitor.prove(bound);
         if monitor.is_watched() {
             monitor.tell(Event::Turn { is_backward });
         }
         let (side, other) = if is_backward { (&mut behind, &ahead) } else { (&mut ahead, &behind) };
-        if let Some(Mismatch { from, to }) = side.advance(&other.tree, &mut best, monitor)? {
-            let (from, to) = if is_backward { (to, from) } else { (from, to) };
-            return Ok(Err(Flaw::Estimates(Mismatch { from, to })));
-        }
-    }
+        side.advance(&other.tree, &mut best, monitor)?;
+    };
+    monitor.tell(Event::Settle(bound));
     let Some((cost, middle)) = best else {
-        return match behind.next {
-            Some(_) => Err(ahead.tree.untried.reason(forward, monitor)),
-            None if behind.tree.untried.dead_ends => Ok(Err(Flaw::DeadEnds)),
-            None => Err(Stop::Exhausted),
-        };
+        let emptied = if ahead.next.is_none() { &ahead } else { &behind };
+        return Err(emptied.tree.untried.reason(forward, monitor));
     };
     monitor.prove(cost);
-    Ok(join(forward, ahead.path_to(&middle), backward, behind.path_to(&middle))?
-        .map_err(Flaw::Steps))
+    join(forward, ahead.path_to(&middle), backward, behind.path_to(&middle))
+}
+
+/// The least that a path can cost if it is cheaper than the best so far, and whether the backward
+/// side goes next.
+#[inline]
+fn next_turn<P: Problem>(ahead: &mut Side<P>, behind: &mut Side<P>) -> (f64, bool) {
+    let (Some((f, _)), Some((other_f, _))) = (ahead.next, behind.next) else {
+        return (f64::INFINITY, false);
+    };
+    let has_fewer_nodes = behind.tree.len() < ahead.tree.len();
+    match ahead.least_costs().zip(behind.least_costs()) {
+        None => (f + other_f, has_fewer_nodes),
+        Some(([g, whole], [other_g, other_whole])) => {
+            let bound = f.min(other_f).max(g + other_g).max(whole).max(other_whole);
+            (bound, if f == other_f { has_fewer_nodes } else { other_f < f })
+        }
+    }
 }
 
 struct Side<'p, P: Problem> {
     problem: &'p P,
-    heuristics: Option<Heuristics<'p, P>>,
+    guide: Guide<'p, P>,
     tree: Tree<'p, P>,
-    /// Its keys are twice the amount by which f exceeds `first_f`, and so are whole wherever costs
+    /// Its keys are twice the amount by which f exceeds `least_f`, and so are whole wherever costs
     /// and estimates are.
     frontier: Frontier,
-    /// The root's f.
-    first_f: f64,
+    /// No node has a lower f.
+    least_f: f64,
+    /// The open nodes by g, and by g + h. Only `Guide::Admissible` needs them.
+    by_costs: Option<[LeastF; 2]>,
     /// The open node of least f, already taken from the frontier.
     next: Option<(f64, NodeId)>,
     children: Children<P>,
 }
 
-/// A state's h and h'.
-#[inline]
-fn estimates<P: Problem>(
-    heuristics: Option<Heuristics<P>>,
-    state: &P::State,
-) -> Searched<[f64; 2]> {
-    let Some([onward, back]) = heuristics else { return Ok([0.0; 2]) };
-    Ok([onward.estimate(state)?, back.estimate(state)?])
-}
-
 impl<'p, P: Problem> Side<'p, P> {
-    fn new(
-        problem: &'p P,
-        heuristics: Option<Heuristics<'p, P>>,
-        monitor: &mut Monitor,
-    ) -> Searched<Self> {
-        let tree = Tree::new(problem, problem.start(), monitor)?;
-        let frontier =
-            Frontier::new(if heuristics.is_some() { TieBreak::Deepest } else { TieBreak::Fifo });
-        let [h, back] = estimates(heuristics, &problem.start())?;
-        let first_f = (h - back) / 2.0;
+    fn new(problem: &'p P, guide: Guide<'p, P>, monitor: &mut Monitor) -> Searched<Self> {
+        let mut tree = Tree::new(problem, problem.start(), monitor)?;
+        let (h, f) = guide.estimate(&problem.start(), 0.0)?;
         monitor.estimate.get_or_insert(h);
         tree.announce(ROOT, h, monitor);
-        monitor.tell(Event::Priority(first_f));
-        Ok(Self {
-            problem,
-            heuristics,
-            tree,
-            frontier,
-            first_f,
-            next: Some((first_f, ROOT)),
-            children: Vec::new(),
-        })
+        monitor.tell(Event::Priority(f));
+        tree.untried.dead_ends = h == f64::INFINITY;
+        let holding_root = |cost: f64| {
+            let mut nodes = LeastF::new();
+            nodes.push(cost, ROOT);
+            nodes
+        };
+        let (tie_break, least_f, by_costs) = match guide {
+            Guide::Blind => (TieBreak::Fifo, 0.0, None),
+            Guide::Consistent(_) => (TieBreak::Deepest, f, None),
+            Guide::Admissible(_) => (TieBreak::Deepest, 0.0, Some([0.0, h].map(holding_root))),
+        };
+        let (frontier, next) = (Frontier::new(tie_break), h.is_finite().then_some((f, ROOT)));
+        Ok(Self { problem, guide, tree, frontier, least_f, by_costs, next, children: Vec::new() })
     }
 
-    /// Expands the next node, and notes in `best` where a child meets the other side. It gives up at
-    /// a step along which f falls, since consistent heuristics allow none.
+    /// The least g of its open nodes, and their least g + h, if it keeps track of those.
+    #[inline]
+    fn least_costs(&mut self) -> Option<[f64; 2]> {
+        let is_open = |id| !self.tree.is_closed(id);
+        Some(self.by_costs.as_mut()?.each_mut().map(|nodes| nodes.bound(&is_open)))
+    }
+
+    /// Expands the next node, and notes in `best` where a child meets the other side.
     fn advance(
         &mut self,
         other: &Tree<P>,
         best: &mut Option<(f64, P::State)>,
         monitor: &mut Monitor,
-    ) -> Searched<Option<Mismatch<P::State>>> {
-        let Self { problem, heuristics, tree, frontier, first_f, next, children } = self;
-        let Some((parent_f, id)) = *next else { return Ok(None) };
+    ) -> Searched<()> {
+        let Self { problem, guide, tree, frontier, least_f, by_costs, next, children } = self;
+        let Some((_, id)) = *next else { return Ok(()) };
         tree.expand(id, children, monitor)?;
         for (action, state) in children.drain(..) {
             let (place, g) = (tree.find(&state), tree.node(id).g + problem.cost(action));
             if place.node.is_some_and(|old| !g.improves_on(tree.node(old).g)) {
                 continue;
             }
-            let [h, back] = estimates(*heuristics, &state)?;
+            let (h, f) = guide.estimate(&state, g.into())?;
             if h == f64::INFINITY {
                 tree.untried.dead_ends = true;
                 continue;
             }
-            let f = g.into() + (h - back) / 2.0;
-            if f < parent_f && parent_f - f > ((g.into() + h + back) * 1e-12).min(0.25) {
-                return Ok(Some(Mismatch { from: tree.node(id).state.clone(), to: state }));
-            }
             if let Some(twin) = other.find(&state).node {
-                let total = g.into() + other.node(twin).g.into();
-                if best.as_ref().is_none_or(|best| total < best.0) {
-                    *best = Some((total, state.clone()));
+                let cost = g.into() + other.node(twin).g.into();
+                if best.as_ref().is_none_or(|best| cost < best.0) {
+                    monitor.tell(Event::Meet { state: &state, cost });
+                    *best = Some((cost, state.clone()));
                 }
                 // The other side has counted this state already.
                 let twice = u64::from(place.node.is_none());
@@ -184,10 +200,14 @@ impl<'p, P: Problem> Side<'p, P> {
                 tree.announce(child, h, monitor);
                 monitor.tell(Event::Priority(f));
             }
-            frontier.push(2.0 * (f - *first_f).max(0.0), g, child);
+            frontier.push(2.0 * (f - *least_f).max(0.0), g, child);
+            if let Some([by_g, by_whole]) = by_costs {
+                by_g.push(g.into(), child);
+                by_whole.push(g.into() + h, child);
+            }
         }
-        *next = frontier.pop_open(tree).map(|(key, id)| (*first_f + key / 2.0, id));
-        Ok(None)
+        *next = frontier.pop_open(tree).map(|(key, id)| (*least_f + key / 2.0, id));
+        Ok(())
     }
 
     fn path_to(&self, state: &P::State) -> Path<P> {

@@ -43,7 +43,7 @@ pub(crate) mod tuned;
 pub(crate) use anytime::{Improvement, Incumbent, anytime};
 pub(crate) use beam::beam;
 pub(crate) use best_first::{alphabetical, astar, greedy};
-pub(crate) use bidirectional::{Flaw, Mismatch, bidirectional, bidirectional_astar};
+pub(crate) use bidirectional::{Guide, Mismatch, bidirectional, bidirectional_astar};
 pub(crate) use breadth_first::breadth_first;
 pub(crate) use conventions::{Alphabet, GoalTest, Rank};
 pub(crate) use depth_first::depth_first;

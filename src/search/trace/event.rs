@@ -27,8 +27,6 @@ pub(crate) enum Event<'a> {
     },
     /// The f of the node that was told of last, where that does not follow from its g and h.
     Priority(f64),
-    /// The search gives way to another, which begins with nothing.
-    Forget,
     /// A node is expanded. It is given by its id after `Reach`, or by its depth after `Descend`.
     Expand(usize),
     /// A node leaves the frontier at the limit on steps.
@@ -41,6 +39,17 @@ pub(crate) enum Event<'a> {
     Goal(usize),
     /// The search begins again from the start, with a new bound.
     Pass,
+    /// The search goes from both ends. Its f is max(g + h, 2g) if it `meets_in_the_middle`.
+    BothEnds {
+        meets_in_the_middle: bool,
+    },
+    /// Its sides meet, and so make a path that is cheaper than any before.
+    Meet {
+        state: &'a dyn Any,
+        cost: f64,
+    },
+    /// It stops, since any path that it has not seen costs at least this.
+    Settle(f64),
     /// What follows is in the half of the search that runs backwards, or forwards.
     Turn {
         is_backward: bool,

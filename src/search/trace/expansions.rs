@@ -29,6 +29,17 @@ pub(crate) struct Overshoot<S> {
 /// The most states in an `Overshoot`.
 const MAX_OVER: usize = 100;
 
+/// What only a search from both ends has to tell.
+#[derive(Default)]
+pub(crate) struct BothEnds {
+    /// Whether its f is max(g + h, 2g).
+    pub(crate) meets_in_the_middle: bool,
+    /// The step, the state and the path's cost, each time that the sides met on a cheaper path.
+    pub(crate) meetings: Vec<(usize, usize, f64)>,
+    /// The least that an unseen path could cost when it stopped; `None` if a limit stopped it.
+    pub(crate) last_bound: Option<f64>,
+}
+
 #[derive(Default)]
 pub(crate) struct PathLog {
     pub(crate) nodes: Vec<Node>,
@@ -42,6 +53,7 @@ pub(crate) struct PathLog {
     pub(crate) discarded: Vec<usize>,
     /// The node at which a solution ended.
     pub(crate) goal: Option<usize>,
+    pub(crate) both_ends: Option<BothEnds>,
     /// Whether the search went on beyond the record.
     pub(crate) is_cut: bool,
 }
@@ -180,7 +192,16 @@ impl<S: Clone + Eq + Hash + 'static> Observer for PathRecorder<S> {
                     node.f = Some(f);
                 }
             }
-            Event::Forget => *self = Self::new(self.cap),
+            Event::BothEnds { meets_in_the_middle } => {
+                self.log.both_ends = Some(BothEnds { meets_in_the_middle, ..BothEnds::default() })
+            }
+            Event::Meet { state, cost } => {
+                let meeting = (step - 1, self.states.number(known(state)), cost);
+                self.log.both_ends.get_or_insert_default().meetings.push(meeting);
+            }
+            Event::Settle(bound) => {
+                self.log.both_ends.get_or_insert_default().last_bound = Some(bound)
+            }
             Event::Exceed { state, g, h } => self.exceed(known(state), g, h),
             Event::Pass => self.begin_pass(step),
             Event::Turn { is_backward } => self.is_backward = is_backward,

@@ -72,8 +72,12 @@ fn path_json(run: &Run, trace: &Trace, log: &PathLog, weight: f64, types: &Types
         "iddfs" => Some("depth limit"),
         _ => None,
     };
+    // JSON has no infinity, which is the bound once a side has no state left.
+    let both_ends = log.both_ends.as_ref().map(|it| {
+        json!({ "meetings": it.meetings, "lastBound": it.last_bound, "isSettled": it.last_bound.is_some() })
+    });
     json!({
-        "kind": "path", "nodes": nodes.collect::<Json>(), "queue": leaving_order(trace, types),
+        "kind": "path", "bothEnds": both_ends, "nodes": nodes.collect::<Json>(), "queue": leaving_order(trace, types),
         "steps": log.steps, "passes": log.passes, "limit": limit,
         "overshoots": log.overshoots.iter().map(overshoot).collect::<Json>(),
         "formula": formula(&trace.story), "focus": focus(&trace.story), "goal": log.goal, "isCut": log.is_cut,
@@ -107,6 +111,7 @@ fn remark_on_f(run: &Run, story: &Story) -> Option<String> {
     }
     match run.algorithm.as_str() {
         "rbfs" => Some("A state's f is raised to that of its parent, and to the least f of a subtree that was searched and forgotten.".to_owned()),
+        _ if matches!(story, Story::Path { log, .. } if log.both_ends.as_ref().is_some_and(|it| it.meets_in_the_middle)) => Some("On each side, h is the estimate to the other end. f is the greater of g + h and 2g, so that neither side goes beyond the middle.".to_owned()),
         "bidirectional" if run.heuristic.is_some() => Some("On each side, h is the estimate to the other end. f = g + (h - h′) / 2, where h′ is the estimate back to the side's own end.".to_owned()),
         _ => formula(story).map(|formula| format!("The heuristic has a weight: f = {formula}.")),
     }

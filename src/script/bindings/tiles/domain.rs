@@ -70,6 +70,14 @@ impl<C: Cells> Domain for SlidingTiles<C> {
         Some(batches(self, layout::Compiled { shape: self.shape(), code }))
     }
 
+    fn is_consistent(&self, _: BuiltIn) -> bool {
+        true
+    }
+
+    fn is_undirected(&self) -> bool {
+        true
+    }
+
     fn standard_heuristic(&self) -> BuiltIn {
         BuiltIn::Manhattan
     }

@@ -47,12 +47,8 @@ fn taken(log: &PathLog, order: Order) -> Vec<usize> {
     let expanded = log.steps.iter().filter_map(|step| step.0);
     let mut all: Vec<usize> = log.discarded.iter().copied().chain(expanded).collect();
     all.sort_by_key(|&node| log.nodes[node].gone);
-    all.extend(log.goal.filter(|_| !has_two_sides(log, order)));
+    all.extend(log.goal.filter(|_| log.both_ends.is_none()));
     all
-}
-
-fn has_two_sides(log: &PathLog, order: Order) -> bool {
-    order != Order::Path && log.nodes.iter().skip(1).any(|node| node.parent.is_none())
 }
 
 /// For each node that was taken, its `step` in the explanation.
@@ -103,9 +99,7 @@ impl<'a> Replay<'a> {
         let tie_break = match ties {
             Some(Ties::Alphabetical) => None,
             Some(Ties::ByNode(tie_break)) => Some(*tie_break),
-            None => {
-                Some(if has_two_sides(log, *order) { TieBreak::Fifo } else { TieBreak::Deepest })
-            }
+            None => Some(if log.both_ends.is_some() { TieBreak::Fifo } else { TieBreak::Deepest }),
         };
         let ranks = trace
             .states
@@ -208,7 +202,7 @@ pub(crate) fn explanation(trace: &Trace, show: Option<&Show>, call: &Call) -> Fa
     let types = call.types();
     let Some(mut replay) = Replay::new(trace, types) else { return trace.shown_table(show, call) };
     let Replay { log, order, .. } = replay;
-    let two_sides = has_two_sides(log, order);
+    let two_sides = log.both_ends.is_some();
     let cell = |state| {
         show.map_or_else(
             || Ok(state_cell(state, types)),

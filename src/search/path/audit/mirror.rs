@@ -1,8 +1,10 @@
 //! Whether the moves that a backward survey saw are the problem's own.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
-use super::survey::Survey;
+use foldhash::HashSet;
+
+use super::survey::{Scope, Survey};
 use crate::search::path::problem::Problem;
 use crate::search::{Monitor, Searched};
 
@@ -14,8 +16,53 @@ pub(crate) struct Disagreement {
     pub(crate) backward: Option<f64>,
 }
 
-/// A step to a state that the survey never expanded cannot be judged.
+/// A survey stays complete only if the forward steps bear it out.
 pub(crate) fn disagreement<P: Problem>(
+    problem: &P,
+    survey: &mut Survey<P::State>,
+    scope: &Scope,
+    monitor: &mut Monitor,
+) -> Searched<Option<Disagreement>> {
+    match within(problem, survey, monitor)? {
+        None if survey.is_complete => from_outside(problem, survey, scope, monitor),
+        found => Ok(found),
+    }
+}
+
+/// Looks for a step into the survey from a state that it lacks, and that the start or one of its own
+/// states leads to. That state is then added to it.
+fn from_outside<P: Problem>(
+    problem: &P,
+    survey: &mut Survey<P::State>,
+    scope: &Scope,
+    monitor: &mut Monitor,
+) -> Searched<Option<Disagreement>> {
+    let mut queue = VecDeque::from_iter(survey.states.iter().cloned().chain([problem.start()]));
+    let mut outside = HashSet::default();
+    while let Some(state) = queue.pop_front() {
+        monitor.pulse()?;
+        let (is_inside, mut entry) = (survey.ids.contains_key(&state), None);
+        if !is_inside && !outside.insert(state.clone()) {
+            continue;
+        }
+        if !is_inside && !scope.allows(problem, outside.len(), monitor) {
+            (survey.is_complete, survey.was_hurried) = (false, !scope.has_time(monitor));
+            break;
+        }
+        problem.successors(&state, None, |action, next| match survey.ids.get(&next) {
+            Some(&to) => entry = Some((to as usize, problem.cost(action).into())),
+            None => queue.push_back(next),
+        })?;
+        if let Some((to, cost)) = entry.filter(|_| !is_inside) {
+            let from = survey.id(state) as usize;
+            return Ok(Some(Disagreement { from, to, forward: Some(cost), backward: None }));
+        }
+    }
+    Ok(None)
+}
+
+/// Compares the steps between the survey's own states, but for those to a state that it never expanded.
+fn within<P: Problem>(
     problem: &P,
     survey: &Survey<P::State>,
     monitor: &mut Monitor,

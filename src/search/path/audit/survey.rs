@@ -20,6 +20,7 @@ const BYTES_PER_STATE: usize = 200;
 /// The steps in each random walk beyond the states that were enumerated.
 pub(super) const WALK: usize = 100;
 
+#[derive(Clone)]
 pub(crate) struct Scope {
     /// The most states to enumerate.
     pub(crate) states: Option<u64>,
