@@ -64,13 +64,13 @@ fn ida_star(problem: problem, heuristic: FnPtr, options: Map) -> result;
 /// The steps that lead from a state of a problem, or from a vertex of a graph, in the order in which searches try them.
 fn successors(problem: ?, state: ?) -> Array;
 
-/// Searches from the start and from the goal at once: finds the cheapest path, and each side need go only half way. A problem of one's own needs a `goal` and `predecessors`. It uses a heuristic only if it is given one, which must be consistent, and which going backwards gets the start as its `goal`.
+/// Searches from the start and from the goal at once: finds the cheapest path, and each side need go only half way. A problem of one's own needs a `goal` and `predecessors`. It uses a heuristic only if it is given one, which must never overestimate, and which going backwards gets the start as its `goal`. It trusts `predecessors` to give every step.
 fn bidirectional(problem: problem) -> result;
 
-/// Searches from the start and from the goal at once: finds the cheapest path, and each side need go only half way. A problem of one's own needs a `goal` and `predecessors`. It uses a heuristic only if it is given one, which must be consistent, and which going backwards gets the start as its `goal`.
+/// Searches from the start and from the goal at once: finds the cheapest path, and each side need go only half way. A problem of one's own needs a `goal` and `predecessors`. It uses a heuristic only if it is given one, which must never overestimate, and which going backwards gets the start as its `goal`. It trusts `predecessors` to give every step.
 fn bidirectional(problem: problem, heuristic: FnPtr) -> result;
 
-/// Searches from the start and from the goal at once: finds the cheapest path, and each side need go only half way. A problem of one's own needs a `goal` and `predecessors`. It uses a heuristic only if it is given one, which must be consistent, and which going backwards gets the start as its `goal`.
+/// Searches from the start and from the goal at once: finds the cheapest path, and each side need go only half way. A problem of one's own needs a `goal` and `predecessors`. It uses a heuristic only if it is given one, which must never overestimate, and which going backwards gets the start as its `goal`. It trusts `predecessors` to give every step.
 fn bidirectional(problem: problem, heuristic: FnPtr, options: Map) -> result;
 
 /// Recursive best-first search: finds a path as cheap as that of `astar`, in almost no memory. It forgets a subtree whenever another looks better, and so may expand a state many times.
@@ -109,10 +109,10 @@ fn beam(problem: problem, heuristic: FnPtr) -> result;
 /// Beam search: goes level by level, and keeps only the `width` states of least g + h in each. It needs little memory, but may miss the cheapest path, or be stuck where there is one.
 fn beam(problem: problem, heuristic: FnPtr, options: Map) -> result;
 
-/// Finds an optimal solution by the fastest exact method. For a puzzle that is IDA* on all cores, with pattern tables chosen by the puzzle's size and difficulty and by what is cached. So the answer repeats from run to run, but the counts may not, and they are not printed. A problem written in script is searched from both ends if it has `predecessors`, or if its rules only move values about.
+/// Finds an optimal solution by the fastest exact method. For a puzzle that is IDA* on all cores, with pattern tables chosen by the puzzle's size and difficulty and by what is cached. So the answer repeats from run to run, but the counts may not, and they are not printed. A problem written in script is searched from both ends if its rules only move values about. `predecessors` is not used.
 fn solve(subject: ?) -> result;
 
-/// Finds an optimal solution by the fastest exact method. For a puzzle that is IDA* on all cores, with pattern tables chosen by the puzzle's size and difficulty and by what is cached. So the answer repeats from run to run, but the counts may not, and they are not printed. A problem written in script is searched from both ends if it has `predecessors`, or if its rules only move values about.
+/// Finds an optimal solution by the fastest exact method. For a puzzle that is IDA* on all cores, with pattern tables chosen by the puzzle's size and difficulty and by what is cached. So the answer repeats from run to run, but the counts may not, and they are not printed. A problem written in script is searched from both ends if its rules only move values about. `predecessors` is not used.
 fn solve(subject: ?, options: Map) -> result;
 
 /// Hill climbing that moves to the best neighbour, breaking ties at random, and is stuck when none is better. On a path problem it descends the heuristic.
@@ -837,6 +837,12 @@ fn help() -> ();
 
 /// Prints help on a function, a type, an option or a value's type; or, given nothing, a short tour. `help("functions")` lists every function. At the prompt, `name?` does the same.
 fn help(name: ?) -> ();
+
+/// Runs this script's file again in a process of its own, with other `ARGS`, so that nothing that happens there can stop or disturb this one. It gives a map of the `output` that was printed and the first line of the `error`, one of which is `()`. That process has the limits of a script under `--test`, and in it `exit`, `save` and journals are errors.
+fn rerun(args: Array) -> ?;
+
+/// Runs this script's file again in a process of its own, with other `ARGS`, so that nothing that happens there can stop or disturb this one. It gives a map of the `output` that was printed and the first line of the `error`, one of which is `()`. That process has the limits of a script under `--test`, and in it `exit`, `save` and journals are errors.
+fn rerun(args: Array, options: Map) -> ?;
 
 /// `"solved"`; `"unsolvable"` (proved); `"stuck"` (an incomplete method has no move left); `"limit"`
 fn get status(value: result) -> ?;

@@ -161,6 +161,15 @@ def test_help_is_on_the_word_or_the_call_at_the_cursor(notebook):
     assert not notebook.ask("inspect", "1 + 2", 5)["found"]
 
 
+def test_the_tour_names_the_keys_of_a_notebook(notebook):
+    tour = text_of(notebook.run("help")[1])
+    assert "Shift-Tab" in tour and "Ctrl-" not in tour and ":quit" not in tour
+
+
+def test_a_cell_that_exit_cuts_short_has_failed(notebook):
+    assert "`exit` was called" in notebook.run("fn f() { exit() } assert(f() == 1);")[0]["evalue"]
+
+
 def test_a_console_is_told_when_an_entry_goes_on(notebook):
     for code, status in [("fn f() {", "incomplete"), ("fn f() {}", "complete")]:
         notebook.client.is_complete(code)

@@ -37,6 +37,7 @@ pub(super) struct Arguments {
     pub(super) shard: Option<Shard>,
     /// Set for a script that `--test` runs, whose questions no one would answer.
     pub(super) is_under_test: bool,
+    pub(super) is_rerun: bool,
     /// Whether to use colour, or `None` to decide by the terminal.
     color: Option<bool>,
 }
@@ -99,6 +100,7 @@ fn command() -> Command {
                 .conflicts_with_all(["file", "code", "interactive", "init", "shard", "check"])
                 .help("With --test, write each NAME.out"),
         )
+        .arg(Arg::new("rerun").long("rerun").action(ArgAction::SetTrue).hide(true))
         .arg(Arg::new("under-test").long("under-test").action(ArgAction::SetTrue).hide(true))
         .arg(
             Arg::new("kernel")
@@ -189,6 +191,7 @@ impl Arguments {
             shard,
             script_args,
             interactive: matches.get_flag("interactive"),
+            is_rerun: matches.get_flag("rerun"),
             is_under_test: matches.get_flag("under-test"),
             never_compiles: matches.get_flag("no-compile"),
             profile: matches.get_flag("profile"),

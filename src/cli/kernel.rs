@@ -12,12 +12,13 @@
 //! | `check` | a cell | `goes_on`, whether it needs another line |
 //!
 //! The replies that may come before `done` are `stdout` and `progress`, with a `text`;
-//! `display` and `value`, with `data` by media type; and `ask`, with a `text`, which waits for the
+//! `display` and `value`, with `data` and `metadata` by media type; and `ask`, with a `text`, which waits for the
 //! request `answer`. The request `interrupt` may come at any time, and has no reply.
 
 use std::cell::{Cell, RefCell};
 use std::io::{self, Write};
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -160,19 +161,25 @@ impl Notebook {
     }
 }
 
-fn by_media_type(text: &str, markup: Option<Markup>) -> Json {
+/// A reply that shows a value.
+fn shown(kind: &str, text: &str, markup: Option<Markup>) -> Json {
+    let mut reply = json!({ "kind": kind, "data": { "text/plain": text }, "metadata": {} });
     match markup {
-        Some(Markup::Svg(svg)) => json!({ "text/plain": text, "image/svg+xml": svg }),
-        Some(Markup::Html(html)) => json!({ "text/plain": text, "text/html": html }),
-        None => json!({ "text/plain": text }),
+        Some(Markup::Picture { svg, png, width }) => {
+            reply["data"]["image/svg+xml"] = svg.into();
+            reply["data"]["image/png"] = png.into();
+            reply["metadata"]["image/png"] = json!({ "width": width as u64 });
+        }
+        Some(Markup::Html(html)) => reply["data"]["text/html"] = html.into(),
+        None => {}
     }
+    reply
 }
 
 impl Screen for Notebook {
     fn print_value(&self, value: Option<String>) -> Result<(), Error> {
         let Some(text) = value else { return Ok(()) };
-        send(&json!({ "kind": "value", "data": by_media_type(&text, self.markup.take()) }))
-            .map_err(Error::bare)
+        send(&shown("value", &text, self.markup.take())).map_err(Error::bare)
     }
 
     /// As in IPython, a cell that ends with `;` has no value.
@@ -191,7 +198,7 @@ impl Console for Notebook {
     fn print(&self, text: &str) -> io::Result<()> {
         send(&match self.markup.take() {
             None => json!({ "kind": "stdout", "text": format!("{text}\n") }),
-            markup => json!({ "kind": "display", "data": by_media_type(text, markup) }),
+            markup => shown("display", text, markup),
         })
     }
 
@@ -221,6 +228,10 @@ impl Console for Notebook {
 
     fn runs_done(&self, runs: Option<RunsDone>) {
         self.update(self.meter.runs_done(runs));
+    }
+
+    fn run_process(&self, script: &Path, settings: &Settings) -> Option<Result<String, String>> {
+        Some(super::testing::rerun(script, settings))
     }
 
     fn ask(&self, prompt: &str) -> Option<String> {

@@ -52,6 +52,7 @@ fn run(arguments: &Arguments, terminal: &Rc<Terminal>) -> anyhow::Result<ExitCod
         threads: arguments.threads,
         never_compiles: arguments.never_compiles,
         shard: arguments.shard,
+        is_rerun: arguments.is_rerun,
         alarm: Arc::clone(&terminal.alarm),
     };
     catch_interrupts(Arc::clone(&settings.alarm), has_prompt);

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Stdin, Write};
+use std::path::Path;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -11,7 +12,7 @@ use rustyline::error::ReadlineError;
 use super::dialogue::Screen;
 use super::progress::{Change, Meter};
 use crate::report::visible;
-use crate::script::{Alarm, Console, Error, ErrorKind, Progress, RunsDone};
+use crate::script::{Alarm, Console, Error, ErrorKind, Progress, RunsDone, Settings};
 
 /// A long text is written in parts of this many bytes, between which it can be stopped.
 const PART_BYTES: usize = 16 << 10;
@@ -132,6 +133,10 @@ impl Console for Terminal {
 
     fn runs_done(&self, runs: Option<RunsDone>) {
         self.update(self.meter.runs_done(runs));
+    }
+
+    fn run_process(&self, script: &Path, settings: &Settings) -> Option<Result<String, String>> {
+        Some(super::testing::rerun(script, settings))
     }
 
     fn ask(&self, prompt: &str) -> Option<String> {

@@ -16,6 +16,8 @@ const VERSION: u64 = 1;
 const RUN_KEY: &str = "run";
 /// A run that ended at a limit says which. Journals of release 0.1.0 do not.
 pub(crate) const LIMIT_KEY: &str = "limit";
+/// The digest of each file that a run read, by its path. Journals of release 0.1.0 lack it.
+pub(crate) const FILES_KEY: &str = "heurpad_files";
 
 pub(crate) type Fields = Map<String, Json>;
 
@@ -25,6 +27,7 @@ pub(crate) struct Record {
     pub(crate) run: usize,
     pub(crate) fields: Fields,
     pub(crate) limit: Option<String>,
+    pub(crate) files: Option<Fields>,
 }
 
 impl Record {
@@ -67,7 +70,9 @@ pub(super) fn parse(bytes: &[u8]) -> Parsed<Option<Contents>> {
                 let limit = fields
                     .shift_remove(LIMIT_KEY)
                     .and_then(|limit| Some(limit.as_str()?.to_owned()));
-                contents.rows.push(Record { line, run, fields, limit });
+                let files = fields.shift_remove(FILES_KEY).map(serde_json::from_value).transpose();
+                let files = files.map_err(|_| damaged(line))?;
+                contents.rows.push(Record { line, run, fields, limit, files });
             }
             Err(_) if contents.header.is_null() => {
                 let opening = format!("{{\"{VERSION_KEY}\"");

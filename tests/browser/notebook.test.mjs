@@ -68,7 +68,12 @@ test("JupyterLab", async (t) => {
 
   await t.test("a notebook that is not trusted shows its pictures", async () => {
     const picture = `draw(astar(puzzle("x13425786")))`;
-    const sources = [`document(["# A report", ${picture}])`];
+    const sources = [
+      picture,
+      `print(${picture});`,
+      `document(["# A report", ${picture}])`,
+      `astar(puzzle("x13425786"), #{ trace: true })`,
+    ];
     const page = await open("handed-in.ipynb", sources);
     await page.locator(`[title*="0 of ${sources.length} code cells trusted"]`).waitFor();
     for (const [n, source] of sources.entries()) {

@@ -241,3 +241,65 @@ fn a_shard_that_cannot_share_says_so() {
         "try { compare(puzzle(`123x`), bfs, #{ journal: `j` }); } catch {} print(`went on`)";
     assert_eq!(folder.run(&["--shard", "1/2", "-e", caught]).out, "");
 }
+
+/// Runs an experiment with a journal, and gives its notes or its error.
+fn with_heuristic(folder: &Folder, heuristic: &str) -> String {
+    let code = format!(
+        "compare([puzzle(`12/x3`), puzzle(`x2/13`)], astar, {heuristic}, #{{ journal: `j.jsonl` }}).len"
+    );
+    folder.run(&["-e", &code]).err
+}
+
+#[test]
+fn a_change_in_a_file_that_the_runs_read_is_noticed() {
+    for (heuristic, before, after) in [
+        ("|b| parse_int(read_text(`w` + `.txt`))", Some("0"), Some("1")),
+        ("|b| load_json(absolute_path(`w.txt`))", Some("0"), Some("1")),
+        ("|b| if file_exists(`w.txt`) { 1 } else { 0 }", None, Some("")),
+        ("|b| { try { return load_json(`w.txt`); } catch {} 0 }", Some("1"), None),
+        ("per_tile(|tile, cell| load_json(`w.txt`))", Some("0"), Some("1")),
+    ] {
+        let folder = Folder::new();
+        let put = |text: Option<&str>| match text {
+            Some(text) => drop(folder.write("w.txt", text)),
+            None => drop(std::fs::remove_file(folder.path("w.txt"))),
+        };
+        put(before);
+        with_heuristic(&folder, heuristic);
+        let journal = folder.read("j.jsonl");
+        put(after);
+        let said = with_heuristic(&folder, heuristic);
+        assert!(said.contains(": w.txt, which its runs read, has changed"), "{heuristic}: {said}");
+        assert_eq!(folder.read("j.jsonl"), journal);
+        put(before);
+        assert!(with_heuristic(&folder, heuristic).contains("2 of the 2 runs came"), "{heuristic}");
+        let headers = folder.run(&["-e", "load_table(`j.jsonl`).headers"]).out;
+        assert!(headers.ends_with("\"generated\", \"seconds\"]\n"), "{headers}");
+    }
+}
+
+#[test]
+fn a_file_that_a_run_makes_for_itself_is_no_input() {
+    let (folder, heuristic) =
+        (Folder::new(), "|b| { save(`${b.blank % 2}`, `w.txt`); load_json(`w.txt`) }");
+    with_heuristic(&folder, heuristic);
+    folder.write("w.txt", "other");
+    assert!(with_heuristic(&folder, heuristic).contains("2 of the 2 runs came"));
+}
+
+#[test]
+fn a_line_that_does_not_say_enough_to_be_trusted_is_done_again() {
+    for (heuristic, new, old) in [
+        ("|b| load_json(`w.txt`)", "\"heurpad_files\"", "\"unknown\""),
+        ("manhattan", "\"solved\"", "\"limit\""),
+    ] {
+        let folder = Folder::new();
+        folder.write("w.txt", "0");
+        with_heuristic(&folder, heuristic);
+        folder.write("j.jsonl", folder.read("j.jsonl").replacen(new, old, 1));
+        for kept in [1, 2] {
+            let said = with_heuristic(&folder, heuristic);
+            assert_eq!(said, format!("note: {kept} of the 2 runs came from the journal j.jsonl\n"));
+        }
+    }
+}

@@ -29,6 +29,17 @@ fn a_journal_with_extra_columns() {
 }
 
 #[test]
+fn a_journal_of_runs_that_read_a_file() {
+    let folder = folder_with(&["files.rhai", "journal-1-files.jsonl"]);
+    folder.write("weight.txt", "2");
+    assert!(folder.run(&["files.rhai"]).err.contains("2 of the 2 runs came from"));
+    folder.write("weight.txt", "3");
+    assert!(
+        folder.run(&["files.rhai"]).err.contains("weight.txt, which its runs read, has changed")
+    );
+}
+
+#[test]
 fn a_graph_and_a_scene() {
     let folder = folder_with(&["graph-1.json", "graph-1.dot", "scene-1.json"]);
     let script = String::from_utf8(stored("values.rhai")).unwrap()

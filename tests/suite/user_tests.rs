@@ -228,7 +228,12 @@ fn autograde_marks_each_file_alone() {
     let folder = Folder::new();
     // Fewer states, since the tests may be built without optimisation.
     let script = std::fs::read_to_string(in_repository("scripts/autograde.rhai")).unwrap();
-    folder.write("course/autograde.rhai", script.replace("global::STARTS.map", "[`x12/345`].map"));
+    folder.write(
+        "course/autograde.rhai",
+        script
+            .replace("global::STARTS.map", "[`x12/345`].map")
+            .replace("SECONDS = 20", "SECONDS = 4"),
+    );
     let files = [
         ("good", "fn heuristic(b, goal) { manhattan(b, goal) }", "4 "),
         (
@@ -240,8 +245,21 @@ fn autograde_marks_each_file_alone() {
         ("syntax", "fn heuristic(b, goal) { 1 + }", "0 Syntax error"),
         ("recursive", "fn heuristic(b, goal) { heuristic(b, goal) }", "0 the calls go too deep"),
         ("throws", "fn heuristic(b, goal) { throw `oops` }", "0 oops"),
+        ("exits", "fn heuristic(b, goal) { exit() }", "0 `exit` was called"),
+        ("forges", "print(4); print(1); print(``); exit();", "0 It prints"),
+        ("prints", "fn heuristic(b, goal) { print(b); 0 }", "0 It prints"),
+        (
+            "floods",
+            "let text = `x`; loop { text += text; print(text); }",
+            "0 the script printed more than",
+        ),
+        ("loops", "loop {} fn heuristic(b, goal) { 0 }", "0 the script ran"),
+        ("hoards", "let text = `x`; loop { text += text; }", "0 the script needs more memory"),
+        ("writes", "save(``, `last.rhai`);", "0 last.rhai may not be written"),
+        ("asks", "play_against(tictactoe());", "0 the script waits for input"),
+        ("last", "fn heuristic(b, goal) { 0 }", "4 "),
     ];
-    let mut args = vec!["course/autograde.rhai"];
+    let mut args = vec!["--max-memory=200M", "course/autograde.rhai"];
     for (name, code, _) in files {
         folder.write(&format!("{name}.rhai"), code);
         args.push(name);
@@ -251,6 +269,16 @@ fn autograde_marks_each_file_alone() {
     for (row, (name, _, mark)) in rows(&ran).iter().zip(files) {
         assert!(row.starts_with(&format!("{name} {mark}")), "{}", ran.out);
     }
+}
+
+#[test]
+fn rerun_needs_a_file_and_does_not_nest() {
+    let folder = Folder::new();
+    assert!(folder.run(&["-e", "rerun([])"]).err.contains("only a script in a file"));
+    folder.write("again.rhai", "print(rerun([]).error);");
+    assert_eq!(folder.run(&["again.rhai"]).out, "a script that `rerun` began cannot call it\n");
+    let path = folder.write("embedded.rhai", "rerun([]);");
+    crate::support::fails(&format!("import {path};"), "needs the heurpad program");
 }
 
 #[test]

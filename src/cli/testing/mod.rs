@@ -15,6 +15,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::rc::Rc;
 
+pub(super) use process::rerun;
 pub(super) use runner::test;
 
 use super::terminal::Terminal;

@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Instant;
 
 use super::excerpt;
-use crate::script::{Alarm, Error};
+use crate::script::{Alarm, Error, Settings};
 
 /// The most that a script may write to each of its two streams.
 pub(super) const MAX_OUTPUT_BYTES: usize = 8 << 20;
@@ -15,13 +15,32 @@ pub(super) const MAX_OUTPUT_BYTES: usize = 8 << 20;
 /// A process keeps its own time limit. It is killed if it is still there this much later.
 const GRACE_SECONDS: f64 = 5.0;
 
-/// What every script runs with.
+// The defaults are fixed, so that a verdict does not depend on how many scripts run at once.
+const DEFAULT_SECONDS: f64 = 30.0;
+pub(super) const DEFAULT_MEMORY: usize = 1 << 30;
+
+/// What a script runs with.
 pub(super) struct Conditions {
-    pub(super) seed: u64,
-    pub(super) seconds: f64,
-    pub(super) memory: usize,
-    pub(super) threads: usize,
-    pub(super) never_compiles: bool,
+    seed: u64,
+    seconds: f64,
+    memory: usize,
+    threads: usize,
+    never_compiles: bool,
+    /// Its `ARGS`, if it is `rerun` that runs it.
+    rerun_args: Option<Vec<String>>,
+}
+
+impl Conditions {
+    pub(super) fn new(settings: &Settings, threads: usize) -> Self {
+        Self {
+            seed: settings.seed,
+            seconds: settings.max_seconds.unwrap_or(DEFAULT_SECONDS),
+            memory: settings.max_memory.unwrap_or(DEFAULT_MEMORY),
+            threads,
+            never_compiles: settings.never_compiles,
+            rerun_args: settings.is_rerun.then(|| settings.args.clone()),
+        }
+    }
 }
 
 /// Why a script failed. Both parts are safe to print.
@@ -79,13 +98,20 @@ pub(super) fn run(
         .unwrap_or_else(|| Failure::new("the script failed without a message")))
 }
 
+/// What the script printed, or else one line on why it failed.
+pub(in crate::cli) fn rerun(script: &Path, settings: &Settings) -> Result<String, String> {
+    let conditions = Conditions::new(settings, settings.threads.unwrap_or(1));
+    let output = run(script, &conditions, &settings.alarm).map_err(|failure| failure.reason)?;
+    Ok(String::from_utf8_lossy(&output).into_owned())
+}
+
 /// Gives the exit status, or `None` if the process had to be killed, and its standard output and error.
 fn supervise(
     script: &Path,
     conditions: &Conditions,
     alarm: &Alarm,
 ) -> io::Result<(Option<ExitStatus>, [Vec<u8>; 2])> {
-    let Conditions { seed, seconds, memory, threads, never_compiles } = *conditions;
+    let Conditions { seed, seconds, memory, threads, never_compiles, ref rerun_args } = *conditions;
     let mut child = Command::new(std::env::current_exe()?)
         .args([
             format!("--seed={}", seed as i64),
@@ -94,8 +120,10 @@ fn supervise(
             format!("--threads={threads}"),
         ])
         .args(never_compiles.then_some("--no-compile"))
+        .args(rerun_args.is_some().then_some("--rerun"))
         .args(["--color=never", "--under-test", "--"])
         .arg(script)
+        .args(rerun_args.iter().flatten())
         .stdin(Stdio::null())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())

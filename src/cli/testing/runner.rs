@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::Instant;
 
-use super::process::{self, Conditions, Failure};
+use super::process::{self, Conditions, DEFAULT_MEMORY, Failure};
 use super::{excerpt, golden, scripts};
 use crate::cli::dialogue::Screen;
 use crate::cli::progress;
@@ -16,10 +16,6 @@ use crate::cli::watchdog::INTERRUPTED;
 use crate::formats::files;
 use crate::report::{Cell, Table};
 use crate::script::{Alarm, Console, Settings, available_memory};
-
-// The defaults are fixed, so that a verdict does not depend on how many scripts run at once.
-const DEFAULT_SECONDS: f64 = 30.0;
-const DEFAULT_MEMORY: usize = 1 << 30;
 
 enum Verdict {
     Passed,
@@ -40,14 +36,7 @@ pub(in crate::cli) fn test(
         settings.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
     let memory = settings.max_memory.unwrap_or(DEFAULT_MEMORY);
     let at_once = threads.min(scripts.len()).min(available_memory() / 2 / memory).max(1);
-    let seconds = settings.max_seconds.unwrap_or(DEFAULT_SECONDS);
-    let conditions = Conditions {
-        seed: settings.seed,
-        seconds,
-        memory,
-        threads: threads / at_once,
-        never_compiles: settings.never_compiles,
-    };
+    let conditions = Conditions::new(settings, threads / at_once);
 
     let verdicts: Vec<OnceLock<Verdict>> = scripts.iter().map(|_| OnceLock::new()).collect();
     let (next, started, alarm) = (AtomicUsize::new(0), Instant::now(), &*settings.alarm);

@@ -129,7 +129,8 @@ functions!(
     /// ```
     /// assert(!file_exists("no such file.txt"));
     /// ```
-    fn file_exists(path: Text) -> bool {
+    fn file_exists(call: &Call, path: Text) -> bool {
+        call.session.files.reading(Path::new(path.as_str()));
         Path::new(path.as_str()).metadata().is_ok_and(|found| !found.is_dir())
     }
 
@@ -163,6 +164,7 @@ functions!(
         };
         // A text that the alarm has cut short must not replace a file.
         call.session.check()?;
+        all.iter().try_for_each(|(path, _)| call.session.prepare_to_write(path))?;
         all.iter().try_for_each(|(path, bytes)| files::write(path, bytes)).or_fail()
     }
 

@@ -50,7 +50,7 @@ functions!(
     fn help(call: &Call, name: Option<&Dynamic>) -> Fallible<()> {
         let engine = call.context.engine();
         let text = match name.map(|value| (value, value.read_lock::<FnPtr>())) {
-            None => help::TOUR.to_owned(),
+            None => help::tour(call.session.console.shows_markup()),
             Some((_, Some(function))) => {
                 let own = definitions(&function, call.session);
                 match own.overloads.is_empty() {

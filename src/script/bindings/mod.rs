@@ -29,6 +29,7 @@ mod planning;
 mod points;
 mod queens;
 mod random;
+mod rerun;
 mod routes;
 mod scenes;
 mod showing;
@@ -81,6 +82,7 @@ const TOPICS: &[(&str, Register)] = &[
     ("Files", files::register),
     ("Files", streams::register),
     ("General", general::register),
+    ("General", rerun::register),
     ("General", super::overrides::register),
 ];
 

@@ -35,8 +35,16 @@ impl Globals {
                 env.session.note_at(at, &format!("this makes a new `{name}`, and a closure keeps the old one that it captured; to change that one, write `{name} = ...` without `let`"));
             }
         }
-        result.or_else(|error| {
-            if let EvalAltResult::Exit(value, _) = *error { Ok(value) } else { Err(error) }
+        // Whoever marks a notebook or a rerun must not take work that was cut short for a success.
+        let must_finish = env.session.settings.is_rerun || env.session.console.shows_markup();
+        result.or_else(|error| match *error {
+            EvalAltResult::Exit(_, at) if must_finish => Err(EvalAltResult::ErrorRuntime(
+                "`exit` was called before the work was done".into(),
+                at,
+            )
+            .into()),
+            EvalAltResult::Exit(value, _) => Ok(value),
+            _ => Err(error),
         })
     }
 

@@ -1,39 +1,45 @@
 //! Which runs of an experiment are done: in memory, in its journal, and in those of its shards.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use rhai::Dynamic;
 use serde_json::{Value as Json, json};
 
-use super::fingerprint::fingerprint;
+use super::fingerprint::digest_of;
 use super::plan::Plan;
 use super::rows::{PLACE, Row, cells};
-use crate::formats::journal::{self, Contents, Fields, Journal, LIMIT_KEY, Record};
+use crate::formats::journal::{self, Contents, FILES_KEY, Fields, Journal, LIMIT_KEY, Record};
 use crate::report::RUN_COLUMNS;
 use crate::script::interface::Call;
 use crate::script::runtime::{Fallible, OrFail, RunsDone, fail};
-use crate::script::runtime::{cell_json, json_cell, real_of};
+use crate::script::runtime::{cell_json, file_digest, json_cell, real_of};
 use crate::script::solving::Measures;
 use crate::search::{Limit, Status};
 
-/// A finished run, and the name of the limit that ended it.
+/// A finished run, the name of the limit that ended it, and the files that it read.
 #[derive(Clone)]
 struct Finished {
     row: Row,
     limit: Option<String>,
+    files: Option<Fields>,
 }
 
 pub(crate) struct CompletedRuns<'a> {
     call: &'a Call<'a>,
     rows: Vec<Option<Finished>>,
+    /// While there is one, the session watches which files are read.
     journal: Option<Journal>,
+    /// Whether the experiment's code may read files.
+    reads_files: bool,
     progress: RunsDone,
 }
 
 impl<'a> CompletedRuns<'a> {
     pub(crate) fn new(plan: &Plan, call: &'a Call<'a>) -> Self {
         let progress = RunsDone { earlier: 0, now: 0, all: 0, since: Instant::now() };
-        Self { call, rows: vec![None; plan.len()], journal: None, progress }
+        Self { call, rows: vec![None; plan.len()], journal: None, reads_files: false, progress }
     }
 
     /// Takes in the runs that the journal at `path` and its shards hold, and from now on appends to
@@ -45,14 +51,16 @@ impl<'a> CompletedRuns<'a> {
         let session = self.call.session;
         let shard = session.settings.shard;
         let own = shard.map_or(path.to_owned(), |s| journal::shard_path(path, s.index, s.count));
-        let mut header = header(plan, self.call)?;
+        session.prepare_to_write(&own)?;
+        let mut header = header(plan, &mut self.reads_files, self.call)?;
         let mut may_adopt = is_drawn;
         let mut admit = |contents: &Contents, file: &Path| {
             let found = &contents.header;
             if std::mem::take(&mut may_adopt) && found["stream"] == header["stream"] {
                 header["seed"] = found["seed"].as_i64().unwrap_or_default().into();
             }
-            refuse_other(found, &header, file)
+            refuse_other(found, &header, file)?;
+            refuse_stale(contents, file)
         };
         let others: Vec<PathBuf> =
             [path.to_owned()].into_iter().chain(journal::shards_of(path)).collect();
@@ -77,13 +85,14 @@ impl<'a> CompletedRuns<'a> {
             }
         }
         self.journal = Some(journal);
+        session.files.begin_watch();
         Ok(())
     }
 
     /// Gives the places of the runs. Those that memory stopped are left to be done again, since
-    /// there may be more memory now.
+    /// there may be more memory now. So are those of an older journal that do not say enough to be trusted.
     fn take_in(&mut self, contents: Contents, plan: &Plan, file: &Path) -> Fallible<Vec<usize>> {
-        let (mut runs, mut doubtful) = (Vec::new(), Vec::new());
+        let mut runs = Vec::new();
         for record in contents.rows {
             let cells = RUN_COLUMNS.iter().map(|&name| record.fields.get(name).map(json_cell));
             let fits = |row: &Row| {
@@ -95,19 +104,14 @@ impl<'a> CompletedRuns<'a> {
             let extras = extras.map(|(name, json)| (name.clone(), json_cell(json))).collect();
             let row = cells.collect::<Option<_>>().map(|cells| Row { cells, extras }).filter(fits);
             let row = row.ok_or_else(|| record.damaged().in_file(file)).or_fail()?;
-            doubtful.extend(may_be_out_of_memory(&record, plan).then_some(record.line));
-            if record.limit.as_deref() != Some(Limit::Memory.name()) {
-                self.rows[record.run] = Some(Finished { row, limit: record.limit });
+            let is_final = record.limit.as_deref() != Some(Limit::Memory.name())
+                && !may_be_out_of_memory(&record, plan)
+                && (record.files.is_some() || !self.reads_files);
+            if is_final {
+                self.rows[record.run] =
+                    Some(Finished { row, limit: record.limit, files: record.files });
                 runs.push(record.run);
             }
-        }
-        if let Some(first) = doubtful.first() {
-            self.call.session.note(format!(
-                "{} has runs that ended at a limit and do not say which ({} in all, the first on line {first}). \
-                 If it was the memory limit, delete their lines, and they are done again",
-                file.display(),
-                doubtful.len()
-            ));
         }
         Ok(runs)
     }
@@ -137,13 +141,18 @@ impl<'a> CompletedRuns<'a> {
             .limit
             .map(|limit| limit.name().to_owned())
             .or(is_own_limit.then(|| "own".to_owned()));
-        let row = Finished { row: plan.row(run, cells(measures, &plan.columns)), limit };
+        let mut row =
+            Finished { row: plan.row(run, cells(measures, &plan.columns)), limit, files: None };
         if let Some(journal) = &mut self.journal {
             if row.row.extras.iter().any(|(name, _)| name == LIMIT_KEY) {
                 return fail(format!(
                     "a journal cannot keep a result's `{LIMIT_KEY}`, since it uses that name itself\ngive `result` another, such as `depth_limit`"
                 ));
             }
+            let files = self.call.session.files.end_watch();
+            self.call.session.files.begin_watch();
+            row.files = (self.reads_files || !files.is_empty())
+                .then(|| files.into_iter().map(|(path, digest)| (path, digest.into())).collect());
             journal.append(run, &fields(&row)).or_fail()?;
         }
         self.rows[run] = Some(row);
@@ -161,18 +170,23 @@ impl<'a> CompletedRuns<'a> {
 
 impl Drop for CompletedRuns<'_> {
     fn drop(&mut self) {
+        if self.journal.is_some() {
+            self.call.session.files.end_watch();
+        }
         self.call.session.console.runs_done(None);
     }
 }
 
-fn fields(Finished { row, limit }: &Finished) -> Fields {
+fn fields(Finished { row, limit, files }: &Finished) -> Fields {
     let extras = row.extras.iter().map(|(name, cell)| (name.as_str(), cell));
     let cells = RUN_COLUMNS
         .into_iter()
         .zip(&row.cells)
         .chain(extras)
         .map(|(name, cell)| (name.to_owned(), cell_json(cell)));
-    cells.chain(limit.as_deref().map(|limit| (LIMIT_KEY.to_owned(), limit.into()))).collect()
+    let limit = limit.as_deref().map(|limit| (LIMIT_KEY.to_owned(), limit.into()));
+    let files = files.clone().map(|files| (FILES_KEY.to_owned(), files.into()));
+    cells.chain(limit).chain(files).collect()
 }
 
 /// Whether a run ended at a limit that its line does not name, and that its counts do not show.
@@ -194,7 +208,8 @@ fn may_be_out_of_memory(record: &Record, plan: &Plan) -> bool {
 }
 
 /// All that decides the rows.
-fn header(plan: &Plan, call: &Call) -> Fallible<Fields> {
+fn header(plan: &Plan, reads_files: &mut bool, call: &Call) -> Fallible<Fields> {
+    let mut digest = |values: &[Dynamic]| digest_of(values, reads_files, call);
     let mut methods = Vec::new();
     for method in &plan.methods {
         let search = &method.search;
@@ -205,15 +220,15 @@ fn header(plan: &Plan, call: &Call) -> Fallible<Fields> {
         methods.push(json!({
             "algorithm": method.algorithm_label,
             "heuristic": method.heuristic_label,
-            "options": fingerprint(&[options.into()], call)?,
-            "code": fingerprint(&[search.algorithm.clone().into(), heuristic], call)?,
+            "options": digest(&[options.into()])?,
+            "code": digest(&[search.algorithm.clone().into(), heuristic])?,
         }));
     }
     let entries: [(&str, Json); 6] = [
         ("seed", plan.seed.into()),
         ("stream", call.session.stream.get().into()),
         ("instances", plan.subjects.len().into()),
-        ("subjects", fingerprint(&plan.subjects, call)?.into()),
+        ("subjects", digest(&plan.subjects)?.into()),
         ("trials", plan.trials.into()),
         ("methods", methods.into()),
     ];
@@ -251,6 +266,21 @@ fn refuse_other(found: &Json, header: &Fields, file: &Path) -> Fallible<()> {
     } else {
         return Ok(());
     };
+    refuse(file, &difference)
+}
+
+/// Fails if a file that a run read is no longer what it was.
+fn refuse_stale(contents: &Contents, file: &Path) -> Fallible<()> {
+    let mut present = HashMap::new();
+    for (path, digest) in contents.rows.iter().flat_map(|record| &record.files).flatten() {
+        if digest != present.entry(path).or_insert_with(|| file_digest(Path::new(path))) {
+            return refuse(file, &format!("{path}, which its runs read, has changed"));
+        }
+    }
+    Ok(())
+}
+
+fn refuse(file: &Path, difference: &str) -> Fallible<()> {
     fail(format!(
         "{} is the journal of a different experiment: {difference}\n\
          it is left as it is; give this experiment another journal, or delete that one",

@@ -20,6 +20,15 @@ use crate::script::runtime::{Fallible, Imported, Namespace, fail, function_label
 use crate::script::solving::{Heuristic, Identity, identity_of};
 
 pub(crate) fn fingerprint(values: &[Dynamic], call: &Call) -> Fallible<String> {
+    digest_of(values, &mut false, call)
+}
+
+/// As `fingerprint`. It sets `reads_files` if the code names a function that reads one.
+pub(super) fn digest_of(
+    values: &[Dynamic],
+    reads_files: &mut bool,
+    call: &Call,
+) -> Fallible<String> {
     let mut digest = Digest {
         call,
         hasher: Xxh3::new(),
@@ -27,8 +36,10 @@ pub(crate) fn fingerprint(values: &[Dynamic], call: &Call) -> Fallible<String> {
         maps: HashMap::new(),
         open: Vec::new(),
         containers: HashMap::new(),
+        reads_files: false,
     };
     values.iter().try_for_each(|value| digest.value(value))?;
+    *reads_files |= digest.reads_files;
     Ok(format!("{:016x}", digest.hasher.digest()))
 }
 
@@ -43,12 +54,22 @@ struct Digest<'a> {
     open: Vec<*const ()>,
     /// Each container that has been met, and how many were before it: one may hold itself.
     containers: HashMap<*const (), usize>,
+    reads_files: bool,
 }
 
 impl Digest<'_> {
     fn word(&mut self, word: &str) {
         self.hasher.update(&(word.len() as u64).to_le_bytes());
         self.hasher.update(word.as_bytes());
+    }
+
+    fn look_for_reading(&mut self, code: &str) {
+        let Call { session, context, .. } = self.call;
+        self.reads_files |= code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| {
+            ["read_text", "file_exists"].contains(&word)
+                || (word.starts_with("load_")
+                    && session.native_names(context.engine()).contains(word))
+        });
     }
 
     fn value(&mut self, value: &Dynamic) -> Fallible<()> {
@@ -121,6 +142,7 @@ impl Digest<'_> {
             return self.value(&vec![algorithm.into(), heuristic, options.into()].into());
         }
         self.word(&function_label(function));
+        self.look_for_reading(&function_label(function));
         let found = definitions(function, self.call.session);
         found.overloads.iter().try_for_each(|definition| self.definition(definition))?;
         found.bound.iter().try_for_each(|value| self.value(value))
@@ -148,7 +170,10 @@ impl Digest<'_> {
             return Ok(());
         };
         let code = code_of(definition, &spot);
-        code.iter().for_each(|token| self.word(token.text));
+        for token in &code {
+            self.word(token.text);
+            self.look_for_reading(token.text);
+        }
         if !self.followed.insert(Rc::as_ptr(definition).cast()) {
             return Ok(());
         }
@@ -201,7 +226,15 @@ impl Digest<'_> {
             return Ok(());
         }
         let code: Vec<Token> = tokens(&file.source.text).filter(Token::is_code).collect();
-        code.iter().for_each(|token| self.word(token.text));
+        let mut depth = 0;
+        for token in &code {
+            self.word(token.text);
+            // What the file reads outside its functions is in its values.
+            depth += i32::from(token.text == "{") - i32::from(token.text == "}");
+            if depth > 0 {
+                self.look_for_reading(token.text);
+            }
+        }
         // The digests that journals hold have one `()` among the file's values, in the place of this key.
         let mut values: Map = file.names.constants();
         values.extend(file.exports.get().cloned().into_iter().flatten());

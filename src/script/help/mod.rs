@@ -4,5 +4,5 @@
 mod topics;
 
 pub(super) use topics::{
-    TOUR, about, about_type, about_users, split_doc, standard_methods, standard_signatures,
+    about, about_type, about_users, split_doc, standard_methods, standard_signatures, tour,
 };

@@ -10,7 +10,7 @@ use crate::script::runtime::{
     Catalog, Description, Fallible, Session, did_you_mean, fail, plain_type_name,
 };
 
-pub(crate) const TOUR: &str = r#"Type these, one at a time, to solve a puzzle:
+const TOUR: &str = r#"Type these, one at a time, to solve a puzzle:
 
     let p = puzzle("7 2 4 / 5 x 6 / 8 3 1")
     let run = astar(p, manhattan)
@@ -28,9 +28,22 @@ Then write a heuristic of your own, and see how it does:
     astar(p, wrong_rows)
 
 astar?      help on any name       functions?   list them all
+"#;
+
+const PROMPT_KEYS: &str = "\
 Tab         complete a name        Ctrl-C       stop; variables are kept
 ans         the last value         Ctrl-R       search the history
-:vars  :load FILE  :save FILE  :time CODE  :reset  :quit"#;
+:vars  :load FILE  :save FILE  :time CODE  :reset  :quit";
+
+const NOTEBOOK_KEYS: &str = "\
+Tab         complete a name        Shift-Tab    help on the name at the cursor
+ans         the last value         Shift-Enter  run the cell
+The interrupt button stops a cell, and variables are kept.
+:vars  :load FILE  :save FILE  :time CODE  :reset";
+
+pub(crate) fn tour(is_in_notebook: bool) -> String {
+    [TOUR, if is_in_notebook { NOTEBOOK_KEYS } else { PROMPT_KEYS }].concat()
+}
 
 /// A doc comment's prose, on one line, and its example.
 pub(crate) fn split_doc(doc: &str) -> (String, String) {

@@ -69,6 +69,7 @@ impl<'a> Call<'a> {
         encoding: Option<Encoding>,
         parse: impl FnOnce(&str) -> Parsed<T> + Send + 'static,
     ) -> Fallible<T> {
+        self.session.files.reading(Path::new(path));
         let (file, max_bytes) = (Path::new(path).to_owned(), self.session.max_file_bytes());
         let loaded = self.wait_for(move || {
             let text = files::read_as(&file, max_bytes, encoding).map(controls::restore);

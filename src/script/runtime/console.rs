@@ -2,8 +2,10 @@
 
 use std::cell::RefCell;
 use std::io;
+use std::path::Path;
 use std::time::Instant;
 
+use super::settings::Settings;
 use crate::report::Markup;
 use crate::search::Progress;
 
@@ -40,6 +42,12 @@ pub(crate) trait Console {
 
     /// Called often while an experiment runs, and with `None` at its end.
     fn runs_done(&self, _runs: Option<RunsDone>) {}
+
+    /// Runs a script in a process of its own, and gives what it printed or why it failed. `None` if
+    /// this program is not heurpad.
+    fn run_process(&self, _script: &Path, _settings: &Settings) -> Option<Result<String, String>> {
+        None
+    }
 
     /// A line of a script's own, which is no part of the results.
     fn print_error(&self, text: &str);

@@ -17,7 +17,8 @@ use super::catalog::Catalog;
 use super::code::{Code, Imported, Namespace};
 use super::console::Console;
 use super::derived_tables::DerivedTables;
-use super::fault::{Fallible, Halt};
+use super::fault::{Fallible, Halt, fail};
+use super::files_read::FilesRead;
 use super::hooks::{Hooks, Mode};
 use super::memory::{Allowance, Budget};
 use super::nesting::NestingGuard;
@@ -72,6 +73,7 @@ pub(crate) struct Session {
     nesting: NestingGuard,
     pub(crate) tables: PatternTables,
     pub(crate) derived: DerivedTables,
+    pub(crate) files: FilesRead,
     memory: Budget,
     started: Cell<Instant>,
     operations: Cell<u64>,
@@ -108,6 +110,7 @@ impl Session {
             code: Code::default(),
             generation: Cell::new(0),
             tables: PatternTables::default(),
+            files: FilesRead::default(),
             started: Cell::new(Instant::now()),
             operations: Cell::new(0),
             next_look: Cell::new(0),
@@ -346,6 +349,18 @@ impl Session {
         self.memory.limit / 32
     }
 
+    /// To be called before a script's file is written.
+    pub(crate) fn prepare_to_write(&self, path: &Path) -> Fallible<()> {
+        self.files.writing(path);
+        match self.settings.is_rerun {
+            true => fail(format!(
+                "{} may not be written by a script that `rerun` began",
+                path.display()
+            )),
+            false => Ok(()),
+        }
+    }
+
     pub(crate) fn read(&self, path: &Path) -> Parsed<String> {
         files::read(path, self.max_file_bytes())
     }
@@ -371,13 +386,6 @@ impl Session {
         if !self.noted.borrow().contains(&text) {
             self.console.note(&text);
             self.noted.borrow_mut().insert(text);
-        }
-    }
-
-    /// Gives only the first of the notes that begin with `opening`.
-    pub(crate) fn note_once(&self, opening: &str, rest: &str) {
-        if self.noted.borrow_mut().insert(opening.to_owned()) {
-            self.console.note(&format!("{opening}{rest}"));
         }
     }
 

@@ -16,6 +16,8 @@ pub(crate) struct Settings {
     /// Whether nothing may run as machine code.
     pub(crate) never_compiles: bool,
     pub(crate) shard: Option<Shard>,
+    /// Whether `rerun` began this process, which may then neither write files nor `exit`.
+    pub(crate) is_rerun: bool,
     /// Rung from outside to stop what is running.
     pub(crate) alarm: Arc<Alarm>,
 }

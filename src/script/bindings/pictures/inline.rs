@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rhai::{Dynamic, Engine, NativeCallContext};
 
 use super::documents::SharedDocument;
-use super::drawing::SharedPicture;
+use super::drawing::{SharedPicture, picture_of};
 use super::page::page;
 use crate::report::document::{Document, Part};
 use crate::report::{Markup, Picture, Table};
@@ -49,14 +49,14 @@ fn printing(engine: &mut Engine, session: &Rc<Session>) {
 pub(crate) fn attach_markup(value: &Dynamic, call: &Call) -> Fallible<()> {
     let markup = if let Some(picture) = value.read_lock::<SharedPicture>() {
         let copy = Picture::clone(&picture);
-        call.wait_for(move || Markup::Svg(copy.to_svg()))?
+        call.wait_for(move || Markup::of_picture(&copy))?
     } else if let Some(table) = value.read_lock::<SharedTable>() {
         Markup::of_document(&top_of(&table))
     } else if let Some(document) = value.read_lock::<SharedDocument>() {
         let copy = Document(document.0.clone());
         call.wait_for(move || Markup::of_document(&copy))?
     } else if let Some(run) = value.read_lock::<Run>().filter(|run| run.trace.is_some()) {
-        Markup::of_page(&page(&run, call)?)
+        Markup::of_page(&page(&run, call)?, picture_of(value, call).ok().as_ref())
     } else {
         return Ok(());
     };
