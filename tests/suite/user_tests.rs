@@ -123,7 +123,7 @@ fn an_output_saved_on_windows_compares_equal() {
     folder.write("a.rhai", "print(`é 1`); print(``); print(2);");
     let utf16: Vec<u8> =
         "\u{feff}é 1\r\n\r\n2\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for saved in ["\u{feff}é 1\r\n\r\n2\r\n".as_bytes(), b"\xe9 1\r\n\r\n2", &utf16] {
+    for saved in ["\u{feff}é 1\r\n\r\n2\r\n".as_bytes(), "é 1\r\n\r\n2".as_bytes(), &utf16] {
         folder.write("a.out", saved);
         assert_eq!(rows(&folder.run(&["--test", "a.rhai"])), ["a.rhai ok"]);
     }
