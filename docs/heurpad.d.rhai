@@ -109,10 +109,10 @@ fn beam(problem: problem, heuristic: FnPtr) -> result;
 /// Beam search: goes level by level, and keeps only the `width` states of least g + h in each. It needs little memory, but may miss the cheapest path, or be stuck where there is one.
 fn beam(problem: problem, heuristic: FnPtr, options: Map) -> result;
 
-/// Finds an optimal solution by the fastest exact method. For a puzzle that is IDA* on all cores, with pattern tables chosen by the puzzle's size and difficulty and by what is cached. So the answer repeats from run to run, but the counts may not, and they are not printed. A problem written in script is searched from both ends if its rules only move values about. `predecessors` is not used.
+/// Finds an optimal solution by the fastest exact method. For a puzzle that is IDA* on all cores, with pattern tables chosen by the puzzle's size and difficulty and by what is cached. So the answer repeats from run to run, but the counts may not, and they are not printed. A problem written in script is searched from both ends if its rules only move values about. `predecessors` is not used. A constraint problem is searched with strong propagation, for as many `solutions` as are wanted.
 fn solve(subject: ?) -> result;
 
-/// Finds an optimal solution by the fastest exact method. For a puzzle that is IDA* on all cores, with pattern tables chosen by the puzzle's size and difficulty and by what is cached. So the answer repeats from run to run, but the counts may not, and they are not printed. A problem written in script is searched from both ends if its rules only move values about. `predecessors` is not used.
+/// Finds an optimal solution by the fastest exact method. For a puzzle that is IDA* on all cores, with pattern tables chosen by the puzzle's size and difficulty and by what is cached. So the answer repeats from run to run, but the counts may not, and they are not printed. A problem written in script is searched from both ends if its rules only move values about. `predecessors` is not used. A constraint problem is searched with strong propagation, for as many `solutions` as are wanted.
 fn solve(subject: ?, options: Map) -> result;
 
 /// Hill climbing that moves to the best neighbour, breaking ties at random, and is stuck when none is better. On a path problem it descends the heuristic.
@@ -292,11 +292,11 @@ fn attack_score(queens: queens) -> int;
 /// The placement with one random queen moved to a different row of its column.
 fn next_position(queens: queens) -> queens;
 
-/// Repairs a placement by moving attacked queens to their safest rows. Given a number, it makes its own start, with nearly every queen safe, and takes linear time: millions of queens are no trouble. The default `max_steps` is 100,000 + 100 n.
-fn min_conflicts(queens: ?) -> result;
+/// Repairs a placement by moving attacked queens to their safest rows. Given a number, it makes its own start, with nearly every queen safe, and takes linear time: millions of queens are no trouble. Given a constraint problem, it moves a variable that is in conflict to its best value. The default `max_steps` is 100,000 + 100 n.
+fn min_conflicts(subject: ?) -> result;
 
-/// Repairs a placement by moving attacked queens to their safest rows. Given a number, it makes its own start, with nearly every queen safe, and takes linear time: millions of queens are no trouble. The default `max_steps` is 100,000 + 100 n.
-fn min_conflicts(queens: ?, options: Map) -> result;
+/// Repairs a placement by moving attacked queens to their safest rows. Given a number, it makes its own start, with nearly every queen safe, and takes linear time: millions of queens are no trouble. Given a constraint problem, it moves a variable that is in conflict to its best value. The default `max_steps` is 100,000 + 100 n.
+fn min_conflicts(subject: ?, options: Map) -> result;
 
 /// The row of each column's queen.
 fn to_array(queens: queens) -> Array;
@@ -306,6 +306,30 @@ fn attack_score(rows: Array) -> int;
 
 /// A copy of the rows, with one random queen moved to a different row.
 fn next_position(rows: Array) -> Array;
+
+/// A constraint problem. `domains` is a map or a dict from each variable to an array or a range of its values, or an array of those, whose variables are 0, 1, and so on. Variables and values are tried in the order that they have there, which for a map is alphabetical. `constraints` is an array. `show`, if it is given, turns an assignment into text for pictures and pages.
+fn csp(definition: ?) -> csp;
+
+/// A constraint on an array of variables. `test` takes one value for each, and returns whether they are allowed. Its answers may be remembered, so it must depend on nothing that changes during a search.
+fn constraint(variables: ?, test: FnPtr) -> constraint;
+
+/// The constraint that no two of these variables have equal values.
+fn all_different(variables: ?) -> constraint;
+
+/// The textbook's search of a constraint problem. Its `expanded` counts the variables chosen, and its `generated` the values tried. `solve` is faster, and `min_conflicts` is the local search.
+fn backtracking(csp: csp) -> result;
+
+/// The textbook's search of a constraint problem. Its `expanded` counts the variables chosen, and its `generated` the values tried. `solve` is faster, and `min_conflicts` is the local search.
+fn backtracking(csp: csp, options: Map) -> result;
+
+/// The domains once they are arc consistent, in the form in which they were given. It stops at the first that becomes empty, since there is then no solution.
+fn ac3(csp: csp) -> ?;
+
+/// The domains once they are arc consistent, in the form in which they were given. It stops at the first that becomes empty, since there is then no solution.
+fn ac3(csp: csp, options: Map) -> ?;
+
+/// Checks an assignment, or the `state` of a result. Its `reason` names the first constraint that is broken.
+fn verify(csp: csp, assignment: ?) -> verdict;
 
 /// The problem of getting from one place to another in a graph, a scene or a grid. By default it goes from a graph's first vertex to its last, or between the ends that a scene or a grid has marked.
 fn route(map: ?) -> route;
@@ -751,13 +775,13 @@ fn load_table(path: String) -> table;
 /// Reads a table from CSV, TSV or JSON, or the runs that a journal holds so far.
 fn load_table(path: String, options: Map) -> table;
 
-/// A picture of a board, an array of boards, a puzzle, queens with their attacks, a graph, a scene, a grid, a route or a position. Of a result: its solution as a strip of boards, or its map with the path and the expanded states. Of a game's analysis: its tree, with the pruned branches marked. A problem, landscape or game of your own is drawn by its `show`. With `tree: true`, a path search is drawn as its search tree, with g, h and the order of expansion.
+/// A picture of a board, an array of boards, a puzzle, queens with their attacks, a graph, a scene, a grid, a route or a position. Of a result: its solution as a strip of boards, or its map with the path and the expanded states. Of a game's analysis: its tree, with the pruned branches marked. A problem, landscape or game of your own is drawn by its `show`, and a `csp` as its constraint graph. With `tree: true`, a path search or `backtracking` is drawn as its search tree, numbered in order.
 fn draw(value: ?) -> picture;
 
-/// A picture of a board, an array of boards, a puzzle, queens with their attacks, a graph, a scene, a grid, a route or a position. Of a result: its solution as a strip of boards, or its map with the path and the expanded states. Of a game's analysis: its tree, with the pruned branches marked. A problem, landscape or game of your own is drawn by its `show`. With `tree: true`, a path search is drawn as its search tree, with g, h and the order of expansion.
+/// A picture of a board, an array of boards, a puzzle, queens with their attacks, a graph, a scene, a grid, a route or a position. Of a result: its solution as a strip of boards, or its map with the path and the expanded states. Of a game's analysis: its tree, with the pruned branches marked. A problem, landscape or game of your own is drawn by its `show`, and a `csp` as its constraint graph. With `tree: true`, a path search or `backtracking` is drawn as its search tree, numbered in order.
 fn draw(value: ?, options: Map) -> picture;
 
-/// The table that an exam asks for: a row for each state that a search took, the goal included, with `step`, `state`, `g`, `h`, `f`, and the `frontier` after it as an array of `[state, f]`, the next first. `iddfs`, `ida_star` and `rbfs` have a `pass` and no frontier, and `bidirectional` has a `side`. Of a local search it gives the trace. Without the option `trace`, it repeats the search.
+/// The table that an exam asks for: a row for each state that a search took, the goal included, with `step`, `state`, `g`, `h`, `f`, and the `frontier` after it as an array of `[state, f]`, the next first. `iddfs`, `ida_star` and `rbfs` have a `pass` and no frontier, and `bidirectional` has a `side`. Of a local search it gives the trace. Of `backtracking` it gives each `variable` and `value` tried, the `result`, and a column for each domain after it. Without the option `trace`, it repeats the search.
 fn explain(run: result) -> table;
 
 /// A chart of a table. Where rows share an x, a line or a bar shows their mean, and of runs only that of the solved ones. Whatever is left out, the chart says so. A cactus plot shows how many runs each method solved within each budget of `x`.
@@ -877,6 +901,12 @@ fn get improvements(value: result) -> ?;
 /// the last state: the solution, or the last attempt
 fn get state(value: result) -> ?;
 
+/// constraint problems: an array of the solutions that were kept
+fn get solutions(value: result) -> ?;
+
+/// constraint problems: how many solutions were found
+fn get count(value: result) -> ?;
+
 /// local search: the iterations used
 fn get iterations(value: result) -> ?;
 
@@ -913,7 +943,7 @@ fn get seconds(value: result) -> ?;
 /// false if one of your functions had to be interpreted; a short interpreted start does not count
 fn get compiled(value: result) -> ?;
 
-/// with the option `trace`, a table of the expansions (`step`, `state`, `g`, `h`, `f`) or iterations (`iteration`, `state`, `value`, `temperature`); else `()`
+/// with the option `trace`, a table of the expansions (`step`, `state`, `g`, `h`, `f`) or iterations (`iteration`, `state`, `value`, `temperature`), or that of `explain` for `backtracking`; else `()`
 fn get trace(value: result) -> ?;
 
 /// where it leads
@@ -978,6 +1008,18 @@ fn get solvable(value: puzzle) -> ?;
 
 /// the number of queens
 fn get len(value: queens) -> ?;
+
+/// an array of them, in order
+fn get variables(value: csp) -> ?;
+
+/// each variable's values as an array, in the form in which they were given
+fn get domains(value: csp) -> ?;
+
+/// an array of them
+fn get constraints(value: csp) -> ?;
+
+/// an array of them
+fn get variables(value: constraint) -> ?;
 
 /// where it begins
 fn get start(value: route) -> ?;
@@ -1147,10 +1189,10 @@ fn get high(value: pairing) -> ?;
 /// by Wilcoxon's signed-rank test of the differences, two-sided; `()` if there are no pairs
 fn get p(value: pairing) -> ?;
 
-/// whether legal steps lead from the start to the goal
+/// whether legal steps lead from the start to the goal, or an assignment breaks no constraint
 fn get valid(value: verdict) -> ?;
 
-/// whether it is valid and no solution is cheaper; `()` if a limit kept that from being known
+/// whether it is valid and no solution is cheaper; `()` if a limit kept that from being known, or if solutions have no cost
 fn get optimal(value: verdict) -> ?;
 
 /// what is wrong; `""` if it is optimal

@@ -1,8 +1,8 @@
 //! Search algorithms, each written once over a trait. Only the tests here know a domain.
 //!
-//! There are three families. [`path`] finds a way from a start to a goal of a `Problem`, [`local`]
-//! improves a state of a `Landscape`, and [`game`] chooses a move in a `Game`. [`derived`] holds the
-//! tables that are worked out from a problem's rules.
+//! There are four families. [`path`] finds a way from a start to a goal of a `Problem`, [`local`]
+//! improves a state of a `Landscape`, [`game`] chooses a move in a `Game`, and [`constraints`] gives values
+//! to the variables of a `Csp`. [`derived`] holds the tables that are worked out from a problem's rules.
 //!
 //! Every search is handed a [`Monitor`], which keeps its [`Counts`], enforces its [`Limits`], and
 //! regularly shows its [`Progress`] to a [`Supervisor`], who may interrupt it. A search that ends
@@ -10,6 +10,7 @@
 //! errors in a user's code all leave that way, through `?`. A monitor may also hold an observer
 //! from [`trace`], which records each step.
 
+pub(crate) mod constraints;
 mod cost;
 pub(crate) mod derived;
 pub(crate) mod game;

@@ -25,6 +25,7 @@ mod compiled_rules;
 mod compiled_scripts;
 mod compiled_values;
 mod conformance;
+mod constraints;
 mod containers;
 mod conventions;
 mod derived;

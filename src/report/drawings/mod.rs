@@ -10,8 +10,10 @@
 //!   scene or a grid.
 //! - `game_tree` draws a tree of [`Branch`]es, with the moves that were pruned. `triangles` draws a
 //!   tree of numbers as textbooks do, and `search_tree` the nodes of a path search; `tree_layout` places both.
+//!   `constraints` draws a constraint graph, and the tree of a backtracking search.
 
 mod boards;
+mod constraints;
 mod game_tree;
 mod graph;
 mod layout;
@@ -25,6 +27,7 @@ mod tree_layout;
 mod triangles;
 
 pub(crate) use boards::{Pieces, game_board, queens, strip};
+pub(crate) use constraints::{Try, TryResult, backtracking_tree, constraint_graph};
 pub(crate) use game_tree::{Branch, Face, game_tree};
 pub(crate) use graph::Network;
 pub(crate) use map::{Map, Search};

@@ -134,6 +134,7 @@ document.onkeydown = (event) => {
 byId("scrub").max = `${lastStep}`;
 byId("speed").value = lastStep > 5000 ? "1000" : lastStep > 500 ? "100" : lastStep > 60 ? "10" : "3";
 byId("legend").hidden = stage.kind !== "map" || story.kind !== "path";
+byId("on-paths").hidden = story.kind === "attempts";
 byId("backward").hidden = view.sides.length < 2;
 document.body.className = stage.kind === "words" && stage.isVerbatim ? "verbatim" : stage.kind;
 show(Number(withMemory((memory) => memory.getItem(memoryKey))));

@@ -83,6 +83,7 @@ pub(crate) fn page(
         // Inside a script element, only `<` can end the text or change how it is read.
         data = data.to_string().replace('<', "\\u003c"),
         player = concat!(
+            include_str!("attempts.js"),
             include_str!("views.js"),
             include_str!("drawing.js"),
             include_str!("player.js")

@@ -26,13 +26,14 @@
  * @property {number | null} goal
  * @property {boolean} isCut
  * @typedef {{ kind: "local", moments: [iteration: number, value: Cost, temperature: Cost][] }} LocalStory
+ * @typedef {PathStory | LocalStory | AttemptStory} Story
  * @typedef {{ kind: "map", radius: number, tiled: boolean, pen: number }} MapStage
  * @typedef {{ kind: "tiles" | "queens", cols: number, cell: number, rim: number }} BoardStage
  * @typedef {MapStage | BoardStage | { kind: "words", isVerbatim: boolean }} Stage
  * @typedef {{ state: State, caption: string, about?: () => { status: string, share: number | null } }} Stop
  *   One state of a path. `about` gives what the page says while that state is on the stage.
  * @typedef {{ heading: string, stops: Stop[] }} Route
- * @typedef {{ stage: Stage, story: PathStory | LocalStory, states: State[], start: State, solution: Route | null,
+ * @typedef {{ stage: Stage, story: Story, states: State[], start: State, solution: Route | null,
  *   ending: string }} Data
  * @typedef {{ heading: string, header: string[], length: number, row: (index: number) => Row }} List
  * @typedef {{ cells: string[], isNew: boolean }} Row
@@ -50,15 +51,15 @@ const { stage, story, states, start, solution, ending } = JSON.parse(
 /** The costs and values of the trace, in order. */
 const NUMBERS = Float64Array.from(
   new Set(
-    story.kind === "local"
-      ? story.moments.flatMap(([, value]) => value ?? [])
-      : [
+    story.kind === "path"
+      ? [
           ...story.nodes.flatMap((node) => node.slice(4)),
           ...story.steps.map(([, bound]) => bound),
           ...(story.bothEnds?.meetings.map(([, , cost]) => cost) ?? []),
           story.bothEnds?.lastBound,
           ...story.overshoots.flatMap(([, least]) => least.flatMap((entry) => entry.slice(1))),
-        ].flatMap((x) => x ?? []),
+        ].flatMap((x) => x ?? [])
+      : (story.kind === "local" ? story.moments : []).flatMap(([, value]) => value ?? []),
   ),
 ).sort();
 
@@ -336,5 +337,10 @@ function viewOfStop(view, index) {
   return { ...view, state, ...(about?.() ?? { status: `${place}: ${named(state)}.`, share: null }) };
 }
 
-const viewAt = story.kind === "path" ? pathViews(story) : localViews(story);
-const lastStep = story.kind === "path" ? story.steps.length : story.moments.length - 1;
+/** @returns {[(at: number) => View, number]} */
+function viewsAndLastStep() {
+  if (story.kind === "attempts") return [attemptViews(story), story.attempts.length + 1];
+  return story.kind === "path" ? [pathViews(story), story.steps.length] : [localViews(story), story.moments.length - 1];
+}
+
+const [viewAt, lastStep] = viewsAndLastStep();

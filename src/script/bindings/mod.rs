@@ -10,6 +10,7 @@ mod arrays;
 mod bits;
 mod checking;
 mod configured;
+mod constraints;
 mod containers;
 mod experiments;
 mod files;
@@ -59,6 +60,7 @@ const TOPICS: &[(&str, Register)] = &[
     ("Heuristics", checking::register),
     ("Sliding tiles", tiles::register),
     ("Queens", queens::register),
+    ("Constraints", constraints::register),
     ("Navigation", routes::register),
     ("Navigation", graphs::register),
     ("Navigation", scenes::register),

@@ -9,6 +9,7 @@ use serde_json::Value as Json;
 use crate::domains::queens::{Placement, Queens};
 use crate::jit::{Accessor, Column, Layout, Record, RecordKind};
 use crate::script::interface::{Call, List, Options, Registry, functions, index};
+use crate::script::rules::ScriptCsp;
 use crate::script::runtime::{
     Fallible, KeyCodec, OrFail, Property, Types, Value, count, fail, property,
 };
@@ -210,15 +211,19 @@ functions!(
 
     /// Repairs a placement by moving attacked queens to their safest rows. Given a number, it makes
     /// its own start, with nearly every queen safe, and takes linear time: millions of queens are no
-    /// trouble. The default `max_steps` is 100,000 + 100 n.
+    /// trouble. Given a constraint problem, it moves a variable that is in conflict to its best
+    /// value. The default `max_steps` is 100,000 + 100 n.
     /// ```
     /// assert(min_conflicts(random_queens(50)).solved);
     /// assert_eq(attack_score(min_conflicts(100_000).state), 0);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, seed, trace)]
     #[method(MinConflicts)]
-    fn min_conflicts(queens: &Dynamic, options: Options) -> Fallible<Run> {
-        repair_queens(queens, &Job::<MinConflicts>::new(None, &options)?, false)
+    fn min_conflicts(subject: &Dynamic, options: Options) -> Fallible<Run> {
+        if let Some(csp) = subject.flatten_clone().try_cast::<ScriptCsp>() {
+            return csp.min_conflicts(&options);
+        }
+        repair_queens(subject, &Job::<MinConflicts>::new(None, &options)?, false)
     }
 
     /// The row of each column's queen.

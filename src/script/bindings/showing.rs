@@ -31,7 +31,11 @@ fn install(engine: &mut Engine, session: &Rc<Session>) {
 
     let session = Rc::clone(session);
     engine.register_fn("get$trace", move |context: NativeCallContext, run: Run| {
-        let Some(trace) = &run.trace else { return Ok(Dynamic::UNIT) };
+        let Some(trace) = &run.trace else {
+            let found = run.found.as_ref().filter(|found| found.is_traced);
+            let table = found.and_then(|found| found.explanation(&session.catalog.types));
+            return Ok(table.map(|table| Dynamic::from(Rc::new(table))).unwrap_or_default());
+        };
         let call = &Call::new("trace", &context, &session);
         let table = trace.shown_table(run.own_show(call.types()).as_ref(), call)?;
         Fallible::Ok(Dynamic::from(Rc::new(table)))
@@ -54,7 +58,8 @@ pub(super) fn ends(value: &Dynamic, call: &Call) -> Fallible<Option<Vec<(String,
         .map(|problem| [problem.outline().start.clone(), problem.goal()]);
     let landscape =
         || Some([value.read_lock::<ScriptLandscape>()?.outline().start.clone(), Dynamic::UNIT]);
-    let states = ["start", "goal"].into_iter().zip(problem.or_else(landscape).unwrap_or_default());
+    let Some(states) = problem.or_else(landscape) else { return Ok(None) };
+    let states = ["start", "goal"].into_iter().zip(states);
     let named = |(name, state): (&str, Dynamic)| Ok((name.to_owned(), show.text(&state, call)?));
     states.filter(|(_, state)| !state.is_unit()).map(named).collect::<Fallible<_>>().map(Some)
 }

@@ -16,6 +16,7 @@ use crate::formats::tables::Names;
 use crate::formats::text::Encoding;
 use crate::report::plot::Kind;
 use crate::script::runtime::{Fallible, INF, real_of};
+use crate::search::constraints::{Inference, ValueOrder, VariableOrder, Wanted};
 use crate::search::path::{GoalTest, TieBreak};
 
 /// What the help says of an option.
@@ -32,10 +33,11 @@ pub(crate) struct Declared<T> {
 }
 
 /// Declares a group of options. Each is its meaning, and then `name: Type, "default" => reader;`.
+/// A constant would capture every pattern of its name here, so one for a common word is `other as "word"`.
 macro_rules! options {
-    ($(#[$about:meta])* $group:ident = $($meaning:literal $name:ident: $kind:ty, $default:literal => $read:expr;)+) => {
+    ($(#[$about:meta])* $group:ident = $($meaning:literal $name:ident $(as $written:literal)?: $kind:ty, $default:literal => $read:expr;)+) => {
         $(pub(crate) const $name: Declared<$kind> = Declared {
-            declaration: Declaration { name: stringify!($name), default: $default, meaning: $meaning },
+            declaration: Declaration { name: [$($written,)? stringify!($name)][0], default: $default, meaning: $meaning },
             read: $read,
         };)+
 
@@ -75,6 +77,26 @@ fn read_schedule(given: &Given) -> Fallible<GivenSchedule> {
     }
     let named = [("linear", Cooling::Linear), ("geometric", Cooling::Geometric)];
     Ok(GivenSchedule::Named(given.choice(&named)?.unwrap_or_default()))
+}
+
+/// The option `variable` or `value`.
+pub(crate) enum GivenOrder<T> {
+    Named(T),
+    Function(FnPtr),
+}
+
+/// The first of the `named` is the default.
+fn read_order<T: Copy>(given: &Given, named: &[(&str, T)]) -> Fallible<GivenOrder<T>> {
+    match given.value.and_then(|value| value.flatten_clone().try_cast()) {
+        Some(function) => Ok(GivenOrder::Function(function)),
+        None => Ok(GivenOrder::Named(given.choice(named)?.unwrap_or(named[0].1))),
+    }
+}
+
+fn read_solutions(given: &Given) -> Fallible<Option<Wanted>> {
+    let named = || given.choice(&[("all", Wanted::All), ("count", Wanted::Count)]);
+    let wanted = given.count(1).map(|most| most.map(Wanted::AtMost)).or_else(|_| named());
+    given.read("a whole number, at least 1, or \"all\" or \"count\"", |_| wanted.ok()?)
 }
 
 /// The option `compile`: which of the user's functions must be compiled.
@@ -198,6 +220,22 @@ options! {
         let chance = |value: &Dynamic| real_of(value).filter(|p| (0.0..=1.0).contains(p));
         Ok(it.read("a number from 0 to 1", chance)?.unwrap_or(0.8))
     };
+
+    "what `backtracking` infers from each assignment: `\"none\"`, `\"forward\"` checking, or `\"arc\"` consistency"
+    inference: Inference, "\"none\"" => |it| {
+        Ok(it.choice(&[("none", Inference::None), ("forward", Inference::Forward), ("arc", Inference::Arc)])?.unwrap_or_default())
+    };
+
+    "which variable is assigned next: `\"first\"`, `\"mrv\"` (the fewest remaining values), `\"mrv_degree\"` (then the most unassigned neighbours), or a function of `(variable, domains)` whose least goes first"
+    variable_order as "variable": GivenOrder<VariableOrder<'static>>, "\"first\"" => |it| {
+        read_order(it, &[("first", VariableOrder::First), ("mrv", VariableOrder::Mrv), ("mrv_degree", VariableOrder::MrvDegree)])
+    };
+
+    "the order of a variable's values: `\"first\"`, `\"lcv\"` (the least constraining), or a function of `(variable, value, domains)` whose least goes first"
+    value_order as "value": GivenOrder<ValueOrder<'static>>, "\"first\"" => |it| read_order(it, &[("first", ValueOrder::First), ("lcv", ValueOrder::Lcv)]);
+
+    "how many solutions of a constraint problem to find, or `\"all\"`; `\"count\"` counts them all and keeps only the first"
+    solutions: Option<Wanted>, "1" => read_solutions;
 
     "`false`: interpret your functions and rules. `true`: fail if the heuristic, evaluation or schedule cannot be compiled. `\"all\"`: fail if a rule cannot, too"
     compile: Compile, "automatic" => read_compile;

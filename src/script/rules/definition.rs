@@ -165,7 +165,7 @@ impl Rule {
 /// What a rule returned.
 pub(super) struct Answer<'a> {
     pub(super) value: Dynamic,
-    name: &'static str,
+    pub(super) name: &'static str,
     pub(super) call: &'a Call<'a>,
 }
 

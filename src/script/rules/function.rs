@@ -9,8 +9,10 @@ use super::captures::captured_by;
 use super::definition::Rule;
 use crate::jit::{Passing, Refusal, Runner, Specialiser};
 use crate::script::interface::option::Compile;
-use crate::script::interface::{Call, Callback, Interpreted, Key};
-use crate::script::runtime::{Fallible, cow};
+use crate::script::interface::{Call, Callback, Interpreted, Key, abort};
+use crate::script::runtime::{Fallible, Mode, cow, fail};
+use crate::script::solving::needs_script;
+use crate::search::Searched;
 
 pub(super) struct Function<'a> {
     pub(super) code: RefCell<Option<Arc<Runner>>>,
@@ -136,6 +138,25 @@ impl<'a> Function<'a> {
             if is_known_to_compile { Ok(None) } else { specialiser.check(compiler, names) }
         });
         self.settle(script, code)
+    }
+
+    /// Calls it through the evaluator, which may still compile it as it does any function. `reason` says why it gets no
+    /// code here, in case the option `compile` demands some.
+    pub(super) fn uncompiled<T>(
+        &self,
+        reason: &str,
+        work: impl FnOnce(&Callback) -> Fallible<T>,
+    ) -> Searched<T> {
+        let script = self.script.as_ref().ok_or_else(needs_script)?;
+        if script.interpreted.call.session.hooks.mode() == Mode::Tentative {
+            return fail("it may have side effects").map_err(abort);
+        }
+        match script.demand() {
+            Some(option) => Err(abort(
+                script.interpreted.refused(&Refusal::new(reason, Position::NONE), option),
+            )),
+            None => script.interpreted.run_as_asked(work),
+        }
     }
 
     /// Ends the warming up.

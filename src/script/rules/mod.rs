@@ -1,4 +1,4 @@
-//! Problems, landscapes and games whose rules are a user's functions.
+//! Problems, landscapes, games and `constraints` whose rules are a user's functions.
 //!
 //! `ScriptProblem`, `ScriptLandscape` and `ScriptPosition` are script values, which hold a `Rule` for
 //! every function in their `Definition`. For one search the rules become `Function`s of an `Executor`.
@@ -17,6 +17,7 @@
 mod abstraction;
 mod captures;
 mod chances;
+mod constraints;
 mod definition;
 mod delta;
 mod executor;
@@ -38,6 +39,7 @@ mod tuned;
 mod unpacked;
 
 pub(crate) use abstraction::Abstraction;
+pub(crate) use constraints::{ScriptConstraint, ScriptCsp};
 pub(crate) use referee::ScriptPosition;
 pub(crate) use script_landscape::ScriptLandscape;
 pub(crate) use script_problem::ScriptProblem;

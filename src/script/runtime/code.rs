@@ -137,8 +137,16 @@ pub(crate) struct Code {
 
 impl Code {
     /// The properties whose arrays are made on demand, and can be long.
-    pub(crate) const LONG_PROPERTIES: [&'static str; 5] =
-        ["path", "moves", "edges", "vertices", "obstacles"];
+    pub(crate) const LONG_PROPERTIES: [&'static str; 8] = [
+        "path",
+        "moves",
+        "edges",
+        "vertices",
+        "obstacles",
+        "solutions",
+        "variables",
+        "constraints",
+    ];
 
     const MAX_ARRAYS: usize = 8;
 

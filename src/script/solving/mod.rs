@@ -12,6 +12,7 @@ mod audit;
 mod both_ends;
 mod bound;
 mod built_in_game;
+mod constraints;
 mod conventions;
 mod domain;
 mod estimator;
@@ -35,6 +36,7 @@ mod verify;
 
 pub(super) use audit::AuditJob;
 pub(super) use built_in_game::BuiltInGame;
+pub(super) use constraints::{Form, Found, Model, Numbering};
 pub(super) use domain::{Domain, Estimator, SharedHeuristic, steps_from};
 pub(super) use estimator::{erased, unsuited};
 pub(super) use evaluation::{Readable, interpret_evaluation};
@@ -49,9 +51,11 @@ pub(super) use results::{
     Analysis, Check, Dominance, Measures, Order, Reported, Run, Step, Story, Trace, Trail, Verdict,
     Visited, label,
 };
+pub(super) use results::{Climb, Outcome, cap_for};
 pub(super) use results::{expansion_numbers, explanation, leaving_order};
 pub(super) use seeds::{rules_generator, seed_of, with_seed};
 pub(super) use show::Show;
+pub(super) use spec::limits;
 pub(super) use subject::{
     AnyJob, AnyLandscape, AnyProblem, Identity, LocalSubject, PathSubject, Searchable, Subject,
     identity_of, register_subject, show_of,

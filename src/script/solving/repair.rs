@@ -31,7 +31,12 @@ impl Start {
         let len = match (&given, subject.as_int()) {
             (Some(queens), _) => queens.rows().len(),
             (None, Ok(n)) => Queens::check_size(n).or_fail()?,
-            _ => return call.reject("min_conflicts takes queens, or a number of them", subject),
+            _ => {
+                return call.reject(
+                    "min_conflicts takes a constraint problem, queens, or a number of them",
+                    subject,
+                );
+            }
         };
         call.session.reserve(len, Placement::BYTES_PER_QUEEN)?;
         Ok(Self { len, given })

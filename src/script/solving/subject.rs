@@ -34,6 +34,8 @@ pub(crate) trait Subject: Value {
 pub(crate) enum Searchable {
     Problem(AnyProblem),
     Landscape(AnyLandscape),
+    /// It has searches of its own.
+    Constraints,
 }
 
 /// What goes into a subject's digest. Journals keep digests, so a released type may not change this.
@@ -182,7 +184,7 @@ impl Argument<'_> for AnyLandscape {
         match searchable(value, call.types()) {
             Some(Searchable::Problem(problem)) => Ok(Some(problem)),
             Some(Searchable::Landscape(landscape)) => Ok(Some(landscape)),
-            None => not_a_problem(value, call),
+            _ => not_a_problem(value, call),
         }
     }
 }
@@ -229,7 +231,10 @@ impl<'a> AnyJob<'a> {
             },
             Self::Local(job) => AnyLandscape::read(subject, job.call)?
                 .map_or(Ok(None), |landscape| landscape.local_task(job, reuse)),
-            Self::Repair(job) => repair::task(subject, job).map(Some),
+            Self::Repair(job) => match searchable(subject, job.call.types()) {
+                Some(Searchable::Constraints) => Ok(None),
+                _ => repair::task(subject, job).map(Some),
+            },
         }
     }
 }

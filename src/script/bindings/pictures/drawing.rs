@@ -7,13 +7,14 @@ use rhai::Dynamic;
 
 use super::maps::Setting;
 use super::traces::{step_names, summary, traced};
-use super::{explaining, trees};
+use super::{constraints, explaining, trees};
 use crate::domains::queens::Queens;
 use crate::domains::tiles::{Board, Puzzle};
 use crate::report::Picture;
 use crate::report::drawings::{self, captioned, panels, strip, words};
 use crate::script::bindings::showing::ends;
 use crate::script::interface::{Call, Options, Registry, functions, option};
+use crate::script::rules::ScriptCsp;
 use crate::script::runtime::{Fallible, Property, Types, Value, count, fail, property};
 use crate::script::solving::{Analysis, Position, Run, Show, Story, label};
 
@@ -70,6 +71,8 @@ pub(super) fn picture_of(value: &Dynamic, call: &Call) -> Fallible<Picture> {
         Ok(map.with(&search))
     } else if let Some(position) = value.read_lock::<Position>() {
         trees::of_position(&position, call)
+    } else if let Some(csp) = value.read_lock::<ScriptCsp>() {
+        constraints::graph_of(csp.model(), None, call)
     } else if let Some(ends) = ends(value, call)? {
         Ok(panels(&ends, false))
     } else if let Some(analysis) = value.read_lock::<Analysis>() {
@@ -83,7 +86,7 @@ pub(super) fn picture_of(value: &Dynamic, call: &Call) -> Fallible<Picture> {
     } else {
         fail(format!(
             "there is no picture of {}\n\
-             draw takes boards, a puzzle, queens, a graph, scene, grid or route, a position, a problem or landscape with `show`, or the result of a search\n\
+             draw takes boards, a puzzle, queens, a graph, scene, grid or route, a position, a csp, a problem or landscape with `show`, or the result of a search\n\
              for a table, use `plot`",
             call.describe(value)
         ))
@@ -149,6 +152,9 @@ fn of_queens(queens: &Queens) -> Fallible<Picture> {
 }
 
 fn of_run(run: &Run, call: &Call) -> Fallible<Picture> {
+    if let Some(found) = &run.found {
+        return constraints::of_run(run, found, call);
+    }
     let (mut caption, states, moves) = (summary(run, call), run.states(), run.labels());
     let picture = if let Some(show) = run.own_show(call.types()) {
         of_shown(run, &show, call)?
@@ -210,8 +216,8 @@ functions!(
     /// A picture of a board, an array of boards, a puzzle, queens with their attacks, a graph, a scene,
     /// a grid, a route or a position. Of a result: its solution as a strip of boards, or its map with
     /// the path and the expanded states. Of a game's analysis: its tree, with the pruned branches marked.
-    /// A problem, landscape or game of your own is drawn by its `show`.
-    /// With `tree: true`, a path search is drawn as its search tree, with g, h and the order of expansion.
+    /// A problem, landscape or game of your own is drawn by its `show`, and a `csp` as its constraint graph.
+    /// With `tree: true`, a path search or `backtracking` is drawn as its search tree, numbered in order.
     /// ```
     /// save(draw(astar(puzzle("x13425786"))), "solution.png");
     /// save(draw(alpha_beta(tictactoe("xo..x.o.."))), "tree.svg");

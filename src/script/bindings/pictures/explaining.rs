@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::constraints;
 use super::traces::{summary, traced};
 use crate::report::drawings::{Fate, SearchNode, search_tree};
 use crate::report::{Picture, Table};
@@ -36,6 +37,9 @@ fn trace_of(run: &Run) -> &Trace {
 }
 
 pub(super) fn tree_of(run: &Run, call: &Call) -> Fallible<Picture> {
+    if let Some(logged) = constraints::logged(run, call)? {
+        return Ok(constraints::tree_of(&logged, call));
+    }
     let run = with_trace(run, call)?;
     let trace = trace_of(&run);
     let Story::Path { log, order, .. } = &trace.story else {
@@ -88,13 +92,17 @@ functions!(
     /// The table that an exam asks for: a row for each state that a search took, the goal included, with
     /// `step`, `state`, `g`, `h`, `f`, and the `frontier` after it as an array of `[state, f]`, the next first.
     /// `iddfs`, `ida_star` and `rbfs` have a `pass` and no frontier, and `bidirectional` has a `side`. Of a local
-    /// search it gives the trace. Without the option `trace`, it repeats the search.
+    /// search it gives the trace. Of `backtracking` it gives each `variable` and `value` tried, the `result`, and
+    /// a column for each domain after it. Without the option `trace`, it repeats the search.
     /// ```
     /// let g = graph([["S", "B", 1], ["S", "A", 1], ["A", "G", 5], ["B", "G", 2]]);
     /// let steps = explain(ucs(route(g, "S", "G"), #{ tie_break: "alphabetical" }));
     /// assert_eq([steps[1].state, steps[1].frontier], ["A", [["B", 1], ["G", 6]]]);
     /// ```
     fn explain(call: &Call, run: Run) -> Fallible<Rc<Table>> {
+        if let Some(logged) = constraints::logged(&run, call)? {
+            return constraints::explanation(&logged, call).map(Rc::new);
+        }
         let run = with_trace(&run, call)?;
         Ok(Rc::new(explanation(trace_of(&run), run.own_show(call.types()).as_ref(), call)?))
     }

@@ -55,7 +55,7 @@ pub(crate) fn attach_markup(value: &Dynamic, call: &Call) -> Fallible<()> {
     } else if let Some(document) = value.read_lock::<SharedDocument>() {
         let copy = Document(document.0.clone());
         call.wait_for(move || Markup::of_document(&copy))?
-    } else if let Some(run) = value.read_lock::<Run>().filter(|run| run.trace.is_some()) {
+    } else if let Some(run) = value.read_lock::<Run>().filter(|run| run.is_traced()) {
         Markup::of_page(&page(&run, call)?, picture_of(value, call).ok().as_ref())
     } else {
         return Ok(());

@@ -1,10 +1,11 @@
 //! Pictures, pages and documents: these files turn script values into the plain data of `report`.
 //!
-//! `drawing` is `draw`, with help from `maps` and `trees`. `charts` and `search_plot` are `plot`.
+//! `drawing` is `draw`, with help from `maps`, `trees` and `constraints`. `charts` and `search_plot` are `plot`.
 //! `traces` reads a traced run for them, and for `explaining` and `page`. `documents` joins text,
 //! tables and pictures, `export` makes their files, and `inline` shows them in a notebook.
 
 mod charts;
+mod constraints;
 mod documents;
 mod drawing;
 mod explaining;

@@ -118,6 +118,9 @@ fn remark_on_f(run: &Run, story: &Story) -> Option<String> {
 }
 
 pub(super) fn page(run: &Run, call: &Call) -> Fallible<String> {
+    if run.trace.is_none() && run.is_traced() {
+        return super::constraints::page(run, call);
+    }
     let Some(trace) = &run.trace else {
         return fail(
             "only a traced run can be saved as a page\nsearch with the option `trace: true`",

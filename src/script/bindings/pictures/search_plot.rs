@@ -27,6 +27,11 @@ functions!(
                 "a search of your own keeps no record to plot\ngather its figures in a `table`, and plot that",
             );
         }
+        if result.found.is_some() && result.climb.is_none() {
+            return fail(
+                "this search has no values to plot\nuse `explain`, or `draw` with `tree: true`",
+            );
+        }
         let Some(run) = traced(&result, call)? else {
             return fail(
                 "this search kept no record to plot, and cannot be repeated as it was\ngive it the option `trace: true`",

@@ -61,7 +61,7 @@ pub(crate) fn expansion_numbers(log: &PathLog, order: Order) -> Vec<Option<usize
 }
 
 /// Numbers, strings and arrays stay what they are. Any other state is its label.
-fn state_cell(state: &Dynamic, types: &Types) -> Cell {
+pub(crate) fn state_cell(state: &Dynamic, types: &Types) -> Cell {
     match (state.as_array_ref(), state.as_int(), state.as_float()) {
         (Ok(items), ..) => Cell::list(
             items.iter().map(|item| state_cell(item, types)).collect(),

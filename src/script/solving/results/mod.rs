@@ -16,7 +16,7 @@ mod verdict;
 
 pub(crate) use analysis::{Analysis, Pruned, Visited};
 pub(crate) use check::{Check, Dominance, Inconsistency, Overestimate, Shortfall};
-pub(crate) use explanation::{expansion_numbers, explanation, leaving_order, rank};
+pub(crate) use explanation::{expansion_numbers, explanation, leaving_order, rank, state_cell};
 pub(crate) use measures::Measures;
 pub(crate) use reported::Reported;
 pub(crate) use run::{Outcome, Run, Trail};

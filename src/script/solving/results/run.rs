@@ -14,6 +14,7 @@ use crate::jit::Accessor;
 use crate::report::{Cell, Table, rounded};
 use crate::script::interface::{Call, Origin};
 use crate::script::runtime::{Fallible, Property, Types, Value, count, number, property};
+use crate::script::solving::constraints::Found;
 use crate::script::solving::show::Show;
 use crate::script::solving::subject::show_of;
 use crate::search::path::Improvement;
@@ -38,6 +39,8 @@ pub(crate) struct Outcome {
     pub(crate) record: Option<Trace>,
     /// For a search of one's own. Its figures stand in for the counts in `measures`.
     pub(crate) reported: Option<Reported>,
+    /// For a constraint problem.
+    pub(crate) found: Option<Found>,
 }
 
 impl Outcome {
@@ -57,6 +60,7 @@ impl Outcome {
             trace: None,
             record: None,
             reported: None,
+            found: None,
         }
     }
 
@@ -75,6 +79,11 @@ impl Outcome {
     /// The `show` of what was searched, if that has one.
     pub(crate) fn own_show(&self, types: &Types) -> Option<Show> {
         show_of(&self.origin.subject(), types)
+    }
+
+    /// Whether the search was given the option `trace`.
+    pub(crate) fn is_traced(&self) -> bool {
+        self.trace.is_some() || self.found.as_ref().is_some_and(|found| found.is_traced)
     }
 
     /// The labels of its moves.
@@ -97,6 +106,7 @@ impl Outcome {
                 (cost != steps as f64).then(|| format!(", at a cost of {}", rounded(cost))),
             );
         }
+        text.extend(self.found.as_ref().and_then(Found::tally));
         text.extend((!self.reason.is_empty()).then(|| format!(". {}", self.reason)));
         text
     }
@@ -149,7 +159,7 @@ fn improvements_table(improvements: &[Improvement]) -> Dynamic {
 impl Value for Run {
     const NAME: &'static str = "result";
     const FOREIGN_PARTS: Option<&'static [&'static str]> = Some(&[]);
-    const DOC: &'static str = r#"What a path search or a local search found, and the work that it took.
+    const DOC: &'static str = r#"What the search of a path, a landscape or a constraint problem found, and the work that it took.
 ```
 let run = astar(puzzle("1 2 3 / 4 5 6 / x 7 8"));
 assert_eq([run.status, run.moves], ["solved", ["right", "right"]]);
@@ -207,6 +217,16 @@ assert_eq([run.status, run.moves], ["solved", ["right", "right"]]);
             property("state", "the last state: the solution, or the last attempt", |run| {
                 run.state.clone()
             }),
+            property(
+                "solutions",
+                "constraint problems: an array of the solutions that were kept",
+                |run| {
+                    run.figure("solutions", or_unit(run.found.as_ref(), |it| it.solutions().into()))
+                },
+            ),
+            property("count", "constraint problems: how many solutions were found", |run| {
+                run.figure("count", or_unit(run.found.as_ref(), |it| count(it.solutions.count)))
+            }),
             property("iterations", "local search: the iterations used", |run| {
                 run.figure("iterations", or_unit(run.climb, |climb| count(climb.0)))
             }),
@@ -249,7 +269,7 @@ assert_eq([run.status, run.moves], ["solved", ["right", "right"]]);
             ),
             property(
                 "trace",
-                "with the option `trace`, a table of the expansions (`step`, `state`, `g`, `h`, `f`) or iterations (`iteration`, `state`, `value`, `temperature`); else `()`",
+                "with the option `trace`, a table of the expansions (`step`, `state`, `g`, `h`, `f`) or iterations (`iteration`, `state`, `value`, `temperature`), or that of `explain` for `backtracking`; else `()`",
                 |run| or_unit(run.trace.as_ref(), |trace| Dynamic::from(Rc::new(trace.table()))),
             ),
         ]
@@ -310,7 +330,9 @@ assert_eq([run.status, run.moves], ["solved", ["right", "right"]]);
     }
 
     fn to_json(&self, types: &Types) -> Fallible<Json> {
-        let kept = Self::properties().into_iter().filter(|p| !self.varies(p.name));
+        let applies = |name: &str| self.found.is_some() || !matches!(name, "solutions" | "count");
+        let kept =
+            Self::properties().into_iter().filter(|p| !self.varies(p.name) && applies(p.name));
         let extras = self.reported.iter().flat_map(|reported| &reported.extras);
         let all = kept
             .map(|p| (p.name, (p.get)(self)))

@@ -9,7 +9,7 @@ use crate::script::runtime::{Property, Types, Value, property};
 #[derive(Clone)]
 pub(crate) struct Verdict {
     valid: bool,
-    /// `None` if the search for a cheaper solution met a limit.
+    /// `None` if the search for a cheaper solution met a limit, or if solutions have no cost.
     optimal: Option<bool>,
     reason: String,
 }
@@ -17,6 +17,11 @@ pub(crate) struct Verdict {
 impl Verdict {
     pub(crate) fn invalid(reason: String) -> Self {
         Self { valid: false, optimal: Some(false), reason }
+    }
+
+    /// For a solution of a constraint problem, which has no cost.
+    pub(crate) fn of_assignment() -> Self {
+        Self { valid: true, optimal: None, reason: String::new() }
     }
 
     /// For a legal answer of this cost, given a search for the cheapest.
@@ -48,12 +53,14 @@ assert_eq(verdict.reason, "The answer costs 2, but the cheapest costs 1.");
 
     fn properties() -> Vec<Property<Self>> {
         vec![
-            property("valid", "whether legal steps lead from the start to the goal", |v| {
-                v.valid.into()
-            }),
+            property(
+                "valid",
+                "whether legal steps lead from the start to the goal, or an assignment breaks no constraint",
+                |v| v.valid.into(),
+            ),
             property(
                 "optimal",
-                "whether it is valid and no solution is cheaper; `()` if a limit kept that from being known",
+                "whether it is valid and no solution is cheaper; `()` if a limit kept that from being known, or if solutions have no cost",
                 |v| v.optimal.map_or(Dynamic::UNIT, Dynamic::from),
             ),
             property("reason", "what is wrong; `\"\"` if it is optimal", |v| {
@@ -66,6 +73,7 @@ assert_eq(verdict.reason, "The answer costs 2, but the cheapest costs 1.");
         match (self.valid, self.optimal) {
             (true, Some(true)) => "valid and optimal".to_owned(),
             (true, Some(false)) => format!("valid, but not optimal. {}", self.reason),
+            (true, None) if self.reason.is_empty() => "valid".to_owned(),
             (true, None) => format!("valid. {}", self.reason),
             (false, _) => format!("not valid. {}", self.reason),
         }
