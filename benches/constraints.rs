@@ -1,7 +1,6 @@
 //! `solve` on constraint problems, against the time that the `pathfinding` crate takes for a node.
 //!
-//! Gecode 6.2 is written in C++ and is not built here. Its times were taken once in the same unit, with
-//! `distinct` for the queens, and with its domain-consistent form for Sudoku.
+//! Gecode 6.2 is written in C++ and is not built here. Its times were taken once, in the same unit.
 //!
 //! With `--data FOLDER` the Sudokus are `FOLDER/constraints/top95.txt`, and the graph is `le450_5c.col` there.
 //! Without, they are seeded ones of the same sizes.
