@@ -4,6 +4,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod derived;
+mod long;
 mod plain;
 
 use std::process::Command;
@@ -18,7 +19,7 @@ const RUNS: usize = 3;
 /// Has the program run the parts that are named, in its own process.
 const HERE: &str = "--here";
 
-const PARTS: [(&str, fn()); 8] = [
+const PARTS: [(&str, fn()); 10] = [
     ("memory", memory),
     ("arrays", arrays),
     ("delta", by_delta),
@@ -27,6 +28,8 @@ const PARTS: [(&str, fn()); 8] = [
     ("small", small_searches),
     ("derived", derived::tables_and_solving),
     ("table", derived::table_memory),
+    ("long", long::tables_and_pruning),
+    ("large", long::large_tables),
 ];
 
 fn prepared(setup: &str) -> Workbench {
@@ -219,6 +222,9 @@ fn main() {
             part();
         } else {
             let mut program = Command::new(std::env::current_exe().expect("it is running"));
+            // A file can hold no cache, so every run builds its tables.
+            let home = tempfile::NamedTempFile::new().expect("there is a temporary folder");
+            program.env("HEURPAD_HOME", home.path());
             assert!(program.args([HERE, name]).status().is_ok_and(|status| status.success()));
         }
     }

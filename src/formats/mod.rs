@@ -19,6 +19,7 @@
 //! - `pattern_files` holds cached pattern databases.
 //! - `assignment` writes the report that the 8-puzzle assignment asks for.
 
+pub(crate) mod abstraction_files;
 pub(crate) mod assignment;
 pub(crate) mod boards;
 pub(crate) mod controls;

@@ -61,17 +61,27 @@ pub(crate) fn load(folder: &Path, pattern: &Pattern) -> io::Result<PatternTable>
     Ok(Arc::new(Mapped { file, header_len }))
 }
 
-/// Writes a table atomically. It does not wait for the disk, since the checksum reveals a file that
-/// a crash has damaged.
 pub(crate) fn store(folder: &Path, pattern: &Pattern, entries: &[u8]) -> io::Result<()> {
+    write_whole(folder, &path(folder, pattern), &|file| {
+        file.write_all(header(pattern, xxh3_64(entries)).as_bytes())?;
+        file.write_all(entries)
+    })
+}
+
+/// Writes a file in a folder atomically. It does not wait for the disk, since a table's checksum reveals a file
+/// that a crash has damaged.
+pub(super) fn write_whole(
+    folder: &Path,
+    path: &Path,
+    write: &dyn Fn(&mut File) -> io::Result<()>,
+) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     remove_old_drafts(folder);
     let mut draft = tempfile::Builder::new()
         .prefix(DRAFT_PREFIX)
         .make_in(folder, |name| File::create_new(name))?;
-    draft.as_file_mut().write_all(header(pattern, xxh3_64(entries)).as_bytes())?;
-    draft.as_file_mut().write_all(entries)?;
-    draft.persist(path(folder, pattern)).map(drop).map_err(|failure| failure.error)
+    write(draft.as_file_mut())?;
+    draft.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
 /// Removes temporary files over an hour old, which a process leaves if it is killed while writing.

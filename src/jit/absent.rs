@@ -21,14 +21,7 @@ impl Compiler {
         refuse()
     }
 
-    pub(crate) fn only_copies(
-        &self,
-        _: &FnPtr,
-        _: &[u8],
-        _: &[&[u8]],
-        _: &dyn Host,
-        _: &mut dyn FnMut(Output) -> Option<()>,
-    ) -> Option<()> {
+    pub(crate) fn proof(&self, _: &FnPtr, _: &[&[u8]], _: &dyn Host) -> Option<Proof> {
         None
     }
 
@@ -148,5 +141,23 @@ impl Procedure {
         _: &Caller,
     ) -> Result<Effects, Setback> {
         refuse().map_err(Setback::Refused)
+    }
+}
+
+pub(crate) enum Proof {}
+
+type ReadTraced<'a> = dyn FnMut(Output, &dyn Fn(&i64) -> Option<usize>) -> Option<()> + 'a;
+
+impl Proof {
+    pub(crate) fn only_copies(
+        &self,
+        _: &[u8],
+        _: &mut dyn FnMut(Output) -> Option<()>,
+    ) -> Option<()> {
+        match *self {}
+    }
+
+    pub(crate) fn trace(&self, _: &[u8], _: &mut ReadTraced) -> Option<()> {
+        match *self {}
     }
 }

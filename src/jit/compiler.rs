@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use rhai::{FnPtr, Position};
 
-use super::data::{Argument, Form, Output, Shape};
+use super::data::Shape;
 use super::host::{Host, Refusal};
 use super::ir::Program;
 use super::layout::{Input, Passing};
 use super::lower::{Observed, Signature, Translation, lower};
-use super::machine::{Code, prove_copying};
-pub(crate) use super::machine::{Memory, Prepared, Runner};
+use super::machine::Code;
+pub(crate) use super::machine::{Memory, Prepared, Proof, Runner};
 use super::specialiser::Versions;
 
 const PROGRAMS_KEPT: usize = 16;
@@ -41,30 +41,18 @@ impl Compiler {
         self.runner(lower(function, Signature::Numeric(inputs), host)?, Vec::new())
     }
 
-    /// Proves that a function of one array or string does nothing with the items but copy them, in a way
-    /// that is the same for all arguments like `state`. It also runs the function on each of the `samples`,
-    /// which must be as long as `state`, and lends the results to `read`. No code is made.
-    pub(crate) fn only_copies(
+    /// Readies a function of one argument for proofs, on any argument of a shape that covers the `examples`.
+    pub(crate) fn proof(
         &self,
         function: &FnPtr,
-        state: &[u8],
-        samples: &[&[u8]],
+        examples: &[&[u8]],
         host: &dyn Host,
-        read: &mut dyn FnMut(Output) -> Option<()>,
-    ) -> Option<()> {
+    ) -> Option<Proof> {
         let mut observed = Observed::default();
-        samples.iter().chain([&state]).try_for_each(|&it| observed.add(&[it], host)).ok()?;
-        let shape = observed
-            .shapes()
-            .next()
-            .filter(|it| matches!(it.form, Form::Array(..) | Form::Text(_)))?;
+        examples.iter().try_for_each(|&it| observed.add(&[it], host)).ok()?;
         let Translation { program, result, .. } =
             lower(function, Signature::Observed(&observed, Passing::OneEach), host).ok()?;
-        samples.iter().try_for_each(|sample| {
-            let mut argument = Argument::default();
-            argument.load(sample, &shape).then_some(())?;
-            prove_copying(&program, &argument, &shape, result.as_ref()?, read)
-        })
+        Some(Proof::new(program, observed.shapes().next()?, result?))
     }
 
     /// How many programs have been turned into machine code.

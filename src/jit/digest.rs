@@ -137,6 +137,7 @@ impl Digest<'_> {
     fn function(&mut self, function: &FnPtr, depth: usize) -> Option<()> {
         self.word(8, function.curry().len() as i64);
         self.text(function.fn_name());
+        self.host.edition(function).inspect(|&edition| self.word(12, edition as i64));
         function.curry().iter().try_for_each(|item| self.value(item, depth + 1))
     }
 }

@@ -25,6 +25,9 @@ pub(crate) struct Script {
 /// The number for a packed value, which is never NaN or infinite.
 pub(crate) type PackedTable = Arc<dyn Fn(&[u8]) -> f64 + Send + Sync>;
 
+/// The same for an array of whole numbers as it lies.
+pub(crate) type IntegerTable = Arc<dyn Fn(&[i64]) -> f64 + Send + Sync>;
+
 /// A function of the host's that takes `(state)` or `(state, goal)`, and looks the state up in a table.
 #[derive(Clone)]
 pub(crate) struct Lookup {
@@ -32,6 +35,10 @@ pub(crate) struct Lookup {
     pub(crate) key: FnPtr,
     /// The script gets a whole number from it as an integer.
     pub(crate) table: PackedTable,
+    /// A faster way to the same numbers, if there is one.
+    pub(crate) of_integers: Option<IntegerTable>,
+    /// The addresses of the captured variables and the containers that the table is made from.
+    pub(crate) sources: Vec<usize>,
     /// Whether all its numbers are whole.
     pub(crate) is_whole: bool,
     /// The packed identity of the only goal that it may be given, besides `()`.
@@ -57,6 +64,11 @@ pub(crate) trait Host {
 
     /// What a function value does, if it reads one of the host's tables.
     fn lookup(&self, _function: &FnPtr) -> Option<Lookup> {
+        None
+    }
+
+    /// For such a function, a number that changes whenever its table may have.
+    fn edition(&self, _function: &FnPtr) -> Option<u64> {
         None
     }
 

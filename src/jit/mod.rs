@@ -53,7 +53,7 @@ mod usage;
 mod values;
 
 pub(crate) use cases::case_hash;
-pub(crate) use compiler::{Compiler, Memory, Prepared, Runner};
+pub(crate) use compiler::{Compiler, Memory, Prepared, Proof, Runner};
 #[cfg(not(feature = "jit"))]
 pub(crate) use compiler::{Procedure, Specialiser};
 pub(crate) use data::{Argument, Item, Output, Packer, RecordKind, Shape, Unpacker, identity};

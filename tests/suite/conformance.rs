@@ -80,16 +80,16 @@ fn every_problem_serves_every_algorithm() {
         let cheapest = ucs(p).cost;
         let fewest = bfs(p).steps;
         let walks = [steepest_descent, first_choice, simulated_annealing, local_beam, genetic, tabu];
-        for algorithm in [bfs, ucs, iddfs, bidirectional, greedy, astar, ida_star, rbfs, focal, anytime, configured("wide", beam, #{ width: 1000 })] {
+        for algorithm in [bfs, ucs, iddfs, bidirectional, greedy, astar, ida_star, budgeted, rbfs, focal, anytime, configured("wide", beam, #{ width: 1000 })] {
             let run = algorithm.call(p);
             assert(run.solved && run.cost >= cheapest && run.steps >= fewest && run.bound <= cheapest);
             check_path(p, run);
         }
-        for algorithm in [bfs, dfs, ucs, iddfs, bidirectional, greedy, astar, ida_star, rbfs, focal, anytime, beam] + walks {
+        for algorithm in [bfs, dfs, ucs, iddfs, bidirectional, greedy, astar, ida_star, budgeted, rbfs, focal, anytime, beam] + walks {
             let run = algorithm.call(p, #{ max_nodes: 0 });
             assert_eq([run.status, run.expanded], ["limit", 0]);
         }
-        for algorithm in [bfs, dfs, ucs, iddfs, astar, ida_star, rbfs, focal, anytime, beam] {
+        for algorithm in [bfs, dfs, ucs, iddfs, astar, ida_star, budgeted, rbfs, focal, anytime, beam] {
             assert_eq(algorithm.call(p, #{ max_steps: fewest - 1 }).status, "limit");
         }
         for algorithm in walks { check_path(p, algorithm.call(p, #{ max_steps: 10, restarts: 1 })); }
@@ -107,7 +107,7 @@ fn every_heuristic_keeps_searches_optimal_and_saves_work() {
             let run = astar(p, h);
             check_path(p, run);
             assert(run.expanded <= blind.expanded && run.reopened == 0);
-            for algorithm in [astar, ida_star, rbfs, bidirectional, focal, anytime] {
+            for algorithm in [astar, ida_star, budgeted, rbfs, bidirectional, focal, anytime] {
                 let other = algorithm.call(p, h);
                 check_path(p, other);
                 assert_eq([other.cost, other.bound, other.estimate], [blind.cost, blind.cost, run.estimate]);

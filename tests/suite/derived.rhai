@@ -63,3 +63,35 @@ fn check_abstraction(rules) {
     let other = problem(rules + #{ start: shuffled(p.goal) });
     assert_eq(astar(other, h).cost, ucs(other).cost);
 }
+
+// Random one-way moves of three twisted pieces. In form 0 an item says where its piece is, and in the others which
+// piece is at its place: by a table, by arithmetic, or by a branch.
+fn twisting(form, costs) {
+    let places = costs.map(|cost| shuffled(in_order(if form == 0 { 4 } else { 5 })));
+    let twists = costs.map(|cost| in_order(5).map(|i| choice([0, 0, 1, 2])));
+    let turned = in_order(3).map(|by| in_order(15).map(|v| v - v % 3 + (v + by) % 3));
+    let goal = if form == 0 { [0, 3, 6, 9, 9] } else { [0, 3, 6, 6, 6] };
+    let successors = |s| in_order(costs.len).map(|m| step(in_order(5).map(|i| {
+        let by = twists[m][i];
+        if form == 0 { return 3 * places[m][s[i] / 3] + (s[i] + twists[m][s[i] / 3]) % 3; }
+        let v = s[places[m][i]];
+        if form == 1 { turned[by][v] } else if form == 2 { v - v % 3 + (v + by) % 3 } else if v % 3 + by > 2 { v + by - 3 } else { v + by }
+    }), m, costs[m]));
+    let start = goal;
+    for i in 0..6 { start = choice(successors.call(start)).state; }
+    #{ start: start, goal: goal, successors: successors }
+}
+
+// Gives the nodes that IDA* generates without pruning and with it.
+fn check_pruning(rules, h) {
+    let p = problem(rules);
+    let plain = ida_star(p, h);
+    let pruned = ida_star(p, h, #{ prune: true, compile: "all" });
+    assert_eq([plain.cost, pruned.cost, budgeted(p, h, #{ prune: true }).cost], filled(3, ucs(p).cost));
+    assert(verify(p, pruned.moves).valid);
+    for other in [#{ compile: false }, #{ threads: 2 }, #{ max_steps: 100 }] {
+        let run = ida_star(p, h, other + #{ prune: true });
+        assert_eq([run.moves, run.expanded, run.generated], [pruned.moves, pruned.expanded, pruned.generated]);
+    }
+    [plain.generated, pruned.generated]
+}

@@ -2,18 +2,18 @@
 
 use crate::support::{Folder, eval, fails};
 
-fn with_problems(code: &str) -> String {
+pub(crate) fn with_problems(code: &str) -> String {
     format!("{}{code}", include_str!("derived.rhai"))
 }
 
 #[track_caller]
-fn check(code: &str) -> String {
+pub(crate) fn check(code: &str) -> String {
     eval(&with_problems(code))
 }
 
 /// What the code prints, and its notes.
 #[track_caller]
-fn noted(code: &str) -> (String, String) {
+pub(crate) fn noted(code: &str) -> (String, String) {
     let ran = Folder::new().run(&["-e", &with_problems(code)]);
     assert_eq!(ran.status, Some(0), "{}", ran.err);
     (ran.out, ran.err)
@@ -129,14 +129,18 @@ fn an_abstraction_may_drop_items_and_use_a_goal_test() {
             dropped = 1;
             print([h.call(start), astar(p, h).cost, h.call([0, 0, 0, 7, 0])]);
         }
-        let h = abstraction(pancakes(in_order(9)), |s| s.map(|v| min(v, 1)));",
+        let h = abstraction(pancakes(in_order(9)), |s| s.map(|v| min(v, 1)));
+        let h = abstraction(pancakes(in_order(9)), |s| s.map(|v| min(v, abs(s[0] + s[1]).sign() + 1)));",
     );
     assert_eq!(out, "[7, 31, 0]\n[7, 31, 0]\n");
     assert!(
         notes.contains("27 states is proved sound: it was tested on all 243 states"),
         "{notes}"
     );
-    assert!(notes.contains("9 states is not refuted"), "{notes}");
+    assert!(notes.contains("72 states is not refuted"), "{notes}");
+    let verdict =
+        if cfg!(feature = "jit") { "proved sound: `project` keeps" } else { "not refuted" };
+    assert!(notes.contains(&format!(" 9 states is {verdict}")), "{notes}");
 }
 
 #[test]

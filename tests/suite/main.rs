@@ -29,6 +29,7 @@ mod constraints;
 mod containers;
 mod conventions;
 mod derived;
+mod derived_tables;
 mod distances;
 mod docs;
 mod doubts;
@@ -61,6 +62,8 @@ mod own_searches;
 mod patterns;
 mod pictures;
 mod planning;
+#[cfg(feature = "jit")]
+mod pruning;
 mod queens;
 #[cfg(unix)]
 mod repl;

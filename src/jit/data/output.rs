@@ -61,6 +61,29 @@ impl<'a> Output<'a> {
         Some(Self::new(shape, free.split_off_mut(..len)?))
     }
 
+    /// An array of whole numbers as a value of a shape, for which it takes some of the `free` words. `None` if it does
+    /// not have that shape, or there is no room.
+    #[inline(always)]
+    pub(crate) fn of_integers(
+        items: &'a [i64],
+        shape: &'a Shape,
+        free: &mut &'a mut [i64],
+    ) -> Option<Self> {
+        match &shape.form {
+            Form::Array(of, lens) if let Form::Int(values) = &of.form => {
+                let header = free.split_off_mut(..3)?;
+                header.copy_from_slice(&[items.as_ptr() as i64, items.len() as i64, 0]);
+                (lens.contains(&header[1]) && are_within(items, *values.start(), *values.end()))
+                    .then_some(Self { shape, words: header })
+            }
+            Form::List(parts) if parts.len() == items.len() => {
+                let fits = |(of, n): (&Shape, _)| matches!(&of.form, Form::Int(values) if values.contains(n));
+                parts.iter().zip(items).all(fits).then_some(Self { shape, words: items })
+            }
+            _ => None,
+        }
+    }
+
     #[inline(always)]
     fn new(shape: &'a Shape, mut words: &'a [i64]) -> Self {
         if let Form::Union(cases) = &shape.form {

@@ -11,20 +11,22 @@ use super::state::{Lowered, Lowering};
 use super::types::Closure;
 use super::value::Value;
 use crate::jit::data::{Output, Packer, identity};
-use crate::jit::host::{Lookup, PackedTable};
+use crate::jit::host::{IntegerTable, Lookup, PackedTable};
 use crate::jit::ir::{NativeCall, Op, Service, Word};
 
 thread_local!(static PACKER: RefCell<Packer> = RefCell::default());
 
 impl Lowering<'_> {
     pub(super) fn look_up(&mut self, lookup: Lookup, args: &[Value]) -> Lowered {
-        let Lookup { key, table, is_whole, goal } = lookup;
+        let Lookup { key, table, of_integers, sources, is_whole, goal } = lookup;
+        self.table_sources.extend(sources);
         let state = match args {
             [state] | [state, Value::Unit] => state,
             [state, given] => {
                 self.read_table(
                     given,
                     Arc::new(move |given| if identity(given) == &*goal { 0.0 } else { f64::NAN }),
+                    None,
                 )?;
                 state
             }
@@ -32,7 +34,7 @@ impl Lowering<'_> {
         };
         let key = Rc::new(Closure { pointer: key, captures: Vec::new(), digest: None });
         let key = self.call_closure(0, &key, vec![state.clone().shared()])?;
-        let number = self.read_table(&key, table)?;
+        let number = self.read_table(&key, table, of_integers)?;
         let whole = self.ir.unary(Op::ToInt, number);
         if is_whole {
             return Ok(Value::Int(whole));
@@ -43,7 +45,12 @@ impl Lowering<'_> {
     }
 
     /// Gives the table's float for the value. It faults on NaN, and on a value that cannot be a state.
-    fn read_table(&mut self, value: &Value, table: PackedTable) -> Lowered<Word> {
+    fn read_table(
+        &mut self,
+        value: &Value,
+        table: PackedTable,
+        of_integers: Option<IntegerTable>,
+    ) -> Lowered<Word> {
         let of = value.type_in(&self.ir);
         let (words, shape) = (self.words(value, &of)?, shape_of(&of));
         let address = self.allocate(Word::count(words.len()))?;
@@ -52,6 +59,9 @@ impl Lowering<'_> {
             // SAFETY: these are the words that were stored above, for a value of this shape. Nothing is
             // written while a native runs.
             let value = unsafe { Output::at(words.as_ptr() as i64, &shape) };
+            if let Some((table, integers)) = of_integers.as_ref().zip(value.integers()) {
+                return table(integers).to_bits() as i64;
+            }
             let number = PACKER.with_borrow_mut(|packer| {
                 value.packed(packer).filter(|_| !value.is_unit()).map(&*table)
             });

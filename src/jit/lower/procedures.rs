@@ -87,6 +87,12 @@ impl Lowering<'_> {
                 .get(slot)
                 .is_some_and(|role| matches!(role, Role::Variable | Role::Local))
         });
+        let variables = self.written.iter().filter_map(|&slot| snapshot.variables[slot]);
+        let mut changing = variables.chain(snapshot.containers.iter().map(|it| it.address));
+        if changing.any(|address| self.table_sources.contains(&address)) {
+            return self
+                .refuse("it may change what the rules of an abstraction read, and calls that too");
+        }
         for slot in self.written.clone() {
             results.push(self.take(slot));
         }

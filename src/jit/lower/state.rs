@@ -113,6 +113,8 @@ pub(super) struct Lowering<'h> {
     pub(super) written: BTreeSet<usize>,
     /// The captured variables that have been taken for constants, by their addresses.
     pub(super) outer_variables: HashMap<usize, Dynamic>,
+    /// The addresses of the variables and the containers that the tables which it reads are made from.
+    pub(super) table_sources: Vec<usize>,
     /// The refusals of the statements that are to fault.
     pub(super) skipped: &'h [Refusal],
     /// The constants that are foreign values.
@@ -187,6 +189,7 @@ impl<'h> Lowering<'h> {
             given: None,
             written: BTreeSet::new(),
             outer_variables: HashMap::default(),
+            table_sources: Vec::new(),
             skipped: &[],
             held: Vec::new(),
             plan: Plan::default(),

@@ -50,4 +50,4 @@ pub(super) use plan::{ContainerShape, Plan, Question};
 pub(crate) use prepared::Prepared;
 pub(crate) use runner::{Memory, Runner};
 
-pub(super) use copy_proof::prove_copying;
+pub(crate) use copy_proof::Proof;

@@ -12,7 +12,7 @@ use super::tiles::AnyBoard;
 use crate::domains::graph::distance;
 use crate::domains::grid::Metric;
 use crate::domains::tiles::{self, Board, Puzzle};
-use crate::script::experiment::fingerprint;
+use crate::script::experiment::fingerprint_and_sources;
 use crate::script::interface::{Argument, Call, List, Registry, Text, functions};
 use crate::script::rules::{Abstraction, ScriptProblem};
 use crate::script::runtime::{Fallible, OrFail, count, fail, number};
@@ -132,9 +132,9 @@ functions!(
     }
 
     /// A heuristic for a problem written in script, derived from its rules. `project` maps a state to a
-    /// simpler one, on which the same rules run, and the estimate is the true distance there. It is tested
-    /// on the problem's real steps, and a note says whether that proved it sound. It also serves problems
-    /// that differ only in their start.
+    /// simpler one, on which the same rules run, and the estimate is the true distance there. A note says
+    /// whether it is proved sound. It also serves problems that differ only in their start, and its table is
+    /// made again if something that the rules read has changed.
     /// ```
     /// let turns = |s| [s.extract(1) + [s[0]], [s[1], s[0]] + s.extract(2)];
     /// let p = problem(#{ start: [4, 2, 0, 3, 1], goal: [0, 1, 2, 3, 4], successors: turns });
@@ -152,8 +152,13 @@ functions!(
             return call
                 .reject("`project` must be a function from a state to a simpler one", project);
         };
-        Ok(Heuristic::Special(Rc::new(Abstraction::new(&problem, project, fingerprint, call)?))
-            .into_function())
+        Ok(Heuristic::Special(Rc::new(Abstraction::new(
+            &problem,
+            project,
+            fingerprint_and_sources,
+            call,
+        )?))
+        .into_function())
     }
 
     /// The same heuristic under another name, for results and reports.

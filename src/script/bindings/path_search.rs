@@ -98,11 +98,11 @@ functions!(
     }
 
     /// Iterative deepening A*: finds a path as cheap as that of `astar`, in almost no memory. It
-    /// suits problems with few different costs, such as the 15-puzzle.
+    /// suits problems with few different costs, such as the 15-puzzle; for others, see `budgeted`.
     /// ```
     /// assert_eq(ida_star(puzzle("867254301"), linear_conflict).steps, 31);
     /// ```
-    #[options(max_steps, max_nodes, max_seconds, weight, threads, compile, trace)]
+    #[options(max_steps, max_nodes, max_seconds, weight, prune, threads, compile, trace)]
     #[method(PathMethod::IdaStar)]
     fn ida_star(
         problem: AnyProblem,

@@ -40,6 +40,22 @@ functions!(
         problem.search(&PathJob::new(heuristic, &options)?)
     }
 
+    /// Budgeted tree search: finds a path as cheap as that of `ida_star`, in as little memory. It raises its
+    /// bound so that each pass is several times as large as the last, and so needs few where costs are real numbers.
+    /// ```
+    /// let p = problem(#{ start: [0, 0], goal: [4, 4], successors: |s| [0, 1].map(|i| { let t = s; t[i] += 1; step(t, i, sqrt(2.0 + s[0] * i + s[1])) }) });
+    /// assert(budgeted(p).cost == ida_star(p).cost && budgeted(p).expanded < ida_star(p).expanded / 10);
+    /// ```
+    #[options(max_steps, max_nodes, max_seconds, weight, prune, compile, trace)]
+    #[method(PathMethod::Budgeted)]
+    fn budgeted(
+        problem: AnyProblem,
+        heuristic: Option<Heuristic>,
+        options: Options,
+    ) -> Fallible<Run> {
+        problem.search(&PathJob::new(heuristic, &options)?)
+    }
+
     /// Focal search: of the states whose f is within `weight` times the least f, expands the one that
     /// looks nearest to the goal. The path costs at most `weight` times the least, if the heuristic
     /// never overestimates.

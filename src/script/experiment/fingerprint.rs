@@ -29,18 +29,17 @@ pub(super) fn digest_of(
     reads_files: &mut bool,
     call: &Call,
 ) -> Fallible<String> {
-    let mut digest = Digest {
-        call,
-        hasher: Xxh3::new(),
-        followed: HashSet::new(),
-        maps: HashMap::new(),
-        open: Vec::new(),
-        containers: HashMap::new(),
-        reads_files: false,
-    };
-    values.iter().try_for_each(|value| digest.value(value))?;
+    let mut digest = Digest::new(call);
+    let text = digest.of(values)?;
     *reads_files |= digest.reads_files;
-    Ok(format!("{:016x}", digest.hasher.digest()))
+    Ok(text)
+}
+
+/// The fingerprint, unless there can be none or the code reads files; and the captured variables and the containers
+/// that go into it.
+pub(crate) fn fingerprint_and_sources(values: &[Dynamic], call: &Call) -> (Option<String>, Vec<Dynamic>) {
+    let mut digest = Digest::new(call);
+    (digest.of(values).ok().filter(|_| !digest.reads_files), digest.sources)
 }
 
 struct Digest<'a> {
@@ -55,9 +54,26 @@ struct Digest<'a> {
     /// Each container that has been met, and how many were before it: one may hold itself.
     containers: HashMap<*const (), usize>,
     reads_files: bool,
+    sources: Vec<Dynamic>,
 }
 
-impl Digest<'_> {
+impl<'a> Digest<'a> {
+ fn new(call: &'a Call<'a>) -> Self {
+ Self {
+        call,
+        hasher: Xxh3::new(),
+        followed: HashSet::new(),
+        maps: HashMap::new(),
+        open: Vec::new(),
+        containers: HashMap::new(),
+reads_files: false, sources: Vec::new() }
+}
+
+ fn of(&mut self, values: &[Dynamic]) -> Fallible<String> {
+ values.iter().try_for_each(|value| self.value(value))?;
+ Ok(format!("{:016x}", self.hasher.digest()))
+}
+
     fn word(&mut self, word: &str) {
         self.hasher.update(&(word.len() as u64).to_le_bytes());
         self.hasher.update(word.as_bytes());
@@ -81,6 +97,7 @@ impl Digest<'_> {
         };
         if !self.open.contains(&variable) {
             self.open.push(variable);
+            self.sources.push(value.clone());
             self.value(&copy(value))?;
             self.open.pop();
         }
@@ -106,6 +123,7 @@ impl Digest<'_> {
                 return Ok(());
             }
             self.containers.insert(address, self.containers.len());
+            self.sources.push(value.clone());
             self.contents(&flatten(self.call.session)?.into())
         } else {
             match identity_of(value, types) {

@@ -23,4 +23,4 @@ pub(super) use plan::Plan;
 pub(super) use queue::Workers;
 pub(super) use workers::carry_out;
 
-pub(super) use fingerprint::fingerprint;
+pub(super) use fingerprint::fingerprint_and_sources;

@@ -191,6 +191,9 @@ options! {
     "expand a state again when a cheaper path reaches it"
     reopen: bool, "true" => |it| Ok(it.typed()?.unwrap_or(true));
 
+    "skip the sequences of moves that are proved to cancel, to merge, or to have been tried in another order"
+    prune: bool, "false" => |it| Ok(it.typed()?.unwrap_or(false));
+
     "how many states a beam holds"
     width: Option<u64>, "100; 10 in `local_beam`" => |it| it.count(1);
 

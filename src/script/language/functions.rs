@@ -36,22 +36,31 @@ pub(crate) fn made_of<R: 'static>(function: &FnPtr) -> Option<Rc<R>> {
     }
 }
 
+/// What lets compiled code call a made function.
+pub(crate) trait Tabled {
+    /// What the function does now.
+    fn lookup(&self, context: &NativeCallContext) -> Option<Lookup>;
+
+    /// A number that changes whenever that may have.
+    fn edition(&self) -> u64;
+}
+
 /// What a made function carries if compiled code can call it.
 #[derive(Clone)]
 struct WithLookup {
     recipe: Rc<dyn Any>,
-    lookup: Lookup,
+    lookup: Rc<dyn Tabled>,
 }
 
 /// Tells the compiler that a function which was made of an `R` does the same as `lookup`.
-pub(crate) fn with_lookup<R: 'static>(mut function: FnPtr, lookup: Lookup) -> FnPtr {
+pub(crate) fn with_lookup<R: 'static>(mut function: FnPtr, lookup: Rc<dyn Tabled>) -> FnPtr {
     let recipe = made_of::<R>(&function).expect("it was made of one");
     let label = function.curry()[0].clone();
     function.set_curry([label, Dynamic::from(WithLookup { recipe, lookup })]);
     function
 }
 
-pub(super) fn lookup_of(function: &FnPtr) -> Option<Lookup> {
+pub(super) fn lookup_of(function: &FnPtr) -> Option<Rc<dyn Tabled>> {
     Some(function.curry().get(1)?.read_lock::<WithLookup>()?.lookup.clone())
 }
 

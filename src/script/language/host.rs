@@ -75,7 +75,11 @@ impl Host for Names<'_> {
     }
 
     fn lookup(&self, function: &FnPtr) -> Option<Lookup> {
-        lookup_of(function)
+        lookup_of(function)?.lookup(self.context)
+    }
+
+    fn edition(&self, function: &FnPtr) -> Option<u64> {
+        Some(lookup_of(function)?.edition())
     }
 
     fn value(&self, within: &Libraries, module: Option<&str>, name: &str) -> Option<Dynamic> {

@@ -21,7 +21,7 @@ pub(super) mod tree;
 
 pub(super) use compile::{compile, is_incomplete, prepare, visible_name};
 pub(super) use extent::code_of;
-pub(super) use functions::{Definitions, definitions, made_function, made_of, with_lookup};
+pub(super) use functions::{Definitions, Tabled, definitions, made_function, made_of, with_lookup};
 pub(super) use host::Names;
 pub(super) use lexer::KEYWORDS;
 pub(crate) use lexer::{Token, TokenKind, tokens};

@@ -1,7 +1,7 @@
 //! A heuristic that is the true distance in a simpler version of a problem (Culberson and Schaeffer,
 //! "Pattern databases", 1998).
 
-use std::collections::VecDeque;
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -9,30 +9,45 @@ use rhai::{Dynamic, FnPtr, Map, NativeCallContext};
 
 use super::definition::Rule;
 use super::function::Function;
-use super::permuting::proved_moves;
+use super::permuting::{integers_in, prove_sound, proved_moves};
 use super::problem::RunningProblem;
 use super::script_problem::ScriptProblem;
 use super::soundness::{self, Effort};
-use crate::jit::{Item, Lookup, Unpacker, identity};
-use crate::script::interface::{Call, Callback, Key, abort};
-use crate::script::runtime::{Fallible, INF, Session, context, fail, number};
+use super::tabling::{Simpler, numbers_in};
+use super::watch::Watch;
+use crate::jit::{Lookup, identity};
+use crate::script::interface::{Call, Callback, Key};
+use crate::script::language::Tabled;
+use crate::script::runtime::{Fallible, INF, Session, fail, number};
 use crate::script::solving::{GoalTables, Special};
-use crate::search::derived::{ByteSet, Distances, MAX_NUMBERS, StepGraph, TooLarge};
-use crate::search::path::Problem;
-use crate::search::{Limit, Limits, Monitor, Searched, Stop};
+use crate::search::derived::{Distances, Unbuilt};
+use crate::search::{Limits, Searched};
 
 pub(crate) struct Abstraction {
+    problem: ScriptProblem,
     project: Rule,
-    table: Arc<Distances>,
     /// `()` if the problem has a goal test.
     goal: Key,
     /// The problem's definition, without its start.
     rules: Dynamic,
+    digest: Digest,
+    /// It is borrowed while a table is made.
+    latest: RefCell<Edition>,
     session: Rc<Session>,
 }
 
-/// A digest of some values and of all the code that they reach.
-type Digest = fn(&[Dynamic], &Call) -> Fallible<String>;
+/// A digest of some values and of all the code that they reach, if one can be had; and the captured variables and the
+/// containers among all that.
+type Digest = fn(&[Dynamic], &Call) -> (Option<String>, Vec<Dynamic>);
+
+/// The table for the rules as they were at one time.
+#[derive(Default)]
+struct Edition {
+    number: u64,
+    table: Option<Arc<Distances>>,
+    digest: Option<String>,
+    watch: Watch,
+}
 
 impl Abstraction {
     pub(crate) fn new(
@@ -50,54 +65,53 @@ impl Abstraction {
         let project = Rule { name: "project", callback, place: call.context.call_position() };
         let mut rules = problem.outline().fields.clone().cast::<Map>();
         rules.remove("start");
-        let (rules, problem) = (Dynamic::from(rules), &problem.during(call));
-        let digest =
-            digest(&[rules.clone(), project.callback.function().clone().into()], call).ok();
-        let kept = digest.as_ref().and_then(|digest| call.session.derived.abstraction(digest));
-        let (function, mut found) = (problem.executor.rule(&project), 0);
-        let (built, _) = call.monitored(Limits::default(), |monitor| {
-            let start = projected(problem, &function, &problem.rules.start)?;
-            match kept.filter(|table| table.get(identity(start.packed())).is_some()) {
-                Some(table) => Ok(Ok(table)),
-                None => Ok(build(problem, &function, start, &mut found, monitor)?.map(Arc::new)),
-            }
-        })?;
-        let table = match built {
-            Ok(Ok(table)) => table,
-            Ok(Err(TooLarge(states))) => {
-                return too_large(
-                    &format!("at least {states:.0} states, and needs a byte for each"),
-                    call,
-                );
-            }
-            Err(Stop::Limit(Limit::Memory)) => {
-                return too_large(&format!("at least {found} states"), call);
-            }
-            Err(stop) => return fail(format!("abstraction could not finish. {stop}")),
-        };
         let abstraction = Self {
+            problem: problem.clone(),
             project,
-            table,
-            goal: problem.rules.goal.clone(),
-            rules,
+            goal: problem.during(call).rules.goal,
+            rules: rules.into(),
+            digest,
+            latest: RefCell::default(),
             session: Rc::clone(call.session),
         };
-        let (states, tested) =
-            (abstraction.table.states, abstraction.test(problem, &function, Effort::Thorough)?);
-        call.note(&match tested {
-            Some(count) => format!("this abstraction of {states} states is proved sound: it was tested on all {count} states that the start can reach"),
-            None => format!("this abstraction of {states} states is not refuted, but not proved sound: it passed its test on a sample of the problem's states"),
-        });
-        if let Some(digest) = digest {
-            call.session.derived.keep_abstraction(digest, &abstraction.table);
+        abstraction.table(call).map(|_| abstraction)
+    }
+
+    /// The table for the rules as they are now.
+    fn table(&self, call: &Call) -> Fallible<Arc<Distances>> {
+        let Ok(latest) = &mut self.latest.try_borrow_mut() else {
+            return fail(
+                "the rules and `project` cannot call the abstraction that is made of them",
+            );
+        };
+        if let Some(table) =
+            latest.table.as_ref().filter(|_| !latest.watch.may_have_changed(call.session))
+        {
+            return Ok(Arc::clone(table));
         }
-        Ok(abstraction)
+        let made_of = [self.rules.clone(), self.project.callback.function().clone().into()];
+        let (digest, sources) = (self.digest)(&made_of, call);
+        let is_same =
+            digest.is_some() && digest == latest.digest;
+        latest.number += 1;
+        latest.watch.begin(sources, call.session);
+        if let Some(table) = latest.table.take().filter(|_| is_same) {
+            return Ok(Arc::clone(latest.table.insert(table)));
+        }
+        // The options of the search that needs the table have no say in how it is made.
+        let call = &Call::new("abstraction", call.context, call.session);
+        call.session.files.begin_watch();
+        let table = tested_table(&self.problem.during(call), &self.project, digest.as_deref());
+        latest.watch.settle(call.session.files.end_watch());
+        latest.digest = digest;
+        Ok(Arc::clone(latest.table.insert(table?)))
     }
 
     /// Fails unless it may serve this problem, which need not be the one that it was made from.
     pub(super) fn check_serves(&self, problem: &RunningProblem) -> Fallible<()> {
         self.check_goal(&problem.rules.goal, problem.executor.script_call())?;
-        self.test(problem, &problem.executor.rule(&self.project), Effort::Brief).map(drop)
+        let table = self.table(problem.executor.script_call())?;
+        test(&table, problem, &problem.executor.rule(&self.project), Effort::Brief).map(drop)
     }
 
     fn check_goal(&self, goal: &Key, call: &Call) -> Fallible<()> {
@@ -112,23 +126,106 @@ impl Abstraction {
             "this abstraction was made for {own}, not for {other}\nmake another from this problem"
         ))
     }
+}
 
-    /// The number of states, if every one was tested.
-    fn test(
-        &self,
-        problem: &RunningProblem,
-        project: &Function,
-        effort: Effort,
-    ) -> Fallible<Option<usize>> {
-        let estimate =
-            |state: &Key| Ok(estimate(&self.table, projected(problem, project, state)?.packed()));
-        let is_compiled =
-            || project.compiled().is_some() && problem.rules.successors.compiled().is_some();
-        let (tested, _) = problem.executor.script_call().to_the_end(|monitor| {
-            soundness::test(problem, &estimate, &is_compiled, effort, monitor)
-        })?;
-        Ok(tested)
+/// Finds or makes the table, and says in a note how far it can be trusted. `digest` is that of its rules.
+fn tested_table(
+    problem: &RunningProblem,
+    project: &Rule,
+    digest: Option<&str>,
+) -> Fallible<Arc<Distances>> {
+    let (call, project) = (problem.executor.script_call(), &problem.executor.rule(project));
+    let (kept, note) = (&call.session.derived, &|text: String| call.note(&text));
+    let (mut simpler, _) = call.to_the_end(|_| {
+        let goal = problem
+            .rules
+            .is_goal
+            .is_none()
+            .then(|| projected(problem, project, &problem.rules.goal));
+        let start = projected(problem, project, &problem.rules.start)?;
+        Ok(Simpler { problem, start, goal: goal.transpose()?, moves: None })
+    })?;
+    let goal = simpler.goal.as_ref().filter(|goal| integers_in(goal).is_some());
+    simpler.moves = goal.and_then(|goal| proved_moves(problem, &[goal, &simpler.start]).ok());
+
+    let stream = call.session.rng.borrow().clone();
+    let known = (digest.and_then(|digest| {
+        kept.abstraction(digest, numbers_in, call.session.allowance().room(), note)
+    }))
+    .filter(|table| table.get(identity(simpler.start.packed())).is_some());
+    let is_new = known.is_none();
+    let table = known.map_or_else(|| built(&simpler, call).map(Arc::new), Ok)?;
+
+    // The proof says nothing of `predecessors`.
+    let rests_on_moves = table.is_of_moves || problem.rules.predecessors.is_none();
+    let is_proved = simpler
+        .moves
+        .as_ref()
+        .filter(|_| rests_on_moves)
+        .and_then(|moves| prove_sound(problem, project, moves));
+    let verdict = match is_proved {
+        Some(()) => "proved sound: `project` keeps every move of the rules".to_owned(),
+        None => match test(&table, problem, project, Effort::Thorough)? {
+            Some(count) => format!("proved sound: it was tested on all {count} states that the start can reach"),
+            None => "not refuted, but not proved sound: it passed its test on a sample of the problem's states".to_owned(),
+        },
+    };
+    call.note(&format!("this abstraction of {} states is {verdict}", table.states));
+    // The digest does not cover chance.
+    if let Some(digest) =
+        digest.filter(|_| stream == *call.session.rng.borrow())
+    {
+        if is_new {
+            kept.store_abstraction(digest, &table, note);
+        }
+        kept.keep_abstraction(digest.to_owned(), &table);
     }
+    Ok(table)
+}
+
+fn built(simpler: &Simpler, call: &Call) -> Fallible<Distances> {
+    let (built, _) = call.monitored(Limits::default(), |monitor| match simpler.table(monitor) {
+        Err(Unbuilt::Stopped(stop)) => Err(stop),
+        other => Ok(other),
+    })?;
+    let size = match built.or_else(|stop| fail(format!("abstraction could not finish. {stop}")))? {
+        Ok(table) => return Ok(table),
+        Err(Unbuilt::TooLarge { entries, bytes }) => {
+            let figure =
+                |x: f64| if x < 1e15 { format!("{:.0}", x.ceil()) } else { format!("{x:.2e}") };
+            format!(
+                "at least {} states, and needs {} MB",
+                figure(entries),
+                figure(bytes / f64::from(1 << 20))
+            )
+        }
+        Err(Unbuilt::TooMany(states)) => {
+            format!("more than {states} states, which must each be stored")
+        }
+        Err(other) => unreachable!("{other:?}"),
+    };
+    fail(format!(
+        "this abstraction does not fit in the memory limit of {} MB: it has {size}\n\
+         let `project` merge more states, or raise the limit with --max-memory",
+        call.session.memory_limit() >> 20
+    ))
+}
+
+/// The number of states, if every one was tested.
+fn test(
+    table: &Distances,
+    problem: &RunningProblem,
+    project: &Function,
+    effort: Effort,
+) -> Fallible<Option<usize>> {
+    let estimate = |state: &Key| Ok(estimate(table, projected(problem, project, state)?.packed()));
+    let is_compiled =
+        || project.compiled().is_some() && problem.rules.successors.compiled().is_some();
+    let (tested, _) = problem
+        .executor
+        .script_call()
+        .to_the_end(|monitor| soundness::test(problem, &estimate, &is_compiled, effort, monitor))?;
+    Ok(tested)
 }
 
 impl Special for Abstraction {
@@ -152,14 +249,8 @@ impl Special for Abstraction {
         Some(&self.rules)
     }
 
-    fn lookup(&self) -> Option<Lookup> {
-        let table = Arc::clone(&self.table);
-        Some(Lookup {
-            key: self.project.callback.function().clone(),
-            is_whole: table.is_whole(),
-            table: Arc::new(move |simpler| estimate(&table, simpler).min(INF as f64)),
-            goal: identity(self.goal.packed()).into(),
-        })
+    fn tabled(self: Rc<Self>) -> Option<Rc<dyn Tabled>> {
+        Some(self)
     }
 
     fn evaluate(
@@ -172,10 +263,36 @@ impl Special for Abstraction {
         if !goal.is_unit() {
             self.check_goal(&Key::of(goal, "a state", call)?, call)?;
         }
+        let table = self.table(call)?;
         self.project.interpret(&[&Key::of(state, "a state", call)?], call, &mut |answer| {
-            answer.key("a state").map(|simpler| distance = estimate(&self.table, simpler.packed()))
+            answer.key("a state").map(|simpler| distance = estimate(&table, simpler.packed()))
         })?;
         Ok(number(distance.min(INF as f64)))
+    }
+}
+
+impl Tabled for Abstraction {
+    fn lookup(&self, context: &NativeCallContext) -> Option<Lookup> {
+        // If this fails, the function is left to the evaluator, which meets the same error.
+        let table = self.table(&Call::new("abstraction", context, &self.session)).ok()?;
+        let ranked = Arc::clone(&table);
+        Some(Lookup {
+            key: self.project.callback.function().clone(),
+            sources: self.latest.borrow().watch.addresses(),
+            is_whole: table.is_whole(),
+            of_integers: table.is_ranked().then(|| {
+                Arc::new(move |simpler: &[i64]| {
+                    ranked.get_numbers(simpler).unwrap_or(0.0).min(INF as f64)
+                }) as _
+            }),
+            table: Arc::new(move |simpler| estimate(&table, simpler).min(INF as f64)),
+            goal: identity(self.goal.packed()).into(),
+        })
+    }
+
+    fn edition(&self) -> u64 {
+        let Ok(latest) = self.latest.try_borrow() else { return 0 };
+        2 * latest.number + u64::from(latest.watch.may_have_changed(&self.session))
     }
 }
 
@@ -201,79 +318,4 @@ fn with_present_captures(mut function: FnPtr, depth: usize) -> FnPtr {
     let copies: Vec<Dynamic> = function.iter_curry().map(copy).collect();
     function.set_curry(copies);
     function
-}
-
-fn too_large<T>(size: &str, call: &Call) -> Fallible<T> {
-    fail(format!(
-        "this abstraction does not fit in the memory limit of {} MB: it has {size}\n\
-         let `project` merge more states, or raise the limit with --max-memory",
-        call.session.memory_limit() >> 20
-    ))
-}
-
-fn numbers_in<'n>(packed: &[u8], buffer: &'n mut [i64; MAX_NUMBERS]) -> Option<&'n [i64]> {
-    let Item::Numbers(numbers) = Unpacker::new(packed).item() else { return None };
-    let used = buffer.get_mut(..numbers.len())?;
-    used.iter_mut().zip(numbers.iter()).for_each(|(place, n)| *place = n);
-    Some(used)
-}
-
-/// Makes the table. `start` is a simpler state already, and `found` counts such states as they are met.
-fn build(
-    problem: &RunningProblem,
-    project: &Function,
-    start: Key,
-    found: &mut usize,
-    monitor: &mut Monitor,
-) -> Searched<Result<Distances, TooLarge>> {
-    let goal = problem
-        .rules
-        .is_goal
-        .is_none()
-        .then(|| projected(problem, project, &problem.rules.goal))
-        .transpose()?;
-    if let Some(goal) = &goal
-        && let Some(numbers) = numbers_in(goal.packed(), &mut [0; MAX_NUMBERS])
-        && let Some(moves) = proved_moves(problem, goal)
-        && let Some(table) = Distances::of_moves(&moves, numbers, numbers_in, monitor)?
-    {
-        return Ok(table);
-    }
-    // Backwards, it finds the states that can reach the goal. Forwards, those that either end can reach.
-    let backward = problem.reversed();
-    let roots = goal.iter().cloned().chain(backward.is_none().then_some(start));
-    let (mut states, mut queue, mut steps) =
-        (ByteSet::default(), VecDeque::new(), StepGraph::default());
-    for root in roots {
-        if states.insert(identity(root.packed()), monitor)?.1 {
-            queue.push_back(root);
-        }
-    }
-    let (rules, mut goals) =
-        (backward.as_ref().unwrap_or(problem), Vec::from_iter(goal.is_some().then_some(0)));
-    while let Some(state) = queue.pop_front() {
-        monitor.expand()?;
-        if goal.is_none() && problem.is_goal(&state).map_err(on_simpler_state)? {
-            goals.push(states.len() - queue.len() - 1);
-        }
-        let mut all = rules.expand(&state).map_err(on_simpler_state)?;
-        monitor.counts.generated += all.len() as u64;
-        for (action, next) in all.drain(..) {
-            let (number, is_new) = states.insert(identity(next.packed()), monitor)?;
-            steps.add(number, rules.cost(action), monitor)?;
-            queue.extend(is_new.then_some(next));
-        }
-        rules.recycle(all);
-        steps.end_state(monitor)?;
-        *found = states.len();
-    }
-    let steps = if backward.is_some() { steps } else { steps.reversed(monitor)? };
-    let distances = steps.distances(&goals, monitor)?;
-    Distances::of_states(states, &distances, backward.is_some(), numbers_in, monitor).map(Ok)
-}
-
-fn on_simpler_state(stop: Stop) -> Stop {
-    let Stop::Abort(cause) = stop else { return stop };
-    let remark = "an abstraction runs the problem's own rules on the states that `project` makes";
-    cause.downcast().map_or_else(Stop::Abort, |error| abort(context(error, remark.to_owned())))
 }

@@ -1,8 +1,9 @@
 //! How `solve` searches a problem written in script, where it can do better than uniform cost search.
 
-use super::permuting::{Items, proved_moves};
+use super::function::Phase;
+use super::permuting::{Items, integers_in, proved_moves};
 use super::problem::RunningProblem;
-use crate::script::interface::Call;
+use crate::script::interface::{Call, Key};
 use crate::search::derived::{Moves, Perimeter};
 use crate::search::path::{self, Path, TieBreak, Zero};
 use crate::search::{Limit, Monitor, Searched, Stop};
@@ -10,9 +11,12 @@ use crate::search::{Limit, Monitor, Searched, Stop};
 /// Uniform cost search gets this many expansions first, since a small problem repays nothing else.
 const FIRST_TRY: u64 = 128;
 
+/// Shorter states have too few orders to repay a proof.
+const LEAST_ITEMS: usize = 5;
+
 type Found<'a> = Searched<Path<RunningProblem<'a>>>;
 
-/// The moves of rules that are proved only to move values about. `predecessors` gives no shortcut, since
+/// The moves of rules that are proved to do the same to every state. `predecessors` gives no shortcut, since
 /// nothing can prove that it leaves no step out.
 pub(super) struct Shortcut(Moves);
 
@@ -21,12 +25,15 @@ impl Shortcut {
     pub(super) fn of(problem: &RunningProblem, counts_steps: bool) -> Option<Self> {
         let [start, goal] =
             [&problem.rules.start, &problem.rules.goal].map(|it| Items::of(it.packed()));
+        let script = problem.rules.successors.script.as_ref();
+        let may_compile = script.is_some_and(|it| !matches!(*it.phase.borrow(), Phase::Forbidden));
         start
             .zip(goal)
-            .filter(|(start, goal)| start.is_like(goal))
-            .and_then(|_| proved_moves(problem, &problem.rules.start))
-            .filter(|moves| !counts_steps || moves.common_cost().is_some())
-            .map(Self)
+            .filter(|(start, goal)| {
+                start.is_like(goal) && start.len() >= LEAST_ITEMS && may_compile
+            })
+            .and_then(|_| proved_moves(problem, &[&problem.rules.start, &problem.rules.goal]).ok())
+.filter(|moves| !counts_steps || moves.common_cost().is_some()).map(Self)
     }
 
     pub(super) fn search<'a>(
@@ -54,9 +61,12 @@ fn by_moves<'a>(
     call: &Call,
     monitor: &mut Monitor,
 ) -> Found<'a> {
-    let rows = [&problem.rules.start, &problem.rules.goal]
-        .map(|it| Items::of(it.packed()).expect("moves were found for it"));
-    let [Some(start), Some(goal)] = rows.each_ref().map(|row| rows[1].places_of(row)) else {
+    let bytes_of = |state: &Key| match moves.only_rearrange() {
+        true => Items::of(problem.rules.goal.packed())?.places_of(&Items::of(state.packed())?),
+        false => Moves::bytes_of(&integers_in(state)?, &moves.numbers_from(&[])),
+    };
+    let [Some(start), Some(goal)] = [&problem.rules.start, &problem.rules.goal].map(bytes_of)
+    else {
         return Err(Stop::Exhausted);
     };
     monitor.counts.reached = None;

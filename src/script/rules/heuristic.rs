@@ -10,6 +10,7 @@ use super::abstraction::Abstraction;
 use super::fastest::Shortcut;
 use super::function::Function;
 use super::part::Part;
+use super::permuting::proved_moves;
 use super::problem::{Action, RunningProblem};
 use super::tuned::CompiledBatches;
 use crate::domains::tiles::{self, Board};
@@ -19,6 +20,7 @@ use crate::script::runtime::{Fallible, Value, fail};
 use crate::script::solving::{
     BuiltIn, Domain, Estimator, Heuristic, as_estimate, erased, interpret, unsuited,
 };
+use crate::search::derived::Pruning;
 use crate::search::path::{self, Batches, Path};
 use crate::search::{Monitor, Searched};
 
@@ -53,6 +55,14 @@ impl Domain for RunningProblem<'_> {
 
     fn estimator(&self, heuristic: &Heuristic) -> Option<Fallible<Estimator<'_, Self>>> {
         Some(Largest::new(self, heuristic).map(erased))
+    }
+
+    fn prune(&self) -> Result<(), &'static str> {
+        if self.pruning.get().is_none() {
+            let moves = proved_moves(self, &[&self.rules.start])?;
+            self.pruning.get_or_init(|| Arc::new(Pruning::of(&moves)));
+        }
+        Ok(())
     }
 
     fn fastest(
@@ -99,12 +109,9 @@ impl<'p, 'a> Largest<'p, 'a> {
                 // As a function it compiles, with its `project` inside it.
                 let (function, call) =
                     (heuristic.clone().into_function(), self.problem.executor.script_call());
-                self.add(&Heuristic::Script(Callback::new(
-                    function,
-                    "a heuristic",
-                    &[&["state"]],
-                    call,
-                )?))?;
+                let callback = Callback::new(function, "a heuristic", &[&["state"]], call)?;
+                self.parts
+                    .push(Part::Table(self.problem.executor.estimate(&callback, Passing::OneEach)));
             }
         }
         Ok(())
@@ -119,24 +126,31 @@ impl<'p, 'a> Largest<'p, 'a> {
 impl<'a> path::Heuristic<RunningProblem<'a>> for Largest<'_, 'a> {
     fn estimate(&self, state: &Key) -> Searched<f64> {
         let RunningProblem { executor, rules, .. } = self.problem;
+        let ask = |function: &Function, arity: usize| {
+            executor.ask_by(
+                function,
+                &[state, &rules.goal][..arity],
+                |output, _| as_estimate(output.number()?),
+                |script| {
+                    let call = script.interpreted.call;
+                    interpret(
+                        &script.interpreted.callback,
+                        || state.value(call.types()),
+                        &rules.goal.value(call.types()),
+                        call,
+                    )
+                },
+            )
+        };
         self.parts.iter().try_fold(0.0, |most: f64, part| {
-            Ok(most.max(match part {
-                Part::Native(estimate) => estimate(state.packed()).or_else(fail).map_err(abort)?,
-                Part::User(function, arity) => executor.ask_by(
-                    function,
-                    &[state, &rules.goal][..*arity],
-                    |output, _| as_estimate(output.number()?),
-                    |script| {
-                        let call = script.interpreted.call;
-                        interpret(
-                            &script.interpreted.callback,
-                            || state.value(call.types()),
-                            &rules.goal.value(call.types()),
-                            call,
-                        )
-                    },
-                )?,
-            }))
+            let (function, arity) = match part {
+                Part::Native(estimate) => {
+                    return Ok(most.max(estimate(state.packed()).or_else(fail).map_err(abort)?));
+                }
+                Part::User(function, arity) => (function, *arity),
+                Part::Table(function) => (function, 1),
+            };
+            Ok(most.max(ask(function, arity)?))
         })
     }
 

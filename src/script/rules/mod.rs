@@ -11,7 +11,8 @@
 //!
 //! The depth-first searches also have a faster way through a subtree, in `tuned`, which packs no state.
 //!
-//! An `Abstraction` is a heuristic that is derived from a problem's rules, and `soundness` tests it.
+//! An `Abstraction` is a heuristic that is derived from a problem's rules: `tabling` makes its table, `soundness` tests it,
+//! and a `watch` tells when it must be made again.
 //! `fastest` is how `solve` searches. Both gain from `permuting`, where that proves its case.
 
 mod abstraction;
@@ -35,8 +36,10 @@ mod referee;
 mod script_landscape;
 mod script_problem;
 mod soundness;
+mod tabling;
 mod tuned;
 mod unpacked;
+mod watch;
 
 pub(crate) use abstraction::Abstraction;
 pub(crate) use constraints::{ScriptConstraint, ScriptCsp};

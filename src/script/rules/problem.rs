@@ -1,7 +1,8 @@
 //! A path problem written in script, as the searches see it.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use rhai::Dynamic;
@@ -13,6 +14,7 @@ use crate::script::interface::Key;
 use crate::script::runtime::Fallible;
 use crate::script::solving::Step;
 use crate::search::Searched;
+use crate::search::derived::{History, Pruning};
 use crate::search::path::Problem;
 
 /// The rules are of the type `F`: as they were defined, as they run, or as machine code.
@@ -57,6 +59,9 @@ impl Action {
 struct Actions {
     all: Vec<(Option<Key>, f64)>,
     numbers: HashMap<(Option<Key>, u64), Action>,
+    /// Under pruning an action is repeated for each history that it leads to. These are the repeats, both ways round.
+    repeats: HashMap<(u32, History), Action>,
+    histories: HashMap<u32, History>,
 }
 
 impl Actions {
@@ -75,6 +80,16 @@ impl Actions {
         }
     }
 
+    fn with_history(&mut self, Action(number): Action, history: History) -> Action {
+        *self.repeats.entry((number, history)).or_insert_with(|| {
+            let same =
+                number.checked_sub(1).map_or((None, 1.0), |it| self.all[it as usize].clone());
+            self.all.push(same);
+            self.histories.insert(self.all.len() as u32, history);
+            Action(self.all.len() as u32)
+        })
+    }
+
     fn find_or_add(&mut self, label: Option<Key>, cost: f64) -> Action {
         *self.numbers.entry((label, cost.to_bits())).or_insert_with_key(|(label, _)| {
             self.all.push((label.clone(), cost));
@@ -87,6 +102,8 @@ impl Actions {
 pub(super) struct RunningProblem<'a> {
     pub(super) executor: Rc<Executor<'a>>,
     pub(super) rules: Rules<Rc<Function<'a>>>,
+    /// Once it is set, `successors` leaves out what it does.
+    pub(super) pruning: OnceCell<Arc<Pruning>>,
     actions: RefCell<Actions>,
     /// The memory for the successors of a state, between expansions.
     spare: Cell<Vec<(Action, Key)>>,
@@ -100,12 +117,35 @@ impl<'a> RunningProblem<'a> {
     ) -> Self {
         let rules =
             rules.map(|rule| Some(function(&executor, rule))).expect("every rule is converted");
-        Self { executor, rules, actions: RefCell::default(), spare: Cell::default() }
+        Self {
+            executor,
+            rules,
+            pruning: OnceCell::new(),
+            actions: RefCell::default(),
+            spare: Cell::default(),
+        }
     }
 
     /// The label of a step; `None` if it has none.
     pub(super) fn label_of(&self, Action(number): Action) -> Option<Key> {
         self.actions.borrow().all.get((number as usize).checked_sub(1)?)?.0.clone()
+    }
+
+    /// Under pruning: the history of a path that ends with this step, or of the empty one.
+    pub(super) fn history(&self, last: Option<Action>) -> History {
+        let known = last.and_then(|last| self.actions.borrow().histories.get(&last.0).copied());
+        known.unwrap_or(History::START)
+    }
+
+    /// Keeps those of all the steps from a state that may follow `last`.
+    fn prune_steps(&self, pruning: &Pruning, last: Option<Action>, steps: &mut Vec<(Action, Key)>) {
+        let (history, mut numbers) = (self.history(last), 0..);
+        steps.retain_mut(|(action, _)| {
+            let after = numbers.next().and_then(|number| pruning.after(history, number));
+            after
+                .map(|after| *action = self.actions.borrow_mut().with_history(*action, after))
+                .is_some()
+        });
     }
 
     #[inline(always)]
@@ -169,10 +209,13 @@ impl Problem for RunningProblem<'_> {
     fn successors(
         &self,
         state: &Key,
-        _: Option<Action>,
+        last: Option<Action>,
         mut visit: impl FnMut(Action, Key),
     ) -> Searched<()> {
         let mut all = self.expand(state)?;
+        if let Some(pruning) = self.pruning.get() {
+            self.prune_steps(pruning, last, &mut all);
+        }
         all.drain(..).for_each(|(action, next)| visit(action, next));
         self.recycle(all);
         Ok(())

@@ -17,10 +17,11 @@ use crate::script::containers::Dict;
 use crate::script::interface::{Call, Key};
 use crate::script::runtime::{Fallible, fail};
 use crate::script::solving::{
-    AuditJob, Check, Dominance, Heuristic, LocalJob, LocalSubject, Measures, PathJob, PathMethod,
-    PathSubject, Reported, Reuse, Run, Task, checked_result, distances, follow, is_goal,
-    rules_generator, steps_from,
+    AuditJob, Check, Domain, Dominance, Heuristic, LocalJob, LocalSubject, Measures, PathJob,
+    PathMethod, PathSubject, Reported, Reuse, Run, Task, checked_result, distances, follow,
+    is_goal, rules_generator, steps_from,
 };
+use crate::search::derived::Pruning;
 use crate::search::path::{Heuristic as _, Problem};
 use crate::search::{Searched, Supervisor};
 
@@ -87,6 +88,7 @@ struct PortableProblem {
     rules: problem::Rules<Arc<Runner>>,
     heuristic: Vec<Part<Arc<Runner>>>,
     label: String,
+    pruning: Option<Arc<Pruning>>,
 }
 
 impl PortableProblem {
@@ -117,7 +119,12 @@ impl PortableProblem {
             .map(|function| function.compiled())
             .filter(|rules| rules.predecessors.is_some() || !runs_backwards)
             .zip(largest.map(|function| function.compiled()));
-        Ok(code.map(|(rules, parts)| Self { rules, heuristic: parts, label: heuristic.label() }))
+        Ok(code.map(|(rules, parts)| Self {
+            rules,
+            heuristic: parts,
+            label: heuristic.label(),
+            pruning: problem.pruning.get().cloned(),
+        }))
     }
 
     fn task(
@@ -134,6 +141,7 @@ impl PortableProblem {
                 &self.rules,
                 Executor::compiled_rule,
             );
+            self.pruning.as_ref().inspect(|&it| _ = problem.pruning.set(Arc::clone(it)));
             let parts = self
                 .heuristic
                 .iter()
@@ -172,6 +180,10 @@ impl PathSubject for ScriptProblem {
         if spec.method == PathMethod::Fastest
             && Shortcut::of(&problem, spec.limits.steps.is_some()).is_some()
         {
+            return Ok(None);
+        }
+        // The script's thread gives the error.
+        if spec.prune && problem.prune().is_err() {
             return Ok(None);
         }
         // A `PortableProblem` has no heuristic for the backward side.

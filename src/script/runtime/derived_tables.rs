@@ -1,9 +1,12 @@
 //! The tables that were derived from users' rules, kept for problems that differ only in their start.
+//! Large tables of abstractions are kept on disk too.
 
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use crate::search::derived::{Distances, Perimeter};
+use super::pattern_tables::{STORED_FROM_ENTRIES, folder, note_failure, unless_damaged};
+use crate::formats::abstraction_files;
+use crate::search::derived::{Distances, Perimeter, Reader};
 
 const ABSTRACTIONS_KEPT: usize = 16;
 
@@ -32,12 +35,36 @@ impl DerivedTables {
         self.perimeter.replace(Some(perimeter).filter(|it| it.size_in_bytes() <= self.budget));
     }
 
-    pub(crate) fn abstraction(&self, digest: &str) -> Option<Arc<Distances>> {
-        self.abstractions
-            .borrow()
-            .iter()
-            .find(|kept| kept.0 == digest)
-            .map(|kept| Arc::clone(&kept.1))
+    /// Trouble with the disk costs time, and is told to `note`; it never changes an answer.
+    pub(crate) fn abstraction(
+        &self,
+        digest: &str,
+        read: Reader,
+        room: usize,
+        note: &dyn Fn(String),
+    ) -> Option<Arc<Distances>> {
+        if let Some((_, table)) = self.abstractions.borrow().iter().find(|kept| kept.0 == digest) {
+            return Some(Arc::clone(table));
+        }
+        let folder = folder()?;
+        let path = abstraction_files::path(&folder, digest);
+        // One that does not fit is refused when it is to be built.
+        path.metadata().ok().filter(|file| file.len() <= room as u64)?;
+        let (description, words) =
+            unless_damaged(abstraction_files::load(&folder, digest), &path, note)?;
+        Distances::of_parts(&description, words, read).map(Arc::new)
+    }
+
+    pub(crate) fn store_abstraction(&self, digest: &str, table: &Distances, note: &dyn Fn(String)) {
+        if table.states as f64 >= STORED_FROM_ENTRIES
+            && let Some((folder, (description, words))) = folder().zip(table.parts())
+        {
+            note_failure(
+                abstraction_files::store(&folder, digest, &description, words),
+                &folder,
+                note,
+            );
+        }
     }
 
     pub(crate) fn keep_abstraction(&self, digest: String, table: &Arc<Distances>) {

@@ -1,9 +1,9 @@
 //! Pattern tables: from memory if they are there, else from the disk, else built.
 
 use std::cell::RefCell;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::home;
@@ -12,15 +12,37 @@ use crate::formats::pattern_files;
 use crate::search::{Monitor, Searched};
 
 /// A smaller table is built about as fast as it is read.
-const STORED_FROM_ENTRIES: f64 = 1e6;
+pub(super) const STORED_FROM_ENTRIES: f64 = 1e6;
 
 #[derive(Default)]
 pub(crate) struct PatternTables(RefCell<Vec<(Pattern, PatternTable)>>);
 
-fn folder(pattern: &Pattern) -> Option<PathBuf> {
-    home::cache()
-        .filter(|_| pattern.entries() >= STORED_FROM_ENTRIES)
-        .map(|home| home.join("tables"))
+pub(super) fn folder() -> Option<PathBuf> {
+    home::cache().map(|home| home.join("tables"))
+}
+
+fn folder_for(pattern: &Pattern) -> Option<PathBuf> {
+    folder().filter(|_| pattern.entries() >= STORED_FROM_ENTRIES)
+}
+
+pub(super) fn unless_damaged<T>(
+    loaded: io::Result<T>,
+    path: &Path,
+    note: &dyn Fn(String),
+) -> Option<T> {
+    if loaded.as_ref().is_err_and(|error| error.kind() == ErrorKind::InvalidData) {
+        note(format!("{} is damaged, and is being built again", path.display()));
+    }
+    loaded.ok()
+}
+
+pub(super) fn note_failure(stored: io::Result<()>, folder: &Path, note: &dyn Fn(String)) {
+    if let Err(error) = stored {
+        note(format!(
+            "tables cannot be kept in {} ({error}), so each run builds them",
+            folder.display()
+        ));
+    }
 }
 
 impl PatternTables {
@@ -42,8 +64,8 @@ impl PatternTables {
     }
 
     fn must_build(&self, pattern: &Pattern) -> bool {
-        let is_stored =
-            folder(pattern).is_some_and(|folder| pattern_files::path(&folder, pattern).is_file());
+        let is_stored = folder_for(pattern)
+            .is_some_and(|folder| pattern_files::path(&folder, pattern).is_file());
         !is_stored && self.in_memory(pattern).is_none()
     }
 
@@ -90,30 +112,21 @@ impl PatternTables {
         if let Some(table) = self.in_memory(pattern) {
             return Ok(table);
         }
-        let folder = folder(pattern);
-        let stored =
-            folder.as_ref().and_then(|folder| match pattern_files::load(folder, pattern) {
-                Err(error) if error.kind() == ErrorKind::InvalidData => {
-                    note(format!(
-                        "{} is damaged, and is being built again",
-                        pattern_files::path(folder, pattern).display()
-                    ));
-                    None
-                }
-                loaded => loaded.ok(),
-            });
+        let folder = folder_for(pattern);
+        let stored = folder.as_ref().and_then(|folder| {
+            unless_damaged(
+                pattern_files::load(folder, pattern),
+                &pattern_files::path(folder, pattern),
+                note,
+            )
+        });
         let table: PatternTable = match stored {
             Some(table) => table,
             None => {
                 monitor.reserve(build_bytes(pattern) as usize)?;
                 let entries = build_table(pattern, threads, share, monitor)?;
-                if let Some(folder) = folder
-                    && let Err(error) = pattern_files::store(&folder, pattern, &entries)
-                {
-                    note(format!(
-                        "tables cannot be kept in {} ({error}), so each run builds them",
-                        folder.display()
-                    ));
+                if let Some(folder) = folder {
+                    note_failure(pattern_files::store(&folder, pattern, &entries), &folder, note);
                 }
                 Arc::new(entries)
             }

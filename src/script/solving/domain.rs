@@ -154,6 +154,14 @@ pub(crate) trait Domain: Problem + Sized {
         None
     }
 
+    /// Leaves out, from now on, the sequences of moves that are proved needless in a search without a reached set.
+    /// The error is a clause that says why none can be.
+    fn prune(&self) -> Result<(), &'static str> {
+        Err(
+            "the proof needs a problem made by `problem(...)`, whose moves do the same in every state",
+        )
+    }
+
     /// Jump point search, if the domain is a grid.
     fn jump_points(
         &self,

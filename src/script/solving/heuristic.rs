@@ -6,9 +6,8 @@ use std::sync::Arc;
 
 use rhai::{Dynamic, FnPtr, NativeCallContext};
 
-use crate::jit::Lookup;
 use crate::script::interface::{Argument, Call, Callback};
-use crate::script::language::{made_function, made_of, with_lookup};
+use crate::script::language::{Tabled, made_function, made_of, with_lookup};
 use crate::script::runtime::{Fallible, INF, context, did_you_mean, fail, function_label, real_of};
 
 /// The built-in functions that a search recognises, and runs without the interpreter.
@@ -85,7 +84,7 @@ pub(crate) trait Special: Any {
     }
 
     /// How compiled code can call it.
-    fn lookup(&self) -> Option<Lookup> {
+    fn tabled(self: Rc<Self>) -> Option<Rc<dyn Tabled>> {
         None
     }
 
@@ -180,8 +179,11 @@ impl Heuristic {
 
     /// A value that a script can pass to a search, or call as `h.call(state, goal)`.
     pub(crate) fn into_function(self) -> FnPtr {
-        let lookup =
-            if let Self::Special(special) = self.unnamed() { special.lookup() } else { None };
+        let lookup = if let Self::Special(special) = self.unnamed() {
+            Rc::clone(special).tabled()
+        } else {
+            None
+        };
         let function =
             made_function(&self.label(), Rc::new(self), |context, heuristic, args| match args {
                 [state] => heuristic.evaluate(context, state, &Dynamic::UNIT),

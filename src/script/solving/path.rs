@@ -30,6 +30,7 @@ pub(crate) enum PathMethod {
     Greedy,
     AStar,
     IdaStar,
+    Budgeted,
     RecursiveBestFirst,
     Focal,
     Anytime,
@@ -48,9 +49,8 @@ impl PathMethod {
             // These have no f, so their only ties are among the successors of one state.
             BreadthFirst | DepthFirst | IterativeDeepening => ties == Ties::Alphabetical,
             JumpPoints => ties != Ties::Alphabetical,
-            Bidirectional | IdaStar | RecursiveBestFirst | Focal | Anytime | Beam | Fastest => {
-                false
-            }
+            Bidirectional | IdaStar | Budgeted | RecursiveBestFirst | Focal | Anytime | Beam
+            | Fastest => false,
         }
     }
 }
@@ -69,9 +69,8 @@ impl PathSpec {
         match self.method {
             BreadthFirst | DepthFirst | IterativeDeepening | UniformCost | Fastest => false,
             Bidirectional => self.has_heuristic,
-            Greedy | AStar | IdaStar | RecursiveBestFirst | Focal | Anytime | Beam | JumpPoints => {
-                true
-            }
+            Greedy | AStar | IdaStar | Budgeted | RecursiveBestFirst | Focal | Anytime | Beam
+            | JumpPoints => true,
         }
     }
 
@@ -91,7 +90,7 @@ impl PathSpec {
         let order = match self.method {
             BreadthFirst | Beam => Order::Oldest,
             DepthFirst => Order::Newest,
-            IterativeDeepening | IdaStar | RecursiveBestFirst => Order::Path,
+            IterativeDeepening | IdaStar | Budgeted | RecursiveBestFirst => Order::Path,
             Bidirectional if self.has_heuristic => {
                 ties = Some(Ties::ByNode(TieBreak::Deepest));
                 Order::ByF
@@ -170,6 +169,13 @@ fn dispatch<D: Domain>(
     call: Option<&Call>,
     monitor: &mut Monitor,
 ) -> Searched<Path<D>> {
+    if spec.prune
+        && let Err(reason) = domain.prune()
+    {
+        return refuse(call, |call| {
+            format!("{} cannot prune here: {reason}\nleave out the option `prune`", call.name)
+        });
+    }
     if let Some(proof) = domain.disproof() {
         return Err(Stop::Impossible(proof));
     }
@@ -190,6 +196,7 @@ fn dispatch<D: Domain>(
         PathMethod::IterativeDeepening => path::iterative_deepening(domain, None, monitor),
         PathMethod::Bidirectional => both_ends::search(domain, h, backward, call, monitor),
         PathMethod::RecursiveBestFirst => path::recursive_best_first(domain, h, monitor),
+        PathMethod::Budgeted => path::budgeted(domain, h, monitor),
         PathMethod::Focal => path::focal(domain, h, spec.weight(), monitor),
         PathMethod::Anytime => path::anytime(domain, h, spec.weight(), incumbent, monitor),
         PathMethod::Greedy if spec.preferred => {

@@ -4,6 +4,7 @@
 //! ranked among the places that are still free, in the combinatorial number system (Knuth, *The Art of
 //! Computer Programming*, section 7.2.1.3). The commonest value takes the places that are left.
 
+use super::digits::Fraction;
 use super::distances::MAX_NUMBERS;
 
 /// `CHOOSE[n][k]` is the number of ways to choose `k` of `n` things.
@@ -26,6 +27,8 @@ pub(super) struct Arrangements {
     /// Each value but the commonest: how often it occurs, and the ways to place it.
     ranked: Vec<Value>,
     commonest: i64,
+    /// By the low byte of a value: a guess at its place in `ranked`, where the commonest comes last.
+    guesses: Box<[u8; 256]>,
 }
 
 struct Value {
@@ -45,6 +48,9 @@ pub(super) fn places_in(mut set: u64) -> impl Iterator<Item = usize> {
 }
 
 impl Arrangements {
+    /// More sets make more orders than fit in a `usize`.
+    pub(super) const MAX_SETS: usize = 20;
+
     /// There must be from 1 to `MAX_NUMBERS` values.
     pub(super) fn of(values: &[i64]) -> Self {
         let mut sorted = values.to_vec();
@@ -57,7 +63,18 @@ impl Arrangements {
             free -= run.len();
             Value { value: run[0], count: run.len(), ways }
         };
-        Self { len: values.len(), ranked: runs.iter().map(value).collect(), commonest }
+        let ranked: Vec<Value> = runs.iter().map(value).collect();
+        let mut guesses = Box::new([ranked.len() as u8; 256]);
+        ranked.iter().zip(0..).for_each(|(it, set)| guesses[it.value as u8 as usize] = set);
+        Self { len: values.len(), ranked, commonest, guesses }
+    }
+
+    /// One of the orders.
+    pub(super) fn values(&self) -> Vec<i64> {
+        let mut values: Vec<i64> =
+            self.ranked.iter().flat_map(|it| std::iter::repeat_n(it.value, it.count)).collect();
+        values.resize(self.len, self.commonest);
+        values
     }
 
     pub(super) fn count(&self) -> f64 {
@@ -70,18 +87,22 @@ impl Arrangements {
     }
 
     /// `None` if these are other values. `count` must fit in a `usize`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn number_of(&self, values: &[i64]) -> Option<usize> {
-        let sets = &mut [0; MAX_NUMBERS][..self.sets()];
         (values.len() == self.len).then_some(())?;
-        for (place, &value) in values.iter().enumerate().filter(|it| *it.1 != self.commonest) {
-            sets[self.ranked.iter().position(|known| known.value == value)?] |= 1_u64 << place;
+
+        let sets = &mut [0_u64; Self::MAX_SETS + 1][..=self.sets()];
+        let value_of = |set: usize| self.ranked.get(set).map_or(self.commonest, |it| it.value);
+        for (place, &value) in values.iter().enumerate() {
+            let guess = Some(self.guesses[value as u8 as usize] as usize);
+            let is_it = |set: &usize| value_of(*set) == value;
+            sets[guess.filter(is_it).or_else(|| (0..sets.len()).find(is_it))?] |= 1 << place;
         }
         let is_whole = |(set, value): (&u64, &Value)| set.count_ones() as usize == value.count;
         sets.iter().zip(&self.ranked).all(is_whole).then(|| self.rank(sets.iter().copied()))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn rank(&self, sets: impl Iterator<Item = u64>) -> usize {
         let (mut rank, mut taken) = (0, 0_u64);
         for (set, value) in sets.zip(&self.ranked) {
@@ -97,14 +118,12 @@ impl Arrangements {
         rank as usize
     }
 
-    pub(super) fn unrank(&self, rank: usize, sets: &mut [u64]) {
-        let mut rank = rank as u64;
-        for (own, value) in sets.iter_mut().zip(&self.ranked).rev() {
-            (rank, *own) = (rank / value.ways, rank % value.ways);
-        }
+    /// The sets of the order with this rank.
+    #[inline]
+    pub(super) fn unrank(&self, mut rank: Fraction) -> impl Iterator<Item = u64> {
         let mut free = u64::MAX;
-        for (set, value) in sets.iter_mut().zip(&self.ranked) {
-            let mut own = std::mem::take(set);
+        self.ranked.iter().map(move |value| {
+            let (mut own, mut set) = (rank.next_digit(value.ways), 0);
             for k in (1..=value.count).rev() {
                 let index = match k {
                     1 => own as usize,
@@ -113,9 +132,17 @@ impl Arrangements {
                         .expect("there is no way to choose from none"),
                 };
                 own -= CHOOSE[index][k];
-                *set |= 1 << places_in(free).nth(index).expect("the rank is in range");
+                set |= 1 << places_in(free).nth(index).expect("the rank is in range");
             }
-            free &= !*set;
+            free &= !set;
+            set
+        })
+    }
+
+    pub(super) fn write_values(&self, rank: Fraction, values: &mut [i64]) {
+        values.fill(self.commonest);
+        for (set, value) in self.unrank(rank).zip(&self.ranked) {
+            places_in(set).for_each(|place| values[place] = value.value);
         }
     }
 }

@@ -1,215 +1,196 @@
 //! A table of distances to a goal. Where the states are arrays of whole numbers that fill a good part of
 //! some simple space, it stores no state, and most often half a byte or a byte for each distance.
 
-use std::ops::RangeInclusive;
-
-use super::arrangements::{Arrangements, places_in};
 use super::byte_set::ByteSet;
 use super::codes::Codes;
-use super::group::Group;
-use super::moves::Moves;
-use crate::search::{Monitor, Searched};
+use super::ranking::{Extent, Ranking};
+use super::sweep::Sweep;
+use crate::search::{Monitor, Searched, Stop};
 
 /// The longest array that is numbered without being stored.
 pub(crate) const MAX_NUMBERS: usize = 64;
 
-/// States are numbered without being stored only if that takes at most this many entries for each
-/// state that exists. Beyond that, storing them takes less memory.
-const MAX_SPARSENESS: f64 = 16.0;
-
-/// A breadth-first search within the table scans all of it once for each distance, so it gives up
-/// after this many.
-const MAX_LEVELS: usize = 255;
+/// With more entries than this for each state that exists, storing the states takes less memory.
+pub(super) const MAX_SPARSENESS: f64 = 16.0;
 
 /// Reads a state as an array of at least one whole number, if it is one.
-type Reader = for<'n> fn(&[u8], &'n mut [i64; MAX_NUMBERS]) -> Option<&'n [i64]>;
+pub(crate) type Reader = for<'n> fn(&[u8], &'n mut [i64; MAX_NUMBERS]) -> Option<&'n [i64]>;
 
-/// A table cannot fit in memory, since it would have at least this many states.
-pub(crate) struct TooLarge(pub(crate) f64);
+/// Why a table was not built.
+#[derive(Debug)]
+pub(crate) enum Unbuilt {
+    /// It would have at least so many entries, and take at least so much memory.
+    TooLarge {
+        entries: f64,
+        bytes: f64,
+    },
+    /// It would have to store more than so many states.
+    TooMany(usize),
+    /// Too few of its entries would be used, to judge by the states that are known so far.
+    Sparse,
+    /// The states must be stored.
+    Unsuited,
+    Stopped(Stop),
+}
+
+impl From<Stop> for Unbuilt {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
+    }
+}
 
 pub(crate) struct Distances {
     index: Index,
     read: Reader,
-    /// For each entry: the place of its distance in `levels` plus one, or else 0.
+    /// For each entry: the place of its distance in `distances`, or else 0.
     codes: Codes,
-    levels: Vec<f64>,
+    distances: Vec<f64>,
     /// Whether every state that can reach the goal is in it.
     is_complete: bool,
+    /// Whether it was made by undoing proved moves, and so does not rest on any rule for predecessors.
+    pub(crate) is_of_moves: bool,
     pub(crate) states: usize,
 }
 
 enum Index {
-    Orders(Arrangements),
-    /// The values that each place of the array may hold.
-    Digits(Vec<RangeInclusive<i64>>),
+    Ranked(Ranking),
     Stored(ByteSet),
 }
 
-fn span(range: &RangeInclusive<i64>) -> u64 {
-    range.end().abs_diff(*range.start()).saturating_add(1)
-}
-
-impl Index {
-    /// The smallest index that covers the states without storing them, if that is small enough.
-    fn covering(states: &ByteSet, read: Reader) -> Option<Self> {
-        let buffer = &mut [0; MAX_NUMBERS];
-        let first = read(states.get(0), buffer)?;
-        let most = MAX_SPARSENESS * states.len() as f64;
-        let mut orders = Some(Arrangements::of(first)).filter(|orders| orders.count() <= most);
-        let mut digits: Vec<_> = first.iter().map(|&n| n..=n).collect();
-        for number in 0..states.len() {
-            let values = read(states.get(number), buffer).filter(|it| it.len() == digits.len())?;
-            orders.take_if(|orders| orders.number_of(values).is_none());
-            for (range, &n) in digits.iter_mut().zip(values) {
-                *range = n.min(*range.start())..=n.max(*range.end());
-            }
-        }
-        let both = orders.map(Self::Orders).into_iter().chain([Self::Digits(digits)]);
-        both.filter(|index| index.entries() <= most).min_by_key(|index| index.entries() as u64)
-    }
-
-    fn entries(&self) -> f64 {
-        match self {
-            Self::Orders(orders) => orders.count(),
-            Self::Digits(digits) => digits.iter().map(|range| span(range) as f64).product(),
-            Self::Stored(states) => states.len() as f64,
-        }
-    }
-
-    #[inline]
-    fn entry(&self, state: &[u8], read: Reader) -> Option<usize> {
-        let buffer = &mut [0; MAX_NUMBERS];
-        match self {
-            Self::Orders(orders) => orders.number_of(read(state, buffer)?),
-            Self::Digits(digits) => {
-                let values = read(state, buffer).filter(|it| it.len() == digits.len())?;
-                digits.iter().zip(values).try_fold(0, |entry, (range, n)| {
-                    range
-                        .contains(n)
-                        .then(|| entry * span(range) as usize + (n - range.start()) as usize)
-                })
-            }
-            Self::Stored(states) => states.find(state),
-        }
-    }
+/// The smallest ranking that covers the states, if that takes less memory than they do.
+fn covering(states: &ByteSet, read: Reader) -> Option<Ranking> {
+    let buffer = &mut [0; MAX_NUMBERS];
+    let mut extent = Extent::of(read(states.get(0), buffer)?);
+    (1..states.len()).try_for_each(|number| extent.cover(read(states.get(number), buffer)?))?;
+    Some(extent.ranking()).filter(|it| it.count() <= MAX_SPARSENESS * states.len() as f64)
 }
 
 impl Distances {
     /// From at least one state, and the distance of each.
     pub(crate) fn of_states(
         states: ByteSet,
-        distances: &[f64],
+        of_each: &[f64],
         is_complete: bool,
         read: Reader,
         monitor: &mut Monitor,
     ) -> Searched<Self> {
-        monitor.reserve(size_of_val(distances))?;
-        let mut levels = distances.to_vec();
-        levels.sort_unstable_by(f64::total_cmp);
-        levels.dedup();
-        levels.shrink_to_fit();
+        monitor.reserve(size_of_val(of_each))?;
+        let mut distances = [&[f64::INFINITY], of_each].concat();
+        distances[1..].sort_unstable_by(f64::total_cmp);
+        let mut is_first = true;
+        distances.dedup_by(|a, b| !std::mem::take(&mut is_first) && a == b);
+        distances.shrink_to_fit();
 
-        let covering = Index::covering(&states, read);
-        let entries = covering.as_ref().map_or(states.len(), |index| index.entries() as usize);
-        monitor.reserve(Codes::bytes_for(entries, levels.len()))?;
-        let mut codes = Codes::zeros(entries, levels.len());
-        for (number, distance) in distances.iter().enumerate() {
+        let ranking = covering(&states, read);
+        let entries = ranking.as_ref().map_or(states.len() as f64, Ranking::count);
+        monitor.reserve(Codes::bytes_for(entries, distances.len() - 1) as usize)?;
+        let mut codes = Codes::zeros(entries as usize, distances.len() - 1);
+        for (number, distance) in of_each.iter().enumerate() {
             monitor.pulse()?;
-            let entry = covering
-                .as_ref()
-                .map_or(Some(number), |index| index.entry(states.get(number), read));
-            let code = levels.partition_point(|level| level <= distance);
-            codes.fill(entry.expect("the index covers it"), code);
+            let rank = |it: &Ranking| it.rank(read(states.get(number), &mut [0; MAX_NUMBERS])?);
+            let entry = ranking.as_ref().map_or(Some(number), rank);
+            let code = distances[1..].partition_point(|other| other <= distance);
+            codes.fill(entry.expect("the ranking covers it"), code);
         }
-        let index = covering.unwrap_or(Index::Stored(states));
-        Ok(Self { index, read, codes, levels, is_complete, states: distances.len() })
-    }
-
-    /// Searches breadth-first from the goal, within the table itself. It gives `None` unless the moves cost
-    /// the same and reach a good part of all the orders of the goal's values.
-    pub(crate) fn of_moves(
-        moves: &Moves,
-        goal: &[i64],
-        read: Reader,
-        monitor: &mut Monitor,
-    ) -> Searched<Option<Result<Self, TooLarge>>> {
-        let Some(group) = Group::of(moves, monitor)? else { return Ok(None) };
-        let (orders, all) =
-            (Arrangements::of(goal), (1..=goal.len()).map(|n| n as f64).product::<f64>());
-        // The moves reach at least the same share of the orders as they do of all permutations.
-        let share = group.order() / all;
-        let fits =
-            |bytes: f64| bytes < isize::MAX as f64 && monitor.reserve(bytes as usize).is_ok();
-        if !fits(share * orders.count()) {
-            return Ok(Some(Err(TooLarge((share * orders.count()).round()))));
-        }
-        let Some(cost) =
-            moves.common_cost().filter(|_| share * MAX_SPARSENESS >= 1.0 && fits(orders.count()))
-        else {
-            return Ok(None);
-        };
-        let (mut codes, mut sets) =
-            (Codes::zeros(orders.count() as usize, 1), vec![0; orders.sets()]);
-        codes.fill(orders.number_of(goal).expect("they are its values"), 1);
-        let (mut levels, mut states, mut done) = (vec![0.0], 1, 0);
-        while done < states && states < codes.len() {
-            let next = levels.len() + 1;
-            if next > MAX_LEVELS {
-                return Ok(None);
-            }
-            if next > codes.largest() {
-                monitor.reserve(Codes::bytes_for(codes.len(), next))?;
-                codes = codes.widened(next);
-            }
-            for entry in 0..codes.len() {
-                if codes.get(entry) != next - 1 {
-                    continue;
-                }
-                monitor.expand()?;
-                orders.unrank(entry, &mut sets);
-                for sources in &moves.forward {
-                    let before = |&set: &u64| {
-                        places_in(set).fold(0_u64, |set, place| set | 1 << sources[place])
-                    };
-                    let other = orders.rank(sets.iter().map(before));
-                    let is_new = usize::from(codes.get(other) == 0);
-                    codes.fill(other, is_new * next);
-                    states += is_new;
-                }
-                done += 1;
-                monitor.counts.generated += moves.forward.len() as u64;
-                monitor.share_done = Some(done as f64 / codes.len() as f64);
-            }
-            levels.push(levels[levels.len() - 1] + cost);
-        }
-        Ok(Some(Ok(Self {
-            index: Index::Orders(orders),
+        let index = ranking.map_or(Index::Stored(states), Index::Ranked);
+        Ok(Self {
+            index,
             read,
             codes,
+            distances,
+            is_complete,
+            is_of_moves: false,
+            states: of_each.len(),
+        })
+    }
 
-            levels,
-            is_complete: true,
+    pub(super) fn swept(sweep: Sweep, ranking: Ranking, is_complete: bool, read: Reader) -> Self {
+        let Sweep { codes, distances, states, .. } = sweep;
+        Self {
+            index: Index::Ranked(ranking),
+            read,
+            codes,
+            distances,
+            is_complete,
+            is_of_moves: false,
             states,
-        })))
+        }
     }
 
     /// Infinite if the state cannot reach the goal, and `None` if the table does not know.
     #[inline]
     pub(crate) fn get(&self, state: &[u8]) -> Option<f64> {
-        match self.index.entry(state, self.read).map_or(0, |entry| self.codes.get(entry)) {
+        self.at(match &self.index {
+            Index::Ranked(it) => (self.read)(state, &mut [0; _]).and_then(|state| it.rank(state)),
+            Index::Stored(states) => states.find(state),
+        })
+    }
+
+    /// Whether it stores no state, so that `get_numbers` may be asked.
+    pub(crate) fn is_ranked(&self) -> bool {
+        matches!(self.index, Index::Ranked(_))
+    }
+
+    /// As `get`, for a state that has been read.
+    #[inline]
+    pub(crate) fn get_numbers(&self, state: &[i64]) -> Option<f64> {
+        let Index::Ranked(ranking) = &self.index else { return None };
+        self.at(ranking.rank(state))
+    }
+
+    #[inline(always)]
+    fn at(&self, entry: Option<usize>) -> Option<f64> {
+        match entry.map_or(0, |entry| self.codes.get(entry)) {
             0 => self.is_complete.then_some(f64::INFINITY),
-            code => Some(self.levels[code - 1]),
+            code => self.distances.get(code).copied(),
         }
     }
 
     /// Whether no distance has a fraction.
     pub(crate) fn is_whole(&self) -> bool {
-        self.levels.iter().all(|level| level.is_infinite() || level.fract() == 0.0)
+        self.distances.iter().all(|it| it.is_infinite() || it.fract() == 0.0)
     }
 
     pub(crate) fn size_in_bytes(&self) -> usize {
         let stored =
             if let Index::Stored(states) = &self.index { states.size_in_bytes() } else { 0 };
-        stored + self.codes.size_in_bytes() + 8 * self.levels.len()
+        stored + self.codes.size_in_bytes() + 8 * self.distances.len()
+    }
+
+    /// A ranked table as plain numbers: its description, and its entries. Files hold these.
+    pub(crate) fn parts(&self) -> Option<(Vec<Vec<i64>>, impl Iterator<Item = u64> + Clone)> {
+        let Index::Ranked(ranking) = &self.index else { return None };
+        let distances = self.distances.iter().map(|it| it.to_bits() as i64).collect();
+        let own = vec![
+            vec![self.states as i64, self.is_complete.into(), self.is_of_moves.into()],
+            distances,
+        ];
+        Some(([own, ranking.description()].concat(), self.codes.words()))
+    }
+
+    pub(crate) fn of_parts(
+        description: &[Vec<i64>],
+        words: Vec<u64>,
+        read: Reader,
+    ) -> Option<Self> {
+        let [sizes, distances, ranking @ ..] = description else { return None };
+        let (&[states, is_complete, is_of_moves], ranking) =
+            (&sizes[..], Ranking::described(ranking)?)
+        else {
+            return None;
+        };
+        Some(Self {
+            codes: Codes::of_words(
+                words,
+                ranking.count() as usize,
+                distances.len().checked_sub(1)?,
+            )?,
+            index: Index::Ranked(ranking),
+            read,
+            distances: distances.iter().map(|&bits| f64::from_bits(bits as u64)).collect(),
+            is_complete: is_complete != 0,
+            is_of_moves: is_of_moves != 0,
+            states: states as usize,
+        })
     }
 }

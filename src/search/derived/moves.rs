@@ -1,60 +1,165 @@
-//! Moves that rearrange a state's items, whatever those are.
+//! Moves that do the same to every state. A state is a row of bytes here, each of which stands for a value.
 
-use foldhash::HashSet;
-
+use super::cosets::Orbit;
+use super::group::{inverse, unmoved};
+use super::item_map::{ItemMap, Values};
 use crate::search::path::{Problem, bidirectional};
-use crate::search::{Monitor, Searched};
+use crate::search::{Monitor, Searched, Stop};
 
-/// For each place, the place from which its item comes.
-pub(super) type Permutation = Vec<u8>;
+/// A place must fit in a byte.
+const MAX_PLACES: usize = 256;
 
-/// `items` after the move.
-pub(super) fn after(items: &[u8], sources: &[u8]) -> Vec<u8> {
-    sources.iter().map(|&from| items[from as usize]).collect()
+/// The most entries in the tables of all the moves.
+const MAX_TABLE_ENTRIES: usize = 1 << 20;
+
+#[derive(Clone, PartialEq)]
+pub(super) struct Move {
+    /// For each place, the place from which its item comes.
+    pub(super) sources: Vec<u8>,
+    /// For each place in turn, what each value turns into on its way there. The last value stands for those
+    /// that never come that way. It is empty if no value changes.
+    pub(super) tables: Vec<u8>,
+    /// The length of one table.
+    values: usize,
 }
 
-#[inline]
-pub(super) fn write_after(items: &[u8], sources: &[u8], result: &mut [u8]) {
-    for (item, &from) in result.iter_mut().zip(sources) {
-        *item = items[from as usize];
+impl Move {
+    #[inline]
+    pub(super) fn arriving(&self, place: usize, value: u8) -> u8 {
+        if self.values == 0 { value } else { self.tables[place * self.values + value as usize] }
+    }
+
+    pub(super) fn after(&self, items: &[u8]) -> Vec<u8> {
+        let mut result = vec![0; items.len()];
+        self.write_after(items, &mut result);
+        result
+    }
+
+    #[inline]
+    pub(super) fn write_after(&self, items: &[u8], result: &mut [u8]) {
+        let places = result.iter_mut().zip(&self.sources);
+        if self.values == 0 {
+            return places.for_each(|(item, &from)| *item = items[from as usize]);
+        }
+        for ((item, &from), table) in places.zip(self.tables.chunks_exact(self.values)) {
+            *item = table[items[from as usize] as usize];
+        }
+    }
+
+    /// The one move that does what this and then `next` do.
+    pub(super) fn then(&self, next: &Self) -> Self {
+        let mut tables = Vec::with_capacity(self.tables.len());
+        for (place, &from) in next.sources.iter().enumerate() {
+            let earlier = &self.tables[from as usize * self.values..][..self.values];
+            tables.extend(earlier.iter().map(|&value| next.arriving(place, value)));
+        }
+        let sources = next.sources.iter().map(|&from| self.sources[from as usize]).collect();
+        Self { sources, tables, values: self.values }
+    }
+
+    /// `None` if the move drops an item, or makes two values alike.
+    fn inverse(&self) -> Option<Self> {
+        let sources = inverse(&self.sources);
+        let undone = self.sources.iter().map(|&from| sources[from as usize] as usize);
+        undone.eq(0..sources.len()).then_some(())?;
+        let never = self.values.saturating_sub(1) as u8;
+        let mut tables = vec![never; self.tables.len()];
+        for (place, &from) in self.sources.iter().enumerate() {
+            for value in (0..never).filter(|&value| self.arriving(place, value) != never) {
+                let entry = from as usize * self.values + self.arriving(place, value) as usize;
+                (std::mem::replace(&mut tables[entry], value) == never).then_some(())?;
+            }
+        }
+        Some(Self { sources, tables, values: self.values })
     }
 }
 
-pub(super) fn unmoved(len: usize) -> Permutation {
-    (0..len).map(|place| place as u8).collect()
-}
-
-pub(super) fn inverse(sources: &[u8]) -> Permutation {
-    let mut inverse = vec![0; sources.len()];
-    sources.iter().enumerate().for_each(|(place, &from)| inverse[from as usize] = place as u8);
-    inverse
-}
-
-/// At least one move, on states of one length. Every move can be made in every state.
+/// At least one move, on states of one length. Every move can be made in every state, and can be undone.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Moves {
-    pub(super) forward: Vec<Permutation>,
-    pub(super) backward: Vec<Permutation>,
-    costs: Vec<f64>,
+    pub(super) forward: Vec<Move>,
+    pub(super) backward: Vec<Move>,
+    pub(super) costs: Vec<f64>,
+    /// If the moves have tables: the number that each byte stands for, in order.
+    numbers: Vec<i64>,
 }
 
 impl Moves {
-    /// From the sources and the cost of each move. `None` unless each is a permutation of `len` places.
+    /// Moves that only rearrange, from the sources and the cost of each. `None` unless each is a permutation
+    /// of `len` places.
     pub(crate) fn new(len: usize, moves: Vec<(Vec<u8>, f64)>) -> Option<Self> {
-        let (forward, costs): (Vec<Permutation>, _) = moves.into_iter().unzip();
-        let is_permutation = |sources: &Permutation| {
-            sources.len() == len
-                && (0..len).all(|place| sources.iter().any(|&from| from as usize == place))
+        let plain = |(sources, cost)| (Move { sources, tables: Vec::new(), values: 0 }, cost);
+        Self::checked(len, moves.into_iter().map(plain).collect(), Vec::new())
+    }
+
+    /// From maps that keep each place's item among its `values`. `None` unless each can be undone.
+    pub(crate) fn of_maps(maps: &[ItemMap], values: &Values) -> Option<Self> {
+        let mut numbers = values.0.concat();
+        numbers.sort_unstable();
+        numbers.dedup();
+        let (len, never) = (values.0.len(), u8::try_from(numbers.len()).ok()?);
+        let width = numbers.len() + 1;
+        (maps.len() * len * width <= MAX_TABLE_ENTRIES).then_some(())?;
+        let byte = |number: i64| numbers.binary_search(&number).ok().map(|byte| byte as u8);
+        let mut moves = Vec::new();
+        for map in maps {
+            let (mut sources, mut tables) = (Vec::new(), Vec::new());
+            for item in &map.items {
+                sources.push(u8::try_from(item.source).ok()?);
+                tables.extend(numbers.iter().map(|&n| item.of(n).and_then(byte).unwrap_or(never)));
+                tables.push(never);
+            }
+            moves.push((Move { sources, tables, values: width }, map.cost));
+        }
+        Self::checked(len, moves, numbers)
+    }
+
+    fn checked(len: usize, moves: Vec<(Move, f64)>, numbers: Vec<i64>) -> Option<Self> {
+        let (forward, costs): (Vec<Move>, _) = moves.into_iter().unzip();
+        let fits = |it: &Move| {
+            it.sources.len() == len && it.sources.iter().all(|&from| (from as usize) < len)
         };
-        (!forward.is_empty() && forward.iter().all(is_permutation)).then(|| Self {
-            backward: forward.iter().map(|sources| inverse(sources)).collect(),
-            forward,
-            costs,
-        })
+        (len <= MAX_PLACES && !forward.is_empty() && forward.iter().all(fits)).then_some(())?;
+        let backward = forward.iter().map(Move::inverse).collect::<Option<_>>()?;
+        Some(Self { forward, backward, costs, numbers })
     }
 
     pub(super) fn places(&self) -> usize {
-        self.forward[0].len()
+        self.forward[0].sources.len()
+    }
+
+    pub(crate) fn only_rearrange(&self) -> bool {
+        self.numbers.is_empty()
+    }
+
+    /// The move that changes nothing.
+    pub(super) fn standstill(&self) -> Move {
+        match self.only_rearrange() {
+            true => Move { sources: unmoved(self.places()), tables: Vec::new(), values: 0 },
+            false => self.forward[0].then(&self.backward[0]),
+        }
+    }
+
+    /// What a number turns into as one of the moves brings it to a place; `None` if it never comes that way.
+    pub(super) fn turned(&self, by: &Move, place: usize, number: i64) -> Option<i64> {
+        if self.only_rearrange() {
+            return Some(number);
+        }
+        let byte = self.numbers.binary_search(&number).ok()? as u8;
+        self.numbers.get(by.arriving(place, byte) as usize).copied()
+    }
+
+    /// The number that each byte stands for, in the states that can be reached from this one.
+    pub(crate) fn numbers_from(&self, state: &[i64]) -> Vec<i64> {
+        let mut numbers = if self.only_rearrange() { state } else { &self.numbers }.to_vec();
+        numbers.sort_unstable();
+        numbers.dedup();
+        numbers
+    }
+
+    /// A state as bytes, for these `numbers`. `None` if it holds another.
+    pub(crate) fn bytes_of(state: &[i64], numbers: &[i64]) -> Option<Vec<u8>> {
+        state.iter().map(|n| numbers.binary_search(n).ok().map(|byte| byte as u8)).collect()
     }
 
     /// What every move costs, if that is the same and more than nothing.
@@ -63,23 +168,27 @@ impl Moves {
             .filter(|&first| first > 0.0 && self.costs.iter().all(|&cost| cost == first))
     }
 
-    /// For each move, and last for the start, the moves that may come next. A move or a pair is left out
-    /// if fewer moves, or as many that come earlier in order, have the same effect. So the first of the
-    /// shortest paths is never lost (Taylor and Korf, "Pruning duplicate nodes in depth-first search", 1993).
-    pub(super) fn followers(&self) -> Vec<Vec<usize>> {
-        let mut effects = HashSet::from_iter([unmoved(self.places())]);
-        let mut followers = vec![Vec::new(); self.forward.len()];
-        let useful: Vec<usize> = (0..self.forward.len())
-            .filter(|&it| effects.insert(self.forward[it].clone()))
-            .collect();
-        for &first in &useful {
-            let is_new = |&second: &usize| {
-                effects.insert(after(&self.forward[first], &self.forward[second]))
-            };
-            followers[first] = useful.iter().copied().filter(is_new).collect();
+    /// Stops with `Exhausted` if the goal is known to be out of reach. That is always known if the moves only
+    /// rearrange and the two states hold different items, or if the goal has an `Orbit`.
+    pub(super) fn check_reachable(
+        &self,
+        start: &[u8],
+        goal: &[u8],
+        monitor: &mut Monitor,
+    ) -> Searched<()> {
+        let [items, wanted] = [start, goal].map(|state| {
+            let mut items = state.to_vec();
+            items.sort_unstable();
+            items
+        });
+        let [start, numbers]: [Vec<i64>; 2] =
+            [start.iter().map(|&byte| byte.into()).collect(), (0..256).collect()];
+        if (self.only_rearrange() && items != wanted)
+            || Orbit::of(self, goal, &numbers, monitor)?.is_some_and(|it| !it.cosets.has(&start))
+        {
+            return Err(Stop::Exhausted);
         }
-        followers.push(useful);
-        followers
+        Ok(())
     }
 
     /// The numbers of the moves on a cheapest path, for any costs, by a search from both ends.
@@ -89,7 +198,7 @@ impl Moves {
         goal: &[u8],
         monitor: &mut Monitor,
     ) -> Searched<Vec<usize>> {
-        super::group::check_reachable(self, start, goal, monitor)?;
+        self.check_reachable(start, goal, monitor)?;
         let forward = Rearranging { moves: &self.forward, costs: &self.costs, start, goal };
         let backward =
             Rearranging { moves: &self.backward, costs: &self.costs, start: goal, goal: start };
@@ -101,7 +210,7 @@ impl Moves {
 }
 
 struct Rearranging<'a> {
-    moves: &'a [Permutation],
+    moves: &'a [Move],
     costs: &'a [f64],
     start: &'a [u8],
     goal: &'a [u8],
@@ -129,7 +238,7 @@ impl Problem for Rearranging<'_> {
         self.moves
             .iter()
             .zip(0..)
-            .for_each(|(sources, number)| visit(number, after(state, sources).into()));
+            .for_each(|(next, number)| visit(number, next.after(state).into()));
         Ok(())
     }
 

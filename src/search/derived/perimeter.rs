@@ -5,13 +5,13 @@
 //! the searches have done, so the table pays for itself, and it serves any number of starts.
 
 use super::byte_set::ByteSet;
-use super::group::check_reachable;
-use super::moves::{Moves, after, write_after};
+use super::moves::{Move, Moves};
+use super::pruning::{History, Pruning};
 use crate::search::{Limit, Monitor, Searched, Stop};
 
 /// Once the table has filled the memory, a search may visit this many states for each one in it. A
 /// search with no solution must end somewhere.
-const PATIENCE: f64 = 200.0;
+const MAX_VISITS_PER_STATE: f64 = 200.0;
 
 /// A search that needs more work than this first asks whether there is a solution at all.
 const SHORT_SEARCH: f64 = 20_000.0;
@@ -19,7 +19,7 @@ const SHORT_SEARCH: f64 = 20_000.0;
 pub(crate) struct Perimeter {
     moves: Moves,
     goal: Vec<u8>,
-    followers: Vec<Vec<usize>>,
+    pruning: Pruning,
     /// In the order of their distances.
     states: ByteSet,
     /// For each distance up to the radius, the number of states within it.
@@ -35,7 +35,7 @@ impl Perimeter {
         let mut states = ByteSet::default();
         states.insert(&goal, monitor)?;
         Ok(Self {
-            followers: moves.followers(),
+            pruning: Pruning::of(&moves),
             moves,
             goal,
             states,
@@ -74,9 +74,9 @@ impl Perimeter {
             }
             monitor.bound = self.moves.common_cost().map(|cost| cost * least as f64);
             let depth = least - self.radius();
-            let work = self.sequences(depth);
+            let work = self.pruning.sequences(depth);
             if !is_checked && work.max(monitor.counts.generated as f64) > SHORT_SEARCH {
-                check_reachable(&self.moves, start, &self.goal, monitor)?;
+                self.moves.check_reachable(start, &self.goal, monitor)?;
                 is_checked = true;
             }
             if !is_full && self.spent + work >= (outermost * self.moves.backward.len()) as f64 {
@@ -86,12 +86,12 @@ impl Perimeter {
                 }
                 continue;
             }
-            if is_full && self.spent + work > PATIENCE * self.states.len() as f64 {
+            if is_full && self.spent + work > MAX_VISITS_PER_STATE * self.states.len() as f64 {
                 return Err(Stop::Limit(Limit::Memory));
             }
             self.spent += work;
             let (mut path, mut stack) = (Vec::new(), start.repeat(depth + 1));
-            if self.reaches(&mut stack, &mut path, monitor)? {
+            if self.reaches(&mut stack, History::START, &mut path, monitor)? {
                 return Ok(self.descend(stack.split_off(depth * start.len()), path));
             }
             least += 1;
@@ -110,25 +110,14 @@ impl Perimeter {
             .filter(|&it| it <= self.radius())
     }
 
-    /// How many sequences of at most `depth` moves a search tries, the empty one included.
-    fn sequences(&self, depth: usize) -> f64 {
-        let longer = |counts: Vec<f64>, _| {
-            self.followers
-                .iter()
-                .map(|next| 1.0 + next.iter().map(|&it| counts[it]).sum::<f64>())
-                .collect()
-        };
-        (0..depth).fold(vec![1.0; self.followers.len()], longer)[self.moves.forward.len()]
-    }
-
     /// Adds one to the radius. If it is stopped, it can go on later.
     fn grow(&mut self, monitor: &mut Monitor) -> Searched<()> {
         let (mut state, mut before) = (self.goal.clone(), self.goal.clone());
         while self.expanded < self.within[self.radius()] {
             monitor.expand()?;
             state.copy_from_slice(self.states.get(self.expanded));
-            for sources in &self.moves.backward {
-                write_after(&state, sources, &mut before);
+            for undoing in &self.moves.backward {
+                undoing.write_after(&state, &mut before);
                 self.states.insert(&before, monitor)?;
             }
             monitor.counts.generated += self.moves.backward.len() as u64;
@@ -144,20 +133,21 @@ impl Perimeter {
     fn reaches(
         &self,
         stack: &mut [u8],
+        history: History,
         path: &mut Vec<usize>,
         monitor: &mut Monitor,
     ) -> Searched<bool> {
         let (state, rest) = stack.split_at_mut(self.goal.len());
         monitor.expand()?;
-        for &number in &self.followers[path.last().copied().unwrap_or(self.moves.forward.len())] {
-            write_after(state, &self.moves.forward[number], rest);
+        for (number, history) in self.pruning.followers(history) {
+            self.moves.forward[number].write_after(state, rest);
             monitor.counts.generated += 1;
             path.push(number);
             let is_last = rest.len() == state.len();
             if if is_last {
                 self.distance(rest).is_some()
             } else {
-                self.reaches(rest, path, monitor)?
+                self.reaches(rest, history, path, monitor)?
             } {
                 return Ok(true);
             }
@@ -169,15 +159,14 @@ impl Perimeter {
     /// Continues a path from a state in the table to the goal.
     fn descend(&self, mut state: Vec<u8>, mut path: Vec<usize>) -> Vec<usize> {
         for left in (0..self.distance(&state).expect("it is in the table")).rev() {
-            let is_nearer =
-                |sources: &Vec<u8>| self.distance(&after(&state, sources)) == Some(left);
+            let is_nearer = |next: &Move| self.distance(&next.after(&state)) == Some(left);
             let number = self
                 .moves
                 .forward
                 .iter()
                 .position(is_nearer)
                 .expect("a move led here from the goal");
-            state = after(&state, &self.moves.forward[number]);
+            state = self.moves.forward[number].after(&state);
             path.push(number);
         }
         path

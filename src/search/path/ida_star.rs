@@ -3,7 +3,7 @@
 //!
 //! Both are from Korf, "Depth-first iterative-deepening: an optimal admissible tree search", 1985.
 
-use super::contour::Contour;
+use super::contour::{Contour, Frame};
 use super::conventions::Alphabet;
 use super::heuristic::{Heuristic, Zero};
 use super::problem::{Path, Problem};
@@ -48,7 +48,23 @@ fn search<P: Problem>(
     scheduler: &mut Scheduler<P>,
     monitor: &mut Monitor,
 ) -> Searched<Option<Path<P>>> {
-    let mut next = Some(contour.restart(monitor));
+    let start = Some(contour.restart(monitor));
+    let found = next_goal(start, contour, bound, max_steps, scheduler, monitor)?;
+    if found.is_none() {
+        monitor.prove(contour.least_beyond());
+    }
+    Ok(found)
+}
+
+/// Goes on with an iteration from the node `next`, as far as a goal.
+pub(super) fn next_goal<P: Problem>(
+    mut next: Option<Frame<P>>,
+    contour: &mut Contour<P>,
+    bound: f64,
+    max_steps: Option<u64>,
+    scheduler: &mut Scheduler<P>,
+    monitor: &mut Monitor,
+) -> Searched<Option<Path<P>>> {
     while let Some(node) = next {
         if contour.problem.is_goal(&node.state)? {
             return Ok(Some(contour.path_to(node)));
@@ -60,7 +76,6 @@ fn search<P: Problem>(
         }
         next = contour.next_within(bound, monitor)?;
     }
-    monitor.prove(contour.least_beyond());
     Ok(None)
 }
 

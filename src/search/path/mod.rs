@@ -9,8 +9,8 @@
 //! - `focal` and `anytime` take states in an order of their own, and keep track of the least f
 //!   beside it. What they share is in `bounded`.
 //! - `preferred` is the greedy search of planners, which estimates a state only when it expands it.
-//! - `ida_star` (IDA* and iterative deepening) remembers only the current path, in a `contour`, and
-//!   `recursive_best_first` only that path and the siblings along it.
+//! - `ida_star` (IDA* and iterative deepening) and `budgeted` remember only the current path, in a
+//!   `contour`, and `recursive_best_first` only that path and the siblings along it.
 //! - `tree_search` is the first three without a set of reached states. It and `conventions` serve the
 //!   exercises of a course.
 //! - `tuned` holds faster versions of A* and IDA*, which a heuristic may offer for its own domain.
@@ -27,6 +27,7 @@ mod best_first;
 mod bidirectional;
 mod bounded;
 mod breadth_first;
+mod budgeted;
 mod contour;
 mod conventions;
 mod depth_first;
@@ -45,6 +46,7 @@ pub(crate) use beam::beam;
 pub(crate) use best_first::{alphabetical, astar, greedy};
 pub(crate) use bidirectional::{Guide, Mismatch, bidirectional, bidirectional_astar};
 pub(crate) use breadth_first::breadth_first;
+pub(crate) use budgeted::budgeted;
 pub(crate) use conventions::{Alphabet, GoalTest, Rank};
 pub(crate) use depth_first::depth_first;
 pub(crate) use focal::focal;

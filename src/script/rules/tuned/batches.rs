@@ -47,6 +47,7 @@ impl<'p, 'a> CompiledBatches<'p, 'a> {
             self.heuristic.iter().map(|part| part.map(|function| function.repeatable()));
         Some(CompiledRules {
             rules: self.problem.rules.map(|function| function.repeatable())?,
+            pruning: self.problem.pruning.get().cloned(),
             heuristic: heuristic.collect::<Option<_>>()?,
         })
     }
@@ -75,6 +76,8 @@ impl<'a> Batches<RunningProblem<'a>> for CompiledBatches<'_, 'a> {
         let budget = monitor.limits.nodes.map_or(u64::MAX, |limit| limit - monitor.counts.expanded);
         let (first_failure, spent) = (AtomicUsize::new(usize::MAX), AtomicU64::new(0));
         let mut counts: Vec<Result<SubtreeCounts, Vec<Child>>> = vec![Err(Vec::new()); roots.len()];
+        let histories: Vec<_> =
+            roots.iter().map(|it| self.problem.history(Some(it.action))).collect();
         let tasks = roots
             .iter()
             .zip(&mut counts)
@@ -90,6 +93,7 @@ impl<'a> Batches<RunningProblem<'a>> for CompiledBatches<'_, 'a> {
             *counts = contour::count(&contour::SubtreeTask {
                 code,
                 path: &path,
+                history: histories[index],
                 g: root.g,
                 bound,
                 budget,

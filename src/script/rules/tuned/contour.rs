@@ -8,6 +8,7 @@ use crate::jit::{Output, Packer, Prepared, Runner};
 use crate::script::rules::part::{Native, Part};
 use crate::script::rules::problem::Rules;
 use crate::script::solving::as_estimate;
+use crate::search::derived::{History, Pruning};
 use crate::search::path::SubtreeCounts;
 
 const EXPANSIONS_PER_HEARTBEAT: u64 = 64;
@@ -16,12 +17,14 @@ const EXPANSIONS_PER_HEARTBEAT: u64 = 64;
 pub(super) struct CompiledRules {
     pub(super) rules: Rules<Arc<Runner>>,
     pub(super) heuristic: Vec<Part<Arc<Runner>>>,
+    pub(super) pruning: Option<Arc<Pruning>>,
 }
 
 pub(super) struct SubtreeTask<'t> {
     pub(super) code: &'t CompiledRules,
     /// The packed states from the start to the subtree's root.
     pub(super) path: &'t [&'t [u8]],
+    pub(super) history: History,
     pub(super) g: f64,
     pub(super) bound: f64,
     /// The most expansions that it may take.
@@ -56,6 +59,7 @@ struct Node<'a> {
     identity: Identity<'a>,
     hash: u64,
     depth: usize,
+    history: History,
     parent: Option<&'a Node<'a>>,
 }
 
@@ -69,12 +73,14 @@ enum Goal<'t> {
 enum Estimator<'t> {
     OfState(Prepared<'t, 1>),
     OfStateAndGoal(Prepared<'t, 2>, Output<'t>),
+    Table(Prepared<'t, 1>),
     Native(&'t Native),
 }
 
 struct Contour<'t> {
     task: &'t SubtreeTask<'t>,
     successors: Prepared<'t, 1>,
+    pruning: Option<&'t Pruning>,
     goal: Goal<'t>,
     heuristic: Vec<Estimator<'t>>,
     packer: Packer,
@@ -93,11 +99,12 @@ impl<'t> Contour<'t> {
         keep_going: &'t dyn Fn() -> bool,
         free: &mut &'t mut [i64],
     ) -> Option<Self> {
-        let CompiledRules { rules, heuristic: parts } = task.code;
+        let CompiledRules { rules, heuristic: parts, pruning } = task.code;
         let mut heuristic = Vec::with_capacity(parts.len());
         for part in parts {
             heuristic.push(match part {
                 Part::Native(estimate) => Estimator::Native(estimate),
+                Part::Table(code) => Estimator::Table(Prepared::new(code, keep_going)),
                 Part::User(code, 1) => Estimator::OfState(Prepared::new(code, keep_going)),
                 Part::User(code, _) => {
                     let function = Prepared::new(code, keep_going);
@@ -114,6 +121,7 @@ impl<'t> Contour<'t> {
         Some(Self {
             task,
             successors: Prepared::new(&rules.successors, keep_going),
+            pruning: pruning.as_deref(),
             goal,
             heuristic,
             packer: Packer::default(),
@@ -138,6 +146,7 @@ impl<'t> Contour<'t> {
             identity,
             hash: identity.hash(),
             depth: self.task.path.len() - path.len(),
+            history: self.task.history,
             parent,
         };
         *self.alike_on_path(node.hash) += 1;
@@ -159,10 +168,19 @@ impl<'t> Contour<'t> {
             let before = std::mem::replace(&mut self.reported, self.counts.generated);
             (self.task.heartbeat)(self.reported - before).then_some(())?;
         }
-        let parent = node.parent?.identity;
+        let (parent, mut numbers) = (node.parent?.identity, 0..);
         self.successors.call([state], &mut free)?.each(
             #[inline(always)]
             |item| {
+                let history = match self.pruning {
+                    None => History::START,
+                    Some(pruning)
+                        if let Some(it) = pruning.after(node.history, numbers.next()?) =>
+                    {
+                        it
+                    }
+                    Some(_) => return Some(()),
+                };
                 let mut free = &mut *free;
                 let (state, g) = match item.step() {
                     // A label that cannot be a key is an error.
@@ -176,7 +194,7 @@ impl<'t> Contour<'t> {
                     return Some(());
                 }
                 self.counts.generated += 1;
-                let f = g + self.estimate(state, free)?;
+                let f = g + self.estimate(state, g, free)?;
                 if f >= self.counts.next_bound {
                     return Some(());
                 }
@@ -184,6 +202,7 @@ impl<'t> Contour<'t> {
                     identity,
                     hash: identity.hash(),
                     depth: node.depth + 1,
+                    history,
                     parent: Some(node),
                 };
                 if self.closes_a_cycle(&child) {
@@ -222,12 +241,14 @@ impl<'t> Contour<'t> {
         Some(())
     }
 
+    /// It may fall short of the estimate, once that is sure to bring f to the next bound or beyond.
     #[inline(always)]
-    fn estimate(&mut self, state: Output, free: &mut [i64]) -> Option<f64> {
+    fn estimate(&mut self, state: Output, g: f64, free: &mut [i64]) -> Option<f64> {
         let mut most = 0.0;
         for part in &mut self.heuristic {
             let h = as_estimate(match part {
-                Estimator::OfState(function) => {
+                Estimator::Table(_) if g + most >= self.counts.next_bound => continue,
+                Estimator::OfState(function) | Estimator::Table(function) => {
                     function.call([state], &mut &mut *free)?.number()?
                 }
                 Estimator::OfStateAndGoal(function, goal) => {

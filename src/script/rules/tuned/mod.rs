@@ -5,11 +5,13 @@
 //! enters that subtree itself. The counts are the same either way.
 //!
 //! A local search by `delta` has no subtrees, but `drawn_moves` weighs its moves in the same way, several at a time.
+//! Nor has the sweep of an abstraction's table, for which `neighbors` ranks each successor where it lies.
 
 mod batches;
 mod contour;
 mod drawn_moves;
 mod identity;
+mod neighbors;
 mod pruning;
 
 use std::cell::Cell;
@@ -18,6 +20,7 @@ use crate::jit::{Output, Packer};
 
 pub(super) use batches::CompiledBatches;
 pub(super) use drawn_moves::DrawnMoves;
+pub(super) use neighbors::shared_rules;
 pub(super) use pruning::Subtrees;
 
 /// The most steps below a subtree's root. Each takes a call, and so a little of the thread's stack.

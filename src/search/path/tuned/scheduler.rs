@@ -65,7 +65,9 @@ impl<'a, P: Problem> Scheduler<'a, P> {
         if (last_size < BATCHES_FROM && !is_ordered) || monitor.is_watched() {
             return Ok(());
         }
-        self.batches = self.batches.take().or_else(|| self.heuristic.batches(self.problem));
+        // What ordered batches have learnt holds only for the iteration in which they learnt it.
+        let kept = self.batches.take().filter(|_| !is_ordered);
+        self.batches = kept.or_else(|| self.heuristic.batches(self.problem));
         let Some(batches) =
             self.batches.as_ref().filter(|b| b.accepts(bound, monitor.limits.steps))
         else {
@@ -83,6 +85,13 @@ impl<'a, P: Problem> Scheduler<'a, P> {
             self.counted = counts.into_iter().map(Some).chain([None]).collect();
         }
         Ok(())
+    }
+
+    /// Follows `plan` for an iteration whose bound may lie between the values of f. Only ordered batches allow that.
+    pub(in crate::search::path) fn allow_any_bound(&mut self) {
+        if !self.heuristic.has_ordered_batches() {
+            self.horizon = NEVER;
+        }
     }
 
     /// Tries to count the subtree of `node` in batches. True means that it holds no goal, and that
