@@ -52,13 +52,13 @@ fn astar(problem: problem, heuristic: FnPtr) -> result;
 /// A* search: finds the cheapest path if the heuristic never overestimates. Without a heuristic it uses the domain's standard one.
 fn astar(problem: problem, heuristic: FnPtr, options: Map) -> result;
 
-/// Iterative deepening A*: finds a path as cheap as that of `astar`, in almost no memory. It suits problems with few different costs, such as the 15-puzzle.
+/// Iterative deepening A*: finds a path as cheap as that of `astar`, in almost no memory. It suits problems with few different costs, such as the 15-puzzle; for others, see `budgeted`.
 fn ida_star(problem: problem) -> result;
 
-/// Iterative deepening A*: finds a path as cheap as that of `astar`, in almost no memory. It suits problems with few different costs, such as the 15-puzzle.
+/// Iterative deepening A*: finds a path as cheap as that of `astar`, in almost no memory. It suits problems with few different costs, such as the 15-puzzle; for others, see `budgeted`.
 fn ida_star(problem: problem, heuristic: FnPtr) -> result;
 
-/// Iterative deepening A*: finds a path as cheap as that of `astar`, in almost no memory. It suits problems with few different costs, such as the 15-puzzle.
+/// Iterative deepening A*: finds a path as cheap as that of `astar`, in almost no memory. It suits problems with few different costs, such as the 15-puzzle; for others, see `budgeted`.
 fn ida_star(problem: problem, heuristic: FnPtr, options: Map) -> result;
 
 /// The steps that lead from a state of a problem, or from a vertex of a graph, in the order in which searches try them.
@@ -81,6 +81,15 @@ fn rbfs(problem: problem, heuristic: FnPtr) -> result;
 
 /// Recursive best-first search: finds a path as cheap as that of `astar`, in almost no memory. It forgets a subtree whenever another looks better, and so may expand a state many times.
 fn rbfs(problem: problem, heuristic: FnPtr, options: Map) -> result;
+
+/// Budgeted tree search: finds a path as cheap as that of `ida_star`, in as little memory. It raises its bound so that each pass is several times as large as the last, and so needs few where costs are real numbers.
+fn budgeted(problem: problem) -> result;
+
+/// Budgeted tree search: finds a path as cheap as that of `ida_star`, in as little memory. It raises its bound so that each pass is several times as large as the last, and so needs few where costs are real numbers.
+fn budgeted(problem: problem, heuristic: FnPtr) -> result;
+
+/// Budgeted tree search: finds a path as cheap as that of `ida_star`, in as little memory. It raises its bound so that each pass is several times as large as the last, and so needs few where costs are real numbers.
+fn budgeted(problem: problem, heuristic: FnPtr, options: Map) -> result;
 
 /// Focal search: of the states whose f is within `weight` times the least f, expands the one that looks nearest to the goal. The path costs at most `weight` times the least, if the heuristic never overestimates.
 fn focal(problem: problem) -> result;
@@ -205,7 +214,7 @@ fn straight_line(point: ?, goal: ?) -> float;
 /// A heuristic that gives the largest of several estimates. It is admissible if they all are, which their sum is not.
 fn max_of(heuristics: Array) -> FnPtr;
 
-/// A heuristic for a problem written in script, derived from its rules. `project` maps a state to a simpler one, on which the same rules run, and the estimate is the true distance there. It is tested on the problem's real steps, and a note says whether that proved it sound. It also serves problems that differ only in their start.
+/// A heuristic for a problem written in script, derived from its rules. `project` maps a state to a simpler one, on which the same rules run, and the estimate is the true distance there. A note says whether it is proved sound. It also serves problems that differ only in their start, and its table is made again if something that the rules read has changed.
 fn abstraction(problem: ?, project: ?) -> FnPtr;
 
 /// The same heuristic under another name, for results and reports.

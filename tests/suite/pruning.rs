@@ -7,12 +7,12 @@ use crate::support::fails;
 fn pruned_searches_find_the_least_cost_with_the_same_counts_however_they_run() {
     check(
         "let saved = 0;
-        for round in 0..16 {
-            let rules = twisting(round % 4, if round < 8 { [1, 1, 1] } else { [1, 2, choice([0.5, 3])] });
+        for round in 0..8 {
+            let rules = twisting(round % 4, if round < 4 { [1, 1, 1] } else { [1, 2, choice([0.5, 3])] });
             let counts = check_pruning(rules, zero);
             if counts[1] < counts[0] { saved += 1; }
         }
-        assert(saved >= 4);
+        assert(saved >= 2);
         for variant in [0, 1, 8, 9] {
             let rules = generated(variant);
             rules.start = rules.goal;

@@ -50,6 +50,22 @@ fn a_graph_and_a_scene() {
 }
 
 #[test]
+fn the_table_of_an_abstraction() {
+    let (folder, name) =
+        (folder_with(&["abstraction.rhai"]), "abstraction-d5726b921f8a30c9.v1.table");
+    folder.write(&format!("home/tables/{name}"), stored(name));
+    let ran = folder.run(&["abstraction.rhai"]);
+    assert!(
+        ran.out == "[0, 77, 69, 73, 78]\n" && !ran.err.contains("damaged"),
+        "{}{}",
+        ran.out,
+        ran.err
+    );
+    // A table that it did not find would be built beside it.
+    assert_eq!(std::fs::read_dir(folder.path("home/tables")).unwrap().count(), 1);
+}
+
+#[test]
 fn a_pattern_table() {
     let (folder, name) = (Folder::new(), "3x6-blank0-cells-10-11-15-16-17.v1.table");
     folder.write(&format!("home/tables/{name}"), stored(name));

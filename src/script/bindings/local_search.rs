@@ -3,7 +3,7 @@
 use crate::script::interface::{Call, Options, Real, Registry, functions};
 use crate::script::runtime::Fallible;
 use crate::script::solving::AnyLandscape;
-use crate::script::solving::{Heuristic, LocalJob, LocalMethod, Run};
+use crate::script::solving::{Heuristic, LocalAlgorithm, LocalJob, Run};
 use crate::search::local;
 
 pub(super) fn register(registry: &mut Registry) {
@@ -17,7 +17,7 @@ functions!(
     /// assert_eq(steepest_descent(puzzle("x13425786"), misplaced).steps, 4);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, sideways, escape, restarts, seed, compile, trace)]
-    #[method(LocalMethod::SteepestDescent)]
+    #[method(LocalAlgorithm::SteepestDescent)]
     fn steepest_descent(
         subject: AnyLandscape,
         heuristic: Option<Heuristic>,
@@ -33,7 +33,7 @@ functions!(
     /// assert(first_choice(start, #{ sideways: true }).value <= attack_score(start));
     /// ```
     #[options(max_steps, max_nodes, max_seconds, sideways, restarts, seed, compile, trace)]
-    #[method(LocalMethod::FirstChoice)]
+    #[method(LocalAlgorithm::FirstChoice)]
     fn first_choice(
         subject: AnyLandscape,
         heuristic: Option<Heuristic>,
@@ -49,7 +49,7 @@ functions!(
     /// assert_eq(attack_score(run.state), 0);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, t0, schedule, restarts, seed, compile, trace)]
-    #[method(LocalMethod::Annealing)]
+    #[method(LocalAlgorithm::Annealing)]
     fn simulated_annealing(
         subject: AnyLandscape,
         heuristic: Option<Heuristic>,
@@ -64,7 +64,7 @@ functions!(
     /// assert(tabu(random_queens(8), #{ tenure: 200 }).solved);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, tenure, restarts, seed, compile, trace)]
-    #[method(LocalMethod::Tabu)]
+    #[method(LocalAlgorithm::Tabu)]
     fn tabu(
         subject: AnyLandscape,
         heuristic: Option<Heuristic>,
@@ -80,7 +80,7 @@ functions!(
     /// assert(local_beam(random_queens(8), #{ width: 20 }).solved);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, width, restarts, seed, compile, trace)]
-    #[method(LocalMethod::LocalBeam)]
+    #[method(LocalAlgorithm::LocalBeam)]
     fn local_beam(
         subject: AnyLandscape,
         heuristic: Option<Heuristic>,
@@ -106,7 +106,7 @@ functions!(
         compile,
         trace
     )]
-    #[method(LocalMethod::Genetic)]
+    #[method(LocalAlgorithm::Genetic)]
     fn genetic(
         subject: AnyLandscape,
         heuristic: Option<Heuristic>,

@@ -7,7 +7,7 @@ use crate::domains::graph::Route;
 use crate::script::interface::{Argument, Call, Options, Registry, functions};
 use crate::script::runtime::Fallible;
 use crate::script::solving::AnyProblem;
-use crate::script::solving::{Heuristic, PathJob, PathMethod, PathSubject, Run, Step};
+use crate::script::solving::{Heuristic, PathAlgorithm, PathJob, PathSubject, Run, Step};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.value::<Run>();
@@ -22,7 +22,7 @@ functions!(
     /// assert_eq(bfs(route(g, "s", "g")).path, ["s", "g"]);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, tie_break, goal_test, tree_search, compile, trace)]
-    #[method(PathMethod::BreadthFirst)]
+    #[method(PathAlgorithm::BreadthFirst)]
     fn bfs(problem: AnyProblem, options: Options) -> Fallible<Run> {
         problem.search(&PathJob::new(None, &options)?)
     }
@@ -34,7 +34,7 @@ functions!(
     /// assert_eq(dfs(route(g)).path, [0, 1, 2, 3]);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, tie_break, tree_search, compile, trace)]
-    #[method(PathMethod::DepthFirst)]
+    #[method(PathAlgorithm::DepthFirst)]
     fn dfs(problem: AnyProblem, options: Options) -> Fallible<Run> {
         problem.search(&PathJob::new(None, &options)?)
     }
@@ -45,7 +45,7 @@ functions!(
     /// assert_eq(ucs(route(g, "s", "g")).cost, 2);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, tie_break, tree_search, compile, trace)]
-    #[method(PathMethod::UniformCost)]
+    #[method(PathAlgorithm::UniformCost)]
     fn ucs(problem: AnyProblem, options: Options) -> Fallible<Run> {
         problem.search(&PathJob::new(None, &options)?)
     }
@@ -55,7 +55,7 @@ functions!(
     /// assert_eq(iddfs(puzzle("x13425786")).steps, 4);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, tie_break, compile, trace)]
-    #[method(PathMethod::IterativeDeepening)]
+    #[method(PathAlgorithm::IterativeDeepening)]
     fn iddfs(problem: AnyProblem, options: Options) -> Fallible<Run> {
         problem.search(&PathJob::new(None, &options)?)
     }
@@ -66,7 +66,7 @@ functions!(
     /// assert(greedy(puzzle("724506831"), manhattan).steps >= 20);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, tie_break, tree_search, preferred, compile, trace)]
-    #[method(PathMethod::Greedy)]
+    #[method(PathAlgorithm::Greedy)]
     fn greedy(
         problem: AnyProblem,
         heuristic: Option<Heuristic>,
@@ -92,7 +92,7 @@ functions!(
         compile,
         trace
     )]
-    #[method(PathMethod::AStar)]
+    #[method(PathAlgorithm::AStar)]
     fn astar(problem: AnyProblem, heuristic: Option<Heuristic>, options: Options) -> Fallible<Run> {
         problem.search(&PathJob::new(heuristic, &options)?)
     }
@@ -103,7 +103,7 @@ functions!(
     /// assert_eq(ida_star(puzzle("867254301"), linear_conflict).steps, 31);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, weight, prune, threads, compile, trace)]
-    #[method(PathMethod::IdaStar)]
+    #[method(PathAlgorithm::IdaStar)]
     fn ida_star(
         problem: AnyProblem,
         heuristic: Option<Heuristic>,

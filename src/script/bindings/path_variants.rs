@@ -3,7 +3,7 @@
 use crate::script::interface::{Options, Registry, functions};
 use crate::script::runtime::Fallible;
 use crate::script::solving::AnyProblem;
-use crate::script::solving::{Heuristic, PathJob, PathMethod, Run};
+use crate::script::solving::{Heuristic, PathAlgorithm, PathJob, Run};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.functions(bindings());
@@ -20,7 +20,7 @@ functions!(
     /// assert(bidirectional(p, manhattan).expanded < bidirectional(p).expanded / 4);
     /// ```
     #[options(max_nodes, max_seconds, compile, trace)]
-    #[method(PathMethod::Bidirectional)]
+    #[method(PathAlgorithm::Bidirectional)]
     fn bidirectional(
         problem: AnyProblem,
         heuristic: Option<Heuristic>,
@@ -35,7 +35,7 @@ functions!(
     /// assert_eq(rbfs(puzzle("724506831"), manhattan).steps, 20);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, compile, trace)]
-    #[method(PathMethod::RecursiveBestFirst)]
+    #[method(PathAlgorithm::RecursiveBestFirst)]
     fn rbfs(problem: AnyProblem, heuristic: Option<Heuristic>, options: Options) -> Fallible<Run> {
         problem.search(&PathJob::new(heuristic, &options)?)
     }
@@ -47,7 +47,7 @@ functions!(
     /// assert(budgeted(p).cost == ida_star(p).cost && budgeted(p).expanded < ida_star(p).expanded / 10);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, weight, prune, compile, trace)]
-    #[method(PathMethod::Budgeted)]
+    #[method(PathAlgorithm::Budgeted)]
     fn budgeted(
         problem: AnyProblem,
         heuristic: Option<Heuristic>,
@@ -64,7 +64,7 @@ functions!(
     /// assert(run.bound <= 31 && run.cost <= 1.5 * run.bound);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, weight, compile, trace)]
-    #[method(PathMethod::Focal)]
+    #[method(PathAlgorithm::Focal)]
     fn focal(problem: AnyProblem, heuristic: Option<Heuristic>, options: Options) -> Fallible<Run> {
         problem.search(&PathJob::new(heuristic, &options)?)
     }
@@ -77,7 +77,7 @@ functions!(
     /// assert(run.improvements[0].cost > 31 && run.cost == 31 && run.bound == 31);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, weight, compile, trace)]
-    #[method(PathMethod::Anytime)]
+    #[method(PathAlgorithm::Anytime)]
     fn anytime(
         problem: AnyProblem,
         heuristic: Option<Heuristic>,
@@ -92,7 +92,7 @@ functions!(
     /// assert(beam(random_puzzles(4, 4, 1)[0], linear_conflict, #{ width: 1000 }).solved);
     /// ```
     #[options(max_steps, max_nodes, max_seconds, weight, width, compile, trace)]
-    #[method(PathMethod::Beam)]
+    #[method(PathAlgorithm::Beam)]
     fn beam(problem: AnyProblem, heuristic: Option<Heuristic>, options: Options) -> Fallible<Run> {
         problem.search(&PathJob::new(heuristic, &options)?)
     }

@@ -14,7 +14,7 @@ use crate::formats;
 use crate::script::interface::{Call, Options, Registry, functions};
 use crate::script::runtime::{Fallible, OrFail, Property, Types, Value, fail, property};
 use crate::script::solving::{
-    Domain, Heuristic, Identity, PathJob, PathMethod, Run, Searchable, Subject, register_subject,
+    Domain, Heuristic, Identity, PathAlgorithm, PathJob, Run, Searchable, Subject, register_subject,
 };
 
 #[derive(Clone, PartialEq)]
@@ -163,7 +163,7 @@ functions!(
     /// assert(jps(trip).expanded < astar(trip).expanded);
     /// ```
     #[options(max_nodes, max_seconds, weight, tie_break, reopen, compile, trace)]
-    #[method(PathMethod::JumpPoints)]
+    #[method(PathAlgorithm::JumpPoints)]
     fn jps(
         call: &Call,
         route: AnyRoute,

@@ -8,7 +8,7 @@ use crate::script::rules::ScriptCsp;
 use crate::script::runtime::{Fallible, fail};
 use crate::script::solving::AnyProblem;
 use crate::script::solving::repair_queens;
-use crate::script::solving::{PathJob, PathMethod, Run};
+use crate::script::solving::{PathAlgorithm, PathJob, Run};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.functions(bindings());
@@ -24,7 +24,7 @@ functions!(
     /// assert_eq(solve(puzzle("2 8 3 4 / 1 6 7 x / 5 10 11 12 / 9 13 14 15")).status, "solved");
     /// ```
     #[options(max_steps, max_nodes, max_seconds, threads, solutions, compile)]
-    #[method(PathMethod::Fastest)]
+    #[method(PathAlgorithm::Fastest)]
     fn solve(call: &Call, subject: &Dynamic, options: Options) -> Fallible<Run> {
         if let Some(csp) = ScriptCsp::read(subject, call)? {
             return csp.solve(&options);

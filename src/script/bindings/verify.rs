@@ -5,7 +5,7 @@ use rhai::Dynamic;
 use crate::script::interface::{Call, Options, Registry, functions};
 use crate::script::runtime::Fallible;
 use crate::script::solving::AnyProblem;
-use crate::script::solving::{PathJob, PathMethod, Run, Verdict};
+use crate::script::solving::{PathAlgorithm, PathJob, Run, Verdict};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.value::<Verdict>();
@@ -23,7 +23,7 @@ functions!(
     /// assert(!verify(p, ["left"]).valid);
     /// ```
     #[options(max_nodes, max_seconds)]
-    #[method(PathMethod::Fastest)]
+    #[method(PathAlgorithm::Fastest)]
     fn verify(
         call: &Call,
         problem: AnyProblem,

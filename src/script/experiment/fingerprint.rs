@@ -19,11 +19,7 @@ use crate::script::runtime::cow::{copy, peek, pointers, variable_in};
 use crate::script::runtime::{Fallible, Imported, Namespace, fail, function_label};
 use crate::script::solving::{Heuristic, Identity, identity_of};
 
-pub(crate) fn fingerprint(values: &[Dynamic], call: &Call) -> Fallible<String> {
-    digest_of(values, &mut false, call)
-}
-
-/// As `fingerprint`. It sets `reads_files` if the code names a function that reads one.
+/// It sets `reads_files` if the code names a function that reads one.
 pub(super) fn digest_of(
     values: &[Dynamic],
     reads_files: &mut bool,
@@ -37,7 +33,10 @@ pub(super) fn digest_of(
 
 /// The fingerprint, unless there can be none or the code reads files; and the captured variables and the containers
 /// that go into it.
-pub(crate) fn fingerprint_and_sources(values: &[Dynamic], call: &Call) -> (Option<String>, Vec<Dynamic>) {
+pub(crate) fn fingerprint_and_sources(
+    values: &[Dynamic],
+    call: &Call,
+) -> (Option<String>, Vec<Dynamic>) {
     let mut digest = Digest::new(call);
     (digest.of(values).ok().filter(|_| !digest.reads_files), digest.sources)
 }
@@ -58,21 +57,23 @@ struct Digest<'a> {
 }
 
 impl<'a> Digest<'a> {
- fn new(call: &'a Call<'a>) -> Self {
- Self {
-        call,
-        hasher: Xxh3::new(),
-        followed: HashSet::new(),
-        maps: HashMap::new(),
-        open: Vec::new(),
-        containers: HashMap::new(),
-reads_files: false, sources: Vec::new() }
-}
+    fn new(call: &'a Call<'a>) -> Self {
+        Self {
+            call,
+            hasher: Xxh3::new(),
+            followed: HashSet::new(),
+            maps: HashMap::new(),
+            open: Vec::new(),
+            containers: HashMap::new(),
+            reads_files: false,
+            sources: Vec::new(),
+        }
+    }
 
- fn of(&mut self, values: &[Dynamic]) -> Fallible<String> {
- values.iter().try_for_each(|value| self.value(value))?;
- Ok(format!("{:016x}", self.hasher.digest()))
-}
+    fn of(&mut self, values: &[Dynamic]) -> Fallible<String> {
+        values.iter().try_for_each(|value| self.value(value))?;
+        Ok(format!("{:016x}", self.hasher.digest()))
+    }
 
     fn word(&mut self, word: &str) {
         self.hasher.update(&(word.len() as u64).to_le_bytes());

@@ -6,7 +6,7 @@ use super::configured::Configured;
 use crate::script::evaluate;
 use crate::script::interface::{Argument, Call, Callback, Options, one_or_many, option};
 use crate::script::runtime::{Description, Fallible, Value, distinct, fail, function_label};
-use crate::script::solving::{Analysis, Heuristic, PathMethod, Run, with_seed};
+use crate::script::solving::{Analysis, Heuristic, PathAlgorithm, Run, with_seed};
 
 #[derive(Clone)]
 pub(crate) struct Method {
@@ -116,7 +116,7 @@ fn accepts(built_in: &Description, key: &str, value: &Dynamic, call: &Call) -> b
             .get(&option::tie_break)
             .ok()?
     };
-    let method = built_in.method.and_then(|method| method.downcast_ref::<PathMethod>());
+    let method = built_in.method.and_then(|method| method.downcast_ref::<PathAlgorithm>());
     built_in.options.contains(&key)
         && method.zip(ties()).is_none_or(|(method, ties)| method.follows(ties))
 }
@@ -140,7 +140,7 @@ fn labelled(given: &Dynamic, role: &str, call: &Call) -> Fallible<Vec<(String, F
 impl Method {
     fn is_bidirectional(&self) -> bool {
         self.built_in.as_ref().and_then(|it| it.method?.downcast_ref())
-            == Some(&PathMethod::Bidirectional)
+            == Some(&PathAlgorithm::Bidirectional)
     }
 
     /// Also says whether it has room for one of the experiment's heuristics, if those are offered.

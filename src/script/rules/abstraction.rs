@@ -91,8 +91,7 @@ impl Abstraction {
         }
         let made_of = [self.rules.clone(), self.project.callback.function().clone().into()];
         let (digest, sources) = (self.digest)(&made_of, call);
-        let is_same =
-            digest.is_some() && digest == latest.digest;
+        let is_same = digest.is_some() && digest == latest.digest;
         latest.number += 1;
         latest.watch.begin(sources, call.session);
         if let Some(table) = latest.table.take().filter(|_| is_same) {
@@ -172,9 +171,7 @@ fn tested_table(
     };
     call.note(&format!("this abstraction of {} states is {verdict}", table.states));
     // The digest does not cover chance.
-    if let Some(digest) =
-        digest.filter(|_| stream == *call.session.rng.borrow())
-    {
+    if let Some(digest) = digest.filter(|_| stream == *call.session.rng.borrow()) {
         if is_new {
             kept.store_abstraction(digest, &table, note);
         }

@@ -33,7 +33,8 @@ impl Shortcut {
                 start.is_like(goal) && start.len() >= LEAST_ITEMS && may_compile
             })
             .and_then(|_| proved_moves(problem, &[&problem.rules.start, &problem.rules.goal]).ok())
-.filter(|moves| !counts_steps || moves.common_cost().is_some()).map(Self)
+            .filter(|moves| !counts_steps || moves.common_cost().is_some())
+            .map(Self)
     }
 
     pub(super) fn search<'a>(

@@ -11,9 +11,7 @@ use super::executor::Executor;
 use super::landscape::{self, ByMoves, RunningLandscape};
 use crate::script::interface::{Call, Key};
 use crate::script::runtime::{Fallible, context, fail};
-use crate::script::solving::{
-    LocalJob, LocalMethod, LocalSubject, Reuse, Run, Task, rules_generator,
-};
+use crate::script::solving::{Attempt, LocalJob, LocalSubject, Reuse, Run, Task, rules_generator};
 
 const LANDSCAPE_FIELDS: &[Field] = &[
     ("start", &[]),
@@ -100,14 +98,14 @@ impl ScriptLandscape {
     /// Says at once what a search would find missing, however lucky its first steps.
     fn check_serves(&self, job: &LocalJob) -> Fallible<()> {
         let (rules, name) = (&self.0.rules, job.call.name);
-        let breeds = matches!(job.spec.method, LocalMethod::Genetic);
+        let breeds = matches!(job.spec.method.attempt, Attempt::Genetic { .. });
         let weighs_all = matches!(
-            job.spec.method,
-            LocalMethod::SteepestDescent | LocalMethod::LocalBeam | LocalMethod::Tabu
+            job.spec.method.attempt,
+            Attempt::SteepestDescent { .. } | Attempt::LocalBeam { .. } | Attempt::Tabu { .. }
         );
         let (who, field) = if weighs_all && rules.neighbors.is_none() {
             (name, "`neighbors: |state| [...]`")
-        } else if (breeds || job.spec.restarts > 0) && rules.random_state.is_none() {
+        } else if (breeds || job.spec.method.restarts > 0) && rules.random_state.is_none() {
             (if breeds { name } else { "the option `restarts`" }, "`random_state: || ...`")
         } else if breeds && rules.crossover.is_none() {
             (name, "`crossover: |first, second| ...`")

@@ -18,8 +18,8 @@ use crate::script::interface::{Call, Key};
 use crate::script::runtime::{Fallible, fail};
 use crate::script::solving::{
     AuditJob, Check, Domain, Dominance, Heuristic, LocalJob, LocalSubject, Measures, PathJob,
-    PathMethod, PathSubject, Reported, Reuse, Run, Task, checked_result, distances, follow,
-    is_goal, rules_generator, steps_from,
+    PathSubject, Reported, Reuse, Run, Task, checked_result, distances, follow, is_goal,
+    rules_generator, steps_from,
 };
 use crate::search::derived::Pruning;
 use crate::search::path::{Heuristic as _, Problem};
@@ -177,13 +177,12 @@ impl PathSubject for ScriptProblem {
     fn task(&self, job: &PathJob, _: &mut Reuse) -> Fallible<Option<Task>> {
         let (problem, spec) = (self.during(job.call), job.spec);
         // Its tables and its notes belong to the script's thread.
-        if spec.method == PathMethod::Fastest
-            && Shortcut::of(&problem, spec.limits.steps.is_some()).is_some()
+        if spec.method.is_fastest() && Shortcut::of(&problem, spec.limits.steps.is_some()).is_some()
         {
             return Ok(None);
         }
         // The script's thread gives the error.
-        if spec.prune && problem.prune().is_err() {
+        if spec.method.prunes() && problem.prune().is_err() {
             return Ok(None);
         }
         // A `PortableProblem` has no heuristic for the backward side.
@@ -193,7 +192,7 @@ impl PathSubject for ScriptProblem {
         let portable = PortableProblem::new(
             &problem,
             &job.heuristic_for(&problem),
-            spec.method == PathMethod::Bidirectional,
+            spec.method.is_bidirectional(),
         )?;
         Ok(portable.map(|problem| {
             problem.task(move |heuristic, label, _, supervisor| {

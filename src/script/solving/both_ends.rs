@@ -2,7 +2,7 @@
 
 use super::domain::Domain;
 use super::heuristic::{BuiltIn, Heuristic};
-use super::path::{PathJob, PathMethod, refuse};
+use super::path::{PathJob, refuse};
 use crate::script::interface::Call;
 use crate::script::runtime::Fallible;
 use crate::search::path::{self, Guide, Mismatch, Path, Zero};
@@ -25,7 +25,7 @@ impl<H> Backward<H> {
 
 impl PathJob<'_> {
     pub(crate) fn needs_backward_heuristic(&self) -> bool {
-        self.heuristic.is_some() && self.spec.method == PathMethod::Bidirectional
+        self.heuristic.is_some() && self.spec.method.is_bidirectional()
     }
 
     /// The reversed problem and its heuristic, if the search needs that.

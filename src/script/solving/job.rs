@@ -3,7 +3,7 @@
 use rhai::FnPtr;
 
 use super::heuristic::Heuristic;
-use super::spec::SearchSpec;
+use super::spec::{Method, SearchSpec};
 use crate::script::interface::option::{self, GivenSchedule};
 use crate::script::interface::{Call, Options};
 use crate::script::runtime::{Fallible, fail};
@@ -19,14 +19,13 @@ pub(crate) struct Job<'a, M> {
     pub(super) seed: Option<i64>,
 }
 
-impl<'a, M: Copy + 'static> Job<'a, M> {
+impl<'a, M: Method> Job<'a, M> {
     /// The algorithm is the one that the script function names in its `#[method(...)]`.
     pub(crate) fn new(heuristic: Option<Heuristic>, options: &Options<'a>) -> Fallible<Self> {
-        let method = options.method().expect("a search names its method");
-        let spec = SearchSpec::read(method, heuristic.as_ref(), options)?;
+        let spec = SearchSpec::read(heuristic.as_ref(), options)?;
         let schedule = match options.get(&option::schedule)? {
             GivenSchedule::Named(_) => None,
-            GivenSchedule::Function(_) if spec.t0.is_some() => {
+            GivenSchedule::Function(_) if options.get(&option::t0)?.is_some() => {
                 return fail("a schedule that is a function would ignore the option `t0`");
             }
             GivenSchedule::Function(function) => Some(function),

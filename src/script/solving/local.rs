@@ -9,6 +9,7 @@ use super::domain::{BYTES_PER_STEP, Domain, with_path};
 use super::estimator::{estimator, reused};
 use super::heuristic::Heuristic;
 use super::job::Job;
+use super::local_method::{Attempt, LocalMethod};
 use super::results::{Climb, Measures, Outcome, Run};
 use super::seeds::{given_or_drawn, with_seed};
 use super::spec::SearchSpec;
@@ -20,16 +21,6 @@ use crate::script::interface::{Call, Callback, Numeric};
 use crate::script::runtime::{Fallible, context, count, fail, real_of};
 use crate::search::local::{self, Climber, KeepingBest, Landscape, Schedule, Walk};
 use crate::search::{Monitor, Rng, Searched, Stop, Supervisor, path};
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum LocalMethod {
-    SteepestDescent,
-    FirstChoice,
-    Annealing,
-    LocalBeam,
-    Genetic,
-    Tabu,
-}
 
 pub(crate) type LocalJob<'a> = Job<'a, LocalMethod>;
 
@@ -43,20 +34,27 @@ fn search<L: Landscape>(
     seed: u64,
     monitor: &mut Monitor,
 ) -> Searched<Measures> {
-    let attempt = |landscape: &mut KeepingBest<L>, climber: &mut Climber| match spec.method {
-        LocalMethod::SteepestDescent => {
-            local::steepest_descent(landscape, spec.sideways, spec.escape, climber)
+    let attempt = |landscape: &mut KeepingBest<L>, climber: &mut Climber| match spec.method.attempt
+    {
+        Attempt::SteepestDescent { sideways, escape } => {
+            local::steepest_descent(landscape, sideways, escape, climber)
         }
-        LocalMethod::FirstChoice => local::first_choice(landscape, spec.sideways, climber),
-        LocalMethod::Annealing => local::simulated_annealing(landscape, schedule, climber),
-        LocalMethod::LocalBeam => local::local_beam(landscape, spec.width.unwrap_or(10), climber),
-        LocalMethod::Tabu => local::tabu(landscape, spec.tenure, climber),
-        LocalMethod::Genetic => local::genetic(landscape, spec.population, spec.mutation, climber),
+        Attempt::FirstChoice { sideways } => local::first_choice(landscape, sideways, climber),
+        Attempt::Annealing { .. } => local::simulated_annealing(landscape, schedule, climber),
+        Attempt::LocalBeam { width } => local::local_beam(landscape, width, climber),
+        Attempt::Tabu { tenure } => local::tabu(landscape, tenure, climber),
+        Attempt::Genetic { population, mutation } => {
+            local::genetic(landscape, population, mutation, climber)
+        }
     };
     let mut rng = Rng::seed_from_u64(seed);
     let mut climber = Climber::new(&mut rng, monitor);
-    let ended =
-        unless_aborted(local::with_restarts(landscape, spec.restarts, &mut climber, attempt))?;
+    let ended = unless_aborted(local::with_restarts(
+        landscape,
+        spec.method.restarts,
+        &mut climber,
+        attempt,
+    ))?;
     let iterations = climber.iterations;
     landscape.confirm()?;
     let stop = ended.err().map(|stop| match stop {
@@ -238,10 +236,11 @@ impl PortableClimb {
 }
 
 fn named_schedule<'a>(spec: &Spec) -> Schedule<'a> {
-    let t0 = spec.t0.unwrap_or(4.0);
-    match spec.cooling {
-        Cooling::Linear => Schedule::Linear(t0),
-        Cooling::Geometric => Schedule::Geometric(t0),
+    match spec.method.attempt {
+        Attempt::Annealing { t0, cooling: Cooling::Linear } => Schedule::Linear(t0),
+        Attempt::Annealing { t0, cooling: Cooling::Geometric } => Schedule::Geometric(t0),
+        // No other algorithm asks for a temperature.
+        _ => Schedule::Linear(0.0),
     }
 }
 

@@ -8,52 +8,17 @@ use super::domain::{BYTES_PER_STEP, Domain, with_path};
 use super::estimator::{estimator, portable, reused};
 use super::heuristic::{BuiltIn, Heuristic};
 use super::job::Job;
-use super::results::{Measures, Order, Outcome, Run, Story, Trace, cap_for, watched};
+use super::path_method::PathMethod;
+use super::results::{Measures, Outcome, Run, Trace, cap_for, watched};
 use super::spec::SearchSpec;
 use super::sums::may_be_rounded;
 use super::task::{Reuse, Task, needs_script, unless_aborted};
 use super::{both_ends, conventions};
-use crate::script::interface::option::Ties;
 use crate::script::interface::{Call, Origin, abort};
 use crate::script::runtime::{Fallible, fail};
 use crate::search::path::{self, Improvement, Incumbent, Path, TieBreak, Weighted};
-use crate::search::trace::{PathLog, PathRecorder};
+use crate::search::trace::PathRecorder;
 use crate::search::{Cost, Monitor, Searched, Stop, Supervisor};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum PathMethod {
-    BreadthFirst,
-    DepthFirst,
-    IterativeDeepening,
-    UniformCost,
-    Bidirectional,
-    Greedy,
-    AStar,
-    IdaStar,
-    Budgeted,
-    RecursiveBestFirst,
-    Focal,
-    Anytime,
-    Beam,
-    JumpPoints,
-    /// Whichever exact method the domain finds best.
-    Fastest,
-}
-
-impl PathMethod {
-    /// Whether it can follow a value of the option `tie_break`.
-    pub(crate) fn follows(self, ties: Ties) -> bool {
-        use PathMethod::*;
-        match self {
-            UniformCost | Greedy | AStar => true,
-            // These have no f, so their only ties are among the successors of one state.
-            BreadthFirst | DepthFirst | IterativeDeepening => ties == Ties::Alphabetical,
-            JumpPoints => ties != Ties::Alphabetical,
-            Bidirectional | IdaStar | Budgeted | RecursiveBestFirst | Focal | Anytime | Beam
-            | Fastest => false,
-        }
-    }
-}
 
 /// The most vertices of a graph whose search is recorded unasked, and the most expansions in that record.
 const SMALL_GRAPH: usize = 100;
@@ -61,51 +26,6 @@ const SHORT_RECORD: usize = 1000;
 
 pub(crate) type PathSpec = SearchSpec<PathMethod>;
 pub(crate) type PathJob<'a> = Job<'a, PathMethod>;
-
-impl PathSpec {
-    /// Whether the user chooses its heuristic, and its result names it.
-    fn is_informed(&self) -> bool {
-        use PathMethod::*;
-        match self.method {
-            BreadthFirst | DepthFirst | IterativeDeepening | UniformCost | Fastest => false,
-            Bidirectional => self.has_heuristic,
-            Greedy | AStar | IdaStar | Budgeted | RecursiveBestFirst | Focal | Anytime | Beam
-            | JumpPoints => true,
-        }
-    }
-
-    fn weight(&self) -> f64 {
-        self.weight.unwrap_or(if self.method == PathMethod::Anytime { 2.0 } else { 1.0 })
-    }
-
-    /// Whether the algorithm is given the weight itself, and not a heuristic that is multiplied by it.
-    fn takes_weight(&self) -> bool {
-        matches!(self.method, PathMethod::Focal | PathMethod::Anytime)
-    }
-
-    /// How a record of the search is to be read.
-    fn story(&self, log: PathLog) -> Story {
-        use PathMethod::*;
-        let (mut ties, mut weight) = (self.ties, self.is_informed().then(|| self.weight()));
-        let order = match self.method {
-            BreadthFirst | Beam => Order::Oldest,
-            DepthFirst => Order::Newest,
-            IterativeDeepening | IdaStar | Budgeted | RecursiveBestFirst => Order::Path,
-            Bidirectional if self.has_heuristic => {
-                ties = Some(Ties::ByNode(TieBreak::Deepest));
-                Order::ByF
-            }
-            UniformCost | Bidirectional => Order::ByG,
-            Greedy => Order::ByH,
-            AStar | Anytime | JumpPoints | Fastest => Order::ByF,
-            Focal => {
-                weight = Some(1.0);
-                Order::Focal(self.weight())
-            }
-        };
-        Story::Path { log, order, ties, weight }
-    }
-}
 
 /// A problem and what guides its search.
 struct Guided<'a, D> {
@@ -124,14 +44,10 @@ fn search<D: Domain>(
     call: Option<&Call>,
     monitor: &mut Monitor,
 ) -> Searched<Path<D>> {
-    let (domain, heuristic, weight) = (guided.domain, guided.heuristic, spec.weight());
-    if spec.takes_weight() && weight < 1.0 {
-        return refuse(call, |call| {
-            format!("{} needs a `weight` of at least 1, not {weight}", call.name)
-        });
-    }
+    let (domain, heuristic, weight) =
+        (guided.domain, guided.heuristic, spec.method.heuristic_weight());
     let weighted = Weighted::new(heuristic, weight);
-    let is_weighted = weight != 1.0 && !spec.takes_weight();
+    let is_weighted = weight != 1.0;
     let guided = if is_weighted { Guided { heuristic: &weighted, ..guided } } else { guided };
     let found = dispatch(spec, guided, incumbent, call, monitor);
     if is_weighted {
@@ -144,7 +60,7 @@ fn search<D: Domain>(
         || (monitor.counts.generated > 0
             && call.is_none_or(|call| !call.callbacks.were_interpreted(call.session)));
     if monitor.estimate.is_none()
-        && spec.is_informed()
+        && spec.method.is_informed()
         && is_pure
         && !matches!(found, Err(Stop::Abort(_)))
     {
@@ -169,7 +85,7 @@ fn dispatch<D: Domain>(
     call: Option<&Call>,
     monitor: &mut Monitor,
 ) -> Searched<Path<D>> {
-    if spec.prune
+    if spec.method.prunes()
         && let Err(reason) = domain.prune()
     {
         return refuse(call, |call| {
@@ -179,55 +95,56 @@ fn dispatch<D: Domain>(
     if let Some(proof) = domain.disproof() {
         return Err(Stop::Impossible(proof));
     }
-    let SearchSpec { tie_break, reopen, .. } = *spec;
-    let threads = |default: usize| {
-        call.map_or(1, |call| spec.threads.unwrap_or(default).min(call.session.threads()))
-    };
-    if let Some(found) = conventions::search(spec, domain, h, call, monitor) {
+    if let Some(found) = conventions::search(spec.method, domain, h, call, monitor) {
         return found;
     }
-    let astar = |monitor: &mut Monitor| {
+    let allowed = |threads: usize| call.map_or(1, |call| threads.min(call.session.threads()));
+    let astar = |tie_break, reopen, monitor: &mut Monitor| {
         let own = domain.own_astar(h, tie_break, reopen, monitor);
         own.unwrap_or_else(|| path::astar(domain, h, tie_break, reopen, monitor))
     };
     match spec.method {
-        PathMethod::BreadthFirst => path::breadth_first(domain, spec.goal_test, None, monitor),
-        PathMethod::DepthFirst => path::depth_first(domain, None, monitor),
-        PathMethod::IterativeDeepening => path::iterative_deepening(domain, None, monitor),
-        PathMethod::Bidirectional => both_ends::search(domain, h, backward, call, monitor),
-        PathMethod::RecursiveBestFirst => path::recursive_best_first(domain, h, monitor),
-        PathMethod::Budgeted => path::budgeted(domain, h, monitor),
-        PathMethod::Focal => path::focal(domain, h, spec.weight(), monitor),
-        PathMethod::Anytime => path::anytime(domain, h, spec.weight(), incumbent, monitor),
-        PathMethod::Greedy if spec.preferred => {
-            domain.preferred_greedy(monitor).unwrap_or_else(|| {
-                refuse(call, |_| "the option `preferred` needs a planning task".to_owned())
-            })
+        PathMethod::BreadthFirst(goal_test, _) => {
+            path::breadth_first(domain, goal_test, None, monitor)
         }
-        PathMethod::Greedy => path::greedy(domain, h, tie_break, monitor),
-        PathMethod::UniformCost | PathMethod::AStar => astar(monitor),
-        PathMethod::Beam => path::beam(domain, h, spec.width.unwrap_or(100), monitor),
-        PathMethod::IdaStar => {
-            let found = path::ida_star(domain, h, threads(1), monitor);
+        PathMethod::DepthFirst(_) => path::depth_first(domain, None, monitor),
+        PathMethod::IterativeDeepening(_) => path::iterative_deepening(domain, None, monitor),
+        PathMethod::UniformCost(conventions) => astar(conventions.tie_break(), true, monitor),
+        PathMethod::Bidirectional { .. } => both_ends::search(domain, h, backward, call, monitor),
+        PathMethod::Greedy(conventions) => {
+            path::greedy(domain, h, conventions.tie_break(), monitor)
+        }
+        PathMethod::Preferred => domain.preferred_greedy(monitor).unwrap_or_else(|| {
+            refuse(call, |_| "the option `preferred` needs a planning task".to_owned())
+        }),
+        PathMethod::AStar { reopen, conventions, .. } => {
+            astar(conventions.tie_break(), reopen, monitor)
+        }
+        PathMethod::IdaStar { threads, .. } => {
+            let found = path::ida_star(domain, h, allowed(threads), monitor);
             if let Some(call) = call
-                && threads(1) > 1
+                && allowed(threads) > 1
                 && h.batches(domain).is_none()
             {
                 call.note("this search ran on one thread: more need sliding tiles or compiled rules that draw no random numbers, no weight, and a heuristic that is built in or compiled");
             }
             found
         }
-        PathMethod::JumpPoints => {
-            domain.jump_points(h, tie_break, reopen, monitor).unwrap_or_else(|| {
+        PathMethod::Budgeted { .. } => path::budgeted(domain, h, monitor),
+        PathMethod::RecursiveBestFirst => path::recursive_best_first(domain, h, monitor),
+        PathMethod::Focal { weight } => path::focal(domain, h, weight, monitor),
+        PathMethod::Anytime { weight } => path::anytime(domain, h, weight, incumbent, monitor),
+        PathMethod::Beam { width, .. } => path::beam(domain, h, width, monitor),
+        PathMethod::JumpPoints { reopen, conventions, .. } => {
+            domain.jump_points(h, conventions.tie_break(), reopen, monitor).unwrap_or_else(|| {
                 refuse(call, |_| {
                     "jps needs a route on a grid, without `cut_corners` or `costs`\ntry `astar`"
                         .to_owned()
                 })
             })
         }
-        PathMethod::Fastest => {
-            domain.fastest(threads(usize::MAX), call, monitor).unwrap_or_else(|| astar(monitor))
-        }
+        PathMethod::Fastest { threads } => (domain.fastest(allowed(threads), call, monitor))
+            .unwrap_or_else(|| astar(TieBreak::default(), true, monitor)),
     }
 }
 
@@ -250,17 +167,17 @@ fn conclude<D: Domain>(
     let found = found.or_else(|stop| incumbent.ok_or(stop));
     let ended = found.as_ref().map(|path| path.cost(domain));
     let estimate = monitor.estimate.map(|h| domain.as_reported(h));
-    let is_exact = spec.method == PathMethod::Fastest && spec.limits.steps.is_none();
+    let is_exact = spec.method.is_fastest() && spec.limits.steps.is_none();
     let proved = match ended {
         Ok(cost) if is_exact => cost,
         _ => domain.as_reported(monitor.proved).max(estimate.unwrap_or(0.0)),
     };
     let measures = Measures {
-        heuristic: spec.is_informed().then(|| label.to_owned()),
-        counts_vary: spec.method == PathMethod::Fastest,
+        heuristic: spec.method.is_informed().then(|| label.to_owned()),
+        counts_vary: spec.method.is_fastest(),
         limit,
         bound: Some(bound(proved, D::Cost::IS_WHOLE, ended)),
-        estimate: estimate.filter(|_| spec.is_informed()),
+        estimate: estimate.filter(|_| spec.method.is_informed()),
         ..Measures::new(ended.err(), monitor)
     };
     (measures, found.ok())
@@ -292,7 +209,7 @@ impl PathSpec {
 
 impl PathJob<'_> {
     pub(crate) fn heuristic_for(&self, domain: &impl Domain) -> Heuristic {
-        let wants_one = self.spec.is_informed() || self.spec.method == PathMethod::Fastest;
+        let wants_one = self.spec.method.is_informed() || self.spec.method.is_fastest();
         let default = || if wants_one { domain.standard_heuristic() } else { BuiltIn::Zero };
         self.heuristic.clone().unwrap_or_else(|| Heuristic::BuiltIn(default()))
     }
@@ -333,9 +250,9 @@ impl PathJob<'_> {
                 None => domain.state_value(state),
             };
             let states = states.iter().zip(log.predecessors(states.len())).map(value).collect();
-            Trace::new(states, spec.story(log), call)
+            Trace::new(states, spec.method.story(log), call)
         });
-        let improvements = (spec.method == PathMethod::Anytime).then(|| {
+        let improvements = matches!(spec.method, PathMethod::Anytime { .. }).then(|| {
             let settled = |it: Improvement| Improvement {
                 bound: bound(domain.as_reported(it.bound), D::Cost::IS_WHOLE, Ok(it.cost)),
                 ..it

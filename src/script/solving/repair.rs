@@ -5,12 +5,14 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rhai::Dynamic;
 
+use super::heuristic::Heuristic;
 use super::job::Job;
 use super::results::{Climb, Measures, Outcome, Run};
 use super::seeds::given_or_drawn;
+use super::spec::Method;
 use super::task::{Task, unless_aborted};
 use crate::domains::queens::{Placement, Queens, Repair};
-use crate::script::interface::Call;
+use crate::script::interface::{Call, Options};
 use crate::script::runtime::{Fallible, OrFail};
 use crate::search::local::Landscape;
 use crate::search::{Monitor, Rng, Searched};
@@ -18,6 +20,14 @@ use crate::search::{Monitor, Rng, Searched};
 /// The method of `min_conflicts`.
 #[derive(Clone, Copy)]
 pub(crate) struct MinConflicts;
+
+impl Method for MinConflicts {
+    type Algorithm = Self;
+
+    fn read(algorithm: Self, _: Option<&Heuristic>, _: &Options) -> Fallible<Self> {
+        Ok(algorithm)
+    }
+}
 
 /// How many queens there are, and where they stand unless the search is to make its own start.
 struct Start {

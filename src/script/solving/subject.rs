@@ -6,8 +6,10 @@ use super::audit::AuditJob;
 use super::domain::{Domain, steps_from};
 use super::heuristic::Heuristic;
 use super::job::Job;
-use super::local::{LocalJob, LocalMethod};
-use super::path::{PathJob, PathMethod};
+use super::local::LocalJob;
+use super::local_method::LocalAlgorithm;
+use super::path::PathJob;
+use super::path_method::PathAlgorithm;
 use super::repair::{self, MinConflicts};
 use super::results::{Check, Dominance, Reported, Run};
 use super::show::Show;
@@ -211,9 +213,9 @@ impl<'a> AnyJob<'a> {
         heuristic: Option<Heuristic>,
         options: &Options<'a>,
     ) -> Fallible<Option<Self>> {
-        Ok(Some(if options.method::<PathMethod>().is_some() {
+        Ok(Some(if options.method::<PathAlgorithm>().is_some() {
             Self::Path(Job::new(heuristic, options)?)
-        } else if options.method::<LocalMethod>().is_some() {
+        } else if options.method::<LocalAlgorithm>().is_some() {
             Self::Local(Job::new(heuristic, options)?)
         } else if options.method::<MinConflicts>().is_some() {
             Self::Repair(Job::new(heuristic, options)?)

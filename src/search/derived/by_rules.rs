@@ -35,9 +35,12 @@ pub(crate) type Expander<'a> = dyn FnMut(&[i64], &mut Neighbors) -> Option<()> +
 /// Lends an `Expander` on any thread.
 pub(crate) type SharedRules<'a> = Box<dyn Fn(&mut dyn FnMut(&mut Expander)) + Sync + 'a>;
 
+/// A state, and the cost of the step to it.
+type Neighbor = (Vec<i64>, f64);
+
 pub(crate) trait Rules {
-    /// The states next to one, each with the cost of the step. `None` if one is no array of whole numbers.
-    fn neighbors(&self, state: &[i64]) -> Searched<Option<Vec<(Vec<i64>, f64)>>>;
+    /// The states next to one. `None` if one is no array of whole numbers.
+    fn neighbors(&self, state: &[i64]) -> Searched<Option<Vec<Neighbor>>>;
 
     /// The same for any thread, if that can be had now.
     fn shared(&self) -> Option<SharedRules<'_>>;

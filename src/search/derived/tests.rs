@@ -53,11 +53,13 @@ fn check_table(table: &Distances, expected: &[(State, f64)]) {
     assert_eq!(copy.states, expected.iter().filter(|it| it.1.is_finite()).count());
 }
 
+/// Its cost, and each place's source and table.
+type Move = (f64, Vec<(usize, Vec<i64>)>);
+
 /// Moves that take each item from a fixed place, and through a fixed table.
 struct Puzzle {
     goal: State,
-    /// For each move: its cost, and each place's source and table.
-    moves: Vec<(f64, Vec<(usize, Vec<i64>)>)>,
+    moves: Vec<Move>,
     has_tables: bool,
 }
 
@@ -109,11 +111,10 @@ impl Puzzle {
             return Moves::new(self.goal.len(), moves.collect()).unwrap();
         }
         let trace = &mut |sample: &[i64]| {
-            let traced =
-                |((state, cost), (_, items)): ((State, f64), &(f64, Vec<(usize, _)>))| Traced {
-                    items: state.into_iter().zip(items.iter().map(|it| Some(it.0))).collect(),
-                    cost,
-                };
+            let traced = |((state, cost), (_, items)): ((State, f64), &Move)| Traced {
+                items: state.into_iter().zip(items.iter().map(|it| Some(it.0))).collect(),
+                cost,
+            };
             Some(self.next(sample).into_iter().zip(&self.moves).map(traced).collect())
         };
         let mut values = Values::of(roots).unwrap();

@@ -154,11 +154,20 @@ impl<'t> Contour<'t> {
             return self.follow(rest, Some(&node), free);
         }
         let state = self.successors.unpacked(0, packed, &mut free)?;
-        self.expand(state, &node, self.task.g, free)
+        match self.pruning {
+            Some(_) => self.expand::<true>(state, &node, self.task.g, free),
+            None => self.expand::<false>(state, &node, self.task.g, free),
+        }
     }
 
     /// Searches below a node that is not a goal. `None` if it cannot finish.
-    fn expand(&mut self, state: Output, node: &Node, g: f64, free: &mut [i64]) -> Option<()> {
+    fn expand<const PRUNES: bool>(
+        &mut self,
+        state: Output,
+        node: &Node,
+        g: f64,
+        free: &mut [i64],
+    ) -> Option<()> {
         let mut free = &mut *free;
         self.counts.expanded += 1;
         if self.counts.expanded > self.task.budget || node.depth > MAX_DEPTH {
@@ -172,7 +181,7 @@ impl<'t> Contour<'t> {
         self.successors.call([state], &mut free)?.each(
             #[inline(always)]
             |item| {
-                let history = match self.pruning {
+                let history = match self.pruning.filter(|_| PRUNES) {
                     None => History::START,
                     Some(pruning)
                         if let Some(it) = pruning.after(node.history, numbers.next()?) =>
@@ -211,7 +220,7 @@ impl<'t> Contour<'t> {
                     self.counts.next_bound = f;
                     Some(())
                 } else {
-                    self.visit(state, &child, g, free)
+                    self.visit::<PRUNES>(state, &child, g, free)
                 }
             },
         )
@@ -219,7 +228,13 @@ impl<'t> Contour<'t> {
 
     /// Searches the subtree of a node within the bound. `None` if it has a goal.
     #[inline(always)]
-    fn visit(&mut self, state: Output, node: &Node, g: f64, free: &mut [i64]) -> Option<()> {
+    fn visit<const PRUNES: bool>(
+        &mut self,
+        state: Output,
+        node: &Node,
+        g: f64,
+        free: &mut [i64],
+    ) -> Option<()> {
         let is_goal = match &mut self.goal {
             Goal::State(goal, hash) => *hash == node.hash && *goal == node.identity,
             Goal::Test(test) => test.call([state], &mut &mut *free)?.truth()?,
@@ -230,7 +245,7 @@ impl<'t> Contour<'t> {
         let (index, SubtreeCounts { expanded, generated, .. }) = (self.children.len(), self.counts);
         self.children.push(Child { depth: node.depth, counts: None });
         *self.alike_on_path(node.hash) += 1;
-        state.out_of_line(|state| self.expand(state, node, g, free))?;
+        state.out_of_line(|state| self.expand::<PRUNES>(state, node, g, free))?;
         *self.alike_on_path(node.hash) -= 1;
         self.children.truncate(index + 1);
         self.children[index].counts = Some(SubtreeCounts {
