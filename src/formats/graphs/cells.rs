@@ -190,7 +190,7 @@ impl Separator {
     /// A cell in quotes may hold anything, with its quote mark doubled.
     pub(super) fn split_all(self, line: Line<'_>) -> Parsed<Cells<'_>> {
         let is_padding = |c: char| is_space(c) && self != Self::Mark(c);
-        let row = line.text.trim_end_matches(|c| self == Self::Space && ",;".contains(c));
+        let row = line.text.trim_end_matches(|c| self == Self::Space && matches!(c, ',' | ';'));
         let (mut cells, mut rest) = (Cells::with_capacity(3), Some(row));
         while let Some(text) = rest.map(|text| text.trim_start_matches(is_padding)) {
             let quoted = quoted(text).filter(|(_, after)| {

@@ -30,9 +30,9 @@ pub(super) fn refuse_lookalikes(graph: &Graph, format: Format) -> Parsed<()> {
     let names: Vec<&str> = names.filter(|name| name.chars().nth(2).is_some()).collect();
     let is_accent = |c: char| ('\u{300}'..='\u{36f}').contains(&c);
     let has_loose_accents = names.iter().any(|name| name.contains(is_accent));
-    let mut seen = HashMap::default();
+    let (mut seen, mut key) = (HashMap::default(), String::new());
     for name in names {
-        let mut key = String::new();
+        key.clear();
         for c in name.trim_end_matches('.').chars().flat_map(char::to_lowercase) {
             _ = is_accent(c).then(|| key.pop());
             key.push(match c {
@@ -41,7 +41,7 @@ pub(super) fn refuse_lookalikes(graph: &Graph, format: Format) -> Parsed<()> {
                 _ => c,
             });
         }
-        if let Some(other) = seen.insert(key, name) {
+        if let Some(other) = seen.insert(xxhash_rust::xxh3::xxh3_64(key.as_bytes()), name) {
             let format = if format == Format::Edges { "edges" } else { "adjacency" };
             let advice = format!("spell them alike, or give the option `format: \"{format}\"`");
             bail!("{other:?} and {name:?} could be one vertex or two\n{advice}");

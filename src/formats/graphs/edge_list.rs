@@ -131,9 +131,10 @@ fn split<'a>(text: &'a str, picker: &mut CostPicker) -> Parsed<(Vec<Row<'a>>, bo
     let separator = Separator::of(cells::rows(text).map(|line| parts(line).0));
     let (mut rows, mut without_cost, mut any_cost) = (Vec::new(), Vec::new(), false);
     // A line that begins `#ai` is a row if another row ends at that name.
-    let has_tag = |line: &Line| line.text.bytes().skip(1).any(|byte| b"#%".contains(&byte));
     let mut tags = HashSet::default();
-    for line in cells::rows_and_tags(text).filter(has_tag) {
+    let may_have_tags = text.contains('#') || text.contains('%');
+    let lines = cells::rows_and_tags(if may_have_tags { text } else { "" });
+    for line in lines.filter(|line| line.text.contains(['#', '%'])) {
         let row = separator.split(line).unwrap_or_default();
         let is_name =
             |it: &&Cow<str>| separator != Separator::Space || it.contains(char::is_alphanumeric);
@@ -191,8 +192,9 @@ fn edge(row: &Row, columns: Columns, commas: Commas) -> Parsed<([Vertex; 2], Opt
 
 /// It would pass for a vertex, or for a part of one's name.
 fn has_arrow(cell: &str) -> bool {
-    cell.chars().all(|c| "-–—=<>←→↔".contains(c))
-        || ["->", "<-", " -- ", "→"].iter().any(|arrow| cell.contains(arrow))
+    let is_stroke = |c| matches!(c, '-' | '–' | '—' | '=' | '<' | '>' | '←' | '→' | '↔');
+    let has_whole_arrow = || ["->", "<-", " -- ", "→"].iter().any(|arrow| cell.contains(arrow));
+    cell.contains(is_stroke) && (cell.chars().all(is_stroke) || has_whole_arrow())
 }
 
 /// The rows of a file, by what they are.

@@ -184,9 +184,7 @@ fn read_unmarked(text: &str, options: &Options) -> Parsed<(Format, Draft)> {
         Err(error) => error,
     };
     let course = course::parse(text).ok().filter(|_| options.cost.is_none());
-    course
-        .map(|draft| (Format::Course, draft))
-        .ok_or_else(|| matrix::lone_totals(text).unwrap_or(error))
+    Ok((Format::Course, course.ok_or_else(|| matrix::lone_totals(text).unwrap_or(error))?))
 }
 
 pub(crate) fn write(graph: &Graph, extension: &str) -> Parsed<String> {

@@ -43,10 +43,11 @@ fn legend_of(lines: &[Line], given: &Options) -> Legend<'static> {
         marks(legend).filter(|&c| !told.lists(c)).count()
     };
     let fits = |legend: Legend<'static>, signs: &str| {
-        signs.chars().all(|sign| marks(legend).any(|c| c == sign))
-            && (strays(legend) == 0
-                || (given.walls.is_none()
-                    && strays(legend) + usize::from(signs == "AB") <= strays(MAZE)))
+        let is_nearest = || strays(legend) + usize::from(signs == "AB") <= strays(MAZE);
+        let has = |sign| {
+            lines.iter().any(|it| it.text.contains(sign)) && marks(legend).any(|c| c == sign)
+        };
+        signs.chars().all(has) && (strays(legend) == 0 || (given.walls.is_none() && is_nearest()))
     };
     if fits(BERKELEY, "P%") {
         BERKELEY
