@@ -405,6 +405,7 @@ fn a_first_row_with_numbers_is_a_header_only_by_some_sign() {
             headers,
             "!line 2: this could be a second row of headers",
         ),
+        ("id,km\n,-\n1,2\n3,4", headers, "!line 2: this could be a second row of headers"),
         (",0,1\nElm,4,5", headers, r#"["", "0", "1"]"#),
     ]);
     gives("name,n\na,1\nb,2\nTotal,3", "load_table(@).len", "3", "the last row is named \"Total\"");

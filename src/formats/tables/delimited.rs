@@ -183,7 +183,8 @@ fn question_header(header: &Record, rows: &[Record]) -> Parsed<()> {
     }
     let [second, below @ ..] = rows else { return Ok(()) };
     let numeric = (0..second.fields.len()).filter(|&at| is_numeric(below.iter(), at));
-    let words: Vec<bool> = numeric.map(|at| is_word(&second.fields[at])).collect();
+    let cells = numeric.map(|at| &second.fields[at]).filter(|cell| !cell.is_empty());
+    let words: Vec<bool> = cells.map(is_word).collect();
     let has_gap = names().any(str::is_empty) || second.fields[0].is_empty();
     if below.len() > 1 && !words.contains(&false) && words.len() + usize::from(has_gap) > 1 {
         let advice = "join it to the first, or give `headers: true` to keep it as a row";
