@@ -34,13 +34,8 @@ fn similar_name(path: &Path) -> Option<String> {
         .ok()?
         .flatten()
         .filter_map(|entry| entry.file_name().into_string().ok());
-    names
-        .filter(|name| {
-            name.to_lowercase()
-                .strip_prefix(&wanted)
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-        })
-        .min()
+    let is_ending = |rest: &str| rest.is_empty() || rest.starts_with('.');
+    names.filter(|name| name.to_lowercase().strip_prefix(&wanted).is_some_and(is_ending)).min()
 }
 
 pub(crate) fn folder_of(path: &Path) -> &Path {

@@ -47,9 +47,8 @@ pub(super) fn parse<'a>(text: &str, given: &'a Options) -> Parsed<Rows<'a>> {
     for line in text::lines(text).skip_while(|line| line.number <= last_line) {
         rows.add(line.number, text::fields(line.text).flat_map(str::chars))?;
     }
-    for ((said, line), found, what) in
-        [(height, rows.height, "rows"), (width, rows.width, "columns")]
-    {
+    let sizes = [(height, rows.height, "rows"), (width, rows.width, "columns")];
+    for ((said, line), found, what) in sizes {
         if usize::try_from(said) != Ok(found) {
             bail!(line, "this line announces {said} {what}, but there are {found}");
         }

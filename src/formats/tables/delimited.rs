@@ -124,11 +124,8 @@ pub(super) fn parse(text: &str, may_be_spaced: bool, options: &Options) -> Parse
         None if options.headers.is_some() => (headers_of(first, below), below),
         None => question_header(first, below).map(|()| (headers_of(first, below), below))?,
     };
-    let rows = if rows.len() == below.len() {
-        without_repeats(first, rows)
-    } else {
-        rows.iter().collect()
-    };
+    let has_header = rows.len() == below.len();
+    let rows = if has_header { without_repeats(first, rows) } else { rows.iter().collect() };
     of_records(headers, &rows, options)
 }
 
