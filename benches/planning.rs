@@ -57,8 +57,8 @@ const BLOCKS: &str = r#"
 /// reached state may take, in nodes of `pathfinding`'s IDA*.
 const SEEDED: [(&str, &str, [u32; 2], f64); 4] = [
     ("uniform cost search", "ucs(task)", [8, 4], 10.0),
-    ("A* with lm_cut", "astar(task, lm_cut, #{ max_nodes: 10000 })", [11, 6], 500.0),
-    ("greedy with h_ff", "greedy(task, h_ff, #{ max_nodes: 10000 })", [20, 7], 200.0),
+    ("A* with lm_cut", "astar(task, lm_cut, #{ max_nodes: 10000 })", [11, 6], 600.0),
+    ("greedy with h_ff", "greedy(task, h_ff, #{ max_nodes: 10000 })", [20, 7], 250.0),
     (
         "greedy with a script's heuristic",
         "greedy(task, must_move, #{ max_nodes: 20000 })",

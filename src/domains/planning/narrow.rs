@@ -1,10 +1,12 @@
-//! A* in less memory, for the many tasks whose states fit in one word or two and whose costs are small
+//! A* in less memory, for the many tasks whose states fit in 96 bits and whose costs are small
 //! whole numbers. It is the ordinary A*, with the same path and counts.
+
+use std::hash::{Hash, Hasher};
 
 use super::operators::Operators;
 use super::packing::State;
 use super::problem::Planning;
-use super::task::{ActionId, Task};
+use super::task::Task;
 use crate::search::path::{FromFn, Heuristic, Path, Problem, TieBreak, astar};
 use crate::search::{Counts, Limit, Monitor, Searched, Stop};
 
@@ -26,9 +28,10 @@ impl Planning {
         if monitor.is_watched() || !self.task.costs.iter().all(is_small) {
             return None;
         }
-        let search = match self.task.words {
-            1 => search::<1>,
-            2 => search::<2>,
+        let search = match self.task.bits {
+            ..=32 => search::<1>,
+            33..=64 => search::<2>,
+            65..=96 => search::<3>,
             _ => return None,
         };
         let nodes = monitor.limits.nodes;
@@ -44,55 +47,91 @@ impl Planning {
     }
 }
 
-fn search<const WORDS: usize>(
+fn search<const HALVES: usize>(
     problem: &Planning,
     heuristic: &dyn Heuristic<Planning>,
     tie_break: TieBreak,
     reopen: bool,
     monitor: &mut Monitor,
 ) -> Searched<Path<Planning>> {
-    let narrow = Narrow::<WORDS> { task: &problem.task, operators: problem.operators() };
-    let heuristic = FromFn(|words: &[u64; WORDS]| heuristic.estimate(&State::new(words)));
-    let Path { states, actions } = astar(&narrow, &heuristic, tie_break, reopen, monitor)?;
-    Ok(Path { states: states.iter().map(|words| State::new(words)).collect(), actions })
+    let narrow = Narrow::<HALVES> { task: &problem.task, operators: problem.operators() };
+    let heuristic =
+        FromFn(|state: &Halves<HALVES>| heuristic.estimate(&State::Short(state.words())));
+    let found = astar(&narrow, &heuristic, tie_break, reopen, monitor)?;
+    let mut path = Path::at_start(problem);
+    for (&cost, state) in found.actions.iter().zip(&found.states[1..]) {
+        let (state, mut first) = (State::Short(state.words()), None);
+        problem.successors(path.last(), None, |action, next| {
+            let fits = next == state && problem.cost(action) == f64::from(cost);
+            first = first.or(fits.then_some(action));
+        })?;
+        path.push(first.expect("the search took this step"), state);
+    }
+    Ok(path)
 }
 
-struct Narrow<'a, const WORDS: usize> {
+/// The first half words of a state.
+#[derive(Clone, PartialEq, Eq)]
+struct Halves<const N: usize>([u32; N]);
+
+impl<const N: usize> Halves<N> {
+    #[inline(always)]
+    fn new(words: &[u64]) -> Self {
+        Self(std::array::from_fn(|half| (words[half / 2] >> (half % 2 * 32)) as u32))
+    }
+
+    #[inline(always)]
+    fn words(&self) -> [u64; 2] {
+        let half = |at: usize| self.0.get(at).map_or(0, |&half| u64::from(half));
+        [half(0) | half(1) << 32, half(2) | half(3) << 32]
+    }
+}
+
+impl<const N: usize> Hash for Halves<N> {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.words()[..N.div_ceil(2)].iter().for_each(|&word| hasher.write_u64(word));
+    }
+}
+
+struct Narrow<'a, const HALVES: usize> {
     task: &'a Task,
     operators: &'a Operators,
 }
 
-impl<const WORDS: usize> Problem for Narrow<'_, WORDS> {
-    type State = [u64; WORDS];
-    type Action = ActionId;
+impl<const HALVES: usize> Problem for Narrow<'_, HALVES> {
+    type State = Halves<HALVES>;
+    /// Only its cost. The actions of the path are found again afterwards.
+    type Action = u8;
     type Cost = u32;
 
     fn start(&self) -> Self::State {
-        std::array::from_fn(|word| self.task.start.words()[word])
+        Halves::new(self.task.start.words())
     }
 
     fn is_goal(&self, state: &Self::State) -> Searched<bool> {
-        Ok(self.task.is_goal(state))
+        Ok(self.task.is_goal(&state.words()))
     }
 
     #[inline(always)]
     fn successors(
         &self,
         state: &Self::State,
-        _: Option<ActionId>,
-        mut visit: impl FnMut(ActionId, Self::State),
+        _: Option<u8>,
+        mut visit: impl FnMut(u8, Self::State),
     ) -> Searched<()> {
-        self.operators.applicable(self.task, state, |action| {
-            let mut next = *state;
-            self.operators.apply(self.task, action, state, &mut next);
-            visit(action, next);
+        let words = state.words();
+        self.operators.applicable(self.task, &words, |action| {
+            let mut next = words;
+            self.operators.apply(self.task, action, &words, &mut next);
+            visit(self.task.costs[action as usize] as u8, Halves::new(&next));
         });
         Ok(())
     }
 
     #[inline]
-    fn cost(&self, action: ActionId) -> u32 {
-        self.task.costs[action as usize] as u32
+    fn cost(&self, cost: u8) -> u32 {
+        cost.into()
     }
 
     fn skips_parent(&self) -> bool {

@@ -86,7 +86,7 @@ impl Place {
     }
 }
 
-/// The place of every fact, and the number of words that a state needs.
+/// The place of every fact, and the number of bits that a state needs.
 pub(super) fn pack(ground: &Ground, groups: &[Vec<Fact>]) -> (Vec<Place>, usize) {
     let fixed = |&is_true: &bool| if is_true { Place::ALWAYS } else { Place::NEVER };
     let mut places: Vec<Place> = ground.is_initial.iter().map(fixed).collect();
@@ -107,7 +107,7 @@ pub(super) fn pack(ground: &Ground, groups: &[Vec<Fact>]) -> (Vec<Place>, usize)
         taken[word] += width;
         first_open += taken[first_open..].iter().take_while(|&&bits| bits == u64::BITS).count();
     }
-    (places, taken.len())
+    (places, 64 * (taken.len() - 1) + taken[taken.len() - 1] as usize)
 }
 
 /// Shares out the facts that vary, always to the group that has the most left. The largest come first.

@@ -25,8 +25,8 @@ pub(crate) struct Task {
     pub(super) ground: Ground,
     /// By fact.
     pub(crate) places: Vec<Place>,
-    /// How many words of a state are in use.
-    pub(super) words: usize,
+    /// How many bits of a state are in use.
+    pub(super) bits: usize,
     pub(crate) start: State,
     goal: Test,
     /// By action.
@@ -44,8 +44,8 @@ pub(crate) struct Task {
 impl Task {
     pub(crate) fn ground(model: Arc<Model>, monitor: &mut Monitor) -> Result<Self, Failure> {
         let ground = Ground::new(&model, monitor)?;
-        let (places, words) = pack(&ground, &invariants::groups(&model, &ground, monitor)?);
-        let mut start = vec![0; words];
+        let (places, bits) = pack(&ground, &invariants::groups(&model, &ground, monitor)?);
+        let mut start = vec![0; bits.div_ceil(64).max(1)];
         let mut extensions = Vec::new();
         for predicate in 0..model.predicates.len() as u32 {
             let (mut always, mut varying) = (Vec::new(), Vec::new());
@@ -68,7 +68,7 @@ impl Task {
         Ok(Self {
             object_numbers: model.objects.iter().cloned().zip(0..).collect(),
             model,
-            words,
+            bits,
             start: State::new(&start),
             goal: Test::new(&ground.goal, &places),
             costs: ground.actions.iter().map(|it| it.cost as f64 / MILLION as f64).collect(),
