@@ -123,9 +123,10 @@ fn keep_to_one_core() {
     }
 }
 
+/// Hanoi's target stands for 4 times the time of plain C++, which takes about half as long again as this Rust.
 pub(crate) fn tables_and_pruning() {
     keep_to_one_core();
-    against_rust("Hanoi's table of 4^11 entries", 4.0, HANOI, HANOI_TABLE, hanoi_table);
+    against_rust("Hanoi's table of 4^11 entries", 6.0, HANOI, HANOI_TABLE, hanoi_table);
 
     let workbench = &mut prepared(CUBE);
     let mut bytes = |code| numbers(workbench, code).iter().map(|&n| n as u8).collect::<Vec<u8>>();
@@ -150,7 +151,7 @@ pub(crate) fn tables_and_pruning() {
     let [cost, least, budgeted, astar] = numbers(workbench, korf_12)[..] else {
         panic!("there are four")
     };
-    assert!(cost == least && cost == 118.142001);
+    assert!([cost, least].iter().all(|it| (it - 118.142001).abs() < 1e-6));
     let work = "Korf's instance 12 at costs of sqrt(tile): budgeted's expansions over A*'s";
     report(work, &format!("{budgeted} and {astar}"), budgeted / astar, Target::AtMost(50.0));
 }

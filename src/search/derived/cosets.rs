@@ -65,31 +65,46 @@ impl Cosets {
     #[inline(never)]
     pub(super) fn rank(&self, values: &[i64]) -> Option<usize> {
         (values.len() * self.span == self.items.len()).then_some(())?;
-        let (mut points, mut pieces) = ([NEVER; MAX_PIECES + 1], 0);
+        let (mut points, mut seen) = ([0; MAX_PIECES + 1], 0_u64);
         for (place, value) in values.iter().enumerate() {
             let offset =
                 Some(value.wrapping_sub(self.low) as usize).filter(|&it| it < self.span)?;
             let [piece, point] = self.items[place * self.span + offset];
             *points.get_mut(piece as usize)? = point;
-            pieces += usize::from(piece != FILLER);
+            let bit = 1_u64.unbounded_shl(piece.into());
+            (seen & bit == 0).then(|| seen |= bit)?;
         }
-        let points = &mut points[..self.homes.len()];
-        (pieces == points.len() && points.iter().all(|&point| point != NEVER)).then_some(())?;
-        let rank = self.sift(points)?;
-        let mut settled = points.iter().zip(&self.homes).skip(self.levels.len());
-        settled.all(|(point, home)| point == home).then_some(rank)
+        (seen.trailing_ones() as usize == self.homes.len()).then_some(())?;
+        self.sift(&mut points[..self.homes.len()])
     }
 
-    /// The rank of the pieces at these points. It takes those beyond the levels home, if the state can be reached.
+    /// The rank of the pieces at these points. `None` unless those beyond the levels then come home too.
     #[inline(always)]
-    fn sift(&self, mut points: &mut [u8]) -> Option<usize> {
+    fn sift(&self, points: &mut [u8]) -> Option<usize> {
+        // With their number a constant, the loops are unrolled and the points stay in registers.
+        match *points {
+            [a, b, c] => self.sift_in_place(&mut [a, b, c]),
+            [a, b, c, d] => self.sift_in_place(&mut [a, b, c, d]),
+            [a, b, c, d, e] => self.sift_in_place(&mut [a, b, c, d, e]),
+            [a, b, c, d, e, f] => self.sift_in_place(&mut [a, b, c, d, e, f]),
+            [a, b, c, d, e, f, g] => self.sift_in_place(&mut [a, b, c, d, e, f, g]),
+            _ => self.sift_in_place(points),
+        }
+    }
+
+    #[inline(always)]
+    fn sift_in_place(&self, points: &mut [u8]) -> Option<usize> {
         let mut rank = 0_usize;
-        for level in &self.levels {
-            let point = *points.split_off_first_mut()?;
+        for piece in 0..points.len() {
+            let point = points[piece];
+            let Some(level) = self.levels.get(piece) else {
+                (point == self.homes[piece]).then_some(())?;
+                continue;
+            };
             let digit = Some(at(&level.digits, point)).filter(|&digit| digit != NEVER)?;
             rank = rank.wrapping_mul(level.radix).wrapping_add(digit as usize);
             let homeward = &level.homeward[point as usize % MAX_POINTS];
-            points.iter_mut().for_each(|later| *later = at(homeward, *later));
+            points[piece + 1..].iter_mut().for_each(|later| *later = at(homeward, *later));
         }
         Some(rank)
     }
