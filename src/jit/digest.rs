@@ -114,6 +114,10 @@ impl Digest<'_> {
         } else if let Ok(items) = value.as_array_ref() {
             self.word(6, items.len() as i64);
             items.iter().try_for_each(|item| self.value(item, depth + 1))?;
+        } else if let Ok(bytes) = value.as_blob_ref() {
+            self.budget = self.budget.checked_sub(bytes.len() / 256)?;
+            self.word(12, bytes.len() as i64);
+            self.hasher.update(&bytes);
         } else if let Ok(map) = value.as_map_ref() {
             self.word(7, map.len() as i64);
             for (key, item) in map.iter() {

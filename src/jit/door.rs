@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rhai::{Dynamic, ImmutableString, Position, Stmt};
 
@@ -34,6 +34,8 @@ pub(crate) struct Given<'a> {
     pub(crate) turns: Range<i64>,
     /// The most numbers, arrays and other parts of values that may be copied.
     pub(crate) most_parts: usize,
+    /// When to give up compiling.
+    pub(crate) deadline: Option<Instant>,
 }
 
 /// Calls a built-in function, as if from a place in the script. It gives `None` for an error.
@@ -96,7 +98,7 @@ pub(crate) struct Effects {
     pub(crate) containers: Vec<Contents>,
     /// The time in machine code, without that of the copying.
     pub(crate) time: Duration,
-    /// The turns that were begun.
+    /// The turns that were begun. For a function, they are its calls.
     pub(crate) turns: i64,
     /// Why the next turn must be left to the evaluator, if it must.
     pub(crate) fault: Option<Refusal>,

@@ -74,6 +74,8 @@ pub(crate) enum Object {
     /// A map within one that has the same keys, with the number of its type among the program's. Its fields
     /// are an address, at which a spare word comes before the map's, and the depth of the map.
     Link(usize),
+    /// A table of bytes: the array of its words, and its `len`.
+    Blob,
 }
 
 /// Describes how a domain's type is stored in words, for one size of that type.

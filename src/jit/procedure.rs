@@ -105,7 +105,7 @@ impl Procedure {
         let cause = skipped.unwrap_or_else(|| {
             Refusal::new("its compiled code meets a case that it does not cover", at)
         });
-        let earlier = Given { turns: given.turns.start..turn, ..*given };
+        let earlier = Given { turns: given.turns.start..turn.min(given.turns.end), ..*given };
         let may_go_on = !earlier.turns.is_empty() && (caller.context.keep_going)();
         match may_go_on.then(|| self.perform(snapshot, &earlier, memory, caller, true)) {
             Some(Ok(effects)) if effects.ending == Ending::Turn(turn) => {
@@ -198,27 +198,31 @@ impl Procedure {
             self.arguments
                 .observe(snapshot, &roles, self.reached.len(), host)
                 .map_err(Setback::Refused)?;
-            let mut lowered =
-                match lower_procedure(unit, &self.arguments, snapshot, &self.skipped, host) {
-                    Ok(lowered) => lowered,
-                    Err(Refusal { wanted: Some(value), .. }) => {
-                        self.reached.insert(
-                            if variable_address(&value).is_some() { self.reached.len() } else { 0 },
-                            *value,
-                        );
-                        *snapshot = self.snapshot(given, host)?;
-                        continue;
-                    }
-                    Err(refusal)
-                        if refusal.statement.is_some() && self.skipped.len() < MAX_SKIPPED =>
-                    {
-                        self.skipped.push(refusal);
-                        continue;
-                    }
-                    Err(refusal) => {
-                        return Err(Setback::Refused(self.skipped.pop().unwrap_or(refusal)));
-                    }
-                };
+            let mut lowered = match lower_procedure(
+                unit,
+                &self.arguments,
+                snapshot,
+                &self.skipped,
+                given.deadline,
+                host,
+            ) {
+                Ok(lowered) => lowered,
+                Err(Refusal { wanted: Some(value), .. }) => {
+                    self.reached.insert(
+                        if variable_address(&value).is_some() { self.reached.len() } else { 0 },
+                        *value,
+                    );
+                    *snapshot = self.snapshot(given, host)?;
+                    continue;
+                }
+                Err(refusal) if refusal.statement.is_some() && self.skipped.len() < MAX_SKIPPED => {
+                    self.skipped.push(refusal);
+                    continue;
+                }
+                Err(refusal) => {
+                    return Err(Setback::Refused(self.skipped.pop().unwrap_or(refusal)));
+                }
+            };
             let names = std::mem::take(&mut lowered.outer);
             let values = fingerprint(&names, snapshot, host).ok_or(Setback::TooLarge)?;
             self.version = Some(Version {

@@ -2,15 +2,19 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
+use std::time::Instant;
 
 use rhai::ScriptFuncDef;
 
-/// The interpreter's work, in its operations, that takes about as long as compiling does.
+/// The evaluator's work, in its operations, that takes about as long as compiling does, until that has been measured.
 const WORTH_COMPILING: u64 = 100_000;
+
+/// With the making of its arguments.
+const NANOS_PER_OPERATION: u64 = 4;
 
 /// How often a function may be compiled with no sign that it pays: at first, and after such a sign.
 const FIRST_CREDIT: u32 = 3;
-const RENEWED_CREDIT: u32 = 32;
+const RENEWED_CREDIT: u32 = 4;
 
 /// What is known of one definition, whatever values it captures.
 pub(crate) struct Usage {
@@ -19,6 +23,8 @@ pub(crate) struct Usage {
     /// The interpreter's work on it so far, and the digest of the values that it had captured.
     spent: Cell<(u64, Option<u128>)>,
     credit: Cell<u32>,
+    /// The work that takes as long as compiling it last did.
+    cost: Cell<u64>,
 }
 
 impl Usage {
@@ -33,7 +39,7 @@ impl Usage {
     /// Counts the interpreter's work, and says whether it is time to compile.
     pub(crate) fn spend(&self, operations: u64) -> bool {
         let (spent, captures) = self.spent.get();
-        let is_due = spent + operations >= WORTH_COMPILING;
+        let is_due = spent + operations >= self.cost.get();
         self.spent.set((if is_due { 0 } else { spent + operations }, captures));
         if is_due {
             self.credit.set(RENEWED_CREDIT);
@@ -44,6 +50,16 @@ impl Usage {
     /// Whether to compile it before it has run at all.
     pub(crate) fn has_credit(&self) -> bool {
         self.credit.get() > 0
+    }
+
+    /// Compiles it, and notes how long that took.
+    pub(crate) fn timing<T>(usage: Option<&Self>, compile: impl FnOnce() -> T) -> T {
+        let (began, code) = (Instant::now(), compile());
+        usage.inspect(|it| {
+            it.cost
+                .set((began.elapsed().as_nanos() as u64 / NANOS_PER_OPERATION).max(WORTH_COMPILING))
+        });
+        code
     }
 
     /// Notes that it has been compiled anew.
@@ -67,6 +83,7 @@ impl Usages {
             compiles: Cell::new(false),
             spent: Cell::default(),
             credit: Cell::new(FIRST_CREDIT),
+            cost: Cell::new(WORTH_COMPILING),
         });
         all.retain(|known| known.0.strong_count() > 0);
         all.push((Rc::downgrade(definition), Rc::clone(&usage)));

@@ -207,7 +207,7 @@ impl Workbench {
                     Err(diagnose(result.err().as_deref(), halt, &known))
                 }
             };
-            if !defines {
+            if !defines && session.profile().is_none() {
                 session.sources.borrow_mut().release(&source);
             }
             outcome

@@ -119,3 +119,16 @@ fn the_profile_names_what_is_not_compiled() {
         ran.err
     );
 }
+
+#[test]
+fn a_blob_is_filled_and_read() {
+    compiles(
+        "let b = blob(19, 200); let old = b; for i in 0..30 { b[i % 19 - 9] += i * 7; b[-1] = -i; } print([b, old]);",
+    );
+    compiles(
+        "let all = []; for n in 0..20 { let b = blob(n); if n > 0 { b[n / 2] = 300; } let t = 0; for x in b { t += x; } all.push(b); print([t, b.len, len(b)]); } print(all);",
+    );
+    compiles("let b = blob(3); try { for i in 0..9 { b[i] = 1; } } catch { print(b); }");
+    let heuristic = "let table = blob(9, 0); for i in 0..9 { table[i] = i / 3; } astar(puzzle(`123405786`), |b| table[8 - b.blank], #{ compile: true }).steps";
+    assert_eq!(Folder::new().run(&["-e", heuristic]).out, "2\n");
+}

@@ -21,6 +21,7 @@ pub(in crate::jit) enum Datum {
     Float(f64),
     Char(char),
     Text(ImmutableString),
+    Blob(Rc<[u8]>),
     Array(Rc<[Datum]>),
     /// Sorted by key.
     Map(Rc<[(Identifier, Datum)]>),
@@ -42,6 +43,13 @@ impl Datum {
             _ => None,
         }
     }
+}
+
+/// The words in which compiled code holds a blob.
+pub(in crate::jit) fn words_of_bytes(bytes: &[u8]) -> impl Iterator<Item = i64> {
+    bytes
+        .chunks(8)
+        .map(|chunk| chunk.iter().rev().fold(0, |word, &byte| word << 8 | i64::from(byte)))
 }
 
 pub(in crate::jit) struct Foreign {
@@ -156,6 +164,9 @@ impl Snapshot {
         } else if let Ok(text) = value.as_immutable_string_ref() {
             self.spend(text.len() / 4)?;
             Datum::Text(text.clone())
+        } else if let Ok(bytes) = value.as_blob_ref() {
+            self.spend(bytes.len() / 32)?;
+            Datum::Blob(bytes[..].into())
         } else if let Ok(map) = value.as_map_ref() {
             self.spend(3 * map.len())?;
             let field = |(key, item): (&Identifier, _)| {

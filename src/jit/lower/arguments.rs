@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use foldhash::fast::FixedState;
 use rhai::{Dynamic, Position};
 
+use super::blobs::blob_type;
 use super::containers::ContainerType;
 use super::dictionaries::dictionary_type;
 use super::foreign::foreign_type;
@@ -179,6 +180,7 @@ impl<'a> Typer<'a> {
             Datum::Float(_) => Type::Float,
             Datum::Char(_) => Type::Char,
             Datum::Text(_) => Type::Text(Interval::NATURAL),
+            Datum::Blob(_) => blob_type(),
             Datum::Array(items) => {
                 let len = items.len() as i64;
                 let lens = if self.has_fixed_lengths {

@@ -282,7 +282,7 @@ impl Lowering<'_> {
 
     pub(super) fn inline(&mut self, script: &Script, args: Vec<CallArgument>) -> Lowered {
         if self.inlining.len() == MAX_INLINED_DEPTH {
-            return self.unsupported("calls that nest too deeply");
+            return self.refuse("its calls nest too deeply");
         }
         let (depth, position) = (self.slots.len(), self.ir.position);
         let frame = Frame {

@@ -189,6 +189,7 @@ impl Lowering<'_> {
                 this.item(value, index)
             }
             (Value::List(_) | Value::Array(_), Value::Float(_)) => this.fault(),
+            (_, &Value::Int(index)) if let Some(bytes) = value.blob() => this.byte(bytes, index),
             (Value::Int(bits), Value::Int(index)) => {
                 let index = this.within(*index, Interval::new(0, 63))?;
                 let shifted = this.ir.binary(Op::Shr, *bits, index);

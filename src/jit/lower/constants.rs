@@ -84,6 +84,8 @@ impl Lowering<'_> {
             Value::Unit
         } else if let Ok(items) = value.as_array_ref() {
             return self.constant_array(items.iter(), depth);
+        } else if let Ok(bytes) = value.as_blob_ref() {
+            self.constant_blob(&bytes)
         } else if let Ok(fields) = value.as_map_ref() {
             if fields.len() > MAX_FIELDS {
                 let keys = self.table_of_texts(fields.keys());

@@ -130,7 +130,7 @@ impl Lowering<'_> {
 
     pub(super) fn check_weight(&self, of: &Type) -> Lowered<()> {
         if of.weight() > MAX_TYPE_WEIGHT {
-            return self.unsupported("a value that can take too many forms");
+            return self.refuse("one of its values can take too many forms");
         }
         Ok(())
     }

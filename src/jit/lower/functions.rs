@@ -111,6 +111,9 @@ impl Lowering<'_> {
                 );
                 Ok(Value::Int(this.ir.select(is_within, shifted, Word::ZERO)))
             }
+            ("blob", &[Value::Int(len)]) => this.new_blob(len, Word::ZERO),
+            ("blob", &[Value::Int(len), Value::Int(byte)]) => this.new_blob(len, byte),
+            ("len", [bytes]) if let Some((_, len)) = bytes.blob() => Ok(Value::Int(len)),
             ("get_bit", [bits @ Value::Int(_), index]) => this.index(bits, index),
             _ if let Some(drawn) = this.draw(name, args) => drawn,
             ("PI", []) => Ok(Value::Float(Word::float(std::f64::consts::PI))),

@@ -41,7 +41,7 @@ impl<'h> Lowering<'h> {
                 return self.merge(exits);
             }
         }
-        self.unsupported("a variable whose type keeps changing in a loop")
+        self.refuse("the type of a variable keeps changing in a loop")
     }
 
     /// Gives a function that undoes everything that is lowered after this call.
@@ -193,6 +193,12 @@ impl<'h> Lowering<'h> {
                 })
             }
             _ if let Some(container) = sequence.container() => self.each_in(key, container, visit),
+            _ if let Some(bytes) = sequence.blob() => {
+                self.count_up(key, bytes.1, &|this, index, exits| {
+                    let byte = this.byte(bytes, index)?;
+                    visit(this, byte, index, exits)
+                })
+            }
             _ if sequence.is_text() => {
                 let chars = self.chars(sequence);
                 self.each(key, &chars, visit)

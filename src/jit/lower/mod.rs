@@ -23,6 +23,7 @@ mod arguments;
 mod array_methods;
 mod array_queries;
 mod arrays;
+mod blobs;
 mod calls;
 mod chains;
 mod comparisons;

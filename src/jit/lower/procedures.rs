@@ -4,6 +4,7 @@
 //! how it ended, and then each value that it may have changed.
 
 use std::cell::Cell;
+use std::time::Instant;
 
 use rhai::{ASTFlags, Expr, ImmutableString, Position, Stmt};
 
@@ -28,12 +29,13 @@ pub(in crate::jit) fn lower_procedure(
     arguments: &Arguments,
     snapshot: &Snapshot,
     skipped: &[Refusal],
+    deadline: Option<Instant>,
     host: &dyn Host,
 ) -> Result<Translation, Refusal> {
     let mut lowering = Lowering::new(host);
     (lowering.draws, lowering.answers, lowering.skipped) =
         (Some(false), Some(&arguments.answers), skipped);
-    lowering.given = Some((arguments, snapshot));
+    (lowering.given, lowering.deadline) = (Some((arguments, snapshot)), deadline);
     lowering.containers.clone_from(&arguments.containers);
     lowering.links.clone_from(&arguments.links);
     let ends = Cell::new(false);
@@ -110,6 +112,7 @@ impl Lowering<'_> {
     }
 
     fn whole_call(&mut self, script: &Script, arguments: &Arguments) -> Lowered {
+        self.counted = Some(std::rc::Rc::as_ptr(&script.definition));
         let (mut args, this) = (Vec::new(), arguments.reached + script.definition.params.len());
         for slot in arguments.reached..arguments.roles.len() {
             let Variable { identity, access, .. } = self.variables[slot];

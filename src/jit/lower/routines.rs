@@ -10,7 +10,7 @@ use super::state::{Access, Lowered, Lowering, Routine};
 use super::types::Type;
 use super::value::Value;
 use crate::jit::host::Script;
-use crate::jit::ir::{Inst, MACHINE, Word, field};
+use crate::jit::ir::{Inst, MACHINE, Op, Word, field};
 use crate::jit::layout::Object;
 
 impl Lowering<'_> {
@@ -77,6 +77,11 @@ impl Lowering<'_> {
         let Routine { script, receiver, params, .. } = &self.routines[index];
         let (script, access) = (script.clone(), *receiver);
         let mut values = self.collect_post(params.clone(), None)?;
+        if self.counted == Some(Rc::as_ptr(&script.definition)) {
+            let calls = self.machine_field(field::TURN);
+            let calls = self.ir.binary(Op::Add, calls, Word::ONE);
+            self.store_words(MACHINE, Word::count(field::TURN), &[calls]);
+        }
         let receiver = access.and_then(|access| Some((self.slot(values.pop()?), access)));
         let args = values.into_iter().map(|value| CallArgument::Value(value.shared()));
         let this = receiver.map(|(slot, access)| CallArgument::This(slot, access));
@@ -104,7 +109,8 @@ impl Lowering<'_> {
     pub(super) fn post(&mut self, value: &Value, of: &Type) -> Lowered<()> {
         let words = self.words(value, of)?;
         if words.len() > field::COUNT - field::MAILBOX {
-            return self.unsupported("recursion, or a container, with values that are too large");
+            return self
+                .refuse("it passes values that are too large to recursion or to a container");
         }
         self.store_words(MACHINE, Word::count(field::MAILBOX), &words);
         Ok(())

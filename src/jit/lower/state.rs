@@ -4,9 +4,10 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
+use std::time::Instant;
 
 use foldhash::{HashMap, HashSet};
-use rhai::{Dynamic, ImmutableString, Position};
+use rhai::{Dynamic, ImmutableString, Position, ScriptFuncDef};
 
 use super::arguments::Arguments;
 use super::containers::ContainerType;
@@ -159,6 +160,10 @@ pub(super) struct Lowering<'h> {
     pub(super) draws: Option<bool>,
     /// The names whose values were taken from the host.
     pub(super) outer_names: RefCell<Vec<OuterName>>,
+    /// The function whose recursive calls count as turns.
+    pub(super) counted: Option<*const ScriptFuncDef>,
+    /// When to give up.
+    pub(super) deadline: Option<Instant>,
     steps: usize,
 }
 
@@ -171,9 +176,13 @@ pub(super) fn address_of<T>(item: &T) -> usize {
 
 impl<'h> Lowering<'h> {
     pub(super) fn new(host: &'h dyn Host) -> Self {
+        let mut ir = Builder::default();
+        ir.position = Position::NONE;
         Self {
             host,
-            ir: Builder::default(),
+            ir,
+            counted: None,
+            deadline: None,
             natives: Vec::new(),
             slots: Vec::new(),
             variables: Vec::new(),
@@ -224,6 +233,14 @@ impl<'h> Lowering<'h> {
         self.steps += 1;
         if self.steps > MAX_STEPS || self.ir.size() > MAX_SIZE {
             return self.refuse("it is too large");
+        }
+        if self.steps.is_multiple_of(32)
+            && self.deadline.is_some_and(|deadline| Instant::now() > deadline)
+        {
+            return Err(Stop::Refused(Box::new(Refusal::new(
+                "compiling it would take longer than it has run",
+                Position::NONE,
+            ))));
         }
         Ok(())
     }

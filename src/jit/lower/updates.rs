@@ -128,6 +128,12 @@ impl<'h> Lowering<'h> {
                 this.update_dict(dict, key, !(adds && rest.is_empty()), &change)
                     .map(|()| whole.clone())
             }
+            (whole, &Value::Int(index))
+                if let Some(bytes) = whole.blob()
+                    && rest.is_empty() =>
+            {
+                this.with_changed_byte(bytes, index, &change)
+            }
             (map, name) if map.is_map() && name.is_text() => {
                 this.with_entry(map.clone(), name, adds && rest.is_empty(), &change)
             }

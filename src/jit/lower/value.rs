@@ -168,6 +168,7 @@ impl Value {
             Self::Object(Object::Container(kind, _), _) => return format!("a {}", kind.name()),
             Self::Object(Object::Foreign(name), _) => return format!("a {name}"),
             Self::Object(Object::Link(_), _) => "a map within one like itself",
+            Self::Object(Object::Blob, _) => "a blob",
             Self::Char(_) => "a character",
             Self::Object(Object::Step, _) => "a step",
             Self::Object(Object::Position, _) => "a position",

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use super::container::Container;
 use super::plan::Plan;
 use super::store::{Store, WORDS_PER_OBJECT};
-use crate::jit::data::{Datum, Form, Output, Shape, Snapshot};
+use crate::jit::data::{Datum, Form, Output, Shape, Snapshot, words_of_bytes};
 use crate::jit::layout::Object;
 
 /// Takes so many words of memory, which nothing else uses, and gives their address.
@@ -191,6 +191,11 @@ impl<'a> Loader<'a> {
                 let words = self.array(text.chars().count(), 1, lens, to)?;
                 words.iter_mut().zip(text.chars()).for_each(|(word, c)| *word = c as i64);
             }
+            (Datum::Blob(bytes), _) => {
+                let words = self.array(bytes.len().div_ceil(8), 1, &(0..=i64::MAX), to)?;
+                words.iter_mut().zip(words_of_bytes(bytes)).for_each(|(to, word)| *to = word);
+                to[3] = bytes.len() as i64;
+            }
             (Datum::Array(items) | Datum::Step(items), _) => self.items(items.iter(), shape, to)?,
             (Datum::Map(fields), Form::Object(_, columns)) => {
                 let keys: Vec<Datum> =
@@ -242,6 +247,12 @@ impl<'a> Loader<'a> {
             | (Datum::Step(_), Form::Object(Object::Step, _)) => true,
             (Datum::Map(_), Form::Object(Object::Link(of), _)) => {
                 self.is_kind_of(datum, &self.plan.links[*of])
+            }
+            // One that the code made may have bounds on its length or its words, which only a wider shape does not claim.
+            (Datum::Blob(_), Form::Object(Object::Blob, parts)) => {
+                let is_any = |form: &Form, least| *form == Form::Int(least..=i64::MAX);
+                matches!(&parts[0].form, Form::Array(of, lens) if is_any(&of.form, i64::MIN) && *lens == (0..=i64::MAX))
+                    && is_any(&parts[1].form, 0)
             }
             (Datum::Text(text), Form::Constant(constant)) => text == constant,
             (Datum::Map(fields), Form::Map(shapes)) => fields

@@ -201,6 +201,13 @@ impl<'a> Reader<'a> {
                     this.value(map)
                 })
             }
+            Object::Blob => {
+                let (words, len) = (fields.next()?.integers()?, fields.next()?.words[0] as usize);
+                self.has_room(len / 16)?;
+                Some(Dynamic::from_blob(
+                    words.iter().flat_map(|word| word.to_le_bytes()).take(len).collect(),
+                ))
+            }
             Object::Position => None,
         }
     }

@@ -18,6 +18,9 @@ fn plainly_equal(a: &Dynamic, b: &Dynamic) -> Option<bool> {
     if let (Some(a), Some(b)) = (int_in(a), int_in(b)) {
         return Some(a == b);
     }
+    if let (Some(a), Some(b)) = (char_in(a), char_in(b)) {
+        return Some(a == b);
+    }
     let is_simple = |value: &Dynamic| is_plain(value) || text_in(value).is_some();
     if !is_simple(a) || !is_simple(b) {
         // A shared array or map is not equal to such a value either.

@@ -157,8 +157,16 @@ impl OrderedMap<()> {
 
     pub(crate) fn union(&self, other: &Self) -> Self {
         let mut all = self.clone();
-        other.present().filter(|it| !self.has(it)).for_each(|it| all.append(it.clone()));
+        all.add_all(other);
         all
+    }
+
+    pub(crate) fn add_all(&mut self, other: &Self) {
+        for member in other.present() {
+            if !self.has(member) {
+                self.append(member.clone());
+            }
+        }
     }
 
     /// The members that the other set has too, or else those that it lacks.

@@ -19,7 +19,7 @@ use super::visiting::Visit;
 use crate::builtins::{Effect, effect};
 use crate::script::containers::share_in;
 use crate::script::runtime::cow::{copy, hold, own, peek};
-use crate::script::runtime::{Fallible, placed};
+use crate::script::runtime::{Fallible, Words, placed};
 
 /// About what a call through the engine costs, in operations.
 const NATIVE_WEIGHT: u64 = 20;
@@ -35,6 +35,8 @@ pub(super) struct Builtin {
 
 pub(super) struct Overload {
     types: Vec<TypeId>,
+    /// The `kinds` of those, unless one is the host's.
+    kinds: Option<u64>,
     /// `None` if there is no function for these types.
     pub(super) function: Option<RhaiFunc>,
     /// For each argument, whether it is of a small type of Rhai's, such as a range. Rhai prints those oddly if they are held.
@@ -91,7 +93,40 @@ fn hash_of(name: &ImmutableString, arity: usize) -> u64 {
     })
 }
 
+/// A byte for the type of each argument, if they are few and all of Rhai's own types.
+#[inline(always)]
+fn kinds(first: Option<&Dynamic>, rest: &[Dynamic]) -> Option<u64> {
+    let kind = |arg: &Dynamic| {
+        Some(peek(arg))
+            .filter(|it| !it.is_variant() && !it.is_shared())
+            .map(|it| u64::from(Words::at(it).kind()))
+    };
+    let mut all = first.map_or(Some(0), kind).filter(|_| rest.len() < 8)?;
+    for arg in rest {
+        all = all << 8 | kind(arg)?;
+    }
+    Some(all)
+}
+
 impl Builtin {
+    /// Calls a function that has been called for such arguments before, if it changes none and takes no shared value.
+    #[inline]
+    pub(super) fn call_if_plain(
+        &self,
+        env: &Env,
+        first: &Dynamic,
+        rest: &mut [Dynamic],
+        at: Position,
+    ) -> Option<Fallible<Dynamic>> {
+        let is_pure = |it: &Rc<Overload>| {
+            self.visit.is_none() && it.function.as_ref().is_some_and(RhaiFunc::is_pure)
+        };
+        let known = self.overload(Some(first), rest).filter(is_pure)?;
+        let has_share = || [first].into_iter().chain(&*rest).any(|arg| share_in(arg).is_some());
+        (known.kinds.is_some() || !has_share())
+            .then(|| self.invoke(env, &known, Some(&mut copy(first)), rest, at))
+    }
+
     /// Calls it with values that it may take or change.
     pub(super) fn call_on_copies(
         &self,
@@ -161,8 +196,14 @@ impl Builtin {
         first: Option<&Dynamic>,
         rest: &[Dynamic],
     ) -> Option<Rc<Overload>> {
-        let types = || first.into_iter().chain(rest).map(|arg| Dynamic::type_id(peek(arg)));
-        self.known.borrow().iter().find(|it| it.types.iter().copied().eq(types())).cloned()
+        let (types, kinds) = (
+            || first.into_iter().chain(rest).map(|arg| Dynamic::type_id(peek(arg))),
+            kinds(first, rest),
+        );
+        let is_it = |it: &&Rc<Overload>| {
+            it.kinds == kinds && (kinds.is_some() || it.types.iter().copied().eq(types()))
+        };
+        self.known.borrow().iter().find(is_it).cloned()
     }
 
     fn native(
@@ -237,6 +278,7 @@ impl Builtin {
         at: Position,
     ) -> Fallible<Dynamic> {
         let given: Vec<&Dynamic> = first.as_deref().into_iter().chain(&*rest).collect();
+        let kinds = kinds(first.as_deref(), rest);
         let types = given.iter().map(|arg| Dynamic::type_id(arg)).collect();
         let is_small = |arg: &&Dynamic| {
             let arg = peek(arg);
@@ -273,7 +315,7 @@ impl Builtin {
         // It is the engine that writes what these two give.
         let is_kept = is_new && !matches!(self.name.as_str(), "print" | "debug");
         if let Some(function) = function.filter(|_| is_kept) {
-            self.known.borrow_mut().push(Rc::new(Overload { types, function, is_small }));
+            self.known.borrow_mut().push(Rc::new(Overload { types, kinds, function, is_small }));
         }
         finished(env, result, at)
     }

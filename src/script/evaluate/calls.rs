@@ -97,7 +97,7 @@ impl Translator<'_> {
                 this.root(first, spare, &mut prelude)
             } else {
                 prelude.push(spare, this.operand(first));
-                Place { root: spare, steps: Vec::new(), name: "".into(), at, is_constant: false }
+                Place::temporary(spare, at)
             };
             let args = this.arguments(rest, &mut prelude);
             this.method(expression, false, at).code(place, args, prelude, start..this.scope.used)

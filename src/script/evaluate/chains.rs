@@ -186,6 +186,9 @@ impl Translator<'_> {
     }
 
     pub(super) fn chain(&mut self, chain: &Expr) -> Code {
+        if let Some(code) = self.subset_test(chain) {
+            return code;
+        }
         self.scoped(|this| {
             let first = this.scope.used;
             let Chain { prelude, place, rest, result } = this.prepare(chain, Prelude::default());
@@ -233,8 +236,7 @@ impl Translator<'_> {
                     0..0,
                 )),
             );
-            place =
-                Place { root: result, steps: Vec::new(), name: "".into(), at, is_constant: false };
+            place = Place::temporary(result, at);
         }
         let slowly = |place: &Place, frame: &mut Frame| {
             place.read_to(frame, place.steps.len()).map_err(Into::into).into()

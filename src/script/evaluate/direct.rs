@@ -5,17 +5,20 @@
 
 use std::ops::Range;
 
-use rhai::{Array, Blob, Dynamic, ImmutableString, Map, Position};
+use rhai::{Array, Blob, Dynamic, Identifier, ImmutableString, Map, Position};
 
 use super::Env;
 use super::steps::field;
 use crate::script::containers::{
     Contents, Dict, Equality, Heap, Key, Queue, Set, is_ordered, numeric_order, share_in,
 };
+use crate::script::runtime::MapKey;
 use crate::script::runtime::cow::{
     array_in, char_in, copy, float_in, held_array, inside, inside_mut, int_in, map_in, own, peek,
     take, text_in,
 };
+
+const MAX_KEYS: usize = 4096;
 
 /// A form that leaves its first argument as it is. A container's contents may change all the same.
 pub(super) type Read = fn(&Env, &Dynamic, &mut [Dynamic]) -> Option<Dynamic>;
@@ -46,6 +49,14 @@ pub(super) fn named(name: &str, arity: usize) -> Direct {
         ("index_of", 2) => Some(index_of),
         ("get", 2 | 3) => Some(get),
         ("extract", 2 | 3) => Some(extract),
+        ("sub_string", 2 | 3) => Some(sub_string),
+        ("keys", 1) => Some(|env, map, _| {
+            Some(held_array(map_in(map)?.keys().map(|key| env.text_of_key(key).into()).collect()))
+        }),
+        ("count", 2) => Some(count),
+        ("sqrt", 1) => Some(|_, number, _| {
+            Some(float_in(number).or(int_in(number).map(|n| n as f64))?.sqrt().into())
+        }),
         ("abs", 1) => Some(|_, number, _| abs(number)),
         ("min", 2) => Some(|_, a, args| extreme::<false>(a, &args[0])),
         ("max", 2) => Some(|_, a, args| extreme::<true>(a, &args[0])),
@@ -113,6 +124,16 @@ pub(super) fn has_room<C: Contents>(env: &Env, contents: &C) -> bool {
 }
 
 impl Env<'_> {
+    /// A map's key as a string. The short ones that were made lately are kept, since a loop makes the same again and again.
+    fn text_of_key(&self, key: &Identifier) -> ImmutableString {
+        let Some(word) = MapKey::of(key).short() else { return key.into() };
+        let mut keys = self.evaluator.keys.borrow_mut();
+        if keys.len() > MAX_KEYS {
+            keys.clear();
+        }
+        keys.entry(word).or_insert_with(|| key.into()).clone()
+    }
+
     /// Whether a string has one byte for each character. A loop over a long one asks again and again.
     #[inline]
     pub(super) fn is_ascii(&self, text: &ImmutableString) -> bool {
@@ -218,6 +239,23 @@ fn extract(_: &Env, items: &Dynamic, args: &mut [Dynamic]) -> Option<Dynamic> {
     let len = args.get(1).map_or(Some(i64::MAX), int_in)?;
     let rest = &items[place_of(start, items.len())?..];
     Some(held_array(rest.iter().take(len.max(0) as usize).map(copy).collect()))
+}
+
+fn sub_string(env: &Env, text: &Dynamic, args: &mut [Dynamic]) -> Option<Dynamic> {
+    let (text, start) = (text_in(text).filter(|text| env.is_ascii(text))?, int_in(&args[0])?);
+    let len = args.get(1).map_or(Some(i64::MAX), int_in)?;
+    let rest = text.get(usize::try_from(start).ok()?..)?;
+    Some(rest[..rest.len().min(len.max(0) as usize)].into())
+}
+
+fn count(env: &Env, items: &Dynamic, args: &mut [Dynamic]) -> Option<Dynamic> {
+    let (items, wanted) = (array_in(items)?, Some(&args[0]).filter(|it| !peek(it).is_fnptr())?);
+    let equality = Equality { context: &env.context("==", Position::NONE), session: env.session };
+    let mut count = 0;
+    for item in items {
+        count += i64::from(equality.holds(item, wanted).ok()?);
+    }
+    Some(count.into())
 }
 
 #[inline(always)]

@@ -55,6 +55,10 @@ impl Translator<'_> {
 }
 
 impl Method {
+    pub(super) fn is_built_in(&self) -> bool {
+        self.own.is_empty()
+    }
+
     pub(super) fn code(
         self,
         place: Place,
@@ -106,6 +110,15 @@ impl Method {
     #[inline(never)]
     fn run(&self, place: &Place, args: Range<usize>, frame: &mut Frame) -> Fallible<Dynamic> {
         let (env, at, receiver) = (frame.env, self.at, place.read(frame)?);
+        if self.own.is_empty() && self.member(&receiver).is_none() {
+            let given = &mut frame.slots[args.clone()];
+            let read = self.builtin.direct.read.and_then(|read| read(env, &receiver, given));
+            if let Some(result) =
+                read.map(Ok).or_else(|| self.builtin.call_if_plain(env, &receiver, given, at))
+            {
+                return result;
+            }
+        }
         let shared = share_in(&receiver).map(|share| share.value());
         let seen = shared.as_ref().unwrap_or(&receiver);
         let is_for_it = |function: &Rc<Function>| {

@@ -75,6 +75,8 @@ pub(super) struct Evaluator {
     importing: RefCell<Vec<PathBuf>>,
     /// The latest long string that was found to have one byte for each character.
     ascii: RefCell<ImmutableString>,
+    /// Short keys of maps, as strings.
+    keys: RefCell<HashMap<u64, ImmutableString>>,
     /// Rhai gives out its iterators only from among the imports of such a state.
     iterators: OnceCell<GlobalRuntimeState>,
 }
@@ -93,6 +95,7 @@ impl Evaluator {
             depth: Cell::new(0),
             importing: RefCell::default(),
             ascii: RefCell::default(),
+            keys: RefCell::default(),
             iterators: OnceCell::new(),
         });
         // Without fast operators, the engine looks an operator up as it does any function, which `builtin` relies on.

@@ -7,12 +7,15 @@ use rhai::{Dynamic, Expr, FnCallExpr, ImmutableString, Position};
 
 use super::Env;
 use super::builtin::Builtin;
+use super::chains::Prelude;
 use super::direct::{append_simple, array_mut};
 use super::frame::{Code, Condition, Frame, Operand, Outcome, proceed};
+use super::places::Place;
 use super::scope::Translator;
 use crate::script::containers::{Equality, Set, numeric_order, order, share_in};
+use crate::script::language::tree::links;
 use crate::script::runtime::cow::{
-    array_in, char_in, copy, float_in, held_array, inside, int_in, peek, sole, text_in,
+    array_in, char_in, copy, float_in, held_array, inside, int_in, peek, sole, take, text_in,
 };
 use crate::script::runtime::{Fallible, placed};
 
@@ -240,8 +243,12 @@ fn joined(env: &Env, a: &mut Dynamic, b: &Dynamic) -> Fallible<Option<Dynamic>> 
         return Ok(None);
     };
     env.session.reserve(first + second, 1)?;
-    let mut text = ImmutableString::new();
-    Ok((append_simple(&mut text, a) && append_simple(&mut text, b)).then(|| text.into()))
+    let leading = char_in(a).map(String::from);
+    let mut text = take(a)
+        .into_immutable_string()
+        .or_else(|_| Fallible::Ok(leading.map(ImmutableString::from).unwrap_or_default()))?;
+    append_simple(&mut text, b);
+    Ok(Some(text.into()))
 }
 
 impl Translator<'_> {
@@ -283,6 +290,33 @@ impl Translator<'_> {
                     .into(),
             }
         })
+    }
+
+    /// `(a - b).is_empty()`, which for two sets needs no third.
+    pub(super) fn subset_test(&mut self, chain: &Expr) -> Option<Code> {
+        let (Expr::FnCall(minus, at), links) = links(chain) else { return None };
+        let ([link], "-", [a, b]) = (&links[..], minus.name.as_str(), &minus.args[..]) else {
+            return None;
+        };
+        let call = link
+            .method()
+            .filter(|call| call.name == "is_empty" && call.args.is_empty() && !link.is_optional)?;
+        let (a, b, minus) = (self.operand(a), self.operand(b), Operator::new(self.env, "-", *at));
+        let (method, slots) = self.scoped(|this| {
+            (this.scope.reserve(1), this.method(call, true, link.step.position())).1
+        });
+        let (is_built_in, place) = (method.is_built_in(), Place::temporary(slots.start, *at));
+        let otherwise = method.code(place, slots.end..slots.end, Prelude::default(), slots.clone());
+        Some(Code::new(move |frame| {
+            let (a, b) = (a.value(frame)?, b.value(frame)?);
+            if let (Some(a), Some(b), true) =
+                (inside::<Set>(peek(&a)), inside::<Set>(peek(&b)), is_built_in)
+            {
+                return Ok(a.read().is_subset(&b.read()).into());
+            }
+            frame.slots[slots.start] = minus.apply(frame.env, a, b)?;
+            otherwise.run(frame)
+        }))
     }
 
     /// `item in from..to`, without making the range.

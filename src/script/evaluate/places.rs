@@ -65,6 +65,10 @@ fn descend<'v>(
 }
 
 impl Place {
+    pub(super) fn temporary(root: usize, at: Position) -> Self {
+        Self { root, steps: Vec::new(), name: "".into(), at, is_constant: false }
+    }
+
     #[inline(always)]
     pub(super) fn read(&self, frame: &Frame) -> Fallible<Dynamic> {
         follow(frame.env, &frame.slots[self.root], &self.steps, &frame.slots)

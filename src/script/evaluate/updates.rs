@@ -9,7 +9,7 @@ use super::frame::{Code, Frame, Operand, Outcome, proceed};
 use super::operators::{Kind, Operator};
 use super::places::Place;
 use super::scope::Translator;
-use crate::script::containers::share_in;
+use crate::script::containers::{Set, is_sole_holder, share_in};
 use crate::script::runtime::cow::{
     array_in, copy, inside, inside_mut, int_in, is_plain, map_in, own, peek, put, text_in,
     variable_in,
@@ -122,6 +122,11 @@ fn update(
     if place.change_quickly(&mut frame.slots, all, quick).is_some() {
         return Ok(());
     }
+    if kind == Kind::Or
+        && place.change_quickly(&mut frame.slots, all, |target, _| unite(target, &value)).is_some()
+    {
+        return Ok(());
+    }
     let old = place.read(frame)?;
     let seen = share_in(&old).map_or_else(|| copy(&old), |share| share.value());
     if kind == Kind::Add && (seen.is_string() || seen.is_array() || seen.is_map() || seen.is_blob())
@@ -143,6 +148,12 @@ fn update(
     }
     drop(seen);
     place.assign(frame, steps, operator.apply(env, old, value)?)
+}
+
+/// `target |= value` for two sets, if nothing else holds the first and so can tell that no new set was made.
+fn unite(target: &Dynamic, value: &Dynamic) -> Option<()> {
+    let (set, more) = (inside::<Set>(peek(target))?, inside::<Set>(peek(value))?);
+    is_sole_holder(target).then(|| set.change(|members| members.add_all(&more.read())))
 }
 
 /// `target += value` in place, unless the value is a shared one. With `None`, nothing has changed.

@@ -1,5 +1,6 @@
 //! The built-ins that call a function on each item of an array or a map.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use rhai::{Array, Dynamic, EvalAltResult, FnPtr, Map, Position};
@@ -12,6 +13,9 @@ use crate::script::runtime::Fallible;
 use crate::script::runtime::cow::{
     array_in, bool_in, copy, held_array, inside, inside_mut, int_in, is_same, map_in, own, peek,
 };
+
+/// An array of so many numbers needs no look at the limit on memory.
+const SHORT_RANGE: usize = 1 << 16;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Visit {
@@ -62,6 +66,17 @@ impl Visit {
         let (function, other) =
             if self == Self::Zip { (&args[1], args.first()) } else { (&args[0], args.get(1)) };
         let function: &FnPtr = inside(peek(function))?;
+        if let (Self::Map | Self::Filter, Some(range)) = (self, inside::<Range<i64>>(peek(whole)))
+            && range.size_hint().0 <= SHORT_RANGE
+        {
+            return self.run(
+                env,
+                name,
+                &mut held_array(range.clone().map(Dynamic::from_int).collect()),
+                args,
+                at,
+            );
+        }
         let is_for_maps = matches!(self, Self::Map | Self::Filter | Self::Drain | Self::Retain);
         let is_map = is_for_maps && map_in(whole).is_some();
         let len = if is_map { 0 } else { array_in(whole)?.len() };
@@ -107,7 +122,7 @@ impl Visit {
         self,
         visitor: &Visitor,
         whole: &mut Dynamic,
-        indexes: std::ops::Range<usize>,
+        indexes: Range<usize>,
     ) -> Fallible<Dynamic> {
         let item =
             |whole: &Dynamic, index: usize| copy(&array_in(whole).expect("it is one")[index]);

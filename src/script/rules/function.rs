@@ -7,7 +7,7 @@ use rhai::{Dynamic, Position};
 
 use super::captures::captured_by;
 use super::definition::Rule;
-use crate::jit::{Passing, Refusal, Runner, Specialiser};
+use crate::jit::{Passing, Refusal, Runner, Specialiser, Usage};
 use crate::script::interface::option::Compile;
 use crate::script::interface::{Call, Callback, Interpreted, Key, abort};
 use crate::script::runtime::{Fallible, Mode, cow, fail};
@@ -131,7 +131,7 @@ impl<'a> Function<'a> {
             let has_credit = is_urgent && usage.is_none_or(|usage| usage.has_credit());
             if has_credit || matches!(phase, Phase::Compiled) || script.demand().is_some() {
                 usage.filter(|_| !matches!(phase, Phase::Compiled)).inspect(|usage| usage.charge());
-                return specialiser.compile(compiler, names).map(Some);
+                return Usage::timing(usage, || specialiser.compile(compiler, names)).map(Some);
             }
             let is_known_to_compile =
                 !matches!(phase, Phase::New) || usage.is_some_and(|usage| usage.compiles.get());
@@ -161,10 +161,14 @@ impl<'a> Function<'a> {
 
     /// Ends the warming up.
     pub(super) fn compile(&self, script: &ScriptSide) -> Fallible<bool> {
-        let code = script
-            .specialiser
-            .borrow_mut()
-            .compile(&script.interpreted.call.session.compiler, &script.interpreted.names());
+        let Interpreted { callback, call, .. } = &script.interpreted;
+        let compile = || {
+            script
+                .specialiser
+                .borrow_mut()
+                .compile(&call.session.compiler, &script.interpreted.names())
+        };
+        let code = Usage::timing(callback.usage.as_deref(), compile);
         self.settle(script, code.map(Some))
     }
 

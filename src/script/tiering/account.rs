@@ -5,13 +5,16 @@
 //! what its machine code has saved. While the account is overdrawn, the evaluator does the work. So a region never takes
 //! much longer than it would without the compiler.
 
-use std::time::Duration;
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+use super::watch::TRIAL;
 
 /// The work after which a region is first compiled, in the evaluator's operations.
 pub(super) const FIRST_DUE: u64 = 600_000;
 
 /// About what the evaluator takes for one operation.
-pub(super) const OPERATION_NANOS: f64 = 2.5;
+pub(super) const OPERATION_NANOS: f64 = 2.0;
 
 /// The share of the evaluator's time that may be risked on entries.
 const RISKED: f64 = 1.0 / 16.0;
@@ -23,7 +26,7 @@ const RISKED_ON_COMPILING: f64 = 1.0 / 2.0;
 const SAVED: f64 = 1.0;
 
 /// About what it takes to copy one part of a value in and out.
-const PART_NANOS: f64 = 30.0;
+const PART_NANOS: f64 = 60.0;
 
 #[derive(Default)]
 pub(super) struct Account {
@@ -53,12 +56,18 @@ impl Account {
         self.work + (-self.balance / (OPERATION_NANOS * RISKED)) as u64
     }
 
-    /// The most parts of values that it can afford to copy, with an overdraft of some times the work so far.
+    /// The most parts of values that it can afford to copy, with an overdraft of a part of the work so far.
     pub(super) fn affordable_parts(&self) -> usize {
         if self.is_unlimited {
             return usize::MAX;
         }
-        ((self.balance + self.work as f64 * OPERATION_NANOS) / PART_NANOS) as usize + 4096
+        ((self.balance + self.work as f64 * OPERATION_NANOS / 4.0) / PART_NANOS) as usize + 16_384
+    }
+
+    /// When to give up on compiling that begins now.
+    pub(super) fn deadline(&self) -> Option<Instant> {
+        let share = Duration::from_nanos((self.work as f64 * OPERATION_NANOS / 4.0) as u64);
+        (!self.is_unlimited).then(|| Instant::now() + TRIAL + share)
     }
 
     pub(super) fn may_compile(&self) -> bool {
@@ -79,10 +88,14 @@ impl Account {
         self.balance -= time.as_nanos() as f64;
     }
 
-    /// `otherwise` is the evaluator's nanoseconds for the same work, if they are known.
-    pub(super) fn note_machine_code(&mut self, time: Duration, otherwise: Option<f64>) {
+    /// Gives the nanoseconds that machine code has saved. `otherwise` is the evaluator's for as many turns, if that is known.
+    pub(super) fn note_machine_code(&mut self, time: Duration, otherwise: Option<f64>) -> f64 {
         let nanos = time.as_nanos() as f64;
-        self.balance += otherwise.map_or(0.0, |it| (it - nanos) / 2.0).max(nanos * SAVED);
+        // The turns of a long run may be quite unlike those that were measured.
+        let least = if time > TRIAL || otherwise.is_none() { nanos * SAVED } else { f64::MIN };
+        let saved = otherwise.map_or(0.0, |it| 0.75 * it - nanos).max(least);
+        self.balance += saved;
+        saved
     }
 
     /// Leaves the region to the evaluator until it may be compiled again.
@@ -97,5 +110,27 @@ impl Account {
 
     fn wait(&mut self, work: u64) {
         self.balance = self.balance.min(-(work as f64) * OPERATION_NANOS * RISKED);
+    }
+}
+
+/// What all the regions together have cost and not saved. A loop within a loop within a function has three accounts.
+pub(super) struct Waste {
+    began: Instant,
+    nanos: Cell<f64>,
+}
+
+impl Waste {
+    pub(super) fn new() -> Self {
+        Self { began: Instant::now(), nanos: Cell::new(0.0) }
+    }
+
+    pub(super) fn add(&self, nanos: f64) {
+        self.nanos.set((self.nanos.get() + nanos).max(0.0));
+    }
+
+    /// The evaluator's work after which more may be risked; 0 if it may be now.
+    pub(super) fn wait(&self) -> u64 {
+        let allowed = (self.began.elapsed() / 10 + 2 * TRIAL).as_nanos() as f64;
+        (10.0 * (self.nanos.get() - allowed) / OPERATION_NANOS / 4.0) as u64
     }
 }

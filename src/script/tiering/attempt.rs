@@ -1,6 +1,7 @@
 //! Makes one entry into machine code, and gives it its effects.
 
 use std::rc::Rc;
+use std::time::Instant;
 
 use rhai::{Dynamic, NativeCallContext};
 
@@ -29,6 +30,7 @@ pub(super) struct Attempt<'a> {
 pub(super) struct Allowance<'a> {
     pub(super) most_parts: usize,
     pub(super) may_compile: bool,
+    pub(super) deadline: Option<Instant>,
     pub(super) poll: &'a dyn Fn(Progress) -> Verdict,
 }
 
@@ -106,7 +108,12 @@ impl Attempt<'_> {
             values: &variables
                 .chain(sequence.iter().map(|it| (it, Role::Parameter)))
                 .collect::<Vec<_>>(),
-            turns: entry.turn..i64::MAX,
+            turns: if let RegionCode::Loop { .. } = self.region.code {
+                entry.turn..i64::MAX
+            } else {
+                0..0
+            },
+            deadline: allowance.deadline,
             most_parts: allowance.most_parts.min(session.allowance().room() / 128),
         };
         let names = Names { context, session };

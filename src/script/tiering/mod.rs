@@ -19,7 +19,7 @@ use std::time::Instant;
 
 use rhai::{NativeCallContext, Position};
 
-use self::account::{Account, FIRST_DUE, OPERATION_NANOS};
+use self::account::{Account, FIRST_DUE, OPERATION_NANOS, Waste};
 use self::attempt::{Allowance, Attempt};
 use self::values::HostValues;
 use self::watch::Watch;
@@ -35,6 +35,7 @@ pub(super) struct Tiering {
     session: Weak<Session>,
     setting: Option<u64>,
     memory: RefCell<Memory>,
+    waste: Waste,
     /// When the evaluator last left the door, and the session's operations then.
     left: Cell<(Instant, u64)>,
 }
@@ -50,6 +51,8 @@ struct Compiled {
     turn_nanos: Option<f64>,
     /// Whether its next turn is known to fault.
     would_fault: bool,
+    /// Whether its last entry saved more than it cost.
+    has_paid: bool,
 }
 
 impl Tiering {
@@ -61,6 +64,7 @@ impl Tiering {
             session: Rc::downgrade(session),
             setting,
             memory: RefCell::default(),
+            waste: Waste::new(),
             left: Cell::new((Instant::now(), 0)),
         }
     }
@@ -72,7 +76,7 @@ impl Tiering {
             region.rounds.get() - compiled.left.0,
             region.work(now).saturating_sub(compiled.left.1),
         );
-        if rounds >= 8 && work >= FIRST_DUE / 8 {
+        if rounds >= 3 && work >= FIRST_DUE / 8 {
             let nanos =
                 then.elapsed().as_nanos() as f64 / now.saturating_sub(operations).max(1) as f64;
             compiled.turn_nanos = Some(
@@ -103,14 +107,16 @@ impl Tiering {
     ) -> Option<Fallible<Exit>> {
         let (Attempt { region, session, .. }, began) = (attempt, Instant::now());
         let Compiled { procedure, account, turn_nanos, .. } = compiled;
-        let nanos = turn_nanos.filter(|_| self.setting != Some(0)).unwrap_or(f64::INFINITY);
+        let nanos = turn_nanos.filter(|_| self.setting != Some(0));
         let watch = Watch::new(
             session,
-            matches!(region.code, RegionCode::Loop { .. }).then_some((entry.turn, nanos)),
+            matches!(region.code, RegionCode::Loop { .. }),
+            (entry.turn, nanos),
         );
         let allowance = Allowance {
             most_parts: account.affordable_parts(),
             may_compile: account.may_compile(),
+            deadline: account.deadline(),
             poll: &|progress| watch.poll(progress),
         };
         session.profile().iter().for_each(|profile| profile.sample_if_due());
@@ -123,7 +129,7 @@ impl Tiering {
         let compiling = procedure.take_compiling_time();
         account.note_compiling(compiling);
         let refusal = |reason| Refusal::new(reason, Position::NONE);
-        let mut exit = None;
+        let (mut exit, mut worth) = (None, 0.0);
         match outcome {
             Ok(effects @ Effects { time, turns, .. }) => {
                 self.report(region, "ran as machine code", None, session);
@@ -132,7 +138,8 @@ impl Tiering {
                     .iter()
                     .for_each(|cause| self.report(region, "faulted", Some(cause), session));
                 compiled.would_fault = effects.fault.is_some();
-                account.note_machine_code(time, turn_nanos.map(|nanos| nanos * turns as f64));
+                worth = time.as_nanos() as f64
+                    + account.note_machine_code(time, nanos.map(|nanos| nanos * turns as f64));
                 session.count((time.as_nanos() as f64 / OPERATION_NANOS) as u64);
                 exit = Some(attempt.commit(effects, entry));
                 account.pay(began.elapsed().saturating_sub(time + compiling));
@@ -162,6 +169,8 @@ impl Tiering {
             );
             account.give_up();
         }
+        compiled.has_paid = worth > began.elapsed().saturating_sub(compiling).as_nanos() as f64;
+        self.waste.add(began.elapsed().as_nanos() as f64 - worth);
         session.check().map_or_else(|halt| Some(Err(halt.into())), |()| exit)
     }
 }
@@ -186,6 +195,11 @@ impl Door for Tiering {
         let compiled = region.compiled.get_or_init(|| Rc::new(RefCell::<Compiled>::default()));
         let compiled = &mut *compiled.downcast_ref::<RefCell<Compiled>>()?.borrow_mut();
         if std::mem::take(&mut compiled.would_fault) {
+            return None;
+        }
+        let wait = if compiled.has_paid || self.setting == Some(0) { 0 } else { self.waste.wait() };
+        if wait > 0 {
+            region.due.set(work + wait.max(FIRST_DUE / 8));
             return None;
         }
         self.measure(compiled, region, session);

@@ -6,8 +6,8 @@ use std::time::Duration;
 use crate::jit::{Progress, Verdict};
 use crate::script::runtime::Session;
 
-/// A loop's turns are compared with the evaluator's once they have run for so long.
-const TRIAL: Duration = Duration::from_millis(8);
+/// Turns or calls are compared with the evaluator's once they have run for so long.
+pub(super) const TRIAL: Duration = Duration::from_millis(20);
 
 /// How long output may wait, and a turn may go on after Ctrl-C.
 const PATIENCE: Duration = Duration::from_millis(200);
@@ -20,8 +20,9 @@ const MAX_COPYING_POLLS: u32 = 32;
 
 pub(super) struct Watch<'a> {
     session: &'a Session,
-    /// For a loop: its first turn, and the evaluator's nanoseconds for one.
-    turns: Option<(i64, f64)>,
+    is_loop: bool,
+    /// The first turn, and the evaluator's nanoseconds for a turn or a call if they are known.
+    turns: (i64, Option<f64>),
     is_judged: Cell<bool>,
     copying_polls: Cell<u32>,
     /// When it was first asked to stop, or output began to wait.
@@ -32,10 +33,19 @@ pub(super) struct Watch<'a> {
 }
 
 impl<'a> Watch<'a> {
-    pub(super) fn new(session: &'a Session, turns: Option<(i64, f64)>) -> Self {
+    pub(super) fn new(session: &'a Session, is_loop: bool, turns: (i64, Option<f64>)) -> Self {
         let (is_judged, copying_polls, stopping_since, waiting_since, is_slower) =
             Default::default();
-        Self { session, turns, is_judged, copying_polls, stopping_since, waiting_since, is_slower }
+        Self {
+            session,
+            is_loop,
+            turns,
+            is_judged,
+            copying_polls,
+            stopping_since,
+            waiting_since,
+            is_slower,
+        }
     }
 
     pub(super) fn poll(&self, progress: Progress) -> Verdict {
@@ -43,7 +53,7 @@ impl<'a> Watch<'a> {
             since.set(since.get().or(Some(progress.time)));
             progress.time.saturating_sub(since.get().unwrap_or_default()) > PATIENCE
         };
-        let leave = if self.turns.is_some() { Verdict::Pause } else { Verdict::Fault };
+        let leave = if self.is_loop { Verdict::Pause } else { Verdict::Fault };
         // Leaving a loop keeps what it has done. It must not take long, if the script is to stop.
         let is_cheap = Duration::from_nanos(progress.words as u64 * PAUSE_NANOS_PER_WORD)
             < progress.time.max(PATIENCE);
@@ -60,7 +70,7 @@ impl<'a> Watch<'a> {
         self.judge(progress);
         let holds_up_output = self.session.output.is_waiting() && is_overdue(&self.waiting_since);
         // A turn that is cut short by Ctrl-C loses all since the last pause.
-        let may_lose_much = self.turns.is_some() && progress.time > PATIENCE && is_cheap;
+        let may_lose_much = self.is_loop && progress.time > PATIENCE && is_cheap;
         if self.is_slower.get() || holds_up_output || may_lose_much { leave } else { Verdict::GoOn }
     }
 
@@ -68,13 +78,13 @@ impl<'a> Watch<'a> {
         self.copying_polls.set(if progress.is_copying { self.copying_polls.get() + 1 } else { 0 });
         let is_copying = self.copying_polls.get() > MAX_COPYING_POLLS;
         let is_slower = match self.turns {
-            Some((first, nanos))
+            (_, nanos) if is_copying && (!self.is_loop || nanos.is_none()) => true,
+            (first, Some(nanos))
                 if progress.time > TRIAL && (!self.is_judged.replace(true) || is_copying) =>
             {
                 progress.time.as_nanos() as f64 > 1.25 * nanos * (progress.turn - first + 1) as f64
             }
-            Some(_) => false,
-            None => is_copying,
+            _ => false,
         };
         self.is_slower.set(self.is_slower.get() || is_slower);
     }
