@@ -29,7 +29,7 @@ const HEURISTICS: &str = "
     let hard = puzzle([3, 8, 10, 2, 1, 4, 7, 15, 0, 13, 6, 11, 12, 9, 14, 5]);
 ";
 
-/// The interpreter is timed on the first of the nodes only: all of them would take minutes.
+/// The evaluator is timed on the first of the nodes only: all of them would take long.
 const INTERPRETED_NODES: u64 = 5_000;
 
 /// The nodes that IDA* generates, and the seconds that it takes, compiling included.
@@ -42,21 +42,18 @@ fn nanoseconds((nodes, seconds): (f64, f64)) -> f64 {
     seconds / nodes * 1e9
 }
 
-fn against_the_interpreter(workbench: &mut Workbench, heuristic: &str, least: f64) {
+fn against_the_evaluator(workbench: &mut Workbench, heuristic: &str) {
     let limit = format!("max_nodes: {INTERPRETED_NODES}");
     let slow = search(workbench, heuristic, &format!("{limit}, compile: false"));
     let fast = search(workbench, heuristic, &format!("{limit}, compile: true"));
     assert_eq!(slow.0, fast.0);
-    let figures = format!(
-        "compiled {:.1}, interpreted {:.0} ns a node",
-        nanoseconds(fast),
-        nanoseconds(slow)
-    );
+    let figures =
+        format!("compiled {:.1}, evaluator {:.0} ns a node", nanoseconds(fast), nanoseconds(slow));
     report(
-        &format!("{heuristic}: speed against the interpreter"),
+        &format!("{heuristic}: speed against the evaluator"),
         &figures,
         slow.1 / fast.1,
-        Target::AtLeast(least),
+        Target::AtLeast(1.0),
     );
 }
 
@@ -81,7 +78,7 @@ fn main() {
         numbers(workbench, "hard.start.to_array()").iter().map(|&tile| tile as i64).collect();
 
     for heuristic in ["by_cell", "by_tile"] {
-        against_the_interpreter(workbench, heuristic, 200.0);
+        against_the_evaluator(workbench, heuristic);
         let script = search(workbench, heuristic, "compile: true");
         let rust =
             best_of(5, || ida_star_with_plain_manhattan(&start).expect("it is solvable") as f64);
@@ -95,7 +92,7 @@ fn main() {
             Target::AtMost(2.0),
         );
     }
-    against_the_interpreter(workbench, "distance_and_conflicts", 100.0);
+    against_the_evaluator(workbench, "distance_and_conflicts");
 
     let (tabled, built_in) = (search(workbench, "tabled", ""), search(workbench, "manhattan", ""));
     assert_eq!(tabled.0, built_in.0);

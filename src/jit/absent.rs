@@ -45,6 +45,10 @@ impl Specialiser {
         refuse()
     }
 
+    pub(crate) fn captured_entries(&self, _: &dyn Host) -> usize {
+        0
+    }
+
     pub(crate) fn captures(&self) -> Option<u128> {
         None
     }

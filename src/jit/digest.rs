@@ -88,6 +88,7 @@ impl Digest<'_> {
                 self.word(11, index as i64);
                 return Some(());
             }
+            variable.is_none_or(|address| !self.host.is_lent(address)).then_some(())?;
             let was_lasting = std::mem::replace(&mut self.is_lasting, true);
             self.value(&*value.read_lock::<Dynamic>()?, depth)?;
             if !self.is_lasting && variable.is_none() {
@@ -97,7 +98,8 @@ impl Digest<'_> {
             self.is_lasting &= was_lasting;
             return Some(());
         }
-        self.budget = self.budget.checked_sub(1).filter(|_| depth < MAX_DEPTH)?;
+        self.budget =
+            self.budget.checked_sub(1).filter(|_| depth < MAX_DEPTH && value.tag() == 0)?;
         if let Ok(n) = value.as_int() {
             self.word(1, n);
         } else if let Ok(x) = value.as_float() {

@@ -108,6 +108,14 @@ pub(crate) trait Host {
         None
     }
 
+    /// Says which captured variables and containers the code that is about to run has copies of, and may change.
+    fn lend(&self, _addresses: Vec<usize>) {}
+
+    /// Whether that is so of the one at an address. A rule that the code has the host call must not read it.
+    fn is_lent(&self, _address: usize) -> bool {
+        false
+    }
+
     /// A number that changes whenever the name of a function might come to mean another.
     fn scope(&self) -> u64 {
         0

@@ -170,10 +170,16 @@ impl Procedure {
                 .perform(&entry, memory, is_large, caller)
                 .inspect_err(|_| (caller.undo)())
         };
-        let mut effects = match perform() {
+        let variables = version.written.iter().filter_map(|&index| snapshot.variables[index]);
+        caller
+            .host
+            .lend(variables.chain(snapshot.containers.iter().map(|it| it.address)).collect());
+        let outcome = match perform() {
             Err(Failure::OutOfRoom(_)) if !was_large => perform(),
             outcome => outcome,
-        }?;
+        };
+        caller.host.lend(Vec::new());
+        let mut effects = outcome?;
         effects.captured = effects
             .values
             .extract_if(.., |it| it.0 < reached)

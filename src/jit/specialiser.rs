@@ -15,7 +15,7 @@ use super::data::Shape;
 use super::digest::digest;
 use super::host::{Host, Refusal};
 use super::layout::Passing;
-use super::lower::{Observed, OuterName, Signature, Translation, lower};
+use super::lower::{Observed, OuterName, Signature, Translation, lower, lower_on_trial};
 use super::machine::Runner;
 
 /// How often a function may be compiled for one search.
@@ -79,9 +79,15 @@ impl Specialiser {
         compiler: &Compiler,
         host: &dyn Host,
     ) -> Result<Option<Arc<Runner>>, Refusal> {
-        let lowered = lower(&self.function, self.signature(), host)?;
-        let is_large = lowered.program.table_words() >= LARGE_TABLES;
+        let lowered = lower_on_trial(&self.function, self.signature(), host)?;
+        let is_large = lowered.left_out == 0 && lowered.program.table_words() >= LARGE_TABLES;
         is_large.then(|| self.finish(lowered, compiler, host)).transpose()
+    }
+
+    /// The entries of large containers that compiling would have to copy.
+    pub(crate) fn captured_entries(&self, host: &dyn Host) -> usize {
+        let on_trial = || lower_on_trial(&self.function, self.signature(), host).ok();
+        self.captures.is_none().then(on_trial).flatten().map_or(0, |lowered| lowered.left_out)
     }
 
     /// A digest of what the function captured when `find` last looked, unless that was large.

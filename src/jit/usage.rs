@@ -12,6 +12,8 @@ const WORTH_COMPILING: u64 = 100_000;
 /// With the making of its arguments.
 const NANOS_PER_OPERATION: u64 = 4;
 
+const OPERATIONS_PER_ENTRY: u64 = 200;
+
 /// How often a function may be compiled with no sign that it pays: at first, and after such a sign.
 const FIRST_CREDIT: u32 = 3;
 const RENEWED_CREDIT: u32 = 4;
@@ -50,6 +52,14 @@ impl Usage {
     /// Whether to compile it before it has run at all.
     pub(crate) fn has_credit(&self) -> bool {
         self.credit.get() > 0
+    }
+
+    /// Notes that compiling it would copy so many entries of containers, which must be earned first.
+    pub(crate) fn expect_entries(&self, entries: usize) {
+        if entries > 0 {
+            self.credit.set(0);
+            self.cost.set(self.cost.get().max(entries as u64 * OPERATIONS_PER_ENTRY));
+        }
     }
 
     /// Compiles it, and notes how long that took.

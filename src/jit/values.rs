@@ -61,7 +61,7 @@ pub(crate) trait Values {
     fn view(&self, value: &Dynamic) -> Option<View>;
 
     /// A container's entries, in order.
-    fn entries(&self, container: &Dynamic) -> Vec<Entry>;
+    fn entries(&self, container: &Dynamic, most: usize) -> Vec<Entry>;
 
     /// A flag that is raised when the container next changes.
     fn watch(&self, container: &Dynamic) -> Option<Arc<AtomicBool>>;

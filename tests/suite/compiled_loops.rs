@@ -132,3 +132,42 @@ fn a_blob_is_filled_and_read() {
     let heuristic = "let table = blob(9, 0); for i in 0..9 { table[i] = i / 3; } astar(puzzle(`123405786`), |b| table[8 - b.blank], #{ compile: true }).steps";
     assert_eq!(Folder::new().run(&["-e", heuristic]).out, "2\n");
 }
+
+#[test]
+fn a_method_that_changes_its_receiver_is_never_lost() {
+    for code in [
+        "let d = dict(); d[1] = dict(); d[1][2] = []; for i in 0..3 { d.get(1)[2].push(i); } print(d);",
+        "const D = dict(); D[2] = []; fn t() { global::D } for i in 0..3 { t()[2].push(i); } print(D);",
+        "fn grow() { this = this.copy(); this.add(this.len()); } let d = set(); let f = || d.grow(); for i in 0..3 { f.call(); } print(d);",
+        "fn reset() { this = dict(); } let d = dict(); d[1] = 1; let a = [d]; for i in 0..2 { a.for_each(|| this.reset()); } print(a);",
+        "fn inc() { this = (this ?? 0) + 1; } let a = [(), 1]; for i in 0..2 { a[i]?.inc(); } print(a);",
+        "fn m(d) { d.remove(1); this.push(3); } let d = dict(); d[1] = [1]; try { for i in 0..1 { d[1].m(d); } } catch { print(d); }",
+        "let o = #{ n: 0, items: [1, 2, 3] }; o.items.for_each(|| { o.n += this; this *= 2; }); print(o);",
+        "let n = 3; let f = || n; fn r(f) { f.call() } print(r(f).tag); n.tag = 4; print(r(f).tag);",
+        "fn f(b) { let s = 0; for x in b { s += x; } s } print([f(blob(3, 2)), sum(blob(3, 2))]);",
+    ] {
+        alike(code);
+    }
+}
+
+#[test]
+fn an_array_that_recursion_keeps_in_a_container_is_not_written_in_place() {
+    compiles(
+        "fn walk(path, n) { let d = dict(); if n == 0 { d[0] = path; return d; } walk(path, n - 1) }
+         let p = []; let o = []; for i in 0..3 { p.push(i); o.push(walk(p, i)); p.pop(); p.push(9); } print(o);",
+    );
+    compiles(
+        "fn rec(x, node, n) { if n > 0 { return rec(x, node, n - 1); } node.p.c.push(x); 1 } let q = queue(); let a = [0];
+         for i in 0..3 { a.push(i); rec(a, #{ c: (), p: #{ c: q, p: () } }, i); a[0] = i + 10; } print(q);",
+    );
+}
+
+#[test]
+fn a_games_rules_see_what_a_loop_has_changed() {
+    for (setup, value) in [("let k = 1;", "k"), ("let d = dict(); d[0] = 1;", "d[0]")] {
+        alike(&format!(
+            "{setup} let g = game(#{{ start: 0, turn: |s| 1, moves: |s| [1, 2], play: |s, m| s + m * {value}, outcome: |s| if s > 10000000 {{ 1 }} }});
+             let t = 0; for i in 0..3000 {{ {value} += 1; t += g.play(1).state; }} print(t);"
+        ));
+    }
+}

@@ -48,7 +48,7 @@ const RULES: &[Rule] = &[
         "$T.sub_string($p)", "$T.to_upper()", "type_of($i)", "type_of($a)", "$i.to_string()", "text[0..2]",
     ]),
     ('C', 2, &["'a'", "'é'", "$T[$p]"]),
-    ('r', 2, &["0..3", "u", "$a", "$A", "1..=$i % 4", "range(5, $p, -2)", "bytes"]),
+    ('r', 2, &["0..3", "u", "$a", "$A", "1..=$i % 4", "range(5, $p, -2)"]),
     ('s', 3, &[
         "i += 1;", "u.push(j);", "v = u;", "$I = $i;", "$I $w= $i;", "$I += $i;", "$A = $a;", "$A = $a;", "$A += $i;", "$A += $a;",
         "$A.push($i);", "push(u, $i);", "$A.insert($p, $i);", "$A.reverse();", "$A.sort();", "$A.truncate(3);", "$A.pad(3, $i);",

@@ -186,3 +186,29 @@ fn no_compile_ignores_the_option_compile() {
     ]);
     assert_eq!(ran.out, "false\n", "{}", ran.err);
 }
+
+#[test]
+fn rare_forms_of_rhai() {
+    assert_eq!(
+        eval("let x = (); x?[2] = 1; x?[2] += 1; let a = [[5]]; a?[0]?[0] += 1; [x, a]"),
+        "[(), [[6]]]"
+    );
+    assert_eq!(eval("fn f(x) { total += x; } let total = 1; f!(2); call!(Fn(`f`), 4); total"), "7");
+}
+
+#[test]
+fn a_method_may_change_the_index_of_its_receiver() {
+    give(&[
+        (
+            "let at = `a`; let m = #{ a: #{ run: || at = `b`, n: 1 }, b: #{ n: 2 } }; m[at].run(); [m.a.n, m.b.n, at]",
+            r#"[1, 2, "b"]"#,
+        ),
+        (
+            "let i = 0; let a = [[1, 2], [3], [4]]; let f = || { i += 1; this *= 10; }; a[i].for_each(f); a",
+            "[[10, 20], [3], [4]]",
+        ),
+        ("let x = [1]; let c = || x; x.call(Fn(`push`), 2); x", "[1, 2]"),
+        ("let a = [1]; a.tag = 5; let b = a; b.push(1); b.tag", "5"),
+    ]);
+    fails("let s = share([3, 1]); s.retain(|x| { s.push(0); x > 1 })", "and so did other code");
+}

@@ -125,7 +125,7 @@ fn a_closure_can_call_itself() {
 fn two_changes_at_once_are_refused() {
     fails(
         "let c = [2, 1]; c.sort(|a, b| { c.push(0); a - b })",
-        "`sort` changed `c`, and so did a closure",
+        "`sort` changed `c`, and so did other code",
     );
     fails("const C = [2, 1].map(|x| x); C.sort(|a, b| a - b + C[0])", "constant");
 }

@@ -25,9 +25,8 @@ pub(crate) use packed::{Item, Packer, RecordKind, Unpacker, identity};
 #[cfg(feature = "jit")]
 pub(super) use shape::Form;
 pub(crate) use shape::Shape;
-pub(super) use snapshot::Snapshot;
 #[cfg(feature = "jit")]
-pub(super) use snapshot::{Datum, words_of_bytes};
+pub(super) use snapshot::{Datum, Snapshot, words_of_bytes};
 
 #[cfg(feature = "jit")]
 pub(super) use shape::{MAX_LIST, Serial};

@@ -10,6 +10,7 @@ use crate::jit::digest::Fingerprint;
 use crate::jit::host::Host;
 use crate::jit::values::{ContainerKind, View};
 
+const SAMPLE: usize = 2000;
 const MAX_DEPTH: usize = 980;
 
 /// A value that shares nothing with the script. An array or a map that has several holders there has them here too.
@@ -77,6 +78,8 @@ pub(in crate::jit) struct Snapshot {
     /// The copies of the values that have several holders, each with its height. The originals keep their addresses in use.
     shared: HashMap<usize, (Datum, usize, Dynamic)>,
     deepest: usize,
+    /// If it is only a sample of each container: the entries that have been left out.
+    pub(in crate::jit) left_out: Option<usize>,
     obstacle: Option<String>,
     size: usize,
     limit: usize,
@@ -265,7 +268,9 @@ impl Snapshot {
                 Datum::Container(known)
             }
             View::Container { kind, address, len } => {
-                self.spend(8 * len)?;
+                let taken = if self.left_out.is_some() { len.min(SAMPLE) } else { len };
+                self.left_out = self.left_out.map(|before| before + len - taken);
+                self.spend(8 * taken)?;
                 let (index, original) = (self.containers.len(), value.clone());
                 self.by_address.insert(address, index);
                 self.containers.push(CopiedContainer {
@@ -274,7 +279,7 @@ impl Snapshot {
                     kind,
                     entries: Vec::new(),
                 });
-                for [key, item] in host.values()?.entries(value) {
+                for [key, item] in host.values()?.entries(value, taken) {
                     let entry =
                         [self.copy(&key, depth + 1, host)?, self.copy(&item, depth + 1, host)?];
                     self.containers[index].entries.push(entry);

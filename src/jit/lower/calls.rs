@@ -206,6 +206,9 @@ impl Lowering<'_> {
             if self.given.is_some_and(|given| given.1.variables.contains(&Some(cell))) {
                 return self.captured(cell);
             }
+            if self.host.is_lent(cell) {
+                return self.refuse("other compiled code is changing a variable that it captures");
+            }
             self.outer_variables.insert(cell, value.clone());
         }
         let value =

@@ -68,7 +68,7 @@ impl Lowering<'_> {
 
     pub(super) fn chain(&mut self, chain: &Expr) -> Lowered {
         let (root, links) = self.links(chain)?;
-        // Only the first method can change a variable. Any later one is called on a temporary.
+        // Only the first method can change a variable.
         let first_method = links.iter().enumerate().find_map(|(index, link)| match &link.step {
             Step::Method(name, args) => Some((index, *name, args)),
             _ => None,
@@ -78,6 +78,9 @@ impl Lowering<'_> {
             && self.changes_receiver(name, args)
         {
             self.at(links[index].position)?;
+            if links[index].is_optional {
+                return self.unsupported("`?.` before a method that changes a value");
+            }
             let result = self.mutate(links[index].key, root, &links[..index], name, args)?;
             return self.follow_links(result, &links[index + 1..]);
         }
@@ -144,6 +147,21 @@ impl Lowering<'_> {
     fn follow_links(&mut self, value: Value, links: &[Link]) -> Lowered {
         let Some((link, rest)) = links.split_first() else { return Ok(value) };
         self.at(link.position)?;
+        let is_change = |link: &Link| {
+            if let Step::Method(name, args) = &link.step {
+                Some(self.changes_receiver(name, args))
+            } else {
+                None
+            }
+        };
+        let is_dict = |of: &Type| matches!(of, Type::Object(Object::Container(..), _));
+        if matches!(link.step, Step::Index(_))
+            && rest.iter().find_map(is_change) == Some(true)
+            && value.type_in(&self.ir).cases().iter().any(is_dict)
+        {
+            return self
+                .unsupported("a method that changes an item of a dict which is in no variable");
+        }
         if link.is_optional {
             return self.split(value, &mut |this, value| {
                 if value == Value::Unit {

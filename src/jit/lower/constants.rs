@@ -61,6 +61,9 @@ impl Lowering<'_> {
         {
             return self.convert(&inner, depth);
         }
+        if value.tag() != 0 {
+            return self.unsupported("a value with a tag");
+        }
         let Some(depth) = depth.checked_sub(1) else {
             return self.unsupported("so deeply nested a value");
         };

@@ -60,6 +60,14 @@ impl ContainerType {
         )
     }
 
+    /// Whether it may hold an array, a string or a link.
+    pub(super) fn holds_memory(&self) -> bool {
+        let is_memory = |of: &Type| {
+            matches!(of, Type::Array(..) | Type::Text(_) | Type::Object(Object::Link(_), _))
+        };
+        !self.is_captured && self.columns.iter().any(|column| column.has(&is_memory))
+    }
+
     pub(super) fn shape(&self) -> ContainerShape {
         let [key, item] = self.columns.each_ref().map(shape_of);
         ContainerShape { kind: self.kind, key, item }
@@ -130,6 +138,9 @@ impl<'h> Lowering<'h> {
                 }
                 _ => self.want(value),
             };
+        }
+        if self.host.is_lent(address) {
+            return self.refuse("other compiled code has a copy of a container that it captures");
         }
         let of = self.captured.add(value, self.host).and_then(|()| {
             let (met, mut closures) = (std::mem::take(&mut self.captured_types), Vec::new());
@@ -247,8 +258,10 @@ impl<'h> Lowering<'h> {
         } else {
             Value::Unit
         };
-        let new = change(self, old)?;
-        self.put(dict, [key.clone(), new])
+        self.updating.push(dict.of);
+        let new = change(self, old);
+        self.updating.pop();
+        self.put(dict, [key.clone(), new?])
     }
 
     /// Lowers `for`, which fails if an entry comes or goes meanwhile.
@@ -307,6 +320,9 @@ impl<'h> Lowering<'h> {
     }
 
     fn check_own(&self, container: Container) -> Lowered<()> {
+        if self.updating.contains(&container.of) {
+            return self.unsupported("a dict while one of its items is being changed");
+        }
         if self.containers[container.of].is_captured {
             return self.refuse(format!(
                 "it changes a {} that it captures, or that is a constant",

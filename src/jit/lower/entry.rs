@@ -36,6 +36,7 @@ pub(in crate::jit) struct Translation {
     /// `None` for a numeric function.
     pub(in crate::jit) result: Option<Shape>,
     pub(in crate::jit) draws: bool,
+    pub(in crate::jit) left_out: usize,
     pub(in crate::jit) outer: Vec<OuterName>,
     pub(in crate::jit) plan: Plan,
     /// The foreign values that the code knows by their numbers.
@@ -49,7 +50,26 @@ pub(in crate::jit) fn lower(
     signature: Signature,
     host: &dyn Host,
 ) -> Result<Translation, Refusal> {
+    lower_with(Lowering::new(host), function, signature)
+}
+
+/// As `lower`, but with only a sample of each large container that is captured. If any entries are `left_out`, the result
+/// says only whether the function can be compiled.
+pub(in crate::jit) fn lower_on_trial(
+    function: &FnPtr,
+    signature: Signature,
+    host: &dyn Host,
+) -> Result<Translation, Refusal> {
     let mut lowering = Lowering::new(host);
+    lowering.captured.left_out = Some(0);
+    lower_with(lowering, function, signature)
+}
+
+fn lower_with(
+    mut lowering: Lowering,
+    function: &FnPtr,
+    signature: Signature,
+) -> Result<Translation, Refusal> {
     lowering.draws = matches!(signature, Signature::Observed(..)).then_some(false);
     let closure =
         Rc::new(Closure { pointer: function.clone(), captures: Vec::new(), digest: None });
@@ -108,6 +128,7 @@ impl<'h> Lowering<'h> {
             program: Program { functions, tables: self.ir.tables, input_words },
             natives: self.natives,
             result: result.as_ref().map(shape_of),
+            left_out: self.captured.left_out.unwrap_or(0),
             draws: self.draws == Some(true),
             outer: self.outer_names.into_inner(),
             plan: self.plan,

@@ -114,9 +114,13 @@ impl Lowering<'_> {
     ) -> Lowered {
         self.scoped(|this| {
             let result = this.slot(Value::Unit);
-            let calls_back =
-                args.iter().any(Value::is_function) && !this.is_users_method(name, args.len());
-            this.update_variable(root, path, Update::Method { calls_back }, &|this, receiver| {
+            let calls_back = args.iter().any(Value::is_function);
+            let update = if this.is_users_method(name, args.len()) {
+                Update::OwnMethod
+            } else {
+                Update::Method { calls_back }
+            };
+            this.update_variable(root, path, update, &|this, receiver| {
                 this.split(receiver, &mut |this, receiver| {
                     let [changed, value] =
                         this.call_method(key, receiver, Access::Free, name, args)?;

@@ -64,7 +64,7 @@ mod updates;
 mod value;
 
 pub(super) use arguments::Arguments;
-pub(super) use entry::{Signature, Translation, lower};
+pub(super) use entry::{Signature, Translation, lower, lower_on_trial};
 pub(super) use procedures::lower_procedure;
 pub(super) use shapes::Observed;
 pub(super) use state::OuterName;

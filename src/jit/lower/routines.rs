@@ -6,12 +6,12 @@
 use std::rc::Rc;
 
 use super::calls::CallArgument;
+use super::containers::ContainerType;
 use super::state::{Access, Lowered, Lowering, Routine};
 use super::types::Type;
 use super::value::Value;
 use crate::jit::host::Script;
 use crate::jit::ir::{Inst, MACHINE, Op, Word, field};
-use crate::jit::layout::Object;
 
 impl Lowering<'_> {
     pub(super) fn is_routine(&self, script: &Script) -> bool {
@@ -32,13 +32,11 @@ impl Lowering<'_> {
                 }
             });
         }
-        // The routine may keep an argument in a container that it is given or reaches, or in its receiver.
-        let is_container = |of: &Type| matches!(of, Type::Object(Object::Container(..), _));
-        let has_outer = self.given.is_some_and(|given| given.0.reached > 0);
-        if has_outer
-            || receiver.is_some()
-            || values.iter().any(|it| it.type_in(&self.ir).has(&is_container))
-        {
+        if !self.updating.is_empty() {
+            return self.unsupported("recursion while an item of a dict is being changed");
+        }
+        // The routine may keep an argument in its receiver, or in any container.
+        if receiver.is_some() || self.containers.iter().any(ContainerType::holds_memory) {
             self.end_loans();
         }
         let access = receiver.map(|receiver| receiver.1);

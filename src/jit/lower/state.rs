@@ -132,6 +132,8 @@ pub(super) struct Lowering<'h> {
     pub(super) locked: Vec<usize>,
     /// The identities of the variables that are being changed, whose slots are empty meanwhile.
     pub(super) changing: Vec<usize>,
+    /// The types of the dicts that have an item which is being changed.
+    pub(super) updating: Vec<usize>,
     /// The slots whose values are on loan to a call, without having been marked as shared.
     pub(super) lent: Vec<usize>,
     /// The identities of the variables that closures have captured.
@@ -207,6 +209,7 @@ impl<'h> Lowering<'h> {
             is_stale: false,
             locked: Vec::new(),
             changing: Vec::new(),
+            updating: Vec::new(),
             lent: Vec::new(),
             enclosed: HashSet::default(),
             case_block: None,

@@ -17,8 +17,10 @@ pub(super) enum Update {
     Assignment,
     /// `+=` or its like.
     Operator,
-    /// A method. If it calls a closure back, that sees the variable as it was before.
+    /// A built-in method. If it calls a closure back, that sees the variable as it was before.
     Method { calls_back: bool },
+    /// A method of the user's, which may assign to `this`.
+    OwnMethod,
 }
 
 impl<'h> Lowering<'h> {

@@ -60,6 +60,12 @@ impl<'a> Argument<'a> for Items<'a> {
                     .ok()
                     .map(|text| call.session.collect(text.chars().map(Dynamic::from)))
             })
+            .or_else(|| {
+                value
+                    .as_blob_ref()
+                    .ok()
+                    .map(|bytes| numbers(&mut bytes.iter().map(|&byte| byte.into())))
+            })
             .or_else(|| items_of(value, call.session))
             .unwrap_or_else(|| by_a_loop(value, call));
         Ok(Some(Self::Made(made?)))

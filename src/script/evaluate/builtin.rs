@@ -15,6 +15,7 @@ use rhai::{
 
 use super::Env;
 use super::direct::{self, Direct};
+use super::places::{conflict, is_unchanged};
 use super::visiting::Visit;
 use crate::builtins::{Effect, effect};
 use crate::script::containers::share_in;
@@ -33,6 +34,9 @@ pub(super) struct Builtin {
     known: RefCell<Vec<Rc<Overload>>>,
 }
 
+/// Those of one name, each with its number of arguments.
+pub(super) type Builtins = Vec<(usize, Rc<Builtin>)>;
+
 pub(super) struct Overload {
     types: Vec<TypeId>,
     /// The `kinds` of those, unless one is the host's.
@@ -45,18 +49,27 @@ pub(super) struct Overload {
 
 impl Env<'_> {
     pub(super) fn builtin(&self, name: &str, arity: usize) -> Rc<Builtin> {
-        let mut builtins = self.evaluator.builtins.borrow_mut();
-        Rc::clone(builtins.entry((name.into(), arity)).or_insert_with(|| {
-            let (direct, visit) = (direct::named(name, arity), Visit::named(name, arity));
-            let known = RefCell::default();
-            Rc::new(Builtin {
-                name: name.into(),
-                effect: effect(name, arity),
-                direct,
-                visit,
-                known,
-            })
-        }))
+        let builtins = &self.evaluator.builtins;
+        if let Some(known) =
+            builtins.borrow().get(name).and_then(|all| all.iter().find(|it| it.0 == arity))
+        {
+            return Rc::clone(&known.1);
+        }
+        let (direct, visit, known) =
+            (direct::named(name, arity), Visit::named(name, arity), RefCell::default());
+        let builtin = Rc::new(Builtin {
+            name: name.into(),
+            effect: effect(name, arity),
+            direct,
+            visit,
+            known,
+        });
+        builtins
+            .borrow_mut()
+            .entry(name.to_owned())
+            .or_default()
+            .push((arity, Rc::clone(&builtin)));
+        builtin
     }
 
     /// Has Rhai's walker evaluate a tree over some values, for which it has [`operand`]s. It gives the first value back.
@@ -153,6 +166,9 @@ impl Builtin {
             let mut value = copy(&before);
             let result = self.call(env, &mut value, rest, at);
             if !crate::script::runtime::cow::is_same(&value, &before) {
+                if !is_unchanged(&share.value(), &before) {
+                    return result.and(conflict(&self.name, "a shared value", at));
+                }
                 share.change(|contents| contents.0 = value);
             }
             return result;

@@ -167,6 +167,7 @@ impl Translator<'_> {
                     key,
                     at: link.step.start_position(),
                     mark: link.position,
+                    is_optional: link.is_optional,
                     getter,
                 }),
             ));
@@ -175,7 +176,7 @@ impl Translator<'_> {
         Chain { prelude, place, rest, result }
     }
 
-    /// The place that is assigned to. The parser lets no method or `?.` stand in one.
+    /// The place that is assigned to. The parser lets no method stand in one.
     pub(super) fn target(&mut self, target: &Expr, prelude: Prelude) -> (Prelude, Place) {
         let Chain { mut prelude, mut place, rest, .. } = self.prepare(target, prelude);
         let step =

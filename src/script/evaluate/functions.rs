@@ -12,7 +12,9 @@ use super::profile::{Entry, Exit, Region, RegionCode, Sequence};
 use super::scope::{Receiver, Scope, Translator};
 use crate::script::language::tree::{body, is_closure_name};
 use crate::script::language::{Defined, home_of};
-use crate::script::runtime::cow::{bound, copy, hold, put, release, take};
+use crate::script::runtime::cow::{
+    bound, copy, hold, is_captured_constant, put, release, take, variable_in,
+};
 use crate::script::runtime::{Fallible, MAX_CALL_DEPTH, Types};
 
 /// What a call costs beyond its body, in operations.
@@ -253,11 +255,15 @@ impl Env<'_> {
         let builtin =
             self.builtin(name, function.curry().len() + usize::from(this.is_some()) + args.len());
         match this {
-            Some(this)
-                if !function.is_curried()
-                    && crate::script::runtime::cow::variable_in(this).is_none() =>
-            {
-                builtin.call(self, this, &mut args, at)
+            Some(this) if !function.is_curried() => {
+                let mut value = copy(this);
+                let result = builtin.call(self, &mut value, &mut args, at);
+                match variable_in(this) {
+                    _ if is_captured_constant(this) => {}
+                    Some(variable) => drop(variable.replace(value)),
+                    None => put(this, value),
+                }
+                result
             }
             this => {
                 let leading = function.iter_curry().chain(this.as_deref()).map(copy);

@@ -4,7 +4,9 @@ use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
 use rhai::packages::{BasicIteratorPackage, Package};
-use rhai::{ASTFlags, ASTNode, Array, Dynamic, Expr, FlowControl, Ident, Module, Position, Stmt};
+use rhai::{
+    ASTFlags, ASTNode, Array, Blob, Dynamic, Expr, FlowControl, Ident, Module, Position, Stmt,
+};
 
 use super::Env;
 use super::frame::{Code, Condition, Flow, Frame, Jump, Operand, Outcome, Unwind};
@@ -168,6 +170,9 @@ impl<'a> Env<'a> {
             return Ok(Box::new(
                 (0..).map_while(|index| array_in(&share.read().0)?.get(index).map(copy).map(Ok)),
             ));
+        }
+        if let Some(bytes) = inside::<Blob>(peek(sequence)) {
+            return Ok(Box::new(bytes.iter().map(|&byte| Ok(i64::from(byte).into()))));
         }
         if let Some(items) = cursor(sequence, self.session) {
             return items;

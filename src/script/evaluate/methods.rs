@@ -109,6 +109,12 @@ impl Method {
 
     #[inline(never)]
     fn run(&self, place: &Place, args: Range<usize>, frame: &mut Frame) -> Fallible<Dynamic> {
+        let slots = frame.slots.len();
+        if let Some(pinned) = place.pinned(frame) {
+            let result = self.run(&pinned, args, frame);
+            frame.slots.truncate(slots);
+            return result;
+        }
         let (env, at, receiver) = (frame.env, self.at, place.read(frame)?);
         if self.own.is_empty() && self.member(&receiver).is_none() {
             let given = &mut frame.slots[args.clone()];

@@ -47,7 +47,7 @@ use rhai::{
     Position, ScriptFuncDef,
 };
 
-use self::builtin::Builtin;
+use self::builtin::Builtins;
 use self::functions::{Function, RECENT_TARGETS, RecentTarget, Targets};
 pub(super) use self::outermost::Globals;
 pub(super) use self::profile::{Door, Entry, Exit, Region, RegionCode, Sequence};
@@ -65,8 +65,7 @@ pub(super) struct Evaluator {
     /// What the function values of each name lead to.
     targets: RefCell<HashMap<String, Targets>>,
     recent_targets: [RecentTarget; RECENT_TARGETS],
-    /// By name and number of arguments.
-    builtins: RefCell<HashMap<(ImmutableString, usize), Rc<Builtin>>>,
+    builtins: RefCell<HashMap<String, Builtins>>,
     /// The slots of calls that have ended. They hold nothing that must be freed.
     spare_slots: RefCell<Vec<Vec<Dynamic>>>,
     /// The calls that have not ended.

@@ -3,15 +3,16 @@
 //! A path through arrays and maps is a part of its root, and writing to it first makes each of those the root's own. A
 //! dict or a shared value on the way *anchors* the path: the write goes there, and what comes before it stays as it is.
 
-use rhai::{Dynamic, EvalAltResult, ImmutableString, Position};
+use rhai::{Blob, Dynamic, EvalAltResult, ImmutableString, Position};
 
 use super::Env;
 use super::direct::{has_room, with_key};
 use super::frame::Frame;
-use super::steps::Step;
-use crate::script::containers::{Key, share_in};
+use super::steps::{Step, StepKey};
+use crate::script::containers::{Key, contents_of, share_in};
 use crate::script::runtime::cow::{
-    copy, is_captured_constant, is_same, own, peek, put, sole, variable_in,
+    array_in, copy, inside, is_captured_constant, is_same, map_in, own, peek, put, sole,
+    variable_in,
 };
 use crate::script::runtime::{Fallible, Halt, fail, placed};
 
@@ -116,6 +117,30 @@ impl Place {
             value = step.part_mut(sole(value)?, key)?;
         }
         change(value, args)
+    }
+
+    /// Whether a `?[` on the way meets `()`, so that there is nothing to assign to.
+    #[inline]
+    pub(super) fn is_cut_short(&self, frame: &Frame) -> bool {
+        let is_at = |(index, step): (usize, &Step)| {
+            step.is_optional && self.read_to(frame, index).is_ok_and(|it| it.is_unit())
+        };
+        self.steps.iter().enumerate().any(is_at)
+    }
+
+    /// If an index is a captured variable, which a method might change: the same place with copies of those in new slots.
+    #[inline]
+    pub(super) fn pinned(&self, frame: &mut Frame) -> Option<Self> {
+        let is_captured = |step: &Step, slots: &[Dynamic]| matches!(step.key, StepKey::Slot(slot) if variable_in(&slots[slot]).is_some());
+        let mut pinned =
+            self.steps.iter().any(|step| is_captured(step, &frame.slots)).then(|| self.clone())?;
+        for step in &mut pinned.steps {
+            if is_captured(step, &frame.slots) {
+                frame.slots.push(step.key(&frame.slots));
+                step.key = StepKey::Slot(frame.slots.len() - 1);
+            }
+        }
+        Some(pinned)
     }
 
     pub(super) fn is_constant(&self, frame: &Frame) -> bool {
@@ -277,14 +302,38 @@ impl Place {
             return result;
         }
         let steps = self.steps.len();
-        if self.anchor(frame, steps)?.is_some() && !is_same(&self.read(frame)?, &before) {
-            let name = &self.name;
-            let conflict = format!(
-                "`{method}` changed `{name}`, and so did a closure while `{method}` was running\nlet the closure only read `{name}`, or do this in a `for` loop"
-            );
-            return result.and(fail(conflict).map_err(|error| placed(error, at)));
+        if self.anchor(frame, steps)?.is_some() && !is_unchanged(&self.read(frame)?, &before) {
+            return if is_unchanged(&after, &before) {
+                result
+            } else {
+                result.and(conflict(method, &format!("`{}`", self.name), at))
+            };
         }
         drop(before);
         self.write_back(frame, steps, after).and(result)
     }
+}
+
+/// Whether a value is as it was, though machine code may have made its parts anew.
+pub(super) fn is_unchanged(now: &Dynamic, before: &Dynamic) -> bool {
+    let all = |a: &mut dyn Iterator<Item = &Dynamic>, b: &mut dyn Iterator<Item = &Dynamic>| {
+        a.zip(b).all(|(a, b)| is_unchanged(a, b))
+    };
+    let container = |value| contents_of(value).map(|it| it.0);
+    is_same(now, before)
+        || array_in(now)
+            .zip(array_in(before))
+            .is_some_and(|(a, b)| a.len() == b.len() && all(&mut a.iter(), &mut b.iter()))
+        || map_in(now)
+            .zip(map_in(before))
+            .is_some_and(|(a, b)| a.keys().eq(b.keys()) && all(&mut a.values(), &mut b.values()))
+        || container(now).is_some_and(|address| container(before) == Some(address))
+        || inside::<Blob>(peek(now)).is_some_and(|bytes| inside(peek(before)) == Some(bytes))
+}
+
+pub(super) fn conflict(method: &str, what: &str, at: Position) -> Fallible<Dynamic> {
+    let message = format!(
+        "`{method}` changed {what}, and so did other code while `{method}` was running\nlet that code only read it, or do this in a `for` loop"
+    );
+    fail(message).map_err(|error| placed(error, at))
 }

@@ -23,6 +23,7 @@ pub(crate) struct Region {
     pub(crate) row: Option<Rc<Row>>,
     /// The calls or the turns that the evaluator has made.
     pub(crate) rounds: Cell<u64>,
+    pub(crate) is_recursive: Cell<bool>,
     /// While it is not running this is its work, and otherwise its work less the session's operations.
     work: Cell<u64>,
     /// How many of its calls have not ended.
@@ -42,9 +43,18 @@ pub(crate) enum RegionCode {
 impl Region {
     pub(super) fn new(code: RegionCode, file: File, env: &Env) -> Rc<Self> {
         let due = Cell::new(env.evaluator.door.first_due());
-        let (rounds, work, running) = Default::default();
-        let mut region =
-            Self { code, file, due, compiled: OnceCell::new(), row: None, rounds, work, running };
+        let (rounds, is_recursive, work, running) = Default::default();
+        let mut region = Self {
+            code,
+            file,
+            due,
+            compiled: OnceCell::new(),
+            row: None,
+            rounds,
+            is_recursive,
+            work,
+            running,
+        };
         region.row = env.session.profile().map(|it| it.row(region.title(), region.position()));
         Rc::new(region)
     }
@@ -73,6 +83,8 @@ impl Region {
             if let Some(row) = &self.row {
                 row.set_running(true);
             }
+        } else {
+            self.is_recursive.set(true);
         }
     }
 

@@ -1,6 +1,8 @@
 //! The calls that need to know the code around them: `Fn`, `eval`, `is_def_var`, `is_def_fn`, `is_shared`, and `f!(...)`,
 //! which sees its caller's variables.
 
+use std::rc::Rc;
+
 use rhai::{
     Dynamic, EvalAltResult, Expr, FnCallExpr, FnPtr, ImmutableString, ParseErrorType, Position,
 };
@@ -10,7 +12,7 @@ use super::functions::in_call;
 use super::scope::{Scope, Translator};
 use crate::script::language::File;
 use crate::script::language::tree::body;
-use crate::script::runtime::cow::{hold, int_in, put, text_in, variable_in};
+use crate::script::runtime::cow::{bound, hold, inside, int_in, peek, put, text_in, variable_in};
 use crate::script::runtime::placed;
 
 /// An argument that must be a string.
@@ -128,12 +130,26 @@ impl Translator<'_> {
     }
 
     fn call_in_place(&mut self, call: &FnCallExpr, at: Position) -> Option<Code> {
-        let definition = self.resolver().own_function(&call.name, call.args.len())?.definition;
+        let named = self.resolver().own_function(&call.name, call.args.len());
+        let named = named.map(|it| Some(it.definition)).or((call.name == "call").then_some(None))?;
         let (args, site): (Vec<Operand>, _) =
             (call.args.iter().map(|arg| self.operand(arg)).collect(), self.site());
         Some(Code::new(move |frame| {
-            let values: Vec<Dynamic> =
+            let mut values: Vec<Dynamic> =
                 args.iter().map(|arg| arg.value(frame)).collect::<Flow<_>>()?;
+            let definition = match &named {
+                Some(definition) => Rc::clone(definition),
+                None => {
+                    let given = if values.is_empty() { Dynamic::UNIT } else { values.remove(0) };
+                    let function: &FnPtr =
+                        inside(peek(&given)).ok_or_else(|| frame.env.mismatch("Fn", &given, at))?;
+                    let Some(target) = frame.env.target(function, values.len()) else {
+                        return Ok(frame.env.call_value(function, None, &mut values, at)?);
+                    };
+                    values.splice(0..0, function.iter_curry().map(bound));
+                    Rc::clone(&target.defined.definition)
+                }
+            };
             let result = site.run(frame, |this| {
                 let slots: Vec<usize> =
                     definition.params.iter().map(|name| this.scope.add(name, false)).collect();
@@ -142,7 +158,7 @@ impl Translator<'_> {
                     slots
                         .iter()
                         .zip(&values)
-                        .for_each(|(slot, value)| put(&mut frame.slots[*slot], value.clone()));
+                        .for_each(|(slot, value)| put(&mut frame.slots[*slot], bound(value)));
                     code.run(frame)
                 })
             });

@@ -21,6 +21,8 @@ pub(super) struct Step {
     /// That of the index or the property, and that of the bracket or the dot.
     pub(super) at: Position,
     pub(super) mark: Position,
+    /// Whether it is written `?[`.
+    pub(super) is_optional: bool,
     /// The getter or the indexer, for the host's types.
     pub(super) getter: Rc<Builtin>,
 }

@@ -99,7 +99,9 @@ fn assign(place: &Place, value: Dynamic, frame: &mut Frame) -> Fallible<()> {
     place.change_quickly(&mut frame.slots, all, |target, _| {
         value.take().map(|value| put(target, value))
     });
-    value.map_or(Ok(()), |value| place.assign(frame, place.steps.len(), value))
+    value
+        .filter(|_| !place.is_cut_short(frame))
+        .map_or(Ok(()), |value| place.assign(frame, place.steps.len(), value))
 }
 
 #[inline(never)]
@@ -119,7 +121,7 @@ fn update(
     let quick = |target: &mut Dynamic, _: &mut [Dynamic]| {
         if is_quick(target) { combine(target, &mut value) } else { None }
     };
-    if place.change_quickly(&mut frame.slots, all, quick).is_some() {
+    if place.change_quickly(&mut frame.slots, all, quick).is_some() || place.is_cut_short(frame) {
         return Ok(());
     }
     if kind == Kind::Or

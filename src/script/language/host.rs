@@ -125,6 +125,14 @@ impl Host for Names<'_> {
         self.session.hooks.values.get().map(|values| &**values)
     }
 
+    fn lend(&self, addresses: Vec<usize>) {
+        self.session.hooks.lent.replace(addresses);
+    }
+
+    fn is_lent(&self, address: usize) -> bool {
+        self.session.hooks.lent.borrow().contains(&address)
+    }
+
     fn scope(&self) -> u64 {
         self.session.generation.get() << 32 ^ self.session.code.imports_version.get()
     }

@@ -127,6 +127,7 @@ impl<'a> Function<'a> {
                     return Ok(Some(known));
                 }
                 usage.inspect(|usage| usage.begin(specialiser.captures()));
+                usage.inspect(|usage| usage.expect_entries(specialiser.captured_entries(names)));
             }
             let has_credit = is_urgent && usage.is_none_or(|usage| usage.has_credit());
             if has_credit || matches!(phase, Phase::Compiled) || script.demand().is_some() {

@@ -142,10 +142,11 @@ pub(crate) fn own(value: &mut Dynamic) -> &mut Dynamic {
 
 #[inline(never)]
 fn unshare(value: &mut Dynamic) {
-    let level = match array_in(value) {
+    let mut level = match array_in(value) {
         Some(items) => Dynamic::from_array(items.iter().map(copy).collect()),
         None => peek(value).clone(),
     };
+    level.set_tag(peek(value).tag());
     *value = level.into_shared();
 }
 

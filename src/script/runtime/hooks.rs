@@ -1,12 +1,14 @@
 //! The ways in which the folders that come later take part in running a script.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use crate::jit::Values;
 
 #[derive(Default)]
 pub(crate) struct Hooks {
     pub(crate) values: OnceCell<Box<dyn Values>>,
+    /// See `Host::lend`.
+    pub(crate) lent: RefCell<Vec<usize>>,
     mode: Cell<Mode>,
 }
 

@@ -56,18 +56,20 @@ impl Account {
         self.work + (-self.balance / (OPERATION_NANOS * RISKED)) as u64
     }
 
-    /// The most parts of values that it can afford to copy, with an overdraft of a part of the work so far.
-    pub(super) fn affordable_parts(&self) -> usize {
+    /// The most parts of values that it can afford to copy, with an overdraft of a part of the work so far or to come.
+    pub(super) fn affordable_parts(&self, work_to_come: u64) -> usize {
         if self.is_unlimited {
             return usize::MAX;
         }
-        ((self.balance + self.work as f64 * OPERATION_NANOS / 4.0) / PART_NANOS) as usize + 16_384
+        ((self.balance + self.work.max(work_to_come) as f64 * OPERATION_NANOS / 4.0) / PART_NANOS)
+            as usize
+            + 16_384
     }
 
     /// When to give up on compiling that begins now.
     pub(super) fn deadline(&self) -> Option<Instant> {
         let share = Duration::from_nanos((self.work as f64 * OPERATION_NANOS / 4.0) as u64);
-        (!self.is_unlimited).then(|| Instant::now() + TRIAL + share)
+        (!self.is_unlimited).then(|| Instant::now() + 4 * TRIAL + share)
     }
 
     pub(super) fn may_compile(&self) -> bool {
@@ -103,9 +105,9 @@ impl Account {
         self.wait(self.compile_at.saturating_sub(self.work));
     }
 
-    /// Leaves the region to the evaluator until its work has doubled, so that few attempts are wasted.
+    /// Leaves the region to the evaluator until its work has tripled, so that few attempts are wasted.
     pub(super) fn give_up(&mut self) {
-        self.wait(self.work);
+        self.wait(2 * self.work);
     }
 
     fn wait(&mut self, work: u64) {
@@ -130,7 +132,7 @@ impl Waste {
 
     /// The evaluator's work after which more may be risked; 0 if it may be now.
     pub(super) fn wait(&self) -> u64 {
-        let allowed = (self.began.elapsed() / 10 + 2 * TRIAL).as_nanos() as f64;
-        (10.0 * (self.nanos.get() - allowed) / OPERATION_NANOS / 4.0) as u64
+        let allowed = (self.began.elapsed() / 8 + 5 * TRIAL).as_nanos() as f64;
+        (8.0 * (self.nanos.get() - allowed) / OPERATION_NANOS / 4.0) as u64
     }
 }

@@ -24,6 +24,7 @@ use self::attempt::{Allowance, Attempt};
 use self::values::HostValues;
 use self::watch::Watch;
 use super::evaluate::{Door, Entry, Exit, Region, RegionCode, Sequence};
+use super::runtime::cow::array_in;
 use super::runtime::{Fallible, Mode, Session};
 use crate::jit::{Effects, Memory, Procedure, Refusal, Setback};
 
@@ -107,14 +108,17 @@ impl Tiering {
     ) -> Option<Fallible<Exit>> {
         let (Attempt { region, session, .. }, began) = (attempt, Instant::now());
         let Compiled { procedure, account, turn_nanos, .. } = compiled;
-        let nanos = turn_nanos.filter(|_| self.setting != Some(0));
+        // Within recursion, a loop's turns hold other turns of its own, which machine code does not count.
+        let is_comparable =
+            !region.is_recursive.get() || matches!(region.code, RegionCode::Function(_));
+        let nanos = turn_nanos.filter(|_| is_comparable && self.setting != Some(0));
         let watch = Watch::new(
             session,
             matches!(region.code, RegionCode::Loop { .. }),
             (entry.turn, nanos),
         );
         let allowance = Allowance {
-            most_parts: account.affordable_parts(),
+            most_parts: account.affordable_parts(work_to_come(region, &entry, session)),
             may_compile: account.may_compile(),
             deadline: account.deadline(),
             poll: &|progress| watch.poll(progress),
@@ -173,6 +177,18 @@ impl Tiering {
         self.waste.add(began.elapsed().as_nanos() as f64 - worth);
         session.check().map_or_else(|halt| Some(Err(halt.into())), |()| exit)
     }
+}
+
+/// A guess at the work of the turns that a `for` has left.
+fn work_to_come(region: &Region, entry: &Entry, session: &Session) -> u64 {
+    let turns = match entry.sequence {
+        Sequence::Numbers([.., count]) => count,
+        Sequence::Array(items) => array_in(items).map_or(0, |items| items.len() as i64),
+        Sequence::None | Sequence::Other => 0,
+    };
+    let left = (turns - entry.turn).max(0) as u64;
+    (region.work(session.operations()) / region.rounds.get().max(1))
+        .saturating_mul(left.min(16 * region.rounds.get()))
 }
 
 impl Door for Tiering {

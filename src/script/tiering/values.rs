@@ -99,25 +99,37 @@ impl Values for HostValues {
         })
     }
 
-    fn entries(&self, container: &Dynamic) -> Vec<Entry> {
+    fn entries(&self, container: &Dynamic, most: usize) -> Vec<Entry> {
         let Some(session) = self.0.upgrade() else { return Vec::new() };
         let types = &session.catalog.types;
         let entries = (container.read_lock::<Heap>().map(|heap| {
-            heap.read().iter().map(|(priority, item)| [priority.clone(), item.clone()]).collect()
+            heap.read()
+                .iter()
+                .take(most)
+                .map(|(priority, item)| [priority.clone(), item.clone()])
+                .collect()
         }))
         .or_else(|| {
             container.read_lock::<Queue>().map(|queue| {
-                queue.read().iter().map(|item| [Dynamic::UNIT, item.clone()]).collect()
+                queue.read().iter().take(most).map(|item| [Dynamic::UNIT, item.clone()]).collect()
             })
         })
         .or_else(|| {
             container.read_lock::<Set>().map(|set| {
-                set.read().iter().map(|(key, ())| [key.value(types), Dynamic::UNIT]).collect()
+                set.read()
+                    .iter()
+                    .take(most)
+                    .map(|(key, ())| [key.value(types), Dynamic::UNIT])
+                    .collect()
             })
         })
         .or_else(|| {
             container.read_lock::<Dict>().map(|dict| {
-                dict.read().iter().map(|(key, item)| [key.value(types), item.clone()]).collect()
+                dict.read()
+                    .iter()
+                    .take(most)
+                    .map(|(key, item)| [key.value(types), item.clone()])
+                    .collect()
             })
         });
         entries.unwrap_or_default()
