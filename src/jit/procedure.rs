@@ -170,7 +170,8 @@ impl Procedure {
                 .perform(&entry, memory, is_large, caller)
                 .inspect_err(|_| (caller.undo)())
         };
-        let variables = version.written.iter().filter_map(|&index| snapshot.variables[index]);
+        let variables =
+            version.written.iter().filter_map(|&index| *snapshot.variables.get(index)?);
         caller
             .host
             .lend(variables.chain(snapshot.containers.iter().map(|it| it.address)).collect());

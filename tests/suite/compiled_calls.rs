@@ -197,7 +197,8 @@ fn millions_of_arrays_fit_in_little_memory() {
         "{}",
         ran.err
     );
-    assert_eq!(ran.err.lines().count(), 1, "{}", ran.err);
+    let compiled = "note: a loop ran as machine code\nnote: `leaves` ran as machine code\n";
+    assert_eq!(ran.err, compiled);
 }
 
 #[test]

@@ -61,7 +61,8 @@ impl Reservation {
         // Huge pages spare most page faults. They take long to clear, so they begin past a small call's needs.
         #[cfg(target_os = "linux")]
         if let Some(rest) = layout.size().checked_sub(8 * KEPT_WORDS) {
-            let first = start.wrapping_add(8 * KEPT_WORDS).map_addr(|address| address & !4095);
+            // A multiple of 64 KB begins a page on every machine.
+            let first = start.wrapping_add(8 * KEPT_WORDS).map_addr(|address| address & !0xFFFF);
             // SAFETY: the advice changes no contents and no access, whatever the range.
             unsafe { libc::madvise(first.cast(), rest, libc::MADV_HUGEPAGE) };
         }

@@ -134,8 +134,11 @@ impl<'a> Function<'a> {
                 usage.filter(|_| !matches!(phase, Phase::Compiled)).inspect(|usage| usage.charge());
                 return Usage::timing(usage, || specialiser.compile(compiler, names)).map(Some);
             }
-            let is_known_to_compile =
-                !matches!(phase, Phase::New) || usage.is_some_and(|usage| usage.compiles.get());
+            // What it captures has no digest while the compiled code that called it is changing some of that.
+            let may_be_lent =
+                specialiser.captures().is_none() && call.session.hooks.mode() == Mode::Tentative;
+            let is_known_to_compile = !matches!(phase, Phase::New)
+                || !may_be_lent && usage.is_some_and(|usage| usage.compiles.get());
             if is_known_to_compile { Ok(None) } else { specialiser.check(compiler, names) }
         });
         self.settle(script, code)
