@@ -1,6 +1,6 @@
 //! The tables of abstractions: ranked ones, their files, and when they are made again.
 
-use crate::derived::{check, with_problems};
+use crate::derived::check;
 use crate::support::{Folder, eval};
 
 /// Three dials, of which the first has sixty marks. `wrap` makes a state of their array.
@@ -145,7 +145,7 @@ fn rules_that_count_their_calls_keep_their_table() {
 fn a_large_table_is_kept_on_disk_for_the_same_rules_only() {
     let folder = Folder::new();
     let run = |cost: u32| {
-        let ran = folder.run(&["-e", &with_problems(&format!(
+        let ran = folder.run(&["-e", &crate::derived::with_problems(&format!(
             "let cost = {cost};
             let turns = |s| [step(s.extract(1) + [s[0]], 0, cost), step([s[1], s[0]] + s.extract(2), 1, cost)];
             let p = problem(#{{ start: [1, 0] + in_order(18).extract(2), goal: in_order(18), successors: turns }});
