@@ -949,7 +949,7 @@ fn get heuristic(value: result) -> ?;
 /// the time taken
 fn get seconds(value: result) -> ?;
 
-/// false if one of your functions had to be interpreted; a short interpreted start does not count
+/// false if one of your functions could not be compiled; a short start on the evaluator does not count
 fn get compiled(value: result) -> ?;
 
 /// with the option `trace`, a table of the expansions (`step`, `state`, `g`, `h`, `f`) or iterations (`iteration`, `state`, `value`, `temperature`), or that of `explain` for `backtracking`; else `()`
@@ -1132,7 +1132,7 @@ fn get algorithm(value: analysis) -> ?;
 /// the time taken
 fn get seconds(value: analysis) -> ?;
 
-/// false if one of your functions had to be interpreted; a short interpreted start does not count
+/// false if one of your functions could not be compiled; a short start on the evaluator does not count
 fn get compiled(value: analysis) -> ?;
 
 /// the first state

@@ -27,7 +27,7 @@ pub(super) fn catch_interrupts(alarm: Arc<Alarm>, has_prompt: bool) {
 }
 
 pub(super) fn keep_time(alarm: Arc<Alarm>, limit: f64, has_prompt: bool) {
-    // Without this thread, the interpreter and the searches still watch the clock.
+    // Without this thread, the evaluator and the searches still watch the clock.
     let _ = thread::Builder::new().spawn(move || {
         while alarm.ring_if_late().is_none_or(|overdue| has_prompt || overdue < GRACE) {
             thread::sleep(Alarm::INTERVAL);

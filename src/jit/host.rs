@@ -45,7 +45,7 @@ pub(crate) struct Lookup {
     pub(crate) goal: Arc<[u8]>,
 }
 
-/// Resolves names exactly as the interpreter would. `None` keeps the function from compiling,
+/// Resolves names exactly as the evaluator would. `None` keeps the function from compiling,
 /// except that a call which reaches no user's function is taken to reach a built-in.
 pub(crate) trait Host {
     /// The user's function that `module::name(...)` or `name(...)` calls.
@@ -140,7 +140,7 @@ impl Refusal {
     }
 }
 
-/// Compiled code gave up on one call, at this place. The interpreter will give the error, or in
+/// Compiled code gave up on one call, at this place. The evaluator will give the error, or in
 /// rare cases a value.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Fault(pub(crate) Position);

@@ -144,7 +144,7 @@ pub(crate) enum Accessor {
     /// `x.name(row, col)`, with this many columns.
     Grid(Column, usize),
     /// `x.name(i)`, from an array that is the same for every record of the layout. An entry that
-    /// is `()` is left to the interpreter.
+    /// is `()` is left to the evaluator.
     Table(Dynamic),
     /// `x.name()`: the entries as an array.
     Items(Column),

@@ -1,4 +1,4 @@
-//! `round(x, digits)`, which the interpreter and compiled code share.
+//! `round(x, digits)`, which the evaluator and compiled code share.
 
 pub(crate) fn rounded(x: f64, digits: i64) -> f64 {
     let scale = 10_f64.powi(digits.unsigned_abs().min(308) as i32);

@@ -22,7 +22,7 @@ const RENEWED_CREDIT: u32 = 4;
 pub(crate) struct Usage {
     /// Whether it has been found fit to compile, and so to have no side effects.
     pub(crate) compiles: Cell<bool>,
-    /// The interpreter's work on it so far, and the digest of the values that it had captured.
+    /// The evaluator's work on it so far, and the digest of the values that it had captured.
     spent: Cell<(u64, Option<u128>)>,
     credit: Cell<u32>,
     /// The work that takes as long as compiling it last did.
@@ -38,7 +38,7 @@ impl Usage {
         }
     }
 
-    /// Counts the interpreter's work, and says whether it is time to compile.
+    /// Counts the evaluator's work, and says whether it is time to compile.
     pub(crate) fn spend(&self, operations: u64) -> bool {
         let (spent, captures) = self.spent.get();
         let is_due = spent + operations >= self.cost.get();

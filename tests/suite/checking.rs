@@ -35,7 +35,7 @@ fn the_built_ins_are_proved_on_the_whole_8_puzzle() {
 }
 
 #[test]
-#[cfg_attr(not(feature = "jit"), ignore = "it takes minutes in the interpreter")]
+#[cfg_attr(not(feature = "jit"), ignore = "it takes minutes on the evaluator")]
 fn the_popular_mistakes_are_refuted() {
     let found = |h: &str| {
         on_eight(&format!(

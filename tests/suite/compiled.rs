@@ -254,7 +254,7 @@ fn a_slow_interpreted_search_says_why_once() {
     assert!(
         note.contains("3")
             && note.contains(
-                "`h` runs in the interpreter, which is far slower, because it uses `sleep`"
+                "`h` is not compiled, which makes the search slower, because it uses `sleep`"
             ),
         "{note}"
     );

@@ -1,4 +1,4 @@
-//! Ordinary calls give the same output in machine code as in the interpreter.
+//! Ordinary calls give the same output in machine code as on the evaluator.
 
 use crate::support::{Folder, PROGRAM, Ran};
 
@@ -176,7 +176,7 @@ fn a_row_that_was_taken_out_does_not_change() {
               [g, kept] } print(f(4));");
 }
 
-/// The interpreter would take minutes, and without a collector the arena would take gigabytes.
+/// The evaluator would take minutes, and without a collector the arena would take gigabytes.
 #[test]
 fn millions_of_arrays_fit_in_little_memory() {
     let code = "fn leaves(a, depth) { if depth == 0 { a.len } else { leaves(a + [1], depth - 1) + leaves(a + [2], depth - 1) } }

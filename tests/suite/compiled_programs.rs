@@ -208,7 +208,7 @@ fn random_programs_give_the_same_results_compiled_and_interpreted() {
             }
         }
     }
-    println!("{values} values, {errors} errors, {handed_back} values from the interpreter");
+    println!("{values} values, {errors} errors, {handed_back} values from the evaluator");
     assert!(values > errors && errors > values / 50 && handed_back < values / 50);
 }
 

@@ -76,7 +76,7 @@ fn random_numbers_come_from_the_interpreters_stream() {
 
 #[test]
 fn a_call_that_falls_back_draws_the_same_numbers_again() {
-    // So large an array is left to the interpreter.
+    // So large an array is left to the evaluator.
     let code = r#"let l = landscape(#{ start: 0, score: |n| n, random_neighbor: |n| { let by = random_int(0, 9); let huge = []; if by == 0 && n < 40 { huge.pad(4300000, 0); } n + by + random_int(0, 2) } });
         let runs = [false, "all"].map(|mode| first_choice(l, #{ max_steps: 9, seed: 3, compile: mode }));
         [runs[0].state == runs[1].state, runs[1].compiled]"#;
@@ -173,7 +173,7 @@ fn slow_rules_get_one_note_with_their_line() {
         .unwrap();
     let notes = workbench.take_notes();
     assert!(
-        notes.len() == 1 && notes[0].contains("line 2: `successors` runs in the interpreter"),
+        notes.len() == 1 && notes[0].contains("line 2: `successors` is not compiled"),
         "{notes:?}"
     );
 }

@@ -24,7 +24,7 @@ const PRELUDE: &str = r#"
 "#;
 
 /// Asserts that each piece of code compiles, and leaves the same values or gives the same error
-/// either way. On some of the indexes at least, it must finish without the interpreter.
+/// either way. On some of the indexes at least, it must finish without the evaluator.
 #[track_caller]
 fn same(pieces: &[&str]) {
     let mut workbench = Workbench::new();

@@ -1,7 +1,7 @@
 //! Values on their way into compiled code and out of it.
 //!
 //! A state has two forms. At rest it is *packed*: a few bytes that describe themselves, written by
-//! a [`Packer`] and read by an [`Unpacker`]. The interpreter's values are packed in the same way, so
+//! a [`Packer`] and read by an [`Unpacker`]. The evaluator's values are packed in the same way, so
 //! a search cannot tell which of the two made a state.
 //!
 //! Compiled code works on 64-bit words, laid out as a [`Shape`] says. An [`Argument`] unpacks a

@@ -48,7 +48,7 @@ pub(crate) mod field {
     pub(crate) const FUEL: usize = 2;
     /// The bytes of stack that recursion may still take.
     pub(crate) const STACK: usize = 3;
-    /// How much deeper recursion may go, in the interpreter's levels of calls.
+    /// How much deeper recursion may go, in the evaluator's levels of calls.
     pub(crate) const LEVELS: usize = 4;
     /// The bytes that a loop or a call may leave in the arena before its garbage is collected.
     pub(crate) const SLACK: usize = 5;
@@ -230,7 +230,7 @@ pub(crate) enum Inst {
     },
     Call {
         function: usize,
-        /// The most levels by which the interpreter's calls would deepen.
+        /// The most levels by which the evaluator's calls would deepen.
         levels: i64,
         at: Position,
     },

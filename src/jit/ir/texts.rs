@@ -5,7 +5,7 @@ use rhai::FloatWrapper;
 
 use crate::jit::case_hash;
 
-/// A longer result would not fit in the largest arena, so it is left to the interpreter.
+/// A longer result would not fit in the largest arena, so it is left to the evaluator.
 const MAX_BYTES: usize = 1 << 24;
 
 /// A function of up to three strings and one word.
@@ -59,7 +59,7 @@ impl TextFunction {
         Self::Hash,
     ];
 
-    /// Gives `None` where the interpreter must take over.
+    /// Gives `None` where the evaluator must take over.
     pub(crate) fn apply(self, [text, old, new]: [&str; 3], word: i64) -> Option<TextResult> {
         use TextResult::{Text, Texts, Word};
         let float = FloatWrapper::new(f64::from_bits(word as u64));

@@ -18,7 +18,7 @@ use crate::jit::values::{is_captured_constant, variable_address};
 
 const MAX_INLINED_DEPTH: usize = 16;
 
-/// The most levels that the interpreter's calls deepen by on their way to a function value, as when
+/// The most levels that the evaluator's calls deepen by on their way to a function value, as when
 /// `map` calls it.
 const LEVELS_TO_A_VALUE: i64 = 4;
 

@@ -1,4 +1,4 @@
-//! `==`, `<` and the other comparisons, with exactly the interpreter's results.
+//! `==`, `<` and the other comparisons, with exactly the evaluator's results.
 
 use super::state::{Lowered, Lowering};
 use super::types::{Fixed, Type};

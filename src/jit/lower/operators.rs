@@ -1,4 +1,4 @@
-//! Rhai's operators, with exactly the interpreter's results.
+//! Rhai's operators, with exactly the evaluator's results.
 
 use super::comparisons::COMPARISONS;
 use super::state::{Lowered, Lowering};

@@ -128,7 +128,7 @@ impl Lowering<'_> {
         {
             return self.unsupported("`join` on items other than strings, characters and integers");
         }
-        // The actions of a path may be `()` by their type, as the start's is. One that really is goes to the interpreter.
+        // The actions of a path may be `()` by their type, as the start's is. One that really is goes to the evaluator.
         if of.cases().contains(&Type::Unit) {
             self.each(key + 5, items, &|this, item, _, _| {
                 let check = &mut |this: &mut Self, case| {

@@ -98,7 +98,7 @@ pub(super) struct Lowering<'h> {
     /// The addresses of the definitions that are being inlined.
     pub(super) inlining: Vec<usize>,
     pub(super) routines: Vec<Routine>,
-    /// The levels by which the interpreter's calls would have deepened within this IR function.
+    /// The levels by which the evaluator's calls would have deepened within this IR function.
     pub(super) levels: i64,
     pub(super) containers: Vec<ContainerType>,
     /// The types of the maps that links lead to.
@@ -265,7 +265,7 @@ impl<'h> Lowering<'h> {
         Err(Stop::Refused(Box::new(Refusal { wanted: Some(Box::new(value.clone())), ..refusal })))
     }
 
-    /// Emits a fault: a call that reaches this point is repeated in the interpreter.
+    /// Emits a fault: a call that reaches this point is repeated on the evaluator.
     pub(super) fn fault<T>(&mut self) -> Lowered<T> {
         self.ir.exit(Exit::Fault(self.ir.position));
         Err(Stop::Unreachable)

@@ -57,7 +57,7 @@ impl Container {
         self.cells[row * self.stride..].as_ptr() as i64
     }
 
-    /// Adds an entry, whose first words are `key`. `None` if the interpreter would not take that key.
+    /// Adds an entry, whose first words are `key`. `None` if the evaluator would not take that key.
     pub(super) fn put(
         &mut self,
         entry: &[i64],

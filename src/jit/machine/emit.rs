@@ -23,7 +23,7 @@ const MAX_INLINE_COPY: i64 = 24;
 const MAX_FRESH_COPY: i64 = 64;
 
 /// The least stack space that a call is counted as using. It also keeps compiled recursion
-/// shallower than the interpreter's limit.
+/// shallower than the evaluator's limit.
 const MIN_FRAME_BYTES: usize = 2048;
 
 /// What the functions of a program refer to.

@@ -1,4 +1,4 @@
-//! Values as rows of words that can be hashed or ordered, as the interpreter's containers would.
+//! Values as rows of words that can be hashed or ordered, as the evaluator's containers would.
 
 use crate::jit::data::{Form, Output, Shape};
 

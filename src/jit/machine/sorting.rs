@@ -21,7 +21,7 @@ pub(super) unsafe extern "C" fn sort(
     0
 }
 
-/// This makes the same comparisons in the same order as the interpreter's merge sort, so the two
+/// This makes the same comparisons in the same order as the evaluator's merge sort, so the two
 /// agree even on a comparer that contradicts itself.
 pub(super) unsafe extern "C" fn merge(
     _: &Machine,

@@ -20,7 +20,7 @@ fn row_of(turn: Reverse<i128>) -> usize {
 }
 
 impl Turns {
-    /// `None` if the interpreter would not take the priority.
+    /// `None` if the evaluator would not take the priority.
     pub(super) fn push(
         &mut self,
         priority: Output,

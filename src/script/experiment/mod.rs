@@ -3,7 +3,7 @@
 //! `compare` turns its algorithms, heuristics and options into `Method`s, and those and its
 //! subjects into a `Plan`, which numbers the runs. `CompletedRuns` holds the row of each run that is
 //! done, and keeps the journal, whose header holds a `fingerprint` of the plan. `carry_out` does the
-//! other runs: on workers if they need no interpreter, and else on the script's thread.
+//! other runs: on workers if they need no evaluator, and else on the script's thread.
 
 mod columns;
 mod completed;

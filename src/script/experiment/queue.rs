@@ -15,7 +15,7 @@ use crate::search::{Pool, Progress, Searched, StopFlag, Supervisor, with_pool};
 /// Results are gathered this often, so that no worker has to wake the dispatcher.
 const PAUSE: Duration = Duration::from_millis(1);
 
-/// A search that needs no interpreter.
+/// A search that needs no evaluator.
 pub(crate) type Work<T> = Box<dyn FnOnce(&dyn Supervisor) -> Searched<T> + Send>;
 
 /// The dispatcher's end of the queue. Each piece of work is known by a number.

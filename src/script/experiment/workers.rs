@@ -2,7 +2,7 @@
 //!
 //! The script's thread is the dispatcher: it makes a `Task` of each run, and enters the results. A
 //! worker never reports an error. It hands the run back, and the dispatcher does it again: there
-//! the interpreter can take over, or the error can show its line.
+//! the evaluator can take over, or the error can show its line.
 
 use std::cell::Cell;
 use std::collections::{HashMap, VecDeque};

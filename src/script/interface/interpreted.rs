@@ -1,4 +1,4 @@
-//! Running a user's function in the interpreter, in the middle of a search.
+//! Running a user's function on the evaluator, in the middle of a search.
 
 use std::cell::Cell;
 
@@ -14,13 +14,13 @@ use crate::script::language::Names;
 use crate::script::runtime::{Fallible, Mode, Profile, fail, too_deep};
 use crate::search::{Limit, Searched, Stop};
 
-/// How long the interpreter may take before the user is told why it is running.
+/// How long the evaluator may take before the user is told why it is running.
 const PATIENCE: Duration = Duration::from_secs(1);
 
-/// What a call costs the interpreter beyond its operations, counted in operations.
+/// What a call costs the evaluator beyond its operations, counted in operations.
 const CALL_COST: u64 = 20;
 
-/// The interpreter's side of a function that may also be compiled.
+/// The evaluator's side of a function that may also be compiled.
 pub(crate) struct Interpreted<'a> {
     pub(crate) callback: Callback,
     pub(crate) call: &'a Call<'a>,
@@ -48,7 +48,7 @@ impl<'a> Interpreted<'a> {
     /// The error for a function that the option `compile` says must be compiled.
     pub(crate) fn refused(&self, refusal: &Refusal, option: &str) -> Box<EvalAltResult> {
         let message = format!(
-            "{} cannot be compiled, because {}\nwithout `compile: {option}` it runs in the interpreter",
+            "{} cannot be compiled, because {}\nwithout `compile: {option}` it runs on the evaluator",
             self.title(),
             refusal.reason
         );

@@ -240,7 +240,7 @@ options! {
     "how many solutions of a constraint problem to find, or `\"all\"`; `\"count\"` counts them all and keeps only the first"
     solutions: Option<Wanted>, "1" => read_solutions;
 
-    "`false`: interpret your functions and rules. `true`: fail if the heuristic, evaluation or schedule cannot be compiled. `\"all\"`: fail if a rule cannot, too"
+    "`false`: compile none of your functions and rules. `true`: fail if the heuristic, evaluation or schedule cannot be compiled. `\"all\"`: fail if a rule cannot, too"
     compile: Compile, "automatic" => read_compile;
 }
 

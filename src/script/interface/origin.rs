@@ -23,7 +23,7 @@ impl Origin {
         Self { args, function: None, seed: None }
     }
 
-    /// A call can be repeated if it has not entered the interpreter, and so had no side effects.
+    /// A call can be repeated if it has not entered the evaluator, and so had no side effects.
     pub(crate) fn of(call: &Call, seed: Option<u64>) -> Self {
         if call.callbacks.were_interpreted(call.session) {
             return Self::subject_of(call);

@@ -1,4 +1,4 @@
-//! Calls the user's functions for one search, as machine code or in the interpreter.
+//! Calls the user's functions for one search, as machine code or on the evaluator.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -13,7 +13,7 @@ use crate::script::runtime::Fallible;
 use crate::script::solving::needs_script;
 use crate::search::{Limit, Rng, Searched, Stop, Supervisor};
 
-/// The memory that must be free before the interpreter is entered.
+/// The memory that must be free before the evaluator is entered.
 const ROOM_FOR_A_CALL: usize = 256 << 10;
 
 /// The most parts of shared variables that are compared before and after an interpreted call.
@@ -103,7 +103,7 @@ impl<'a> Executor<'a> {
     }
 
     /// Calls a rule. `compiled` reads what machine code returns, and gives `None` for anything wrong. The
-    /// call is then repeated in the interpreter, whose answer `interpreted` reads or rejects.
+    /// call is then repeated on the evaluator, whose answer `interpreted` reads or rejects.
     #[inline(always)]
     pub(super) fn ask<T>(
         &self,
@@ -210,7 +210,7 @@ impl<'a> Executor<'a> {
         let output = self.enter(code, args, &mut workspace.unpacked, &mut workspace.memory);
         let value =
             output.and_then(|output| read(output, &mut workspace.packer).ok_or(Miss::Fault(None)));
-        // The interpreter is to draw the same numbers again.
+        // The evaluator is to draw the same numbers again.
         if value.is_err()
             && let Some(before) = before
         {

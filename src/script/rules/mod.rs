@@ -6,7 +6,7 @@
 //! `Key`s as states.
 //!
 //! A search calls a rule through `Executor::ask`. That runs machine code where it can, and
-//! the interpreter where it cannot or where compiling would not pay. Both give the same keys, so any
+//! the evaluator where it cannot or where compiling would not pay. Both give the same keys, so any
 //! one call may fall back. On a worker's thread an executor has only the machine code.
 //!
 //! The depth-first searches also have a faster way through a subtree, in `tuned`, which packs no state.

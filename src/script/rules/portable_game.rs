@@ -21,7 +21,7 @@ pub(super) struct PortablePlayer {
 }
 
 impl PortablePlayer {
-    /// `None` if some function needs the interpreter.
+    /// `None` if some function needs the evaluator.
     pub(super) fn new(referee: &Referee, start: &Key, job: &GameJob) -> Option<Self> {
         let function = job
             .evaluation

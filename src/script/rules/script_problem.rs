@@ -92,7 +92,7 @@ struct PortableProblem {
 }
 
 impl PortableProblem {
-    /// `None` if some function needs the interpreter.
+    /// `None` if some function needs the evaluator.
     fn new(
         problem: &RunningProblem,
         heuristic: &Heuristic,

@@ -29,7 +29,7 @@ static LAST_LARGE: AtomicUsize = AtomicUsize::new(0);
 pub(super) static HAS_CHANGED: AtomicBool = AtomicBool::new(false);
 
 thread_local! {
-    /// Small changes gather here, because the interpreter makes millions of them a second.
+    /// Small changes gather here, because the evaluator makes millions of them a second.
     static UNCOUNTED: Cell<isize> = const { Cell::new(0) };
 }
 

@@ -1,4 +1,4 @@
-//! Errors as they travel through the interpreter.
+//! Errors as they travel through the evaluator.
 //!
 //! The first line of a message says what is wrong; any further lines say what to do.
 

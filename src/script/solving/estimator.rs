@@ -52,7 +52,7 @@ pub(super) fn reused<D: Domain + Clone + 'static>(
     Ok(made)
 }
 
-/// `None` if some part of the heuristic needs the interpreter.
+/// `None` if some part of the heuristic needs the evaluator.
 pub(super) fn portable<D: Domain + 'static>(
     domain: &D,
     heuristic: &Heuristic,
@@ -156,7 +156,7 @@ impl<D: Domain> path::Heuristic<D> for Scripted<'_, D> {
     }
 }
 
-/// A user's function on a thread that has no interpreter.
+/// A user's function on a thread that has no evaluator.
 struct Compiled<'a, D> {
     domain: &'a D,
     code: Arc<Runner>,

@@ -10,7 +10,7 @@ use crate::script::interface::{Argument, Call, Callback};
 use crate::script::language::{Tabled, made_function, made_of, with_lookup};
 use crate::script::runtime::{Fallible, INF, context, did_you_mean, fail, function_label, real_of};
 
-/// The built-in functions that a search recognises, and runs without the interpreter.
+/// The built-in functions that a search recognises, and runs without the evaluator.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum BuiltIn {
     Zero,

@@ -139,7 +139,7 @@ impl LocalJob<'_> {
         ))
     }
 
-    /// As `walk`, for any thread; `None` if it needs the interpreter.
+    /// As `walk`, for any thread; `None` if it needs the evaluator.
     pub(super) fn walk_task<D: Domain + Clone + Send + Sync + 'static>(
         &self,
         domain: &D,
@@ -157,7 +157,7 @@ impl LocalJob<'_> {
         })))
     }
 
-    /// The algorithm and its settings for any thread; `None` if its schedule needs the interpreter.
+    /// The algorithm and its settings for any thread; `None` if its schedule needs the evaluator.
     pub(crate) fn portable(&self) -> Fallible<Option<PortableClimb>> {
         let schedule = self.custom_schedule()?.map(|function| function.code_for_task());
         Ok((!matches!(schedule, Some(None)))

@@ -6,7 +6,7 @@
 //! the script named into one that the algorithms can call, and `path`, `local`, `game` or `audit`
 //! runs the algorithm. What the script gets back is in `results`.
 //!
-//! A `Task` is a search that needs no interpreter, and so can run on any thread.
+//! A `Task` is a search that needs no evaluator, and so can run on any thread.
 
 mod audit;
 mod both_ends;

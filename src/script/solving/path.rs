@@ -218,7 +218,7 @@ impl PathJob<'_> {
         let (Self { call, spec, .. }, heuristic) = (self, self.heuristic_for(domain));
         let (start, mut recorder) = (domain.state_value(&domain.start()), None);
         // A user's heuristic on a graph of names is interpreted, so the search could not be repeated for
-        // `explain`. Beside the interpreter, a short record costs little.
+        // `explain`. Beside the evaluator, a short record costs little.
         let is_exercise = matches!(heuristic.unnamed(), Heuristic::Script(_))
             && start.is_string()
             && domain.numbered_states().is_some_and(|states| states <= SMALL_GRAPH);
@@ -272,7 +272,7 @@ impl PathJob<'_> {
         })
     }
 
-    /// The same search for any thread; `None` if its heuristic needs the interpreter.
+    /// The same search for any thread; `None` if its heuristic needs the evaluator.
     pub(super) fn task<D: Domain + Clone + Send + Sync + 'static>(
         &self,
         domain: &D,

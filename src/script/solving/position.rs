@@ -20,7 +20,7 @@ pub(crate) struct Position(pub(crate) Rc<dyn AnyPosition>);
 /// How a game ended, from the first player's side, and its moves.
 pub(crate) type Played = (f64, Vec<Key>);
 
-/// Is given the game's seed. Like a `Task`, it gives up wherever it would need the interpreter.
+/// Is given the game's seed. Like a `Task`, it gives up wherever it would need the evaluator.
 pub(crate) type Match = Box<dyn FnOnce(u64, &dyn Supervisor) -> Searched<Played> + Send>;
 
 /// What scripts can ask of a position. A built-in game gets this from `BuiltInGame`.

@@ -58,7 +58,7 @@ pub(crate) type AnyLandscape = Box<dyn LocalSubject>;
 pub(crate) trait LocalSubject {
     fn search_locally(&self, job: &LocalJob) -> Fallible<Run>;
 
-    /// The same search for any thread; `None` if it needs the interpreter.
+    /// The same search for any thread; `None` if it needs the evaluator.
     fn local_task(&self, job: &LocalJob, reuse: &mut Reuse) -> Fallible<Option<Task>>;
 }
 
@@ -66,7 +66,7 @@ pub(crate) trait LocalSubject {
 pub(crate) trait PathSubject: LocalSubject {
     fn search(&self, job: &PathJob) -> Fallible<Run>;
 
-    /// The same search for any thread; `None` if it needs the interpreter.
+    /// The same search for any thread; `None` if it needs the evaluator.
     fn task(&self, job: &PathJob, reuse: &mut Reuse) -> Fallible<Option<Task>>;
 
     fn steps_from(&self, state: &Dynamic, call: &Call) -> Fallible<Array>;

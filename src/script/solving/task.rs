@@ -7,7 +7,7 @@ use super::results::Measures;
 use crate::search::{Searched, Stop, Supervisor};
 
 /// Is given the run's seed. It holds no script value, and gives up with `Stop::Abort` wherever it
-/// would need the interpreter, so that the script's thread can do the run instead.
+/// would need the evaluator, so that the script's thread can do the run instead.
 pub(crate) type Task = Arc<dyn Fn(u64, &dyn Supervisor) -> Searched<Measures> + Send + Sync>;
 
 /// What was prepared for one subject, in case it serves the next one too. Each domain knows its type.

@@ -191,7 +191,7 @@ fn distance<C: Cells, H: Heuristic<SlidingTiles<C>> + Send + Sync + 'static>(
 }
 
 /// A compiled heuristic, on any thread. Whatever is out of the ordinary (a fault, a long call, a
-/// dead end) is left to the ordered search, which has the interpreter and the clock.
+/// dead end) is left to the ordered search, which has the evaluator and the clock.
 pub(super) struct Compiled<'a> {
     pub(super) shape: Shape,
     pub(super) code: &'a Runner,

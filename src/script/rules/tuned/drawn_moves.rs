@@ -24,7 +24,7 @@ pub(in crate::script::rules) struct DrawnMoves {
     last: usize,
     /// How many moves to draw at once. It grows while they all get used.
     size: usize,
-    /// The interpreter's operations so far. If it runs again, it may change what the rules read.
+    /// The evaluator's operations so far. If it runs again, it may change what the rules read.
     operations: u64,
 }
 

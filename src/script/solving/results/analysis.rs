@@ -133,7 +133,7 @@ assert_eq([found.value, found.best_move, found.line], [1, 8, [8]]);
             property("seconds", "the time taken", |a| a.seconds.into()),
             property(
                 "compiled",
-                "false if one of your functions had to be interpreted; a short interpreted start does not count",
+                "false if one of your functions could not be compiled; a short start on the evaluator does not count",
                 |a| a.compiled.into(),
             ),
         ]
@@ -154,7 +154,7 @@ assert_eq([found.value, found.best_move, found.line], [1, 8, [8]]);
         text
     }
 
-    /// Compiled code cannot repeat a search, so it leaves `pruned` to the interpreter.
+    /// Compiled code cannot repeat a search, so it leaves `pruned` to the evaluator.
     fn constant_property(&self, name: &str) -> Option<Accessor> {
         let property =
             Self::properties().into_iter().find(|it| it.name == name && name != "pruned")?;

@@ -264,7 +264,7 @@ assert_eq([run.status, run.moves], ["solved", ["right", "right"]]);
             property("seconds", "the time taken", |run| run.figure("seconds", run.seconds.into())),
             property(
                 "compiled",
-                "false if one of your functions had to be interpreted; a short interpreted start does not count",
+                "false if one of your functions could not be compiled; a short start on the evaluator does not count",
                 |run| run.compiled.into(),
             ),
             property(
@@ -322,7 +322,7 @@ assert_eq([run.status, run.moves], ["solved", ["right", "right"]]);
         matches!(property, "seconds" | "trace") || (is_count && self.counts_vary)
     }
 
-    /// A trace's table may need the problem's `show`, which only the interpreter can call.
+    /// A trace's table may need the problem's `show`, which only the evaluator can call.
     fn constant_property(&self, name: &str) -> Option<Accessor> {
         let property =
             Self::properties().into_iter().find(|it| it.name == name && name != "trace")?;
