@@ -52,12 +52,12 @@ pub(crate) const SUCCESSORS: &str = "$successors";
 pub(crate) const GOAL_TEST: &str = "$is_goal";
 
 pub(crate) trait Values {
-    /// `None` if compiled code cannot hold the value.
     fn type_name(&self, value: &Dynamic) -> &'static str;
 
     /// Whether a shared value has other pointers than this one.
     fn has_other_holders(&self, value: &Dynamic) -> bool;
 
+    /// `None` if compiled code cannot hold the value.
     fn view(&self, value: &Dynamic) -> Option<View>;
 
     /// A container's entries, in order.
@@ -71,6 +71,9 @@ pub(crate) trait Values {
     fn step(&self, parts: [Dynamic; 3]) -> Option<Dynamic>;
 
     fn empty(&self, kind: ContainerKind) -> Dynamic;
+
+    /// What `is_open` gives. `None` if the value is no grid.
+    fn is_open(&self, grid: &Dynamic, cell: [i64; 2]) -> Option<bool>;
 }
 
 /// The address of a variable that a closure has captured, which is a shared value with a tag. Any other shared value is

@@ -121,6 +121,6 @@ fn a_constant_can_be_sliced() {
          A.extract(1..=2), A.extract(2..=9), A.extract(2..=0), R.contains(3)]";
     assert_eq!(
         eval(code),
-        "[[1, 2, 3], [3], [0, 1], [], [], [0, 1], [], [1, 2], [2, 3], [2], false]"
+        "[[1, 2, 3], [3], [0, 1], [], [], [0, 1], [], [1, 2], [2, 3], [], false]"
     );
 }

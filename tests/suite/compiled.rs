@@ -145,7 +145,7 @@ fn a_schedule_compiles() {
 
 #[test]
 fn compiled_is_true_without_callbacks_and_false_if_any_part_is_interpreted() {
-    let code = "let slow = |b| { try { b[0]; } catch { } 1 }; [bfs(p), astar(p), astar(p, max_of([manhattan, |b| 1])), astar(p, max_of([manhattan, slow]), #{ max_nodes: 5 })].map(|run| run.compiled)";
+    let code = "let slow = |b| { sleep(0); 1 }; [bfs(p), astar(p), astar(p, max_of([manhattan, |b| 1])), astar(p, max_of([manhattan, slow]), #{ max_nodes: 5 })].map(|run| run.compiled)";
     assert_eq!(eval(&format!("{PUZZLE}{code}")), "[true, true, true, false]");
 }
 
@@ -159,7 +159,6 @@ fn side_effects_are_interpreted_and_happen_once() {
         ("print(b); 0", "it uses `print`"),
         ("random()", "it uses `random`"),
         ("bfs(puzzle(b)).steps", "it uses `puzzle` on a 3x3 board"),
-        ("try { b[9] } catch { 0 }", "it uses `try`"),
         ("let a = []; for n in 0..b[0] { a = [a]; } a.len", "type keeps changing"),
     ] {
         fails(

@@ -27,6 +27,17 @@ fn every_kind_of_loop_outside_a_function() {
 }
 
 #[test]
+fn the_open_cells_of_a_grid() {
+    for cell in ["[i % 5 - 1, i / 5 - 1]", "cells[i % 3]", "[i % 3, 1.0]"] {
+        compiles(&format!(
+            "let maps = [grid(`S#G\n.#.`), grid(`#..\nSG#`)]; let cells = [[0, 0], [1, 1], [2, 1]]; let seen = [];
+             for i in 0..25 {{ seen.push(maps[i % 2].is_open({cell})); }} print(seen);"
+        ));
+    }
+    alike("let map = grid(`S.G`); for cell in [[0, 0], [1, 0, 0]] { print(map.is_open(cell)); }");
+}
+
+#[test]
 fn a_loop_that_returns_keeps_what_others_can_see() {
     compiles(
         "fn f(seen) { print(seen | seen); let own = queue([0]); let kept = queue(); this.push(0);

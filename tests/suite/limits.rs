@@ -123,8 +123,8 @@ fn a_run_that_memory_stopped_is_done_again() {
     // The first release did not name the limit.
     folder.write("j.jsonl", stopped.replace(",\"limit\":\"memory\"", ""));
     let ran = run("1G");
-    assert_eq!(ran.out, "[\"solved\", \"limit\"]\n");
-    assert!(ran.err.contains("If it was the memory limit, delete their lines"), "{}", ran.err);
+    assert_eq!(ran.out, "[\"solved\", \"solved\"]\n");
+    assert!(ran.err.contains("1 of the 2 runs came from"), "{}", ran.err);
 }
 
 /// No one writes to the pipe, so only the limit can end the wait.

@@ -192,6 +192,11 @@ impl Grid {
         on_grid.then_some(Cell { x: x as u16, y: y as u16 })
     }
 
+    /// Whether a cell is on the grid, and is no wall.
+    pub(crate) fn is_open(&self, x: i64, y: i64) -> bool {
+        self.cell(x, y).is_some_and(|cell| self.terrain(cell) != Terrain::Wall)
+    }
+
     #[inline]
     pub(crate) fn terrain(&self, cell: Cell) -> Terrain {
         self.terrain[self.index(cell)]

@@ -106,6 +106,8 @@ pub(crate) enum Service {
     /// Asks the host a question, given its number and the address of its arguments. It gives the
     /// address of the answer, or 0.
     Ask,
+    /// Takes the number of a grid, a column and a row. It gives 2 for an open cell, 1 for any other, or 0.
+    IsOpen,
     /// Copies words. The arguments are the destination, the source and the number of words. The two
     /// may overlap, unless the fourth argument is 1.
     Copy,

@@ -10,7 +10,7 @@ use super::shapes::shape_of;
 use super::state::{Lowered, Lowering, Stop};
 use super::types::Type;
 use super::value::Value;
-use crate::jit::ir::{Interval, Service, Word};
+use crate::jit::ir::{Interval, Op, Service, Word};
 use crate::jit::layout::Object;
 use crate::jit::machine::Question;
 use crate::jit::values::{ContainerKind, View};
@@ -103,6 +103,11 @@ impl Lowering<'_> {
             {
                 done
             }
+            [Value::Object(Object::Foreign("grid"), parts), cell]
+                if name == "is_open" && this.holds_only_ints(cell) =>
+            {
+                this.is_open(&parts[0].1, cell)
+            }
             [first, ..]
                 if first.is_foreign() && (may_ask || QUESTIONS_ON_FOREIGN.contains(&name)) =>
             {
@@ -119,6 +124,24 @@ impl Lowering<'_> {
                 }
             }
         })
+    }
+
+    fn holds_only_ints(&self, value: &Value) -> bool {
+        let is_other = |of: &Type| !matches!(of, Type::Int(_) | Type::List(_) | Type::Array { .. });
+        value.is_array() && !value.type_in(&self.ir).has(&is_other)
+    }
+
+    fn is_open(&mut self, grid: &Value, cell: &Value) -> Lowered {
+        let is_pair = self.ir.binary(Op::Eq, cell.len(), Word::Const(2));
+        self.guard(is_pair)?;
+        let mut args = [self.int(grid.clone())?, Word::ZERO, Word::ZERO, Word::ZERO];
+        for index in 0..2 {
+            let coordinate = self.item(cell, Word::count(index))?;
+            args[1 + index] = self.int(coordinate)?;
+        }
+        let answer = self.service(Service::IsOpen, args);
+        self.guard(answer)?;
+        Ok(Value::Bool(self.ir.binary(Op::Eq, answer, Word::Const(2))))
     }
 
     /// Leaves a call to the host. A getter is named as Rhai names it, with `get$` in front.

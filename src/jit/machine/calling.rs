@@ -267,3 +267,12 @@ pub(super) unsafe extern "C" fn ask(
     machine.store = Some(store);
     address
 }
+
+/// A search on a grid asks this for every successor, and `ask` would take as long as all the rest.
+pub(super) extern "C" fn is_open(machine: &mut Machine, grid: i64, x: i64, y: i64, _: i64) -> i64 {
+    let mut answer = || {
+        let grid = machine.store.as_mut()?.foreign.get(grid)?;
+        machine.caller?.host.values()?.is_open(grid, [x, y])
+    };
+    answer().map_or(0, |is_open| 1 + i64::from(is_open))
+}

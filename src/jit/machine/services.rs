@@ -106,6 +106,7 @@ pub(super) fn address_of(service: Service) -> *const () {
         Service::Container(operation) => store::address_of(operation),
         Service::Collect => collector::collect as *const (),
         Service::Ask => calling::ask as *const (),
+        Service::IsOpen => calling::is_open as *const (),
         Service::Copy => rows::copy as *const (),
         Service::Reverse => rows::reverse as *const (),
         Service::Compare => rows::compare as *const (),

@@ -305,7 +305,7 @@ functions!(
     /// ```
     fn is_open(call: &Call, grid: SharedGrid, cell: &Dynamic) -> Fallible<bool> {
         let [x, y] = coordinates(cell, call)?;
-        Ok(grid.cell(x, y).is_some_and(|cell| grid.terrain(cell) != Terrain::Wall))
+        Ok(grid.is_open(x, y))
     }
 
     /// The cells that were typed as this character, in reading order.

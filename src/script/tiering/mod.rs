@@ -187,8 +187,10 @@ fn work_to_come(region: &Region, entry: &Entry, session: &Session) -> u64 {
         Sequence::None | Sequence::Other => 0,
     };
     let left = (turns - entry.turn).max(0) as u64;
-    (region.work(session.operations()) / region.rounds.get().max(1))
-        .saturating_mul(left.min(16 * region.rounds.get()))
+    // A few turns say little of the rest, as the first ones of a sieve show.
+    let rounds = region.rounds.get().max(1);
+    (region.work(session.operations()) / rounds)
+        .saturating_mul(left.min(rounds * (rounds / 4).min(16)))
 }
 
 impl Door for Tiering {

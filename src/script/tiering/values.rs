@@ -7,6 +7,7 @@ use std::sync::atomic::AtomicBool;
 
 use rhai::{Dynamic, FnPtr};
 
+use crate::domains::grid::Grid;
 use crate::jit::{
     Accessor, ContainerKind, Contents, Entry, GOAL_TEST, RecordKind, SUCCESSORS, Values, View,
 };
@@ -145,6 +146,10 @@ impl Values for HostValues {
 
     fn step(&self, [state, label, cost]: [Dynamic; 3]) -> Option<Dynamic> {
         Some(Dynamic::from(Step { state, label, cost: real_of(&cost)? }))
+    }
+
+    fn is_open(&self, grid: &Dynamic, [x, y]: [i64; 2]) -> Option<bool> {
+        Some(grid.read_lock::<Arc<Grid>>()?.is_open(x, y))
     }
 
     fn empty(&self, kind: ContainerKind) -> Dynamic {
