@@ -159,7 +159,7 @@ fn side_effects_are_interpreted_and_happen_once() {
         ("print(b); 0", "it uses `print`"),
         ("random()", "it uses `random`"),
         ("bfs(puzzle(b)).steps", "it uses `puzzle` on a 3x3 board"),
-        ("let a = []; for n in 0..b[0] { a = [a]; } a.len", "type keeps changing"),
+        ("let a = []; for n in 0..b[0] { a = [a]; } a.len", "keeps changing in a loop"),
     ] {
         fails(
             &format!(
