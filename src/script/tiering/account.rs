@@ -25,6 +25,9 @@ const RISKED_ON_COMPILING: f64 = 1.0 / 2.0;
 /// The least that a nanosecond in machine code is taken to save.
 const SAVED: f64 = 1.0;
 
+/// The most. The evaluator's time was measured earlier, when a memo may still have been empty.
+const MOST_SAVED: f64 = 16.0;
+
 /// About what it takes to copy one part of a value in and out.
 const PART_NANOS: f64 = 60.0;
 
@@ -95,7 +98,7 @@ impl Account {
         let nanos = time.as_nanos() as f64;
         // The turns of a long run may be quite unlike those that were measured.
         let least = if time > TRIAL || otherwise.is_none() { nanos * SAVED } else { f64::MIN };
-        let saved = otherwise.map_or(0.0, |it| 0.75 * it - nanos).max(least);
+        let saved = otherwise.map_or(0.0, |it| 0.75 * it - nanos).clamp(least, nanos * MOST_SAVED);
         self.balance += saved;
         saved
     }
