@@ -26,7 +26,7 @@ const RISKED_ON_COMPILING: f64 = 1.0 / 2.0;
 const SAVED: f64 = 1.0;
 
 /// The most. The evaluator's time was measured earlier, when a memo may still have been empty.
-const MOST_SAVED: f64 = 16.0;
+const MOST_SAVED: f64 = 4.0;
 
 /// About what it takes to copy one part of a value in and out.
 const PART_NANOS: f64 = 60.0;
