@@ -36,6 +36,16 @@ const EDGES: &str = "load_graph(@).edges";
 const VERTICES: &str = "load_graph(@).vertices";
 
 #[test]
+fn other_forms_that_pandas_writes_are_refused_by_name() {
+    let printed = "  source target  weight\n0      a      b       2\n1      b      c       3\n";
+    let point = "name,geometry\nx,0101000000000000000000F03F000000000000F03F\n";
+    cases(&[
+        (printed, EDGES, "!a table as pandas prints it"),
+        (point, "load_scene(@)", "!this is WKB"),
+    ]);
+}
+
+#[test]
 fn columns_that_say_which_way_an_edge_goes() {
     let roads = "id,source,target,cost,reverse_cost\n1,1,2,4,-1\n2,2,3,4,-1\n3,3,1,3,-1";
     let mixed = "source,target,cost,reverse_cost,length\n1,2,-1,7,100\n2,3,4,5,200\n3,4,-1,-1,9";
@@ -326,7 +336,7 @@ fn other_formats_are_refused_by_name() {
         ("graph [\n node [\n id 0\n label \"a\"\n ]\n]", EDGES, "!label=\"label\""),
         ("graph [\n node [ id 0 name \"é\" ]\n]", EDGES, "!nx.parse_gml"),
         ("# (0,0)\n(0,1) 3.5\n(1,0) 2.5", EDGES, "!igraph's LGL"),
-        (r#"[{"source": 1, "target": 2}]"#, EDGES, "!there is no list of \"nodes\""),
+        (r#"[{"source": 1, "target": 2}]"#, EDGES, "!a table's rows in JSON"),
         ("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 5", EDGES, "!nx.DiGraph"),
     ]);
     let files: [(&[u8], &str); 5] = [

@@ -10,7 +10,8 @@ use crate::formats::text::{self, is_space};
 /// How far down a file its signs are sought.
 const HEAD: usize = 30;
 
-const IN_GEPHI: &str = "open it in Gephi, and export it as GraphML";
+const AS_ROWS: &str = "write its edges as rows of `from,to,cost`";
+pub(super) const AS_CSV: &str = "save the table with pandas: `table.to_csv(path, index=False)`";
 const AS_JSON: &str =
     "save it as plain JSON, with double quotes around the keys and nothing outside the braces";
 const FROM_LGL: &str = r#"convert it with Python: `import igraph; igraph.Graph.Read_Lgl(path, directed=False).write_graphml("graph.graphml")`"#;
@@ -54,11 +55,12 @@ pub(super) fn refuse(text: &str) -> Parsed<()> {
         (opens(">>sparse6<<"), "sparse6", "nx.read_sparse6(path)"),
         (opens("<") && text.contains("<gexf"), "GEXF", "nx.read_gexf(path)"),
         (opens("<?xml") || opens("<!doctype"), "XML other than GraphML", "export it as GraphML"),
-        (opens("nodedef>"), "a GDF file", IN_GEPHI),
-        (opens("dln="), "a UCINET DL file", IN_GEPHI),
+        (opens("nodedef>"), "a GDF file", AS_ROWS),
+        (opens("dln="), "a UCINET DL file", AS_ROWS),
         (opens("╙") || opens("╟"), "networkx's drawing in text", "write the graph as GraphML"),
         (has_nested_lists(&head), "YAML, or JSON with other text in it", AS_JSON),
         (is_multiline_adjacency(lines), multiline, "nx.read_multiline_adjlist(path)"),
+        (is_printed_table(text), "a table as pandas prints it", AS_CSV),
         (is_lgl(text), "igraph's LGL", FROM_LGL),
         (is_tgf(text), "the Trivial Graph Format (TGF)", "remove the lines down to the #"),
     ];
@@ -78,6 +80,19 @@ fn gml_reader(text: &str) -> String {
     let read =
         if text.is_ascii() { "read_gml(path" } else { "parse_gml(open(path, encoding=\"utf-8\")" };
     format!("nx.{read}, label=\"{label}\")")
+}
+
+/// Whether lines of one width stand under a header of words, each with its index from 0 in a column that has no name.
+fn is_printed_table(text: &str) -> bool {
+    let mut lines = text.lines();
+    let Some(header) = lines.next().filter(|line| line.starts_with(' ')) else { return false };
+    let is_row = |(index, line): (usize, &str)| {
+        line.chars().count() == header.chars().count()
+            && line.split_whitespace().count() == header.split_whitespace().count() + 1
+            && line.starts_with(&format!("{index} "))
+    };
+    let mut rows = lines.take(HEAD).enumerate().peekable();
+    !header.split_whitespace().any(numbers::is_number) && rows.peek().is_some() && rows.all(is_row)
 }
 
 /// Whether each `# vertex` stands over rows of one neighbour, with or without a weight.

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::costs::CostPicker;
 use super::draft::{Draft, coordinates, declare, same_direction};
-use super::foreign::unread;
+use super::foreign::{AS_CSV, unread};
 use crate::domains::graph::{Graph, GraphBuilder, Vertex};
 use crate::formats::error::{InputError, Parsed, bail};
 use crate::formats::json::{member, members, number, refuse_other_lists};
@@ -96,6 +96,8 @@ fn no_list(file: &Value, key: &str) -> InputError {
         unread("networkx's adjacency JSON", "nx.adjacency_graph(json.load(open(path)))")
     } else if member(file, &["elements"]).is_some() {
         unread("Cytoscape's JSON", "nx.cytoscape_graph(json.load(open(path)))")
+    } else if file.get(0).is_some_and(|row| member(row, &["source", "from"]).is_some()) {
+        unread("a table's rows in JSON", AS_CSV)
     } else {
         InputError::new(format!("there is no list of \"{key}\"")).advising(
             "a graph in JSON is {\"nodes\": [{\"id\": \"a\"}, ...], \"edges\": [{\"source\": \"a\", \"target\": \"b\"}, ...]}\n\

@@ -30,6 +30,10 @@ pub(crate) fn parse(text: &str, boundary: Option<bool>) -> Parsed<Draft> {
             )
             .advising(advice));
         }
+        if text.lines().take(2).flat_map(text::fields).any(is_wkb) {
+            let error = InputError::new("this is WKB, which load_scene does not read");
+            return Err(error.advising("save the geometries as WKT or GeoJSON"));
+        }
         let column = wkt::column(text);
         let text = column.as_deref().unwrap_or(text);
         if wkt::is_wkt(text) { wkt::parse(text)? } else { plain::parse(text)? }
@@ -46,4 +50,11 @@ pub(crate) fn write(plan: &Plan, extension: &str) -> Parsed<String> {
         "json" => Ok(super::json::layout(&to_json(plan))),
         _ => bail!("a scene is saved as .json"),
     }
+}
+
+/// Whether it is a point, a polygon or a multipolygon in well-known binary, as hexadecimal digits.
+fn is_wkb(field: &str) -> bool {
+    ["01010000", "01030000", "01060000"].iter().any(|start| field.starts_with(start))
+        && field.len() >= 42
+        && field.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
