@@ -55,6 +55,14 @@ impl<'a> Interpreted<'a> {
         EvalAltResult::ErrorRuntime(message.into(), refusal.position).into()
     }
 
+    /// Fails if compiled code has asked for the call, since that code may be run again.
+    pub(crate) fn permit_side_effects(&self) -> Searched<()> {
+        if self.call.session.hooks.mode() == Mode::Tentative {
+            return fail("it may have side effects").map_err(abort);
+        }
+        Ok(())
+    }
+
     /// Runs `work`, which calls the function, because nothing else can. Without a `refusal`, the reason
     /// is a fault in its compiled code.
     pub(crate) fn run<T>(
@@ -62,9 +70,7 @@ impl<'a> Interpreted<'a> {
         refusal: Option<&Refusal>,
         work: impl FnOnce(&Callback) -> Fallible<T>,
     ) -> Searched<T> {
-        if self.call.session.hooks.mode() == Mode::Tentative {
-            return fail("it may have side effects").map_err(abort);
-        }
+        self.permit_side_effects()?;
         let started = Instant::now();
         let value = self.run_as_asked(work)?;
         let before = self.time.replace(self.time.get() + started.elapsed());

@@ -10,7 +10,7 @@ use super::definition::Rule;
 use crate::jit::{Passing, Refusal, Runner, Specialiser, Usage};
 use crate::script::interface::option::Compile;
 use crate::script::interface::{Call, Callback, Interpreted, Key, abort};
-use crate::script::runtime::{Fallible, Mode, cow, fail};
+use crate::script::runtime::{Fallible, Mode, cow};
 use crate::script::solving::needs_script;
 use crate::search::Searched;
 
@@ -152,9 +152,7 @@ impl<'a> Function<'a> {
         work: impl FnOnce(&Callback) -> Fallible<T>,
     ) -> Searched<T> {
         let script = self.script.as_ref().ok_or_else(needs_script)?;
-        if script.interpreted.call.session.hooks.mode() == Mode::Tentative {
-            return fail("it may have side effects").map_err(abort);
-        }
+        script.interpreted.permit_side_effects()?;
         match script.demand() {
             Some(option) => Err(abort(
                 script.interpreted.refused(&Refusal::new(reason, Position::NONE), option),
