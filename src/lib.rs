@@ -11,6 +11,7 @@
 pub mod baselines;
 mod builtins;
 mod cli;
+mod cow;
 mod domains;
 mod formats;
 mod hardware;

@@ -57,6 +57,14 @@ impl Specialiser {
         None
     }
 
+    pub(crate) fn find_general(&mut self, _: &Compiler, _: &dyn Host) -> Option<Arc<Runner>> {
+        None
+    }
+
+    pub(crate) fn compile_general(&mut self, _: &Compiler, _: &dyn Host) -> Option<Arc<Runner>> {
+        None
+    }
+
     pub(crate) fn compile(&mut self, _: &Compiler, _: &dyn Host) -> Result<Arc<Runner>, Refusal> {
         refuse()
     }
@@ -138,7 +146,7 @@ impl Procedure {
 
     pub(crate) fn run(
         &mut self,
-        _: &Unit,
+        _: &dyn Fn() -> Unit,
         _: &Given,
         _: Option<&Compiler>,
         _: &mut Memory,

@@ -66,7 +66,7 @@ impl Compiler {
         translation: Translation,
         parameters: Vec<Arc<Shape>>,
     ) -> Result<Runner, Refusal> {
-        let Translation { program, natives, plan, result, draws, .. } = translation;
+        let Translation { program, natives, plan, environment, result, draws, .. } = translation;
         let mut recent = self.recent.borrow_mut();
         let known = recent.iter().position(|(known, _)| *known == program);
         self.programs_made.set(self.programs_made.get() + u64::from(known.is_none()));
@@ -80,6 +80,6 @@ impl Compiler {
             recent.truncate(PROGRAMS_KEPT - 1);
             recent.push_front((program, Arc::clone(&code)));
         }
-        Ok(Runner::new(code, natives, plan, parameters, result, draws))
+        Ok(Runner::new(code, natives, (plan, environment), parameters, result, draws))
     }
 }

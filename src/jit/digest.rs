@@ -14,58 +14,15 @@ pub(crate) fn digest<'a>(
     budget: usize,
     host: &dyn Host,
 ) -> Option<u128> {
-    let print = Fingerprint::of(values, budget, &[], host)?;
-    (print.is_lasting && print.kept.is_empty()).then_some(print.digest)
-}
-
-/// A digest that also takes values which cannot be read through, such as graphs, by their addresses.
-pub(super) struct Fingerprint {
-    pub(super) digest: u128,
-    /// False if it rests on an address that another value may have later on.
-    pub(super) is_lasting: bool,
-    /// The values that hold the other addresses on which it rests. They cannot change while they are here.
-    pub(super) kept: Vec<Dynamic>,
-    /// The number of parts that were read.
-    pub(super) size: usize,
-}
-
-impl PartialEq for Fingerprint {
-    fn eq(&self, other: &Self) -> bool {
-        self.digest == other.digest
-    }
-}
-
-/// The addresses of the captured variables that code is given. Such a variable counts by its index, and not by its value.
-type Variables<'a> = &'a [Option<usize>];
-
-impl Fingerprint {
-    pub(super) fn of<'a>(
-        values: impl IntoIterator<Item = &'a Dynamic>,
-        budget: usize,
-        variables: Variables,
-        host: &dyn Host,
-    ) -> Option<Self> {
-        let mut digest = Digest {
-            hasher: Xxh3Default::new(),
-            budget,
-            variables,
-            host,
-            is_lasting: true,
-            kept: Vec::new(),
-        };
-        values.into_iter().try_for_each(|value| digest.value(value, 0))?;
-        let Digest { hasher, is_lasting, kept, .. } = digest;
-        Some(Self { digest: hasher.digest128(), is_lasting, kept, size: budget - digest.budget })
-    }
+    let mut digest = Digest { hasher: Xxh3Default::new(), budget, host };
+    values.into_iter().try_for_each(|value| digest.value(value, 0))?;
+    Some(digest.hasher.digest128())
 }
 
 struct Digest<'a> {
     hasher: Xxh3Default,
     budget: usize,
-    variables: Variables<'a>,
     host: &'a dyn Host,
-    is_lasting: bool,
-    kept: Vec<Dynamic>,
 }
 
 impl Digest<'_> {
@@ -81,22 +38,8 @@ impl Digest<'_> {
 
     fn value(&mut self, value: &Dynamic, depth: usize) -> Option<()> {
         if value.is_shared() {
-            let variable = variable_address(value);
-            if let Some(index) =
-                variable.and_then(|_| self.variables.iter().position(|&it| it == variable))
-            {
-                self.word(11, index as i64);
-                return Some(());
-            }
-            variable.is_none_or(|address| !self.host.is_lent(address)).then_some(())?;
-            let was_lasting = std::mem::replace(&mut self.is_lasting, true);
-            self.value(&*value.read_lock::<Dynamic>()?, depth)?;
-            if !self.is_lasting && variable.is_none() {
-                self.kept.push(value.clone());
-                self.is_lasting = true;
-            }
-            self.is_lasting &= was_lasting;
-            return Some(());
+            variable_address(value).is_none_or(|address| !self.host.is_lent(address)).then_some(())?;
+            return self.value(&*value.read_lock::<Dynamic>()?, depth);
         }
         self.budget =
             self.budget.checked_sub(1).filter(|_| depth < MAX_DEPTH && value.tag() == 0)?;
@@ -134,8 +77,7 @@ impl Digest<'_> {
             self.text(&record.layout.name);
             record.words.iter().for_each(|&word| self.word(9, word));
         } else {
-            self.is_lasting = false;
-            self.word(10, std::ptr::from_ref::<Dynamic>(&*value.read_lock()?).addr() as i64);
+            return None;
         }
         Some(())
     }

@@ -7,12 +7,13 @@ use std::time::{Duration, Instant};
 use rhai::{Dynamic, ImmutableString, Position, Stmt};
 
 use super::host::{Context, Host, Libraries, Refusal, Script};
-use super::values::Entry;
+use super::values::Contents;
 
 pub(crate) enum Unit {
     /// It is given its arguments, and then `this` if it has that.
     Call(Script),
-    /// It is given the variables of these names. A `for` is then given an array, or else a first number, a step and a count.
+    /// It is given the variables of these names. A `for` is then given a count, after a first number and a step
+    /// unless it goes through the caller's `sequence`.
     Loop { statement: Rc<Stmt>, libraries: Libraries, names: Vec<ImmutableString> },
 }
 
@@ -46,6 +47,9 @@ pub(crate) struct Caller<'a> {
     pub(crate) host: &'a dyn Host,
     pub(crate) context: Context<'a>,
     pub(crate) ask: Ask<'a>,
+    /// The items that a `for` goes through, and the address of the container that they are from.
+    pub(crate) sequence: &'a [Dynamic],
+    pub(crate) looped_over: Option<usize>,
     /// It is asked several times in a millisecond.
     pub(crate) poll: &'a dyn Fn(Progress) -> Verdict,
     /// Takes back what a run that has failed did to the generator and to the output.
@@ -91,25 +95,17 @@ pub(crate) enum Ending {
 pub(crate) struct Effects {
     pub(crate) ending: Ending,
     pub(crate) result: Dynamic,
-    /// The new values of those that were given, by their indexes.
+    /// The new values of those that were given and are no captured variables, by their indexes.
     pub(crate) values: Vec<(usize, Dynamic)>,
-    /// The captured variables that it has changed besides, each with its new value.
+    /// The captured variables that it has changed, each with its new value.
     pub(crate) captured: Vec<(Dynamic, Dynamic)>,
-    pub(crate) containers: Vec<Contents>,
+    pub(crate) containers: Vec<(Dynamic, Contents)>,
     /// The time in machine code, without that of the copying.
     pub(crate) time: Duration,
     /// The turns that were begun. For a function, they are its calls.
     pub(crate) turns: i64,
     /// Why the next turn must be left to the evaluator, if it must.
     pub(crate) fault: Option<Refusal>,
-}
-
-/// What a container is to hold.
-pub(crate) struct Contents {
-    pub(crate) container: Dynamic,
-    pub(crate) entries: Vec<Entry>,
-    /// Whether any entry came or went.
-    pub(crate) is_resized: bool,
 }
 
 /// Why machine code has had no effect.

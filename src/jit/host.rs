@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rand::rngs::Xoshiro256PlusPlus;
-use rhai::{Dynamic, FnPtr, Module, Position, ScriptFuncDef};
+use rhai::{Dynamic, FnPtr, ImmutableString, Module, Position, ScriptFuncDef};
 
 use super::data::RecordKind;
 use super::layout::{Layout, Record};
@@ -108,8 +108,8 @@ pub(crate) trait Host {
         None
     }
 
-    /// Says which captured variables and containers the code that is about to run has copies of, and may change.
-    fn lend(&self, _addresses: Vec<usize>) {}
+    /// Says which captured variables and containers running code may have changed its copies of.
+    fn lend(&self, _addresses: &[usize]) {}
 
     /// Whether that is so of the one at an address. A rule that the code has the host call must not read it.
     fn is_lent(&self, _address: usize) -> bool {
@@ -122,6 +122,27 @@ pub(crate) trait Host {
     }
 }
 
+/// A name that is no local variable's, as some code has written it.
+#[derive(Clone, Debug)]
+pub(super) struct OuterName {
+    pub(super) within: Libraries,
+    pub(super) module: Option<String>,
+    pub(super) name: ImmutableString,
+}
+
+impl OuterName {
+    pub(super) fn value(&self, host: &dyn Host) -> Option<Dynamic> {
+        host.value(&self.within, self.module.as_deref(), &self.name)
+    }
+}
+
+impl PartialEq for OuterName {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.module, &self.name) == (&other.module, &other.name)
+            && self.within.last().map(Rc::as_ptr) == other.within.last().map(Rc::as_ptr)
+    }
+}
+
 /// Why a function was not compiled.
 #[derive(Clone, Debug)]
 pub(crate) struct Refusal {
@@ -130,8 +151,8 @@ pub(crate) struct Refusal {
     pub(crate) position: Position,
     /// The address of the innermost statement that it is about, if the rest could be compiled without that.
     pub(super) statement: Option<usize>,
-    /// A container or a captured variable that the code must be given in order to be compiled.
-    pub(super) wanted: Option<Box<Dynamic>>,
+    /// A constant that the code must be given in order to be compiled, since what it holds can change.
+    pub(super) wanted: Option<Box<OuterName>>,
 }
 
 impl Refusal {

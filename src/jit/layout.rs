@@ -63,16 +63,16 @@ pub(crate) enum Object {
     Step,
     /// A position in a scripted game: `state`, `turn`, `moves` and `over`.
     Position,
-    /// A map whose keys vary: `keys`, `values`, and a hash `index` unless the keys are sorted. It exists
-    /// only within a call.
+    /// A map whose keys vary: `keys`, `values`, a hash `index` that may be empty, and whether the keys are sorted. It
+    /// exists only within a call.
     Dictionary,
-    /// A container, with the number of its type among the program's. Its one field is its own number.
+    /// A container, with the number of its type among the program's. Its first field is its own number.
     Container(ContainerKind, usize),
     /// A value that only the host can read, with its type's name. Its first field is its number among
     /// the call's, and any others are parts that the host gave with it.
     Foreign(&'static str),
-    /// A map within one that has the same keys, with the number of its type among the program's. Its fields
-    /// are an address, at which a spare word comes before the map's, and the depth of the map.
+    /// A node within one like itself, with the number of its type among the program's. Its fields are an address, at
+    /// which a spare word comes before the node's, and the depth of the node.
     Link(usize),
     /// A table of bytes: the array of its words, and its `len`.
     Blob,

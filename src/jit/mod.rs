@@ -12,7 +12,7 @@
 //!
 //! The rules of a user's problem take and return states of any form. For those a [`Specialiser`]
 //! stands in for the `Input`s: it watches the arguments, and compiles for the shapes that it has
-//! seen. `data` carries such states in and out, and `usage` says when compiling will pay.
+//! seen. `data` carries such states in and out.
 //!
 //! Any other function of a script, and any loop, is compiled as a [`Procedure`]. Its code works on a copy of the values
 //! that it is [`Given`], and gives back the [`Effects`] that it is to have.
@@ -34,6 +34,8 @@ mod door;
 #[cfg_attr(not(feature = "jit"), allow(dead_code, reason = "only the compiler reads these"))]
 mod host;
 #[cfg(feature = "jit")]
+mod inputs;
+#[cfg(feature = "jit")]
 mod ir;
 #[cfg_attr(not(feature = "jit"), allow(dead_code, reason = "only the compiler reads these"))]
 mod layout;
@@ -42,13 +44,14 @@ mod lower;
 #[cfg(feature = "jit")]
 mod machine;
 #[cfg(feature = "jit")]
+mod outer;
+#[cfg(feature = "jit")]
 mod procedure;
 mod rounding;
 #[cfg(feature = "jit")]
 mod specialiser;
 #[cfg(all(test, feature = "jit"))]
 mod tests;
-mod usage;
 #[cfg_attr(not(feature = "jit"), allow(dead_code, reason = "only the compiler reads these"))]
 mod values;
 
@@ -56,10 +59,10 @@ pub(crate) use cases::case_hash;
 pub(crate) use compiler::{Compiler, Memory, Prepared, Proof, Runner};
 #[cfg(not(feature = "jit"))]
 pub(crate) use compiler::{Procedure, Specialiser};
-pub(crate) use data::{Argument, Item, Output, Packer, RecordKind, Shape, Unpacker, identity};
+pub(crate) use data::{Argument, Item, OrderedMap, Output, Packer, PriorityQueue, RecordKind, Shape, Unpacker, identity};
 pub(crate) use digest::digest;
 pub(crate) use door::{
-    Caller, Contents, Effects, Ending, Given, Progress, Role, Setback, Unit, Verdict,
+    Caller, Effects, Ending, Given, Progress, Role, Setback, Unit, Verdict,
 };
 pub(crate) use host::{Context, Fault, Host, Libraries, Lookup, Refusal, Script};
 pub(crate) use layout::{
@@ -71,7 +74,6 @@ pub(crate) use machine::is_verifying;
 pub(crate) use procedure::Procedure;
 #[cfg(feature = "jit")]
 pub(crate) use specialiser::Specialiser;
-pub(crate) use usage::{Usage, Usages};
 
 pub(crate) use rounding::rounded;
-pub(crate) use values::{CONSTANT_TAG, ContainerKind, Entry, GOAL_TEST, SUCCESSORS, Values, View};
+pub(crate) use values::{ContainerKind, Contents, Entry, GOAL_TEST, RowOf, SUCCESSORS, Values, View};

@@ -1,11 +1,13 @@
 //! What the compiler needs to know about the host's own values, to take them in and give them back.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use rhai::Dynamic;
 
-use super::data::RecordKind;
+use super::data::{OrderedMap, RecordKind};
+use crate::cow::variable_in;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum ContainerKind {
@@ -32,6 +34,22 @@ impl ContainerKind {
 /// and a set's item is `()`.
 pub(crate) type Entry = [Dynamic; 2];
 
+pub(crate) type RowOf<'a> = dyn FnMut(&[u8], &Dynamic) -> Option<u32> + 'a;
+
+/// What a container is to hold.
+pub(crate) enum Contents {
+    /// A set's, in place of those that it has or besides them.
+    Members(OrderedMap<()>),
+    MoreMembers(OrderedMap<()>),
+    /// A dict's, likewise. An entry that has no value stays as it is.
+    Entries(OrderedMap<Dynamic>),
+    Updates(OrderedMap<Option<Dynamic>>),
+    /// A queue's.
+    Items(VecDeque<Dynamic>),
+    /// A heap's, in order.
+    Ranked(Vec<Entry>),
+}
+
 /// One of the host's values, taken apart.
 pub(crate) enum View {
     Record(RecordKind, Vec<i64>),
@@ -54,14 +72,22 @@ pub(crate) const GOAL_TEST: &str = "$is_goal";
 pub(crate) trait Values {
     fn type_name(&self, value: &Dynamic) -> &'static str;
 
-    /// Whether a shared value has other pointers than this one.
-    fn has_other_holders(&self, value: &Dynamic) -> bool;
-
     /// `None` if compiled code cannot hold the value.
     fn view(&self, value: &Dynamic) -> Option<View>;
 
-    /// A container's entries, in order.
+    /// A container's entries: all of them in order, or else about `most` from all over it.
     fn entries(&self, container: &Dynamic, most: usize) -> Vec<Entry>;
+
+    /// The value for a packed key in a dict, or `()` for a member of a set.
+    fn get(&self, container: &Dynamic, key: &[u8]) -> Option<Dynamic>;
+
+    /// The keys of a set or a dict, each with the number that `row_of` gives for it and its value.
+    fn rows(&self, container: &Dynamic, row_of: &mut RowOf) -> Option<OrderedMap<u32>>;
+
+    /// The value of a packed key.
+    fn key(&self, packed: &[u8]) -> Dynamic;
+
+    fn fill(&self, container: &Dynamic, contents: Contents);
 
     /// A flag that is raised when the container next changes.
     fn watch(&self, container: &Dynamic) -> Option<Arc<AtomicBool>>;
@@ -76,16 +102,7 @@ pub(crate) trait Values {
     fn is_open(&self, grid: &Dynamic, cell: [i64; 2]) -> Option<bool>;
 }
 
-/// The address of a variable that a closure has captured, which is a shared value with a tag. Any other shared value is
-/// only held so that it is cheap to copy.
+/// The address of a variable that a closure has captured.
 pub(super) fn variable_address(value: &Dynamic) -> Option<usize> {
-    let inner = value.read_lock::<Dynamic>().filter(|_| value.is_shared() && value.tag() != 0)?;
-    Some(std::ptr::from_ref::<Dynamic>(&inner).addr())
-}
-
-/// The tag of a captured variable that is a constant.
-pub(crate) const CONSTANT_TAG: i32 = 2;
-
-pub(super) fn is_captured_constant(value: &Dynamic) -> bool {
-    value.is_shared() && value.tag() == CONSTANT_TAG
+    variable_in(value).map(|variable| variable.as_ptr().addr())
 }

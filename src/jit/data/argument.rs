@@ -133,6 +133,10 @@ impl Filler<'_> {
         }
         match (&shape.form, source.one_at_a_time(item)) {
             (Form::Unit, Item::Unit) => {}
+            (Form::Text(lens), Item::Text(text)) if text.is_ascii() => {
+                self.begin_array(at, text.len(), lens)?;
+                self.take(text.len())?.iter_mut().zip(text.bytes()).for_each(|(word, c)| *word = c.into());
+            }
             (Form::Text(lens), Item::Text(text)) => {
                 let len = text.chars().count();
                 self.begin_array(at, len, lens)?;

@@ -8,16 +8,16 @@
 //! state into such words, if it has the shape that the code was compiled for. An [`Output`] reads
 //! the words that the code returned, and packs them again.
 //!
-//! The arguments of an ordinary call may also hold containers, functions and problems, which no state
-//! can. They are copied into a [`Snapshot`] instead of being packed.
+//! The containers of both tiers are here too: an [`OrderedMap`], whose keys are packed, and a [`PriorityQueue`].
 
 mod argument;
 
 mod numbers;
+mod ordered_map;
 mod output;
 mod packed;
+mod priority_queue;
 mod shape;
-mod snapshot;
 
 pub(crate) use argument::Argument;
 pub(crate) use output::Output;
@@ -25,8 +25,8 @@ pub(crate) use packed::{Item, Packer, RecordKind, Unpacker, identity};
 #[cfg(feature = "jit")]
 pub(super) use shape::Form;
 pub(crate) use shape::Shape;
-#[cfg(feature = "jit")]
-pub(super) use snapshot::{Datum, Snapshot, words_of_bytes};
+pub(crate) use ordered_map::OrderedMap;
+pub(crate) use priority_queue::PriorityQueue;
 
 #[cfg(feature = "jit")]
-pub(super) use shape::{MAX_LIST, Serial};
+pub(super) use shape::{MAX_LIST, Serial, words_of_bytes};

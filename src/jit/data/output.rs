@@ -61,6 +61,13 @@ impl<'a> Output<'a> {
         Some(Self::new(shape, free.split_off_mut(..len)?))
     }
 
+    /// Unpacks a value at the start of some words, and gives how many it takes. If it does not have the shape or has no
+    /// room, the error is how many it would have taken so far.
+    pub(in crate::jit) fn unpack_into(packed: &[u8], shape: &Shape, words: &mut [i64]) -> Result<usize, usize> {
+        let mut filler = Filler { words, len: 0 };
+        filler.value(packed, shape).map(|()| filler.len).ok_or(filler.len)
+    }
+
     /// An array of whole numbers as a value of a shape, for which it takes some of the `free` words. `None` if it does
     /// not have that shape, or there is no room.
     #[inline(always)]
@@ -85,7 +92,7 @@ impl<'a> Output<'a> {
     }
 
     #[inline(always)]
-    fn new(shape: &'a Shape, mut words: &'a [i64]) -> Self {
+    pub(in crate::jit) fn new(shape: &'a Shape, mut words: &'a [i64]) -> Self {
         if let Form::Union(cases) = &shape.form {
             for case in cases {
                 if words[0] != 0 {

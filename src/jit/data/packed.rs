@@ -100,6 +100,12 @@ impl Packer {
         self.bytes.len()
     }
 
+    /// The value that `finish` gave.
+    #[inline]
+    pub(in crate::jit) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     /// Ends the value.
     #[inline]
     pub(crate) fn finish(&mut self) -> &[u8] {

@@ -19,6 +19,9 @@ pub(crate) struct Shape {
     pub(in crate::jit) serial: Serial,
     /// Whether it is an array or a list that can hold only integers.
     pub(super) has_integers: bool,
+    has_addresses: bool,
+    has_handles: bool,
+    has_links: bool,
 }
 
 /// A number that only one shape ever has, so that what is known of that shape can be looked up at once. It has no say
@@ -65,7 +68,7 @@ pub(in crate::jit) enum Form {
     Record(RecordKind, usize),
     /// For each case, a flag and then its words. Exactly one flag is set.
     Union(Vec<Shape>),
-    /// A function that was passed in, by its fingerprint. It takes no words.
+    /// A function that was passed in, by the digest of its signature. It takes no words.
     Function(u128),
     /// What can neither come in nor go out, such as a range.
     Opaque,
@@ -80,7 +83,24 @@ impl Shape {
             Form::List(items) => items.iter().all(is_integer),
             _ => false,
         };
-        Self { form, words, has_integers, serial: Serial(NEXT.fetch_add(1, Relaxed)) }
+        let within = |has: fn(&Self) -> bool| match &form {
+            Form::Array(item, _) => has(item),
+            Form::List(parts) | Form::Object(_, parts) | Form::Union(parts) => parts.iter().any(has),
+            Form::Map(fields) => fields.iter().any(|field| has(&field.1)),
+            _ => false,
+        };
+        let is_link = matches!(form, Form::Object(Object::Link(_), _));
+        let is_handle = is_link || matches!(form, Form::Object(Object::Container(..) | Object::Foreign(_), _));
+        let is_address = is_handle || matches!(form, Form::Array(..) | Form::Text(_) | Form::Record(..));
+        Self {
+            has_addresses: is_address || within(Self::has_addresses),
+            has_handles: is_handle || matches!(form, Form::Function(_)) || within(Self::has_handles),
+            has_links: is_link || within(Self::has_links),
+            form,
+            words,
+            has_integers,
+            serial: Serial(NEXT.fetch_add(1, Relaxed)),
+        }
     }
 
     /// Whether every value of this shape can be a state, and is one of the shape `wider` as it lies. A float is not,
@@ -122,11 +142,20 @@ impl Shape {
 
     /// Whether its words may refer to memory that a call has taken.
     pub(in crate::jit) fn has_addresses(&self) -> bool {
-        match &self.form {
-            Form::Array(..) | Form::Text(_) | Form::Record(..) => true,
-            Form::Object(Object::Container(..) | Object::Foreign(_) | Object::Link(_), _) => true,
-            Form::Union(cases) => cases.iter().any(Self::has_addresses),
-            _ => self.parts().any(Self::has_addresses),
-        }
+        self.has_addresses
     }
+
+    /// Whether it holds what has a meaning only within one call: a container, a function, a foreign value or a link.
+    pub(in crate::jit) fn has_handles(&self) -> bool {
+        self.has_handles
+    }
+
+    pub(in crate::jit) fn has_links(&self) -> bool {
+        self.has_links
+    }
+}
+
+/// The words in which compiled code holds a blob.
+pub(in crate::jit) fn words_of_bytes(bytes: &[u8]) -> impl Iterator<Item = i64> {
+    bytes.chunks(8).map(|chunk| chunk.iter().rev().fold(0, |word, &byte| word << 8 | i64::from(byte)))
 }

@@ -55,8 +55,10 @@ pub(crate) mod field {
     /// The turn that a compiled loop is in, and the one before which it must pause.
     pub(crate) const TURN: usize = 6;
     pub(crate) const LIMIT: usize = 7;
+    /// The address of the addresses of the inputs.
+    pub(crate) const INPUTS: usize = 8;
     /// Arguments and results pass through the fields from here on.
-    pub(crate) const MAILBOX: usize = 8;
+    pub(crate) const MAILBOX: usize = 9;
     pub(crate) const COUNT: usize = 128;
 }
 
@@ -106,6 +108,8 @@ pub(crate) enum Service {
     /// Asks the host a question, given its number and the address of its arguments. It gives the
     /// address of the answer, or 0.
     Ask,
+    /// Gives the address of the item for the turn with a number, in the `for` that is the program; or 0.
+    Turn,
     /// Takes the number of a grid, a column and a row. It gives 2 for an open cell, 1 for any other, or 0.
     IsOpen,
     /// Copies words. The arguments are the destination, the source and the number of words. The two
@@ -150,25 +154,38 @@ pub(crate) enum Service {
     Native,
 }
 
-/// An operation on the container whose number is the first argument. A key or a whole entry is passed
-/// in the mailbox, and an entry is given back by its address, or as 0 if there is none. Any negative
-/// result means that the code must fault.
+/// An operation on the container whose number is the first argument. An entry is given back by the address of its row, or
+/// as 0 if there is none. Any negative result means that the code must fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Operation {
     /// Makes an empty container. Its argument is the number of a type.
     New,
+    /// The second argument is the number of the copy's type.
     Copy,
     Len,
     /// Gives a number that changes whenever an entry comes or goes.
     Resizes,
-    /// Adds an entry, or replaces the item of one with the same key.
-    Put,
+    /// This and the next three take a key in the mailbox, and the number of its shape. This one gives no row.
+    Contains,
     Find,
+    /// Adds an entry unless there is one. The code then writes its item.
+    Put,
     Remove,
+    /// Adds an entry to a queue, or to a heap with the priority in the mailbox. The code then writes its item.
+    Push,
     Peek,
     Pop,
-    /// Gives the entry whose place in the order is the second argument.
-    Nth,
+    /// Gives the first entry from a place on, which begins at 0, and leaves the next place in the mailbox.
+    NextRow,
+    /// The same, but it gives the address of the entry's key.
+    NextKey,
+    /// These three make a set of two others. The third argument is the number of its type.
+    Union,
+    Common,
+    Difference,
+    IsSubset,
+    /// Adds the members of the second set to the first.
+    AddAll,
 }
 
 /// A domain's Rust function, with the number of words in each record that it reads and in the

@@ -159,7 +159,7 @@ impl Lowering<'_> {
         if let Value::List(items) = &items {
             let parts = if at_end { items.split_last() } else { items.split_first() };
             let (item, rest) = parts.unwrap_or((&Value::Unit, &[]));
-            return Ok([Value::List(rest.into()), item.clone()]);
+            return Ok([Value::list(rest.iter().cloned()), self.followed(item.clone().shared())?]);
         }
         let array = self.in_memory(&items, &Type::NEVER)?;
         let has_one = self.ir.binary(Op::Lt, Word::ZERO, array.len);

@@ -194,7 +194,8 @@ impl Lowering<'_> {
             return Ok(None);
         };
         let is_constant = matches!((items, wanted), (Value::List(_), Value::Fixed(_)));
-        let row = match &*self.item_type(items) {
+        let rows = self.item_type(items).as_array();
+        let row = match &rows {
             Type::Text(_) if wanted.is_text() && !is_constant => self.chars(wanted),
             Type::Array(item, _)
                 if matches!((&**item, &*self.item_type(wanted)), (Type::Int(_), Type::Int(_))) =>
@@ -204,7 +205,7 @@ impl Lowering<'_> {
             _ => return Ok(None),
         };
         let mark = self.ir.mark();
-        let array = self.in_memory(items, &Type::NEVER)?;
+        let array = self.in_memory(items, &rows)?;
         let Some((service, index)) = self.hash_index(&array) else {
             self.ir.go_back(mark);
             return Ok(None);

@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use super::flow::if_reached;
+use super::ownership::from_stored_words;
 use super::state::{Lowered, Lowering};
-use super::types::{Fixed, Type};
+use super::types::{Fixed, MAX_UNIFORM_TUPLE, Type};
 use super::value::{Array, Value};
 use crate::jit::ir::{Exit, Inst, Interval, MACHINE, Op, Service, Word, field};
 
@@ -18,6 +19,14 @@ pub(super) fn characters_of(text: &str) -> Vec<Word> {
     let mut chars = Vec::with_capacity(text.len());
     chars.extend(text.chars().map(|c| Word::Const(c as i64)));
     chars
+}
+
+fn is_constant(value: &Value) -> bool {
+    match value {
+        Value::Bool(word) | Value::Int(word) | Value::Float(word) | Value::Char(word) => word.constant().is_some(),
+        Value::List(items) => items.iter().all(is_constant),
+        _ => false,
+    }
 }
 
 impl Lowering<'_> {
@@ -56,7 +65,7 @@ impl Lowering<'_> {
                             let is_real = self.ir.select(is_real, *flag, Word::ZERO);
                             self.spell(case, kind, is_real, words)?;
                         }
-                        None => words.resize(words.len() + 1 + kind.intervals().len(), Word::ZERO),
+                        None => words.resize(words.len() + 1 + kind.words(), Word::ZERO),
                     }
                 }
             }
@@ -95,7 +104,7 @@ impl Lowering<'_> {
                 words.extend([array.address, array.len, array.room]);
             }
             // An item of an array that is known to be empty: this code never runs.
-            _ => words.resize(words.len() + of.intervals().len(), Word::ZERO),
+            _ => words.resize(words.len() + of.words(), Word::ZERO),
         }
         Ok(())
     }
@@ -168,7 +177,7 @@ impl Lowering<'_> {
                 let count = self.ir.select(is_real, len, Word::ZERO);
                 let copy = self.allocate_array(item, len, count)?;
                 self.for_each_index(Word::ZERO, count, &|this, index| {
-                    let value = this.item(value, index)?;
+                    let value = this.stored_item(value, index)?;
                     this.store_item(&copy, index, &value)
                 })?;
                 Ok(copy)
@@ -224,7 +233,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn service(&mut self, service: Service, args: [Word; 4]) -> Word {
-        self.allocations += usize::from(matches!(service, Service::Text | Service::Container(_)));
+        self.allocations += usize::from(matches!(service, Service::Text | Service::Turn));
         let to = self.ir.register(Interval::ANY);
         self.ir.push(Inst::Service { to, service, args });
         Word::Reg(to)
@@ -267,6 +276,11 @@ impl Lowering<'_> {
     }
 
     pub(super) fn load_value(&mut self, base: Word, first: Word, of: &Type) -> Lowered {
+        self.load_owned(base, first, of).map(Value::shared)
+    }
+
+    /// Reads a value with the rooms that it was stored with.
+    pub(super) fn load_owned(&mut self, base: Word, first: Word, of: &Type) -> Lowered {
         if *of == Type::NEVER {
             return self.fault();
         }
@@ -275,7 +289,7 @@ impl Lowering<'_> {
             let index = self.ir.binary(Op::Add, first, Word::count(offset));
             words.push(self.ir.load(base, index, interval, false));
         }
-        Ok(Value::from_words(of, &mut words.into_iter()).shared())
+        Ok(from_stored_words(of, words))
     }
 
     /// The array must be writable at this index, for this value.
@@ -289,12 +303,37 @@ impl Lowering<'_> {
     /// The item of a list or an array at an index that has been checked. An array among the items
     /// is always taken as shared, since a copy of the outer one would have it too.
     pub(super) fn item(&mut self, items: &Value, index: Word) -> Lowered {
+        self.stored_item(items, index).and_then(|item| self.followed(item))
+    }
+
+    /// The same, but a link stays one.
+    pub(super) fn stored_item(&mut self, items: &Value, index: Word) -> Lowered {
         if let (Value::List(items), Word::Const(index)) = (items, index) {
-            return items.get(index as usize).cloned().map_or_else(|| self.fault(), Ok);
+            return items.get(index as usize).map_or_else(|| self.fault(), |it| Ok(it.clone().shared()));
+        }
+        if let (Value::List(items), Some(of)) = (items, self.selectable(items)) {
+            let mut chosen = self.words(&items[0], &of)?;
+            for (place, item) in items.iter().enumerate().skip(1) {
+                let is_it = self.ir.binary(Op::Eq, index, Word::count(place));
+                for (chosen, word) in chosen.iter_mut().zip(self.words(item, &of)?) {
+                    *chosen = self.ir.select(is_it, word, *chosen);
+                }
+            }
+            return Ok(Value::from_words(&of, &mut chosen.into_iter()).shared());
         }
         let array = self.in_memory(items, &Type::NEVER)?;
         self.erase_stamps(&array, index);
         self.glance(&array, index)
+    }
+
+    /// The type of the items, if this is a short list of numbers or of tuples of them, and is not constant. An item at any index
+    /// is then chosen word by word, and the list need not go into memory.
+    pub(super) fn selectable(&self, list: &Value) -> Option<Type> {
+        let Value::List(items) = list else { return None };
+        let types = items.iter().map(|item| item.type_in(&self.ir));
+        let of = (items.len() <= MAX_UNIFORM_TUPLE).then(|| types.reduce(|all, it| all.join(&it)))??;
+        let is_other = |of: &Type| !of.is_plain() && !matches!(of, Type::Float | Type::List(_));
+        (!of.has(&is_other) && of.words() <= MAX_UNIFORM_TUPLE && !items.iter().all(is_constant)).then_some(of)
     }
 
     /// Like `item`, for a caller that keeps no part of the item but its own items.
@@ -337,7 +376,20 @@ impl Lowering<'_> {
         if let (Value::List(items), Word::Const(index)) = (&items, index) {
             let mut items = items.to_vec();
             items[index as usize] = value;
-            return Ok(Value::list(items));
+            let items = if self.answers.is_some() { self.linked(items)? } else { items };
+            return Ok(Value::List(items.into()));
+        }
+        if let (Value::List(old), Some(of)) = (&items, self.selectable(&items))
+            && of.words() == 1
+            && !matches!(of, Type::List(_))
+            && of.is_kin(&value.type_in(&self.ir))
+        {
+            let (new, mut all) = (self.words(&value, &of)?[0], Vec::new());
+            for (place, item) in old.iter().enumerate() {
+                let (is_it, word) = (self.ir.binary(Op::Eq, index, Word::count(place)), self.words(item, &of)?[0]);
+                all.push(Value::assemble(&of, &mut || self.ir.select(is_it, new, word)));
+            }
+            return Ok(Value::list(all));
         }
         let array = self.writable(&items, &value.type_in(&self.ir), items.len())?;
         self.store_item(&array, index, &value)?;

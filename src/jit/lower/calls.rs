@@ -12,9 +12,11 @@ use super::methods::is_mutator;
 use super::state::{Access, Exits, Frame, Lowered, Lowering, Variable, address_of};
 use super::types::{Capture, Closure, Fixed};
 use super::value::Value;
+use crate::cow::is_captured_constant;
+use crate::jit::door::Role;
 use crate::jit::host::Script;
 use crate::jit::ir::Word;
-use crate::jit::values::{is_captured_constant, variable_address};
+use crate::jit::values::variable_address;
 
 const MAX_INLINED_DEPTH: usize = 16;
 
@@ -177,6 +179,7 @@ impl Lowering<'_> {
                 all.push(match capture {
                     Capture::Constant(value) => this.bound(value)?,
                     Capture::Variable(identity) => this.captured(*identity)?,
+                    Capture::Input(index) => CallArgument::Value(this.load_input(*index)?),
                 });
             }
             for arg in &mut all {
@@ -202,14 +205,8 @@ impl Lowering<'_> {
     fn bound(&mut self, value: &Dynamic) -> Lowered<CallArgument> {
         let cell = variable_address(value);
         let access = if is_captured_constant(value) { Access::Constant } else { Access::Captured };
-        if let Some(cell) = cell {
-            if self.given.is_some_and(|given| given.1.variables.contains(&Some(cell))) {
-                return self.captured(cell);
-            }
-            if self.host.is_lent(cell) {
-                return self.refuse("other compiled code is changing a variable that it captures");
-            }
-            self.outer_variables.insert(cell, value.clone());
+        if cell.is_some_and(|cell| self.host.is_lent(cell)) {
+            return self.refuse("other compiled code is changing a variable that it captures");
         }
         let value =
             self.remembered(cell.unwrap_or(address_of(value)), |this| this.constant(value))?;
@@ -219,13 +216,23 @@ impl Lowering<'_> {
         })
     }
 
-    fn captured(&self, identity: usize) -> Lowered<CallArgument> {
+    pub(super) fn captured(&mut self, identity: usize) -> Lowered<CallArgument> {
         match self.variables.iter().rfind(|variable| variable.identity == identity) {
             Some(&Variable { slot, access: Access::Free, .. }) => {
                 Ok(CallArgument::Shared(slot, identity, Access::Enclosing))
             }
             Some(&Variable { slot, access, .. }) => {
                 Ok(CallArgument::Shared(slot, identity, access))
+            }
+            // A rule and a routine have no slots for the inputs.
+            None if let Some(index) = self.input_with(identity).filter(|&it| Some(it) != self.receiver) => {
+                let access = match self.given.map(|given| given.roles[index].0) {
+                    Some(Role::Constant) => Access::Constant,
+                    _ if self.answers.is_none() => Access::Captured,
+                    _ => Access::Enclosing,
+                };
+                self.inputs_in_routines.insert(index);
+                self.load_input(index).map(|value| CallArgument::Shared(self.slot(value), identity, access))
             }
             None => self.unsupported("a closure that outlives a variable which it captures"),
         }
@@ -284,6 +291,14 @@ impl Lowering<'_> {
     }
 
     pub(super) fn inline(&mut self, script: &Script, args: Vec<CallArgument>) -> Lowered {
+        let ScriptFuncPayload::Statements(body) = &script.definition.body;
+        self.within_call(script, args, &|this| {
+            body.statements().iter().try_fold(Value::Unit, |_, statement| this.statement(statement))
+        })
+    }
+
+    /// Lowers some of a function's code, with its parameters in sight.
+    pub(super) fn within_call(&mut self, script: &Script, args: Vec<CallArgument>, code: &dyn Fn(&mut Self) -> Lowered) -> Lowered {
         if self.inlining.len() == MAX_INLINED_DEPTH {
             return self.refuse("its calls nest too deeply");
         }
@@ -311,8 +326,7 @@ impl Lowering<'_> {
                     }
                 }
             }
-            let ScriptFuncPayload::Statements(body) = &script.definition.body;
-            body.statements().iter().try_fold(Value::Unit, |_, statement| this.statement(statement))
+            code(this)
         });
         self.inlining.pop();
         self.levels -= 1;

@@ -2,13 +2,16 @@
 
 use rhai::{ASTFlags, Expr, ImmutableString, Position};
 
+use super::container_types::ITEM;
 use super::expressions::plain_name;
 use super::maps::field;
+use super::ownership::rooms_in;
 use super::state::{Lowered, Lowering, address_of};
 use super::types::Type;
 use super::value::Value;
 use crate::jit::ir::{Interval, Op, Word};
 use crate::jit::layout::Object;
+use crate::jit::values::ContainerKind;
 
 /// One step of a chain, with its arguments evaluated. Rhai evaluates the arguments of every step
 /// before it reads the value at the start of the chain, which is called its root.
@@ -68,6 +71,9 @@ impl Lowering<'_> {
 
     pub(super) fn chain(&mut self, chain: &Expr) -> Lowered {
         let (root, links) = self.links(chain)?;
+        if let Some(tested) = self.subset_test(root, &links) {
+            return tested;
+        }
         // Only the first method can change a variable.
         let first_method = links.iter().enumerate().find_map(|(index, link)| match &link.step {
             Step::Method(name, args) => Some((index, *name, args)),
@@ -92,6 +98,7 @@ impl Lowering<'_> {
         let first = links.first().map(|link| &link.step);
         if let (Value::List(_), Some(Step::Index(Value::Int(Word::Reg(_))))) =
             (&self.slots[slot], first)
+            && self.selectable(&self.slots[slot]).is_none()
         {
             // Put the list in memory once here, instead of once for each read.
             self.slots[slot] =
@@ -123,8 +130,12 @@ impl Lowering<'_> {
             (Value::Array(_) | Value::Object(Object::Dictionary, _), Step::Method("get", args)) => {
                 !self.is_users_method("get", args.len())
             }
+            (Value::List(items), &Step::Index(Value::Int(Word::Const(index)))) => {
+                items.get(index as usize).is_some_and(|item| !item.owns_memory() || self.leads_to_item(item, rest))
+            }
+            (Value::Array(_), Step::Property(_)) => true,
             (Value::Map(fields), Step::Property(name)) => {
-                field(fields, name).is_some_and(|field| self.leads_to_item(field, rest))
+                field(fields, name).is_some_and(|field| !field.owns_memory() || self.leads_to_item(field, rest))
             }
             _ => false,
         }
@@ -137,14 +148,17 @@ impl Lowering<'_> {
             (Type::Array(..), Step::Method(name @ ("len" | "is_empty" | "contains"), args)) => {
                 !self.is_users_method(name, args.len())
             }
-            (Type::Map(fields), Step::Property(name)) => fields.iter().any(|(key, of)| {
-                key == *name && !of.has(&|of| matches!(of, Type::Array(..) | Type::Text(_)))
-            }),
+            (Type::Map(fields), Step::Property(name)) => {
+                fields.iter().any(|(key, of)| key == *name && rooms_in(of).is_empty())
+            }
+            (Type::List(items), &Step::Index(Value::Int(Word::Const(index)))) => {
+                items.get(index as usize).is_some_and(|of| rooms_in(of).is_empty())
+            }
             _ => false,
         }
     }
 
-    fn follow_links(&mut self, value: Value, links: &[Link]) -> Lowered {
+    pub(super) fn follow_links(&mut self, value: Value, links: &[Link]) -> Lowered {
         let Some((link, rest)) = links.split_first() else { return Ok(value) };
         self.at(link.position)?;
         let is_change = |link: &Link| {
@@ -178,6 +192,12 @@ impl Lowering<'_> {
                 {
                     let index = this.checked_index(index, array.len)?;
                     this.glance(array, index)
+                }
+                (_, Step::Index(key), Some(next))
+                    if let Some(dict) = value.container().filter(|it| it.kind == ContainerKind::Dict)
+                        && this.only_glances(&this.column_type(dict, ITEM), next) =>
+                {
+                    this.glance_at_entry(dict, key)
                 }
                 _ => this.follow_link(value, link),
             })?;

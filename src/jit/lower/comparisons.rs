@@ -117,6 +117,7 @@ impl Lowering<'_> {
     }
 
     fn order_of_arrays(&mut self, key: usize, a: &Value, b: &Value) -> Lowered<Word> {
+        self.check_finite(a, b)?;
         let common = self.ir.binary(Op::Min, a.len(), b.len());
         if self.are_plain(a, b) && common.constant().is_none_or(|len| len > MAX_SPELLED_OUT) {
             return self.order_of_words(a, b);
@@ -160,6 +161,7 @@ impl Lowering<'_> {
         let same_len = self.ir.binary(Op::Eq, a.len(), b.len());
         let compare = |this: &mut Self| {
             if !this.are_plain(a, b) {
+                this.check_finite(a, b)?;
                 let differing = this.find(key, a, &|this, item, index| {
                     let other = this.item_within(b, index)?;
                     let same = this.equal(key + 1, item, other)?;

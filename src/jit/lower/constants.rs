@@ -3,13 +3,17 @@
 use std::ops::{Range as Exclusive, RangeInclusive};
 use std::rc::Rc;
 
+use foldhash::HashSet;
 use rhai::{Dynamic, FnPtr, ImmutableString};
 
 use super::arrays::characters_of;
 use super::state::{Lowered, Lowering};
+use super::typer::further;
 use super::types::{Fixed, Type};
 use super::value::{Array, Range, Value};
+use crate::cow::{array_in, inside, is_plain, map_in, peek, pointers};
 use crate::jit::ir::{Interval, Word};
+use crate::jit::values::View;
 
 const MAX_NESTING: usize = 16;
 
@@ -26,7 +30,28 @@ impl<'d, T: ExactSizeIterator<Item = &'d Dynamic> + Clone> Items<'d> for T {}
 
 impl Lowering<'_> {
     pub(super) fn constant(&mut self, value: &Dynamic) -> Lowered {
-        self.convert(value, MAX_NESTING)
+        self.convert(value, MAX_NESTING, pointers(value).map_or(0, |it| it.0.addr() as u64))
+    }
+
+    /// Whether a value holds a container, a closure that has captured something, or what only the host can read.
+    pub(super) fn can_change(&self, value: &Dynamic) -> bool {
+        let (mut open, mut seen) = (vec![value], HashSet::default());
+        while let Some(value) = open.pop() {
+            let inner = peek(value);
+            let is_compound = |part: &&Dynamic| !is_plain(part) && !part.is_string();
+            if pointers(value).is_some_and(|(address, count)| count > 1 && !seen.insert(address)) {
+                continue;
+            } else if let Some(items) = array_in(value) {
+                open.extend(items.iter().filter(is_compound));
+            } else if let Some(map) = map_in(value) {
+                open.extend(map.values().filter(is_compound));
+            } else if inside::<FnPtr>(inner).is_some_and(FnPtr::is_curried)
+                || matches!(self.host.values().and_then(|it| it.view(inner)), Some(View::Container { .. } | View::Foreign(..)))
+            {
+                return true;
+            }
+        }
+        false
     }
 
     /// Converts a constant, and caches the result under the address `key`. The value at that
@@ -51,7 +76,8 @@ impl Lowering<'_> {
         Ok(value)
     }
 
-    fn convert(&mut self, value: &Dynamic, depth: usize) -> Lowered {
+    /// Containers that are reached by the same `path` get the same type.
+    fn convert(&mut self, value: &Dynamic, depth: usize, path: u64) -> Lowered {
         if value.is_locked() {
             return self
                 .unsupported("a variable on which the search itself was called as a method");
@@ -59,7 +85,7 @@ impl Lowering<'_> {
         if value.is_shared()
             && let Some(inner) = value.read_lock::<Dynamic>()
         {
-            return self.convert(&inner, depth);
+            return self.convert(&inner, depth, path);
         }
         if value.tag() != 0 {
             return self.unsupported("a value with a tag");
@@ -86,24 +112,24 @@ impl Lowering<'_> {
         } else if value.is_unit() {
             Value::Unit
         } else if let Ok(items) = value.as_array_ref() {
-            return self.constant_array(items.iter(), depth);
+            return self.constant_array(items.iter(), depth, path);
         } else if let Ok(bytes) = value.as_blob_ref() {
             self.constant_blob(&bytes)
         } else if let Ok(fields) = value.as_map_ref() {
             if fields.len() > MAX_FIELDS {
                 let keys = self.table_of_texts(fields.keys());
-                let values = self.constant_array(fields.values(), depth)?;
-                self.dictionary_of(keys, values, &Value::list([]))?.shared()
+                let values = self.constant_array(fields.values(), depth, path)?;
+                self.dictionary_of(keys, values, &Value::list([]), Word::ONE)?.shared()
             } else {
-                let field = |(key, value): (&_, _)| {
-                    Ok((ImmutableString::from(key), self.convert(value, depth)?))
+                let field = |(key, value): (&rhai::Identifier, _)| {
+                    Ok((ImmutableString::from(key), self.convert(value, depth, further(path, key))?))
                 };
                 Value::Map(fields.iter().map(field).collect::<Lowered<_>>()?)
             }
         } else if let Some(text) = value.read_lock::<ImmutableString>() {
             Value::Fixed(Fixed::Text(text.clone()))
-        } else if let Some(hosts) = self.hosts_constant(value)? {
-            hosts
+        } else if let Some(View::Container { address, .. }) = self.host.values().and_then(|it| it.view(value)) {
+            self.captured_container(value, address, path)?
         } else if let Some(function) = value.read_lock::<FnPtr>() {
             Value::function(function.clone(), Vec::new())
         } else if let Some(range) = value.read_lock::<Exclusive<i64>>() {
@@ -164,13 +190,14 @@ impl Lowering<'_> {
         Array { item, address: self.ir.new_table(rows), len, room: Word::ZERO }
     }
 
-    fn constant_array<'d>(&mut self, items: impl Items<'d>, depth: usize) -> Lowered {
+    fn constant_array<'d>(&mut self, items: impl Items<'d>, depth: usize, path: u64) -> Lowered {
         if items.len() > MAX_LIST
             && let Some(table) = self.table_of_words(items.clone())
         {
             return Ok(table);
         }
-        let items = items.map(|item| self.convert(item, depth)).collect::<Lowered<Vec<_>>>()?;
+        let path = further(path, "");
+        let items = items.map(|item| self.convert(item, depth, path)).collect::<Lowered<Vec<_>>>()?;
         if items.len() <= MAX_LIST {
             return Ok(Value::list(items));
         }

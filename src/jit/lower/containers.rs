@@ -1,86 +1,35 @@
 //! Heaps, queues, sets and dicts.
-//!
-//! A container is shared, so what it holds cannot be tracked along with a variable. Instead all the
-//! containers that one place in the script makes have one `ContainerType`, which covers whatever is put
-//! into any of them. Each time that it grows, the whole program is translated again.
 
 use rhai::Dynamic;
 
-use super::arguments::Typer;
+use super::container_types::{ContainerType, ITEM, KEY, latest};
 use super::loops::Visit;
 use super::maps::Change;
+use super::ownership::rooms_in;
 use super::shapes::shape_of;
 use super::state::{Lowered, Lowering};
+use super::typer::{Mode, Typer};
 use super::types::Type;
+use super::updates::Update;
 use super::value::Value;
-use crate::jit::data::Datum;
-use crate::jit::ir::{Interval, Op, Operation, Service, Word};
+use crate::jit::door::Setback;
+use crate::jit::ir::{Interval, Op, Operation, Service, Word, field};
 use crate::jit::layout::Object;
-use crate::jit::machine::ContainerShape;
 use crate::jit::values::ContainerKind::{self, Dict, Heap, Queue, Set};
-
-const KEY: usize = 0;
-const ITEM: usize = 1;
 
 /// The functions that treat a container as the array of what `for` gives.
 const AS_ARRAY: &[&str] =
     &["contains", "count", "filter", "join", "map", "max", "min", "reversed", "sorted", "sum"];
-
-#[derive(Clone)]
-pub(super) struct ContainerType {
-    kind: ContainerKind,
-    /// Identifies the place that makes such containers, or the part of an argument that holds them.
-    site: u64,
-    /// The types of the keys and of the items.
-    pub(super) columns: [Type; 2],
-    is_captured: bool,
-}
-
-impl ContainerType {
-    /// The index of a type among `all`, to which it is added if it is new.
-    pub(super) fn number(
-        all: &mut Vec<Self>,
-        kind: ContainerKind,
-        site: u64,
-        is_captured: bool,
-    ) -> usize {
-        all.iter()
-            .position(|it| (it.kind, it.site, it.is_captured) == (kind, site, is_captured))
-            .unwrap_or_else(|| {
-                all.push(Self { kind, site, columns: [Type::NEVER; 2], is_captured });
-                all.len() - 1
-            })
-    }
-
-    /// The type of a value that is such a container.
-    pub(super) fn of_container(&self, number: usize) -> Type {
-        Type::Object(
-            Object::Container(self.kind, number),
-            vec![("$number".into(), Type::Int(Interval::ANY))],
-        )
-    }
-
-    /// Whether it may hold an array, a string or a link.
-    pub(super) fn holds_memory(&self) -> bool {
-        let is_memory = |of: &Type| {
-            matches!(of, Type::Array(..) | Type::Text(_) | Type::Object(Object::Link(_), _))
-        };
-        !self.is_captured && self.columns.iter().any(|column| column.has(&is_memory))
-    }
-
-    pub(super) fn shape(&self) -> ContainerShape {
-        let [key, item] = self.columns.each_ref().map(shape_of);
-        ContainerShape { kind: self.kind, key, item }
-    }
-}
+/// The most parts of captured containers that are copied for compiled code.
+pub(super) const MAX_CAPTURED: usize = 1 << 26;
 
 /// A value that is a container.
 #[derive(Clone, Copy)]
 pub(super) struct Container {
-    kind: ContainerKind,
+    pub(super) kind: ContainerKind,
     /// The number of its type.
-    of: usize,
-    number: Word,
+    pub(super) of: usize,
+    pub(super) number: Word,
 }
 
 impl Value {
@@ -97,66 +46,58 @@ impl Value {
 }
 
 impl<'h> Lowering<'h> {
-    fn container_value(&self, of: usize, number: Word) -> Value {
-        Value::assemble(&self.containers[of].of_container(of), &mut || number)
+    /// `is_own` says whether the value is the only holder of a set.
+    pub(super) fn container_value(&self, of: usize, number: Word, is_own: Word) -> Value {
+        Value::from_words(&self.tables.containers[of].of_container(of), &mut [number, is_own].into_iter())
+    }
+
+    /// The number of the type of the containers that are made at the node `key`, with all that those of other types hold.
+    pub(super) fn type_made_of(&mut self, key: usize, kind: ContainerKind, sources: &[usize]) -> Lowered<usize> {
+        let of = ContainerType::number(&mut self.tables.containers, kind, key as u64, false);
+        for &source in sources {
+            self.widen_column(of, KEY, &self.tables.containers[source].columns[KEY].clone())?;
+        }
+        Ok(of)
     }
 
     /// Lowers `heap()`, `queue(items)` and their like.
-    pub(super) fn new_container(
-        &mut self,
-        key: usize,
-        kind: ContainerKind,
-        args: &[Value],
-    ) -> Lowered {
-        let of = ContainerType::number(&mut self.containers, kind, key as u64, false);
-        let number = self.operation(Operation::New, Word::count(of), Word::ZERO)?;
+    pub(super) fn new_container(&mut self, key: usize, kind: ContainerKind, args: &[Value]) -> Lowered {
+        let of = self.type_made_of(key, kind, &[])?;
+        let number = self.operation(Operation::New, [Word::count(of)])?;
         let container = Container { kind, of, number };
         match (kind, args) {
             (_, []) => {}
             (Queue | Set, [items]) => drop(self.split(items.clone(), &mut |this, items| {
-                this.each(key, &items, &|this, item, _, _| {
-                    this.put(
-                        container,
-                        if kind == Set { [item, Value::Unit] } else { [Value::Unit, item] },
-                    )
+                this.each(key, &items, &|this, item, _, _| match kind {
+                    Set => this.put(container, &item).map(drop),
+                    _ => this.push_entry(container, None, item),
                 })
             })?),
             _ => return self.fault(),
         }
-        Ok(self.container_value(of, number))
+        Ok(self.container_value(of, number, Word::ONE))
     }
 
-    /// A container from outside the function, of which a heuristic or a rule gets a copy to read.
-    pub(super) fn captured_container(&mut self, value: &Dynamic, address: usize) -> Lowered {
-        if let Some((arguments, snapshot)) = self.given {
-            // The containers that a procedure reaches are the first of its values, and so have the first numbers.
-            let is_it = |&index: &usize| matches!(snapshot.values[index], Datum::Container(it) if it == index && snapshot.containers[it].address == address);
-            return match (0..arguments.reached).find(is_it) {
-                Some(index) if arguments.types[index].cases().len() == 1 => Ok(Value::assemble(&arguments.types[index], &mut || Word::count(index))),
-                _ if snapshot.values[..arguments.reached].iter().any(|it| matches!(it, Datum::Container(it) if snapshot.containers[*it].address == address)) => {
-                    self.unsupported("containers that hold each other")
-                }
-                _ => self.want(value),
-            };
-        }
-        if self.host.is_lent(address) {
-            return self.refuse("other compiled code has a copy of a container that it captures");
-        }
-        let of = self.captured.add(value, self.host).and_then(|()| {
-            let (met, mut closures) = (std::mem::take(&mut self.captured_types), Vec::new());
-            let mut typer =
-                Typer::new(&self.captured, self.host, &mut self.containers, &mut closures);
-            (typer.met, typer.is_captured) = (met, true);
-            let of = typer.type_of(self.captured.values.last()?, address as u64);
-            self.captured_types = typer.met;
-            of
-        });
-        match (of, self.captured.containers.iter().position(|copied| copied.address == address)) {
-            (Some(of), Some(index)) => {
-                Ok(Value::assemble(&of, &mut || Word::Const(!(index as i64))))
+    /// A container from outside the function, of which the code gets a copy to read.
+    pub(super) fn captured_container(&mut self, value: &Dynamic, address: usize, path: u64) -> Lowered {
+        if !self.captured_numbers.contains_key(&address) {
+            let before = self.tables.containers.clone();
+            let mut typer = Typer::new(Mode::Captured, &mut self.tables, MAX_CAPTURED, self.host);
+            (typer.met, typer.sample) = (std::mem::take(&mut self.captured_types), self.sample);
+            let typed = typer.type_of(value, path).and_then(|_| typer.finish());
+            (self.captured_types, self.left_out) = (typer.met, self.left_out + typer.left_out);
+            self.is_stale |= before != self.tables.containers[..before.len()];
+            match typed {
+                Ok(()) => {}
+                Err(Setback::Refused(refusal)) => return self.refuse(refusal.reason),
+                Err(_) => return self.refuse("it captures too large a container"),
             }
-            _ => self.unsupported("a container with values that compiled code cannot hold"),
+            self.captured_numbers.insert(address, self.captured.len());
+            self.captured.push((value.clone(), self.captured_types[&address]));
         }
+        let index = self.captured_numbers[&address];
+        let of = latest(&self.tables.containers, self.captured[index].1);
+        Ok(self.container_value(of, Word::Const(!(index as i64)), Word::ZERO))
     }
 
     /// Lowers a function of a container. Only what is stored or looked up may be a union.
@@ -167,58 +108,67 @@ impl<'h> Lowering<'h> {
         container: Container,
         args: &[Value],
     ) -> Lowered {
-        let done = |()| Value::Unit;
+        let (done, Container { number, of, .. }) = (|()| Value::Unit, container);
         match (container.kind, name, args) {
             (_, "len", []) => self.container_len(container).map(Value::Int),
             (_, "is_empty", []) => {
                 self.container_len(container).map(|len| Value::Bool(self.ir.not(len)))
             }
             (kind, "type_of", []) => Ok(Value::text(kind.name())),
-            (Heap, "push", [priority, item]) => {
-                self.put(container, [priority.clone(), item.clone()]).map(done)
+            (Heap, "push", [priority, item]) => self.push_entry(container, Some(priority), item.clone()).map(done),
+            (Queue, "push", [item]) => self.push_entry(container, None, item.clone()).map(done),
+            (Set, "add", [member]) => self.put(container, member).map(|_| Value::Unit),
+            (Heap | Queue, "pop", []) => {
+                let row = self.check_own(container).and_then(|()| self.operation(Operation::Pop, [number]))?;
+                self.item_in(container, row)
             }
-            (Queue, "push", [item]) => self.put(container, [Value::Unit, item.clone()]).map(done),
-            (Set, "add", [member]) => self.put(container, [member.clone(), Value::Unit]).map(done),
-            (Heap | Queue, "pop" | "peek", []) => {
-                let operation = if name == "pop" {
-                    self.check_own(container).map(|()| Operation::Pop)?
-                } else {
-                    Operation::Peek
-                };
-                let row = self.operation(operation, container.number, Word::ZERO)?;
-                self.column(container, row, ITEM)
+            (Heap | Queue, "peek", []) => {
+                self.operation(Operation::Peek, [number]).and_then(|row| self.item_in(container, row))
             }
             (Set | Dict, "contains", [wanted]) => {
-                let row = self.find_row(Operation::Find, container, wanted)?;
+                let row = self.by_key(Operation::Contains, container, wanted)?;
                 Ok(Value::Bool(self.ir.binary(Op::Ne, row, Word::ZERO)))
             }
             (Set | Dict, "remove", [wanted]) => {
                 self.check_own(container)?;
-                let row = self.find_row(Operation::Remove, container, wanted)?;
-                if container.kind == Set {
-                    Ok(Value::Unit)
-                } else {
-                    self.column(container, row, ITEM)
-                }
+                let row = self.by_key(Operation::Remove, container, wanted)?;
+                if container.kind == Set { Ok(Value::Unit) } else { self.item_in(container, row) }
             }
             (Dict, "[]", [wanted]) => {
-                let row = self.find_row(Operation::Find, container, wanted)?;
-                self.column(container, row, ITEM)
+                self.by_key(Operation::Find, container, wanted).and_then(|row| self.item_in(container, row))
             }
             (Dict, "get", [wanted, default @ ..]) if default.len() < 2 => {
-                let row = self.find_row(Operation::Find, container, wanted)?;
+                let row = self.by_key(Operation::Find, container, wanted)?;
                 let is_found = self.ir.binary(Op::Ne, row, Word::ZERO);
                 let default = default.first().cloned().unwrap_or(Value::Unit);
-                self.choose(is_found, |this| this.column(container, row, ITEM), |_| Ok(default))
+                self.choose(is_found, |this| this.item_in(container, row), |_| Ok(default))
             }
             (Dict, "values", []) => self.column_array(key, container, ITEM),
             (Dict, "keys", []) | (_, "to_array", []) => {
                 self.column_array(key, container, given_by_for(container))
             }
-            (_, "copy", []) if !self.containers[container.of].is_captured => {
-                let number = self.operation(Operation::Copy, container.number, Word::ZERO)?;
-                Ok(self.container_value(container.of, number))
+            (Set, "copy", []) => {
+                let of = self.type_made_of(key, Set, &[of])?;
+                let number = self.operation(Operation::Copy, [number, Word::count(of)])?;
+                Ok(self.container_value(of, number, Word::ONE))
             }
+            (kind, "copy", []) if !self.tables.containers[of].is_captured => {
+                // Reading the items makes them shared.
+                if kind == Dict && self.has_stamps && !rooms_in(&self.tables.containers[of].columns[ITEM]).is_empty() {
+                    self.each_entry(key, container, ITEM, &|_, _, _, _| Ok(()))?;
+                }
+                let number = self.operation(Operation::Copy, [number, Word::count(of)])?;
+                Ok(self.container_value(of, number, Word::ZERO))
+            }
+            (_, "map" | "filter" | "some" | "all" | "find", [function]) if function.is_function() => {
+                let items = self.container_value(of, number, Word::ZERO);
+                match name {
+                    "map" | "filter" => self.column_array(key + 2, container, given_by_for(container)),
+                    _ => Ok(items),
+                }
+                .and_then(|items| self.query(key, name, &items, args))
+            }
+            (_, "to_string", []) => self.ask(name, &[self.container_value(of, number, Word::ZERO)]),
             _ if AS_ARRAY.contains(&name)
                 && (!matches!(name, "min" | "max") || args.iter().all(Value::is_function)) =>
             {
@@ -235,87 +185,105 @@ impl<'h> Lowering<'h> {
                 self.on_container(3, name, container, &[])
             }
             (Heap, "least") => {
-                let row = self.operation(Operation::Peek, container.number, Word::ZERO)?;
-                self.column(container, row, KEY)
+                let row = self.operation(Operation::Peek, [container.number])?;
+                self.load_value(row, Word::ZERO, &self.column_type(container, KEY))
             }
             (kind, _) => self.unsupported(format_args!("`.{name}` on a {}", kind.name())),
         }
     }
 
-    /// Lowers `d[key] = x`, or with a `change` that needs the old value, `d[key] += x` and its like.
+    /// A dict's item, for a caller that keeps no part of it but its own items.
+    pub(super) fn glance_at_entry(&mut self, dict: Container, key: &Value) -> Lowered {
+        let row = self.by_key(Operation::Find, dict, key)?;
+        self.guard(row)?;
+        self.load_value(row, Word::ZERO, &self.column_type(dict, ITEM))
+    }
+
+    /// Lowers `d[key] = x`, or with an `update` that needs the old value, `d[key] += x` and its like.
+    ///
+    /// While no other code can look at the dict, an array is changed where it lies. Its row then keeps its room until it is
+    /// next read.
     pub(super) fn update_dict(
         &mut self,
         dict: Container,
         key: &Value,
-        needs_old: bool,
+        update: Option<Update>,
         change: Change<'_, 'h>,
     ) -> Lowered<()> {
         if dict.kind != Dict {
             return self.fault();
         }
-        let old = if needs_old {
-            self.on_container(0, "[]", dict, std::slice::from_ref(key))?
-        } else {
-            Value::Unit
+        let of = self.column_type(dict, ITEM);
+        let is_in_place = update.is_some_and(Update::runs_no_code) && self.answers.is_some() && !rooms_in(&of).is_empty();
+        let old = match update {
+            None => Value::Unit,
+            Some(_) if is_in_place => {
+                self.is_stale |= !std::mem::replace(&mut self.has_stamps, true);
+                let row = self.by_key(Operation::Find, dict, key)?;
+                self.guard(row).and_then(|()| self.load_owned(row, Word::ZERO, &of))?
+            }
+            Some(_) => self.on_container(0, "[]", dict, std::slice::from_ref(key))?,
         };
         self.updating.push(dict.of);
         let new = change(self, old);
         self.updating.pop();
-        self.put(dict, [key.clone(), new?])
+        let words = self.stored_words(dict, if is_in_place { new? } else { new?.shared() })?;
+        self.put(dict, key).map(|row| self.store_words(row, Word::ZERO, &words))
     }
 
     /// Lowers `for`, which fails if an entry comes or goes meanwhile.
-    pub(super) fn each_in(
-        &mut self,
-        key: usize,
-        container: Container,
-        visit: Visit<'_, 'h>,
-    ) -> Lowered {
+    pub(super) fn each_in(&mut self, key: usize, container: Container, visit: Visit<'_, 'h>) -> Lowered {
         self.each_entry(key, container, given_by_for(container), visit)
     }
 
-    fn each_entry(
-        &mut self,
-        key: usize,
-        container: Container,
-        column: usize,
-        visit: Visit<'_, 'h>,
-    ) -> Lowered {
-        let (len, resizes) = (
-            self.container_len(container)?,
-            self.operation(Operation::Resizes, container.number, Word::ZERO)?,
-        );
-        self.count_up(key, len, &|this, place, exits| {
-            let row = this.operation(Operation::Nth, container.number, place)?;
-            let value = this.column(container, row, column)?;
-            visit(this, value, place, exits)?;
-            let now = this.operation(Operation::Resizes, container.number, Word::ZERO)?;
-            let is_same = this.ir.binary(Op::Eq, now, resizes);
-            this.guard(is_same)
+    fn each_entry(&mut self, key: usize, container: Container, column: usize, visit: Visit<'_, 'h>) -> Lowered {
+        let (len, number) = (self.container_len(container)?, container.number);
+        let resizes = self.operation(Operation::Resizes, [number])?;
+        self.scoped(|this| {
+            let place = this.slot(Value::Int(Word::ZERO));
+            this.count_up(key, len, &|this, index, exits| {
+                let from = this.int(this.slots[place].clone())?;
+                let operation = if column == KEY { Operation::NextKey } else { Operation::NextRow };
+                let address = this.operation(operation, [number, from])?;
+                this.slots[place] = Value::Int(this.machine_field(field::MAILBOX));
+                let value = match column {
+                    KEY => this.load_value(address, Word::ZERO, &this.column_type(container, KEY)),
+                    _ => this.item_in(container, address),
+                }?;
+                let changes = this.container_changes;
+                visit(this, value, index, exits)?;
+                if this.container_changes == changes {
+                    return Ok(());
+                }
+                let now = this.operation(Operation::Resizes, [number])?;
+                let is_same = this.ir.binary(Op::Eq, now, resizes);
+                this.guard(is_same)
+            })
         })
     }
 
     fn column_array(&mut self, key: usize, container: Container, column: usize) -> Lowered {
-        self.scoped(|this| {
-            let slot = this.slot(Value::list([]));
-            this.each_entry(key, container, column, &|this, value, _, _| {
-                let so_far = this.take(slot);
-                this.slots[slot] = this.pushed(so_far, value)?;
-                Ok(())
-            })?;
-            Ok(this.take(slot))
-        })
+        let (item, len) = (self.column_type(container, column).in_memory().into(), self.container_len(container)?);
+        let array = self.allocate_array(&item, len, len)?;
+        // The collector must not see the array while it is being filled.
+        let may_reclaim = std::mem::replace(&mut self.may_reclaim, false);
+        let filled = self.each_entry(key, container, column, &|this, value, index, _| this.store_item(&array, index, &value));
+        self.may_reclaim = may_reclaim;
+        filled.map(|_| Value::Array(array))
     }
 
-    fn operation(&mut self, operation: Operation, first: Word, second: Word) -> Lowered<Word> {
-        let result =
-            self.service(Service::Container(operation), [first, second, Word::ZERO, Word::ZERO]);
+    pub(super) fn operation<const N: usize>(&mut self, operation: Operation, args: [Word; N]) -> Lowered<Word> {
+        use Operation::*;
+        self.container_changes += usize::from(matches!(operation, Put | Remove | Push | Pop));
+        self.allocations += usize::from(matches!(operation, New | Copy | NextKey | Union | Common | Difference));
+        let args = std::array::from_fn(|index| args.get(index).copied().unwrap_or(Word::ZERO));
+        let result = self.service(Service::Container(operation), args);
         let succeeded = self.ir.binary(Op::Le, Word::ZERO, result);
         self.guard(succeeded).map(|()| result)
     }
 
-    fn container_len(&mut self, container: Container) -> Lowered<Word> {
-        let len = self.operation(Operation::Len, container.number, Word::ZERO)?;
+    pub(super) fn container_len(&mut self, container: Container) -> Lowered<Word> {
+        let len = self.operation(Operation::Len, [container.number])?;
         Ok(self.ir.narrowed(len, Interval::NATURAL))
     }
 
@@ -323,7 +291,7 @@ impl<'h> Lowering<'h> {
         if self.updating.contains(&container.of) {
             return self.unsupported("a dict while one of its items is being changed");
         }
-        if self.containers[container.of].is_captured {
+        if self.tables.containers[container.of].is_captured {
             return self.refuse(format!(
                 "it changes a {} that it captures, or that is a constant",
                 container.kind.name()
@@ -332,45 +300,65 @@ impl<'h> Lowering<'h> {
         Ok(())
     }
 
-    /// The key or the item in a row. It faults if there is no row.
-    fn column(&mut self, container: Container, row: Word, column: usize) -> Lowered {
+    pub(super) fn column_type(&self, container: Container, column: usize) -> Type {
+        self.tables.containers[container.of].columns[column].clone()
+    }
+
+    /// The words of a row that come before its item.
+    fn item_offset(&self, container: Container) -> Word {
+        Word::count(if container.kind == Heap { self.column_type(container, KEY).words() } else { 0 })
+    }
+
+    /// The item in a row, which is shared from now on. It faults if there is no row.
+    fn item_in(&mut self, container: Container, row: Word) -> Lowered {
         self.guard(row)?;
-        let columns = self.containers[container.of].columns.clone();
-        let offset = if column == ITEM { columns[KEY].intervals().len() } else { 0 };
-        self.load_value(row, Word::count(offset), &columns[column])
-    }
-
-    /// Puts a key, or a key and an item, in the mailbox.
-    fn post_entry(&mut self, container: Container, entry: &[Value]) -> Lowered<()> {
-        let mut types = Vec::new();
-        for (column, value) in entry.iter().enumerate() {
-            let known = &mut self.containers[container.of].columns[column];
-            let wider = known.widen(&value.type_in(&self.ir).loosened());
-            self.is_stale |= wider != *known;
-            known.clone_from(&wider);
-            self.check_weight(&wider)?;
-            types.push(wider);
+        let of = self.column_type(container, ITEM);
+        if container.kind == Dict && self.has_stamps && !self.tables.containers[container.of].is_captured {
+            rooms_in(&of).into_iter().for_each(|room| self.store_words(row, Word::count(room), &[Word::ZERO]));
         }
-        self.post(&Value::list(entry.iter().cloned()), &Type::List(types))
+        self.load_value(row, self.item_offset(container), &of)
     }
 
-    fn find_row(
-        &mut self,
-        operation: Operation,
-        container: Container,
-        key: &Value,
-    ) -> Lowered<Word> {
-        self.post_entry(container, std::slice::from_ref(key))?;
-        self.operation(operation, container.number, Word::ZERO)
+    /// Makes an operation that takes a key.
+    fn by_key(&mut self, operation: Operation, container: Container, key: &Value) -> Lowered<Word> {
+        let of = key.type_in(&self.ir);
+        if of.cases().iter().all(|case| case.has(&|of| matches!(of, Type::Object(..)))) {
+            return self.unsupported("a key that holds a set or a large map");
+        }
+        self.post(key, &of)?;
+        self.plan.keys.push(shape_of(&of));
+        self.operation(operation, [container.number, Word::count(self.plan.keys.len() - 1)])
     }
 
-    fn put(&mut self, container: Container, entry: [Value; 2]) -> Lowered<()> {
+    /// Adds a key unless it is there, and gives the address of its row.
+    fn put(&mut self, container: Container, key: &Value) -> Lowered<Word> {
         self.check_own(container)?;
-        if entry.iter().any(Value::refers_to_memory) {
+        let row = self.by_key(Operation::Put, container, key)?;
+        self.widen_column(container.of, KEY, &key.type_in(&self.ir).in_memory()).map(|_| row)
+    }
+
+    /// The words of an item that is about to be stored.
+    fn stored_words(&mut self, container: Container, item: Value) -> Lowered<Vec<Word>> {
+        if item.refers_to_memory() {
             self.end_loans();
         }
-        self.post_entry(container, &entry)?;
-        self.operation(Operation::Put, container.number, Word::ZERO).map(drop)
+        let of = self.widen_column(container.of, ITEM, &item.type_in(&self.ir))?;
+        self.words(&item, &of)
+    }
+
+    fn push_entry(&mut self, container: Container, priority: Option<&Value>, item: Value) -> Lowered<()> {
+        self.check_own(container)?;
+        let words = self.stored_words(container, item.shared())?;
+        if let Some(priority) = priority {
+            if priority.refers_to_memory() {
+                self.end_loans();
+            }
+            let of = self.widen_column(container.of, KEY, &priority.type_in(&self.ir))?;
+            self.post(priority, &of)?;
+        }
+        let row = self.operation(Operation::Push, [container.number])?;
+        self.store_words(row, self.item_offset(container), &words);
+        Ok(())
     }
 }
 

@@ -1,8 +1,8 @@
 //! Dictionaries: maps that are large, or that gain keys at run time.
 //!
 //! A dictionary is an array of keys, an array of values, and an array that is a hash index of the keys.
-//! It begins with its keys sorted and its index empty. The first key to be added or removed makes the
-//! index, and from then on the keys are in no order.
+//! A flag says whether the keys are sorted. While they are, the index may be empty: the first key to be added or removed
+//! then makes it.
 
 use std::rc::Rc;
 
@@ -13,7 +13,7 @@ use super::value::{Array, Value};
 use crate::jit::ir::{Interval, Op, Service, Word};
 use crate::jit::layout::Object;
 
-const FIELDS: [&str; 3] = ["keys", "values", "index"];
+const FIELDS: [&str; 4] = ["keys", "values", "index", "$is_sorted"];
 
 /// An index has 2 words, and 3 for each key that it has room for.
 const INDEX_WORDS: [i64; 2] = [2, 3];
@@ -25,10 +25,18 @@ const GROWTH: i64 = 4;
 pub(super) fn dictionary_type(values: Type) -> Type {
     let array = |of: Type| Type::Array(Rc::new(of.in_memory()), Interval::NATURAL);
     let columns = [Type::Text(Interval::NATURAL), values, Type::Int(Interval::ANY)].map(array);
-    Type::Object(Object::Dictionary, FIELDS.map(Into::into).into_iter().zip(columns).collect())
+    Type::Object(Object::Dictionary, FIELDS.map(Into::into).into_iter().zip(columns.into_iter().chain([Type::Bool])).collect())
 }
 
-fn dictionary(parts: [Value; 3]) -> Value {
+fn is_sorted(map: &Value) -> Word {
+    match map {
+        Value::Object(_, parts) if let Value::Bool(is_sorted) = parts[3].1 => is_sorted,
+        _ => Word::ONE,
+    }
+}
+
+fn dictionary(parts: [Value; 3], is_sorted: Word) -> Value {
+    let parts = parts.into_iter().chain([Value::Bool(is_sorted)]);
     Value::Object(Object::Dictionary, FIELDS.map(Into::into).into_iter().zip(parts).collect())
 }
 
@@ -50,17 +58,17 @@ impl<'h> Lowering<'h> {
         self.check_unlinked(map)?;
         let [keys, values, index] = parts_of(map);
         let keys = self.keys_in_memory(&keys)?;
-        self.dictionary_of(keys, values, &index)
+        self.dictionary_of(keys, values, &index, is_sorted(map))
     }
 
-    pub(super) fn dictionary_of(&mut self, keys: Array, values: Value, index: &Value) -> Lowered {
+    pub(super) fn dictionary_of(&mut self, keys: Array, values: Value, index: &Value, is_sorted: Word) -> Lowered {
         let values = self.alike(values)?;
         let columns = [
             keys,
             self.in_memory(&values, &Type::NEVER)?,
             self.in_memory(index, &Type::Int(Interval::ANY))?,
         ];
-        Ok(dictionary(columns.map(Value::Array)))
+        Ok(dictionary(columns.map(Value::Array), is_sorted))
     }
 
     fn keys_in_memory(&mut self, keys: &Value) -> Lowered<Array> {
@@ -69,7 +77,7 @@ impl<'h> Lowering<'h> {
 
     /// A map's keys and its values, in the order of the keys.
     pub(super) fn columns(&mut self, key: usize, map: &Value) -> Lowered<[Value; 2]> {
-        let [keys, values, index] = parts_of(map);
+        let [keys, values, _] = parts_of(map);
         let sort = |this: &mut Self| {
             let order = this.sorted_order(key + 3, &keys, &|this, pair| {
                 let goes_after = this.operate(key + 4, ">", &pair)?;
@@ -83,9 +91,7 @@ impl<'h> Lowering<'h> {
             };
             [&keys, &values].into_iter().map(in_order).collect::<Lowered<Vec<_>>>().map(Value::list)
         };
-        let is_indexed = self.ir.binary(Op::Ne, index.len(), Word::ZERO);
-        let both =
-            self.choose(is_indexed, sort, |_| Ok(Value::list([keys.clone(), values.clone()])))?;
+        let both = self.choose(is_sorted(map), |_| Ok(Value::list([keys.clone(), values.clone()])), sort)?;
         Ok([self.item(&both, Word::ZERO)?, self.item(&both, Word::ONE)?])
     }
 
@@ -145,17 +151,23 @@ impl<'h> Lowering<'h> {
                 keys.clone(),
                 this.with_changed_item(values.clone(), found, change)?,
                 index.clone(),
-            ]))
+            ], is_sorted(&map)))
         };
         let add = |this: &mut Self| {
             let new = if may_be_new { change(this, Value::Unit)? } else { this.fault()? };
             let (all, more) =
                 (this.keys_in_memory(&keys)?, this.ir.binary(Op::Add, keys.len(), Word::ONE));
-            let index = this.index_with_room(&all, &index, more)?;
+            let is_last = |this: &mut Self| {
+                let last = this.item_or_unit(&Value::Array(all.clone()), Word::Const(-1))?;
+                let is_before = this.operate(0, ">", &[last, name.clone()])?;
+                this.operate(0, "!", &[is_before])
+            };
+            let stays_sorted = this.choose(is_sorted(&map), is_last, |_| Ok(Value::Bool(Word::ZERO)))?;
+            let (stays_sorted, index) = (this.truth(stays_sorted)?, this.index_with_room(&all, &index, more)?);
             let keys = this.pushed(keys.clone(), name.clone().shared())?;
             let address = this.keys_in_memory(&keys)?.address;
             this.service(Service::Enter, [index.address, address, all.len, Word::ZERO]);
-            Ok(dictionary([keys, this.pushed(values.clone(), new)?, Value::Array(index)]))
+            Ok(dictionary([keys, this.pushed(values.clone(), new)?, Value::Array(index)], stays_sorted))
         };
         self.choose(is_found, replace, add)
     }
@@ -175,7 +187,7 @@ impl<'h> Lowering<'h> {
             let column = self.with_item(column, place, moved)?;
             self.shortened(column, true).map(|[rest, _]| rest)
         };
-        Ok(dictionary([shorten(keys)?, shorten(values)?, Value::Array(index)]))
+        Ok(dictionary([shorten(keys)?, shorten(values)?, Value::Array(index)], Word::ZERO))
     }
 
     /// An index of the keys that may be written in place, and has room for `count` of them.

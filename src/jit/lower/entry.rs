@@ -2,17 +2,21 @@
 
 use std::rc::Rc;
 
-use rhai::{Dynamic, FnPtr, Position};
+use rhai::{FnPtr, Position};
 
-use super::containers::ContainerType;
-use crate::jit::machine::Plan;
+use super::arguments::Arguments;
+use super::container_types::{ContainerType, latest};
+use super::containers::MAX_CAPTURED;
+use super::typer::SAMPLE;
+use crate::jit::inputs::Inputs;
+use crate::jit::machine::{Environment, Plan};
 
 use super::shapes::{Observed, shape_of};
-use super::state::{Lowered, Lowering, OuterName, Stop};
-use super::types::{Closure, Type};
+use super::state::{Lowered, Lowering, Stop};
+use super::types::{Closure, Fixed, Type};
 use super::value::Value;
 use crate::jit::data::Shape;
-use crate::jit::host::{Host, Refusal};
+use crate::jit::host::{Host, OuterName, Refusal};
 use crate::jit::ir::{Exit, Function, INPUT, Interval, NativeCall, Op, Program, Word};
 use crate::jit::layout::{Input, Object, Passing};
 
@@ -39,8 +43,9 @@ pub(in crate::jit) struct Translation {
     pub(in crate::jit) left_out: usize,
     pub(in crate::jit) outer: Vec<OuterName>,
     pub(in crate::jit) plan: Plan,
-    /// The foreign values that the code knows by their numbers.
-    pub(in crate::jit) held: Vec<Dynamic>,
+    pub(in crate::jit) environment: Environment,
+    /// The types of its containers and of its links.
+    pub(super) tables: (Vec<ContainerType>, Vec<Type>),
     /// The indexes of the values that a procedure gives back.
     pub(in crate::jit) written: Vec<usize>,
 }
@@ -61,8 +66,20 @@ pub(in crate::jit) fn lower_on_trial(
     host: &dyn Host,
 ) -> Result<Translation, Refusal> {
     let mut lowering = Lowering::new(host);
-    lowering.captured.left_out = Some(0);
+    lowering.sample = SAMPLE;
     lower_with(lowering, function, signature)
+}
+
+/// Lowers a rule that is the first of some inputs, so that what it has captured are the others.
+pub(in crate::jit) fn lower_general(
+    arguments: &Arguments,
+    (observed, passing): (&Observed, Passing),
+    host: &dyn Host,
+) -> Result<Translation, Refusal> {
+    Lowering::with_inputs(arguments, host).program(&|this, _| match arguments.types[0].clone() {
+        Type::Fixed(Fixed::Function(closure)) => this.rule(&closure, observed, passing).map(Some),
+        _ => this.refuse("it is another function each time"),
+    })
 }
 
 fn lower_with(
@@ -85,8 +102,10 @@ type Entry<'a, 'h> = &'a dyn Fn(&mut Lowering<'h>, &mut usize) -> Lowered<Option
 
 impl<'h> Lowering<'h> {
     pub(super) fn program(mut self, entry: Entry<'_, 'h>) -> Result<Translation, Refusal> {
+        self.unify_containers();
         for _ in 0..MAX_ROUNDS {
             self.is_stale = false;
+            self.variables.clear();
             let (mut input_words, mut result) = (0, self.draws.map(|_| Type::NEVER));
             let mut functions =
                 vec![self.function(|this| entry(this, &mut input_words).map(|of| result = of))?];
@@ -97,7 +116,14 @@ impl<'h> Lowering<'h> {
                 functions.push(self.function(|this| this.routine(functions.len() - 1))?);
                 self.written = written;
             }
-            if !self.is_stale {
+            let threaded = &self.changed_inputs & &self.inputs_in_routines;
+            if threaded != self.threaded {
+                (self.threaded, self.is_stale) = (threaded, true);
+                for routine in &mut self.routines {
+                    (routine.params, routine.results) = Default::default();
+                }
+            }
+            if !self.unify_containers() && !self.is_stale {
                 return self.finish(functions, input_words, result);
             }
         }
@@ -113,26 +139,28 @@ impl<'h> Lowering<'h> {
         input_words: usize,
         result: Option<Type>,
     ) -> Result<Translation, Refusal> {
-        self.plan.containers = self.containers.iter().map(ContainerType::shape).collect();
-        self.plan.links = self.links.iter().map(shape_of).collect();
-        if let Some(values) = self.host.values().filter(|_| !self.captured_types.is_empty()) {
-            let refusal = || {
-                Refusal::new(
-                    "it captures a container with values that compiled code cannot hold",
-                    Position::NONE,
-                )
-            };
-            self.plan.capture(&self.captured, &self.captured_types, values).ok_or_else(refusal)?;
-        }
+        self.plan.containers = self.tables.containers.iter().map(ContainerType::shape).collect();
+        self.plan.links = self.tables.links.iter().map(shape_of).collect();
+        self.plan.inputs = self.inputs.iter().map(shape_of).collect();
+        self.plan.item = self.item.as_ref().map(shape_of);
+        self.captured.iter_mut().for_each(|it| it.1 = latest(&self.tables.containers, it.1));
+        let environment = match self.left_out {
+            0 => Environment::new(&self.plan, &self.captured, (&mut Inputs::default(), &[]), MAX_CAPTURED, self.host),
+            _ => Some(Environment::default()),
+        };
+        let environment = environment.ok_or_else(|| {
+            Refusal::new("it captures a container with values that compiled code cannot hold", Position::NONE)
+        })?;
         Ok(Translation {
             program: Program { functions, tables: self.ir.tables, input_words },
             natives: self.natives,
             result: result.as_ref().map(shape_of),
-            left_out: self.captured.left_out.unwrap_or(0),
+            left_out: self.left_out,
             draws: self.draws == Some(true),
             outer: self.outer_names.into_inner(),
             plan: self.plan,
-            held: self.held,
+            environment,
+            tables: (self.tables.containers, self.tables.links),
             written: self.written.into_iter().collect(),
         })
     }

@@ -1,13 +1,12 @@
 //! Expressions, other than calls and chains.
 
-use std::rc::Rc;
-
 use rhai::{Dynamic, Expr, ImmutableString, Namespace};
 
 use super::constants::MAX_LIST;
-use super::state::{Lowered, Lowering, OuterName, address_of};
+use super::state::{Lowered, Lowering, address_of};
 
 use super::value::Value;
+use crate::jit::host::OuterName;
 use crate::jit::ir::Word;
 
 /// `lib` in `lib::name`.
@@ -42,7 +41,7 @@ impl Lowering<'_> {
             {
                 self.remembered(address_of(expression), |this| this.constant(&value))
             }
-            Expr::Array(items, _) => self.expressions(items).map(Value::list),
+            Expr::Array(items, _) => self.expressions(items).and_then(|it| self.linked(it)).map(Value::list),
             Expr::Map(map, _) => {
                 // The parser has put the constant fields in the template, with `()` for the others.
                 let mut fields = Vec::new();
@@ -63,9 +62,7 @@ impl Lowering<'_> {
             Expr::Variable(..) => match plain_name(expression).and_then(|name| self.variable(name))
             {
                 Some(variable) => Ok(self.read(variable.slot)),
-                None => self.remembered(address_of(expression), |this| {
-                    this.constant(&this.outer(expression)?)
-                }),
+                None => self.outer_value(expression),
             },
             Expr::Stmt(block) => self.block(block.statements()),
             Expr::FnCall(call, position) => self.call(call, *position),
@@ -90,29 +87,41 @@ impl Lowering<'_> {
         expressions.iter().map(|expression| self.expression(expression)).collect()
     }
 
-    /// The value of a name that is not a local variable, or of a literal.
+    fn outer_name(&self, expression: &Expr) -> Option<OuterName> {
+        let Expr::Variable(variable, ..) = expression else { return None };
+        let (within, module) = (self.frame.libraries.clone(), module_of(&variable.2));
+        Some(OuterName { within, module, name: variable.1.clone() })
+    }
+
+    /// The value of a name that is not a local variable: an input, or else a constant.
+    fn outer_value(&mut self, expression: &Expr) -> Lowered {
+        let name = self.outer_name(expression);
+        let input = self.given.and_then(|it| Some(it.own + it.reached.iter().position(|it| Some(it) == name.as_ref())?));
+        match input {
+            Some(index) => self.load_input(index),
+            None => self.remembered(address_of(expression), |this| this.constant(&this.outer(expression)?)),
+        }
+    }
+
+    /// The constant value of a name that is not a local variable, or of a literal.
     pub(super) fn outer(&self, expression: &Expr) -> Lowered<Dynamic> {
-        let Expr::Variable(variable, ..) = expression else {
+        let Some(name) = self.outer_name(expression) else {
             return expression
                 .get_literal_value(None)
                 .map_or_else(|| self.unsupported("`curry`"), Ok);
         };
-        let (module, name) = (module_of(&variable.2), &variable.1);
-        let mut asked = self.outer_names.borrow_mut();
-        let is_new = |known: &OuterName| {
-            (&known.1, &known.2) != (&module, name)
-                || known.0.last().map(Rc::as_ptr) != self.frame.libraries.last().map(Rc::as_ptr)
+        let Some(value) = name.value(self.host) else {
+            let prefix = name.module.map_or(String::new(), |module| module + "::");
+            return self.refuse(format!("the value of `{prefix}{}` is not known beforehand", name.name));
         };
-        if asked.iter().all(is_new) {
-            asked.push((self.frame.libraries.clone(), module.clone(), name.clone()));
+        if self.given.is_some() && self.can_change(&value) {
+            return self.want(name);
         }
-        self.host.value(&self.frame.libraries, module.as_deref(), name).map_or_else(
-            || {
-                let prefix = module.map_or(String::new(), |module| module + "::");
-                self.refuse(format!("the value of `{prefix}{name}` is not known beforehand"))
-            },
-            Ok,
-        )
+        let mut asked = self.outer_names.borrow_mut();
+        if !asked.contains(&name) {
+            asked.push(name);
+        }
+        Ok(value)
     }
 
     /// Lowers `&&` or `||`. Evaluation stops at the first term whose value is `decisive`.

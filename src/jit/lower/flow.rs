@@ -128,7 +128,9 @@ impl Lowering<'_> {
         Ok(block)
     }
 
+    /// Every type that is a join of others comes here.
     pub(super) fn check_weight(&self, of: &Type) -> Lowered<()> {
+        self.note_meetings(of);
         if of.weight() > MAX_TYPE_WEIGHT {
             return self.refuse("one of its values can take too many forms");
         }

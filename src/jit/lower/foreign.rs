@@ -4,7 +4,7 @@
 //! Such a call is a *question*. The type of its answer cannot be known beforehand, so the code is made
 //! for the answers that have been seen. Any other makes it fault, and it is then compiled again.
 
-use rhai::{Dynamic, ImmutableString};
+use rhai::ImmutableString;
 
 use super::shapes::shape_of;
 use super::state::{Lowered, Lowering, Stop};
@@ -13,7 +13,7 @@ use super::value::Value;
 use crate::jit::ir::{Interval, Op, Service, Word};
 use crate::jit::layout::Object;
 use crate::jit::machine::Question;
-use crate::jit::values::{ContainerKind, View};
+use crate::jit::values::ContainerKind;
 
 /// The built-ins that change nothing but the random generator and the output, and so may be asked of the host.
 const QUESTIONS: &[&str] = &[
@@ -151,7 +151,16 @@ impl Lowering<'_> {
         let answer =
             answers.get(&topic).map_or_else(|| expected(name), |seen| expected(name).join(seen));
         let (address, of) = self.spill(args)?;
-        if of.has(&|of| matches!(of, Type::Object(Object::Container(..), _) | Type::Range { .. })) {
+        let is_container = |of: &Type| matches!(of, Type::Object(Object::Container(..) | Object::Link(_), _));
+        // The host is given a copy of a container, which must be all that it can reach.
+        let must_stay = |of: &Type| match *of {
+            Type::Object(Object::Container(_, of), _) => {
+                !matches!(name, "print" | "to_string") || self.tables.containers[of].columns.iter().any(|it| it.has(&is_container))
+            }
+            Type::Object(Object::Link(of), _) => self.tables.links[of].has(&|it| matches!(it, Type::Object(Object::Container(..), _))),
+            _ => matches!(of, Type::Range { .. }),
+        };
+        if of.has(&must_stay) {
             return self.unsupported(format_args!("`{name}` on a container or a range"));
         }
         let number = Word::count(self.plan.questions.len());
@@ -174,21 +183,5 @@ impl Lowering<'_> {
         let address = self.allocate(Word::count(words.len()))?;
         self.store_words(address, Word::ZERO, &words);
         Ok((address, of))
-    }
-
-    /// A constant that is a container, or in an ordinary call a foreign value. `None` for any other.
-    pub(super) fn hosts_constant(&mut self, value: &Dynamic) -> Lowered<Option<Value>> {
-        Ok(Some(match self.host.values().and_then(|values| values.view(value)) {
-            Some(View::Container { address, .. }) => self.captured_container(value, address)?,
-            Some(View::Foreign(name, parts)) if self.answers.is_some() => {
-                let mut fields = vec![("$number".into(), Value::Int(Word::count(self.held.len())))];
-                self.held.push(value.flatten_clone());
-                for (name, part) in parts {
-                    fields.push((name.into(), self.constant(&part)?));
-                }
-                Value::Object(Object::Foreign(name), fields.into())
-            }
-            _ => return Ok(None),
-        }))
     }
 }

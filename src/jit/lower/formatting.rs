@@ -62,6 +62,7 @@ impl Lowering<'_> {
             }
             // In an array such as `[node, "text"]` any item may be the node, though that is seldom the one that is shown.
             Value::Object(Object::Link(_), _) => this.fault(),
+            _ if value.container().is_some() || value.is_map() => this.ask("to_string", &[value]),
             _ => this.unsupported(format_args!("the text of {}", value.describe())),
         })
     }

@@ -19,7 +19,7 @@ thread_local!(static PACKER: RefCell<Packer> = RefCell::default());
 impl Lowering<'_> {
     pub(super) fn look_up(&mut self, lookup: Lookup, args: &[Value]) -> Lowered {
         let Lookup { key, table, of_integers, sources, is_whole, goal } = lookup;
-        self.table_sources.extend(sources);
+        self.plan.table_sources.extend(sources);
         let state = match args {
             [state] | [state, Value::Unit] => state,
             [state, given] => {

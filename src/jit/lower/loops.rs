@@ -10,6 +10,8 @@ use crate::jit::ir::{Exit, Inst, Interval, Op, Word};
 
 const MAX_UNROLLED_TURNS: usize = 128;
 const MAX_UNROLLED_SIZE: usize = 800;
+/// A loop that has no more turns leaves its garbage to the one around it.
+const MAX_UNRECLAIMED_TURNS: i64 = 8;
 const MAX_PASSES: usize = 32;
 
 /// A loop to be lowered, as its test and its body. The body may add edges that leave the loop.
@@ -35,9 +37,18 @@ impl<'h> Lowering<'h> {
         }
         let counter = cycle.most_turns.map(|most| (last_slot, Type::Int(Interval::new(0, most))));
         let mut varying = Vec::from_iter(counter);
+        // A loop within others is translated for each of their passes, so it begins with what it found last time.
+        restart(self);
+        let place = [cycle.key, self.slots.len(), self.inlining.iter().fold(0, |all: usize, it| all.rotate_left(7) ^ it)];
+        for (slot, of) in self.loop_types.remove(&place).unwrap_or_default() {
+            if varying.iter().all(|it| it.0 != slot) && of.join(&self.slots[slot].type_in(&self.ir)) == of {
+                varying.push((slot, of));
+            }
+        }
         for _ in 0..MAX_PASSES {
             restart(self);
             if let Some(exits) = self.roll(cycle, &mut varying)? {
+                self.loop_types.extend(self.given.map(|_| (place, varying)));
                 return self.merge(exits);
             }
         }
@@ -61,7 +72,7 @@ impl<'h> Lowering<'h> {
         }
         let (start, mut exits) =
             (self.ir.size(), Exits { depth: self.slots.len(), edges: Vec::new() });
-        for _ in 0..=MAX_UNROLLED_TURNS {
+        for turn in 0..=MAX_UNROLLED_TURNS {
             match if_reached((cycle.test)(self))? {
                 None => return Ok(Some(exits.edges)),
                 Some(Word::ZERO) => {
@@ -69,6 +80,7 @@ impl<'h> Lowering<'h> {
                     return Ok(Some(exits.edges));
                 }
                 Some(Word::Const(_)) => {}
+                Some(_) if turn > 0 && self.given.is_some() => break,
                 Some(_) => return Ok(None),
             }
             if if_reached((cycle.body)(self, &mut exits))?.is_none() {
@@ -126,7 +138,7 @@ impl<'h> Lowering<'h> {
         }
         if is_settled {
             let mut words = self.words_of_slots(varying, &self.slots.clone())?;
-            if let Some(mark) = mark.filter(|_| self.allocations > allocations) {
+            if let Some(mark) = mark.filter(|_| self.allocations > allocations && cycle.most_turns.is_none_or(|it| it > MAX_UNRECLAIMED_TURNS)) {
                 words = self.reclaim_turn(mark, varying, words)?;
             }
             if paid_ahead.is_none() {

@@ -13,8 +13,8 @@
 //! - An *edge* is a path of control that is waiting to be joined with others. Where edges meet, the
 //!   slots that differ become parameters of a new block, with a `Type` that covers all their
 //!   values. Types are inferred only in this way; a script declares none.
-//! - A *list* is an array whose items are tracked one by one at compile time. An *array* is in
-//!   memory, and its length may vary.
+//! - A *list* is an array whose items are tracked one by one at compile time. A short one stays a list, or *tuple*,
+//!   when it is stored. An *array* is in memory, and its length may vary.
 //! - A *map* has keys that are known at compile time, and a *dictionary* is a map whose keys vary.
 //! - A *routine* is a recursive function, which is compiled by itself instead of being inlined.
 //! - A *native* is Rust code that a domain supplies for its records, such as `manhattan`.
@@ -28,6 +28,7 @@ mod calls;
 mod chains;
 mod comparisons;
 mod constants;
+mod container_types;
 mod containers;
 mod dictionaries;
 mod entry;
@@ -53,18 +54,19 @@ mod records;
 mod relations;
 mod routines;
 mod sequences;
+mod sets;
 mod shapes;
 mod slices;
 mod sorting;
 mod state;
 mod statements;
 mod strings;
+mod typer;
 mod types;
 mod updates;
 mod value;
 
 pub(super) use arguments::Arguments;
-pub(super) use entry::{Signature, Translation, lower, lower_on_trial};
+pub(super) use entry::{Signature, Translation, lower, lower_general, lower_on_trial};
 pub(super) use procedures::lower_procedure;
 pub(super) use shapes::Observed;
-pub(super) use state::OuterName;

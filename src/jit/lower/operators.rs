@@ -3,7 +3,7 @@
 use super::comparisons::COMPARISONS;
 use super::state::{Lowered, Lowering};
 use super::value::{Range, Value};
-use crate::jit::ir::{Interval, Maths, Op, TextFunction, Word};
+use crate::jit::ir::{Maths, Op, TextFunction, Word};
 
 impl Lowering<'_> {
     /// Lowers an operator. `key` identifies its node in the syntax tree, in case it needs a loop.
@@ -13,6 +13,7 @@ impl Lowering<'_> {
             ("-", [Value::Int(n)]) => Ok(Value::Int(this.ir.checked(Op::Sub, Word::ZERO, *n))),
             ("-", [Value::Float(x)]) => Ok(Value::Float(this.ir.unary(Op::FloatNeg, *x))),
             ("!", [Value::Bool(truth)]) => Ok(Value::Bool(this.ir.not(*truth))),
+            (_, [a, b]) if let (Some(a), Some(b)) = (a.set(), b.set()) => this.on_sets(key, op, a, b),
             (_, [a, b]) if COMPARISONS.contains(&op) => {
                 this.compare(key, op, a, b).map(Value::Bool)
             }
@@ -50,6 +51,7 @@ impl Lowering<'_> {
         value: Value,
     ) -> Lowered {
         self.split_all(&[target, value], &mut |this, args| match args {
+            [set, more] if let ("|", Some(_), Some(more)) = (op, set.set(), more.set()) => this.united(key, set, more),
             _ if op != "+" => this.operate(key, op, args),
             [items, more] if items.is_array() && more.is_array() => this.appended(items, more),
             [items, item] if items.is_array() => this.pushed(items.clone(), item.clone()),
@@ -83,7 +85,6 @@ impl Lowering<'_> {
     }
 
     fn on_ints(&mut self, op: &str, a: Word, b: Word) -> Lowered {
-        let is_plain_shift = self.ir.interval(b).is_within(Interval::new(0, 63));
         Ok(Value::Int(match op {
             "+" => self.ir.checked(Op::Add, a, b),
             "-" => self.ir.checked(Op::Sub, a, b),
@@ -105,16 +106,7 @@ impl Lowering<'_> {
                 self.guard(fits)?;
                 self.ir.binary(Op::Call(Maths::POWER), a, b)
             }
-            "<<" => self.ir.binary(
-                if is_plain_shift { Op::Shl } else { Op::Call(Maths::SHIFT_LEFT) },
-                a,
-                b,
-            ),
-            ">>" => self.ir.binary(
-                if is_plain_shift { Op::Shr } else { Op::Call(Maths::SHIFT_RIGHT) },
-                a,
-                b,
-            ),
+            "<<" | ">>" => self.shifted(op == "<<", a, b)?,
             "&" | "|" | "^" => self.bitwise(op, a, b),
             ".." | "..=" => {
                 let to = self.ir.checked(Op::Add, b, Word::Const((op == "..=").into()));
@@ -122,6 +114,14 @@ impl Lowering<'_> {
             }
             _ => return self.unsupported(format_args!("`{op}`")),
         }))
+    }
+
+    /// A shift by a negative amount goes the other way, and one by more than 63 leaves only the sign.
+    fn shifted(&mut self, is_left: bool, n: Word, by: Word) -> Lowered<Word> {
+        let (op, general) = if is_left { (Op::Shl, Maths::SHIFT_LEFT) } else { (Op::Shr, Maths::SHIFT_RIGHT) };
+        let is_plain = self.ir.binary(Op::Below, by, Word::Const(64));
+        let [plain, other] = [op, Op::Call(general)].map(|op| move |this: &mut Self| Ok(Value::Int(this.ir.binary(op, n, by))));
+        self.choose(is_plain, plain, other).and_then(|it| self.int(it))
     }
 
     fn on_floats(&mut self, op: &str, args: &[Value]) -> Lowered {

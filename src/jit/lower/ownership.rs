@@ -10,31 +10,36 @@ use super::state::{Lowered, Lowering};
 use super::types::Type;
 use super::value::{Array, Value};
 use crate::jit::ir::{Exit, Inst, Interval, Op, Word, stamp};
+use crate::jit::layout::Object;
+use crate::jit::values::ContainerKind;
 
-/// Adds the offset of each room in a value that starts at `first`. The items of a list own nothing.
-fn add_rooms(of: &Type, mut first: usize, rooms: &mut Vec<usize>) {
+/// Adds the offset of a word of each part of a value that starts at `first`. `word_in` says which, if the part has one.
+fn add_offsets(of: &Type, mut first: usize, word_in: fn(&Type) -> Option<usize>, offsets: &mut Vec<usize>) {
+    let mut add = |part: &Type, flags: usize| {
+        add_offsets(part, first + flags, word_in, offsets);
+        first += flags + part.words();
+    };
     match of {
-        Type::Array(..) | Type::Text(_) => rooms.push(first + 2),
-        Type::Map(fields) | Type::Object(_, fields) => {
-            for (_, field) in fields {
-                add_rooms(field, first, rooms);
-                first += field.intervals().len();
-            }
-        }
-        Type::Union(cases) => {
-            for case in cases {
-                add_rooms(case, first + 1, rooms);
-                first += 1 + case.intervals().len();
-            }
-        }
+        _ if let Some(word) = word_in(of) => offsets.push(first + word),
+        Type::List(items) => items.iter().for_each(|item| add(item, 0)),
+        Type::Map(fields) | Type::Object(_, fields) => fields.iter().for_each(|field| add(&field.1, 0)),
+        Type::Union(cases) => cases.iter().for_each(|case| add(case, 1)),
         _ => {}
     }
 }
 
-fn rooms_in(of: &Type) -> Vec<usize> {
+pub(super) fn rooms_in(of: &Type) -> Vec<usize> {
     let mut rooms = Vec::new();
-    add_rooms(of, 0, &mut rooms);
+    add_offsets(of, 0, |of| matches!(of, Type::Array(..) | Type::Text(_)).then_some(2), &mut rooms);
     rooms
+}
+
+/// The value with some words that were read from memory, where a set always counts as having other holders.
+pub(super) fn from_stored_words(of: &Type, mut words: Vec<Word>) -> Value {
+    let (mut flags, is_set) = (Vec::new(), |of: &Type| matches!(of, Type::Object(Object::Container(ContainerKind::Set, _), _)).then_some(1));
+    add_offsets(of, 0, is_set, &mut flags);
+    flags.into_iter().for_each(|flag| words[flag] = Word::ZERO);
+    Value::from_words(of, &mut words.into_iter())
 }
 
 impl<'h> Lowering<'h> {
@@ -48,6 +53,11 @@ impl<'h> Lowering<'h> {
         let array = match &items {
             Value::Array(array) if self.answers.is_some() && !rooms_in(&array.item).is_empty() => {
                 array
+            }
+            Value::List(all) if let Word::Const(place) = index => {
+                let old = self.followed(all[place as usize].clone())?;
+                let new = change(self, old)?;
+                return self.with_item(items, index, new);
             }
             _ => {
                 let old = self.item_within(&items, index)?;
@@ -69,7 +79,8 @@ impl<'h> Lowering<'h> {
             let room = self.ir.select(is_own, room, Word::ZERO);
             words[offset] = self.ir.narrowed(room, Interval::NATURAL);
         }
-        let new = change(self, Value::from_words(&array.item, &mut words.into_iter()))?;
+        let old = self.followed(from_stored_words(&array.item, words))?;
+        let new = change(self, old)?;
         let array = self.writable(&items, &new.type_in(&self.ir), array.len)?;
         let (cell, mut words) = (self.address_at(&array, index), self.words(&new, &array.item)?);
         for offset in rooms_in(&array.item) {

@@ -116,6 +116,7 @@ impl Lowering<'_> {
         if !value.type_in(&self.ir).has(&needs_check) {
             return Ok(());
         }
+        self.check_finite(value, value)?;
         let checked = self.split(value.clone(), &mut |this, value| {
             match &value {
                 Value::Float(x) => {

@@ -13,13 +13,13 @@ use super::calls::CallArgument;
 use super::entry::Translation;
 use super::flow::if_reached;
 use super::loops::Loop;
-use super::state::{Access, Exits, Frame, Lowered, Lowering, Stop, Variable, address_of};
+use super::state::{Access, Exits, Frame, Lowered, Lowering, Stop, Variable, address_of, identity_of_input};
 use super::types::{Fixed, Type};
 use super::value::Value;
-use crate::jit::data::{Form, Snapshot};
+use crate::jit::data::Form;
 use crate::jit::door::{Role, Unit};
 use crate::jit::host::{Host, Refusal, Script};
-use crate::jit::ir::{INPUT, Interval, MACHINE, Op, Word, field};
+use crate::jit::ir::{Interval, MACHINE, Op, Service, Word, field};
 
 const NO: Value = Value::Bool(Word::ZERO);
 const YES: Value = Value::Bool(Word::ONE);
@@ -27,20 +27,15 @@ const YES: Value = Value::Bool(Word::ONE);
 pub(in crate::jit) fn lower_procedure(
     unit: &Unit,
     arguments: &Arguments,
-    snapshot: &Snapshot,
     skipped: &[Refusal],
     deadline: Option<Instant>,
     host: &dyn Host,
 ) -> Result<Translation, Refusal> {
-    let mut lowering = Lowering::new(host);
-    (lowering.draws, lowering.answers, lowering.skipped) =
-        (Some(false), Some(&arguments.answers), skipped);
-    (lowering.given, lowering.deadline) = (Some((arguments, snapshot)), deadline);
-    lowering.containers.clone_from(&arguments.containers);
-    lowering.links.clone_from(&arguments.links);
+    let mut lowering = Lowering::with_inputs(arguments, host);
+    (lowering.answers, lowering.skipped, lowering.deadline) = (Some(&arguments.answers), skipped, deadline);
     let ends = Cell::new(false);
     let lowered = lowering.program(&|this, _| {
-        let result = this.procedure(unit, arguments, snapshot);
+        let result = this.procedure(unit, arguments);
         ends.set(result.is_ok());
         result.map(Some)
     })?;
@@ -63,45 +58,35 @@ impl Lowering<'_> {
         &mut self,
         unit: &Unit,
         arguments: &Arguments,
-        snapshot: &Snapshot,
     ) -> Lowered<Type> {
-        (self.variables, self.written) = Default::default();
-        for (index, (of, role)) in arguments.types.iter().zip(&arguments.roles).enumerate() {
-            let address = self.ir.load(INPUT, Word::count(index), Interval::ANY, true);
-            let value = self.load_value(address, Word::ZERO, of)?;
-            // No address is this low, and the identities of other variables are odd.
-            let (slot, identity) =
-                (self.slot(value), snapshot.variables[index].unwrap_or(2 * index + 2));
-            let access = if *role == Role::Constant { Access::Constant } else { Access::Free };
-            self.enclosed.extend(snapshot.variables[index]);
+        self.written.clear();
+        for (index, &(role, is_variable)) in arguments.roles.iter().enumerate() {
+            let value = if index < arguments.own || is_variable { self.load_input(index)? } else { Value::Unit };
+            let (slot, identity) = (self.slot(value), identity_of_input(index));
+            let access = if role == Role::Constant { Access::Constant } else { Access::Free };
+            self.enclosed.extend(is_variable.then_some(identity));
             self.variables.push(Variable { name: "".into(), slot, identity, access });
         }
         let mut results = match unit {
             Unit::Call(script) => vec![self.whole_call(script, arguments)?, NO, YES],
             Unit::Loop { statement, libraries, names } => {
                 self.frame = Frame { libraries: libraries.clone(), ..Frame::default() };
-                self.turns(statement, names, arguments.reached)?
+                self.turns(statement, names, arguments.own)?
             }
         };
         self.written.retain(|&slot| {
             arguments
                 .roles
                 .get(slot)
-                .is_some_and(|role| matches!(role, Role::Variable | Role::Local))
+                .is_some_and(|role| matches!(role.0, Role::Variable | Role::Local))
         });
-        let variables = self.written.iter().filter_map(|&slot| snapshot.variables[slot]);
-        let mut changing = variables.chain(snapshot.containers.iter().map(|it| it.address));
-        if changing.any(|address| self.table_sources.contains(&address)) {
-            return self
-                .refuse("it may change what the rules of an abstraction read, and calls that too");
-        }
         for slot in self.written.clone() {
             results.push(self.take(slot));
         }
         let (address, of) = self.spill(&results)?;
         let stays_within = |of: &Type| match of {
             Type::Fixed(Fixed::Function(closure)) => {
-                closure.digest.is_none() || closure.pointer.is_curried()
+                closure.digest.is_none()
             }
             _ => matches!(of, Type::Range { .. }),
         };
@@ -113,22 +98,20 @@ impl Lowering<'_> {
 
     fn whole_call(&mut self, script: &Script, arguments: &Arguments) -> Lowered {
         self.counted = Some(std::rc::Rc::as_ptr(&script.definition));
-        let (mut args, this) = (Vec::new(), arguments.reached + script.definition.params.len());
-        for slot in arguments.reached..arguments.roles.len() {
+        let (mut args, this) = (Vec::new(), script.definition.params.len());
+        for slot in 0..arguments.own {
             let Variable { identity, access, .. } = self.variables[slot];
-            args.push(match arguments.roles[slot] {
+            args.push(match arguments.roles[slot].0 {
                 _ if slot == this => {
                     // A closure that has captured the receiver does not find it, and is refused.
-                    self.variables[slot].identity = 0;
+                    (self.variables[slot].identity, self.receiver) = (0, Some(slot));
                     CallArgument::This(slot, access)
                 }
                 Role::Parameter => CallArgument::Value(self.take(slot)),
                 _ => CallArgument::Shared(slot, identity, access),
             });
         }
-        // A function that calls itself is compiled as a routine, and need not be compiled here too.
-        let is_plain = !args.iter().any(|arg| matches!(arg, CallArgument::Shared(..)));
-        if is_plain { self.enter(script, args) } else { self.inline(script, args) }
+        self.enter(script, args)
     }
 
     /// Lowers a loop from the turn in `TURN` on. It gives the value, whether it has paused, and whether it has ended.
@@ -136,13 +119,13 @@ impl Lowering<'_> {
         &mut self,
         statement: &Stmt,
         names: &[ImmutableString],
-        first: usize,
+        own: usize,
     ) -> Lowered<Vec<Value>> {
-        self.variables[first..]
+        self.variables
             .iter_mut()
             .zip(names)
             .for_each(|(variable, name)| variable.name = name.clone());
-        let (sequence, key) = (self.slots[first + names.len()..].to_vec(), address_of(statement));
+        let (sequence, key) = (self.slots[names.len()..own].to_vec(), address_of(statement));
         let [is_paused, has_ended] = [NO, NO].map(|flag| self.slot(flag));
         self.frame.returns = Exits { depth: self.slots.len(), edges: Vec::new() };
         self.long_loops.insert(key);
@@ -200,7 +183,7 @@ impl Lowering<'_> {
             }
             _ => unreachable!("it is a loop"),
         };
-        let len = if let [.., Value::Int(count)] = sequence { *count } else { sequence[0].len() };
+        let len = self.int(sequence.last().cloned().unwrap_or(Value::Unit))?;
         let goes_on = self.ir.binary(Op::Lt, turn, len);
         self.leave_unless(goes_on, Value::Unit, exits)?;
         let item = match *sequence {
@@ -208,7 +191,11 @@ impl Lowering<'_> {
                 let offset = self.ir.binary(Op::Mul, turn, step);
                 Value::Int(self.ir.binary(Op::Add, first, offset))
             }
-            _ => self.item(&sequence[0].clone().shared(), turn)?,
+            _ => {
+                let address = self.service(Service::Turn, [turn, Word::ZERO, Word::ZERO, Word::ZERO]);
+                self.guard(address)?;
+                self.load_value(address, Word::ZERO, &self.item.clone().unwrap_or(Type::NEVER))?
+            }
         };
         self.for_turn(names, flow, item, turn, exits)
     }

@@ -48,7 +48,7 @@ impl Lowering<'_> {
         self.drawn(Draw::Order, [order, array.len]);
         self.for_each_index(Word::ZERO, array.len, &|this, index| {
             let from = this.ir.load(order, index, indexes, false);
-            let item = this.item(&Value::Array(array.clone()), from)?;
+            let item = this.stored_item(&Value::Array(array.clone()), from)?;
             this.store_item(&copy, index, &item)
         })?;
         Ok(Value::Array(Array { len: array.len, ..copy }))

@@ -9,7 +9,7 @@ use crate::jit::ir::{Interval, MACHINE, Op, Service, Word, field};
 impl Lowering<'_> {
     /// The arena's top, from which a later `reclaim` frees it. `None` in a heuristic or a rule.
     pub(super) fn arena_mark(&mut self) -> Option<Word> {
-        self.answers.map(|_| self.machine_field(field::TOP))
+        self.answers.filter(|_| self.may_reclaim).map(|_| self.machine_field(field::TOP))
     }
 
     pub(super) fn machine_field(&mut self, field: usize) -> Word {

@@ -159,7 +159,7 @@ impl Lowering<'_> {
     /// The numbers from 0 up, in the shape of an array of numbers or of rows; and its own numbers.
     fn sample_of(&mut self, name: &str, items: &Value) -> Lowered<(Dynamic, Value)> {
         let is_int = |of: &Type| matches!(of, Type::Int(_));
-        match (items.len(), &*self.item_type(items)) {
+        match (items.len(), &self.item_type(items).as_array()) {
             (Word::Const(len), of) if is_int(of) => Ok(((0..len).collect(), items.clone())),
             (Word::Const(rows), Type::Array(of, cols))
                 if is_int(of) && cols.single().is_some() && rows <= MAX_SPELLED_OUT as i64 =>

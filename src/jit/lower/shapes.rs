@@ -53,6 +53,12 @@ impl Observed {
         }
     }
 
+    /// Widens the types to hold those of others too, with no bounds on their numbers.
+    pub(in crate::jit) fn include(&mut self, other: &Self) -> Option<()> {
+        self.0.resize(other.0.len(), Type::NEVER);
+        self.0.iter_mut().zip(&other.0).try_for_each(|(own, other)| light(own.widen(other).loosened()).map(|it| *own = it))
+    }
+
     pub(in crate::jit) fn covers(&self, other: &Self) -> bool {
         self.0.len() == other.0.len()
             && self.0.iter().zip(&other.0).all(|(own, other)| own.join(other) == *own)
@@ -135,5 +141,5 @@ pub(super) fn shape_of(of: &Type) -> Shape {
         Type::Union(cases) => Form::Union(cases.iter().map(shape_of).collect()),
         _ => Form::Opaque,
     };
-    Shape::new(form, of.intervals().len())
+    Shape::new(form, of.words())
 }

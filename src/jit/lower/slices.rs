@@ -69,9 +69,8 @@ impl Lowering<'_> {
         if let (Value::List(items), Word::Const(from), Word::Const(to)) =
             (items, span.from, span.to)
         {
-            return Ok(Value::List(
-                items.get(from as usize..to as usize).unwrap_or_default().into(),
-            ));
+            let part = items.get(from as usize..to as usize).unwrap_or_default();
+            return Ok(Value::list(part.iter().cloned()));
         }
         let array = self.in_memory(items, &Type::NEVER)?;
         let (address, len) = (self.address_at(&array, span.from), self.count_of(span));
@@ -93,7 +92,7 @@ impl Lowering<'_> {
             .iter()
             .map(|part| if let Value::List(items) = part { Some(&items[..]) } else { None });
         if let Some(lists) = lists.collect::<Option<Vec<_>>>() {
-            return Ok(Value::List(lists.concat().into()));
+            return Ok(Value::list(lists.concat()));
         }
         if let [only] = parts[..] {
             return Ok(only.clone());

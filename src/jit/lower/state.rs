@@ -10,22 +10,17 @@ use foldhash::{HashMap, HashSet};
 use rhai::{Dynamic, ImmutableString, Position, ScriptFuncDef};
 
 use super::arguments::Arguments;
-use super::containers::ContainerType;
-use crate::jit::data::Snapshot;
-use crate::jit::machine::Plan;
-
 use super::names::Names;
+use super::typer::Tables;
 use super::types::{Closure, Kind, Type};
 use super::value::Value;
-use crate::jit::host::{Host, Libraries, Refusal, Script};
-use crate::jit::ir::{BlockId, Builder, Exit, Interval, NativeCall, Op, Service, Word};
+use crate::jit::host::{Host, Libraries, OuterName, Refusal, Script};
+use crate::jit::ir::{BlockId, Builder, Exit, Interval, MACHINE, NativeCall, Op, Service, Word, field};
+use crate::jit::machine::Plan;
 
 /// Bounds on the work of one translation, and on what Cranelift is given.
 const MAX_STEPS: usize = 1 << 20;
 const MAX_SIZE: usize = 30_000;
-
-/// The most parts of captured containers that are copied for compiled code.
-const MAX_CAPTURED: usize = 1 << 26;
 
 pub(super) enum Stop {
     /// Control never gets here: the code before it returned, left a loop or faulted.
@@ -82,8 +77,11 @@ pub(super) struct Routine {
     pub(super) script: Script,
     /// How a method may use `this`, which is then its last parameter.
     pub(super) receiver: Option<Access>,
+    /// The captured variables among its parameters, which are inputs: the place and the identity of each.
+    pub(super) captures: Vec<(usize, usize)>,
+    /// The other parameters, and then the threaded variables.
     pub(super) params: Vec<Type>,
-    /// Its result, and then `this` if it may change that.
+    /// Its result, `this` if it may change that, and the threaded variables.
     pub(super) results: Vec<Type>,
 }
 
@@ -100,31 +98,45 @@ pub(super) struct Lowering<'h> {
     pub(super) routines: Vec<Routine>,
     /// The levels by which the evaluator's calls would have deepened within this IR function.
     pub(super) levels: i64,
-    pub(super) containers: Vec<ContainerType>,
-    /// The types of the maps that links lead to.
-    pub(super) links: Vec<Type>,
-    /// The containers that the function has captured, and the number of each one's type.
-    pub(super) captured: Snapshot,
-    pub(super) captured_types: Vec<usize>,
+    pub(super) tables: Tables,
+    /// The pairs of types of containers that are to become one.
+    pub(super) meetings: RefCell<BTreeSet<[usize; 2]>>,
+    /// The containers that are constants, each with the number of its type; and by their addresses, their indexes there.
+    pub(super) captured: Vec<(Dynamic, usize)>,
+    pub(super) captured_numbers: HashMap<usize, usize>,
+    /// The number of the type of those, and of the containers within them, by their addresses.
+    pub(super) captured_types: HashMap<usize, usize>,
+    /// The most entries of one of them that are looked at, and how many have not been.
+    pub(super) sample: usize,
+    pub(super) left_out: usize,
     /// The types of the host's answers so far. It is `None` in a heuristic or a rule, which may not ask.
     pub(super) answers: Option<&'h HashMap<String, Type>>,
-    /// What a procedure is given.
-    pub(super) given: Option<(&'h Arguments, &'h Snapshot)>,
+    /// What the code is given, unless it takes all that it has captured for constants.
+    pub(super) given: Option<&'h Arguments>,
+    /// The types of the inputs, and of the items of the `for` that is the program.
+    pub(super) inputs: Vec<Type>,
+    pub(super) item: Option<Type>,
+    /// The input that is `this`.
+    pub(super) receiver: Option<usize>,
+    /// The inputs that the program changes, those that routines use, and those that are threaded because both hold.
+    pub(super) changed_inputs: BTreeSet<usize>,
+    pub(super) inputs_in_routines: BTreeSet<usize>,
+    pub(super) threaded: BTreeSet<usize>,
     /// The slots that may have been written to.
     pub(super) written: BTreeSet<usize>,
-    /// The captured variables that have been taken for constants, by their addresses.
-    pub(super) outer_variables: HashMap<usize, Dynamic>,
-    /// The addresses of the variables and the containers that the tables which it reads are made from.
-    pub(super) table_sources: Vec<usize>,
     /// The refusals of the statements that are to fault.
     pub(super) skipped: &'h [Refusal],
-    /// The constants that are foreign values.
-    pub(super) held: Vec<Dynamic>,
     pub(super) plan: Plan,
     /// Whether the program writes in place to arrays within arrays: see `ownership`.
     pub(super) has_stamps: bool,
     /// Counts the instructions that may take memory.
     pub(super) allocations: usize,
+    /// Counts those that may add an entry to a container, or remove one.
+    pub(super) container_changes: usize,
+    /// False while there is a value that the collector could not read.
+    pub(super) may_reclaim: bool,
+    /// The types that each loop's slots came to have when it was last translated, by its place among the inlined calls.
+    pub(super) loop_types: HashMap<[usize; 3], Vec<(usize, Type)>>,
     /// Whether a routine's, a container's or a link's types have grown, so that everything must be translated again.
     pub(super) is_stale: bool,
     /// The identities of the variables whose methods are being called. A closure may read such a
@@ -169,8 +181,10 @@ pub(super) struct Lowering<'h> {
     steps: usize,
 }
 
-/// The arguments of a call to `Host::value`.
-pub(in crate::jit) type OuterName = (Libraries, Option<String>, ImmutableString);
+/// No address is this low, and the identities of the code's own variables are odd.
+pub(super) fn identity_of_input(index: usize) -> usize {
+    2 * index + 2
+}
 
 pub(super) fn address_of<T>(item: &T) -> usize {
     std::ptr::from_ref(item).addr()
@@ -192,17 +206,26 @@ impl<'h> Lowering<'h> {
             inlining: Vec::new(),
             routines: Vec::new(),
             levels: 0,
-            containers: Vec::new(),
-            links: Vec::new(),
-            captured: Snapshot::new(MAX_CAPTURED),
-            captured_types: Vec::new(),
+            tables: Tables::default(),
+            meetings: RefCell::default(),
+            captured: Vec::new(),
+            captured_numbers: HashMap::default(),
+            captured_types: HashMap::default(),
+            sample: usize::MAX,
+            left_out: 0,
             answers: None,
             given: None,
+            inputs: Vec::new(),
+            item: None,
+            receiver: None,
+            changed_inputs: BTreeSet::new(),
+            inputs_in_routines: BTreeSet::new(),
+            threaded: BTreeSet::new(),
             written: BTreeSet::new(),
-            outer_variables: HashMap::default(),
-            table_sources: Vec::new(),
             skipped: &[],
-            held: Vec::new(),
+            container_changes: 0,
+            may_reclaim: true,
+            loop_types: HashMap::default(),
             plan: Plan::default(),
             has_stamps: false,
             allocations: 0,
@@ -225,6 +248,28 @@ impl<'h> Lowering<'h> {
             outer_names: RefCell::default(),
             steps: 0,
         }
+    }
+
+    /// For code that is given inputs.
+    pub(super) fn with_inputs(arguments: &'h Arguments, host: &'h dyn Host) -> Self {
+        let mut lowering = Self::new(host);
+        (lowering.given, lowering.draws) = (Some(arguments), Some(false));
+        (lowering.inputs, lowering.item) = (arguments.types.clone(), arguments.item.clone());
+        lowering.tables.containers.clone_from(&arguments.tables.containers);
+        lowering.tables.links.clone_from(&arguments.tables.links);
+        lowering
+    }
+
+    /// The index of the input that is the variable with an identity.
+    pub(super) fn input_with(&self, identity: usize) -> Option<usize> {
+        (0..self.inputs.len()).find(|&index| identity_of_input(index) == identity)
+    }
+
+    /// The value that an input had when the code began.
+    pub(super) fn load_input(&mut self, index: usize) -> Lowered {
+        let all = self.ir.load(MACHINE, Word::count(field::INPUTS), Interval::ANY, true);
+        let address = self.ir.load(all, Word::count(index), Interval::ANY, true);
+        self.load_value(address, Word::ZERO, &self.inputs[index].clone())
     }
 
     /// Notes the position that is being translated, and refuses a function that has grown too
@@ -258,11 +303,11 @@ impl<'h> Lowering<'h> {
         Err(Stop::Refused(Box::new(Refusal { statement: Some(0), ..refusal })))
     }
 
-    /// Asks that a procedure be given a container or a captured variable.
-    pub(super) fn want<T>(&self, value: &Dynamic) -> Lowered<T> {
+    /// Asks that the value of a name be an input.
+    pub(super) fn want<T>(&self, name: OuterName) -> Lowered<T> {
         let refusal =
-            Refusal::new("it reaches too many containers and captured variables", self.ir.position);
-        Err(Stop::Refused(Box::new(Refusal { wanted: Some(Box::new(value.clone())), ..refusal })))
+            Refusal::new("it reads too many constants that hold containers or closures", self.ir.position);
+        Err(Stop::Refused(Box::new(Refusal { wanted: Some(Box::new(name)), ..refusal })))
     }
 
     /// Emits a fault: a call that reaches this point is repeated on the evaluator.

@@ -10,8 +10,13 @@ use crate::jit::layout::{Layout, Object};
 /// The code points of all characters.
 pub(super) const CHARS: Interval = Interval::new(0, char::MAX as i64);
 
+/// The most items of a list that stays one in memory, if they are all of one kind and if they are not.
+pub(super) const MAX_UNIFORM_TUPLE: usize = 4;
+pub(super) const MAX_TUPLE: usize = 8;
+const MAX_TUPLE_WORDS: usize = 32;
+
 #[derive(Clone, PartialEq)]
-pub(super) enum Type {
+pub(in crate::jit) enum Type {
     Unit,
     Bool,
     Int(Interval),
@@ -37,7 +42,7 @@ pub(super) enum Type {
 
 /// The type of a record.
 #[derive(Clone)]
-pub(super) struct Kind(pub(super) Rc<Layout>);
+pub(in crate::jit) struct Kind(pub(super) Rc<Layout>);
 
 impl PartialEq for Kind {
     fn eq(&self, other: &Self) -> bool {
@@ -47,14 +52,14 @@ impl PartialEq for Kind {
 
 /// A value that is wholly known beforehand, and so takes no words.
 #[derive(Clone)]
-pub(super) enum Fixed {
+pub(in crate::jit) enum Fixed {
     Text(ImmutableString),
     Function(Rc<Closure>),
 }
 
-pub(super) struct Closure {
+pub(in crate::jit) struct Closure {
     pub(super) pointer: FnPtr,
-    /// For a closure that is made inside compiled code: what follows the pointer's curried values.
+    /// What follows the pointer's curried values, for a closure that is an input or is made inside compiled code.
     pub(super) captures: Vec<Capture>,
     /// For one that is an argument: the digest by which it is recognised in later calls.
     pub(super) digest: Option<u128>,
@@ -64,6 +69,8 @@ pub(super) enum Capture {
     /// The identity of a captured variable. A closure sees the variable's current value, not the
     /// one that it had when it was captured.
     Variable(usize),
+    /// The index of an input that is no variable.
+    Input(usize),
     Constant(Dynamic),
 }
 
@@ -194,27 +201,37 @@ impl Type {
         Self::Array(Rc::new(item), Interval::new(items.len() as i64, items.len() as i64))
     }
 
-    /// Whether it is a list of several kinds, such as `[f, g, board]`. One that holds an array is not,
-    /// since nothing in a list is written in place.
-    fn is_tuple(&self) -> bool {
+    /// Whether it is a list that is short enough to stay one, such as `[x, y]` or `[f, g, board, path, parent]`.
+    pub(super) fn is_tuple(&self) -> bool {
         let Self::List(items) = self else { return false };
-        let is_compound = |of: &Self| matches!(of, Self::List(_) | Self::Array(..) | Self::Map(_));
-        items.iter().any(|item| !item.is_kin(&items[0]))
-            && !items.iter().any(|item| item.has(&is_compound))
+        let is_mixed = || items.iter().any(|item| !item.is_kin(&items[0]));
+        (1..=MAX_TUPLE).contains(&items.len())
+            && (items.len() <= MAX_UNIFORM_TUPLE || is_mixed())
+            && self.words() <= MAX_TUPLE_WORDS
+    }
+
+    /// The same type, with a change to each of the types that it is made of.
+    pub(super) fn with_parts(&self, change: &dyn Fn(&Self) -> Self) -> Self {
+        let fields = |fields: &[(ImmutableString, Self)]| {
+            fields.iter().map(|(key, of)| (key.clone(), change(of))).collect()
+        };
+        match self {
+            Self::List(parts) => Self::List(parts.iter().map(change).collect()),
+            Self::Union(cases) => Self::Union(cases.iter().map(change).collect()),
+            Self::Array(item, len) => Self::Array(Rc::new(change(item)), *len),
+            Self::Map(parts) => Self::Map(fields(parts)),
+            Self::Object(object, parts) => Self::Object(*object, fields(parts)),
+            _ => self.clone(),
+        }
     }
 
     /// The type that such a value has when it is stored in an array: every list in it becomes an
     /// array, unless it is a tuple.
     pub(super) fn in_memory(&self) -> Self {
-        let stored = |fields: &[(ImmutableString, Self)]| {
-            fields.iter().map(|(key, of)| (key.clone(), of.in_memory())).collect()
-        };
         match self {
-            Self::List(_) if !self.is_tuple() => self.as_array(),
-            Self::Map(fields) => Self::Map(stored(fields)),
-            Self::Object(object, fields) => Self::Object(*object, stored(fields)),
-            Self::Union(cases) => Self::Union(cases.iter().map(Self::in_memory).collect()),
-            _ => self.clone(),
+            Self::Array(..) => self.clone(),
+            Self::List(_) => Some(self.with_parts(&Self::in_memory)).filter(Self::is_tuple).unwrap_or_else(|| self.as_array()),
+            _ => self.with_parts(&Self::in_memory),
         }
     }
 
@@ -255,10 +272,22 @@ impl Type {
         }
     }
 
+    pub(super) fn words(&self) -> usize {
+        match self {
+            Self::Unit | Self::Fixed(_) => 0,
+            Self::Bool | Self::Int(_) | Self::Float | Self::Record(_) | Self::Char => 1,
+            Self::Array(..) | Self::Text(_) => 3,
+            Self::Range { stepped, .. } => 2 + usize::from(*stepped),
+            Self::List(items) => items.iter().map(Self::words).sum(),
+            Self::Union(cases) => cases.iter().map(|case| 1 + case.words()).sum(),
+            Self::Map(fields) | Self::Object(_, fields) => fields.iter().map(|it| it.1.words()).sum(),
+        }
+    }
+
     /// The number of words that one item takes in an array. It is at least one, so that the arena's
     /// size limits every array's length.
     pub(super) fn stride(&self) -> usize {
-        self.intervals().len().max(1)
+        self.words().max(1)
     }
 
     /// Whether it, or any type that it is made of, passes a test.
@@ -274,18 +303,16 @@ impl Type {
             }
     }
 
-    /// The type without bounds on its integers, which would only be dropped one by one.
+    /// The type without the bounds that would only be dropped one by one: those of its integers, and of lengths that vary.
     pub(super) fn loosened(&self) -> Self {
-        let loose = |fields: &[(ImmutableString, Self)]| {
-            fields.iter().map(|(key, of)| (key.clone(), of.loosened())).collect()
-        };
+        let loose = |len: &Interval| len.single().map_or(Interval::NATURAL, |_| *len);
         match self {
             Self::Int(_) => Self::Int(Interval::ANY),
-            Self::List(parts) => Self::List(parts.iter().map(Self::loosened).collect()),
-            Self::Union(cases) => Self::Union(cases.iter().map(Self::loosened).collect()),
-            Self::Array(item, len) => Self::Array(Rc::new(item.loosened()), *len),
-            Self::Map(fields) => Self::Map(loose(fields)),
-            _ => self.clone(),
+            Self::Text(len) => Self::Text(loose(len)),
+            Self::Fixed(Fixed::Text(_)) => Self::Text(Interval::NATURAL),
+            Self::Array(item, len) => Self::Array(Rc::new(item.loosened()), loose(len)),
+            Self::Object(Object::Link(_) | Object::Blob, _) => self.clone(),
+            _ => self.with_parts(&Self::loosened),
         }
     }
 

@@ -3,12 +3,14 @@
 use rhai::{BinaryExpr, Expr, OpAssignment};
 
 use super::chains::{Link, Step};
+use super::container_types::ITEM;
 use super::expressions::plain_name;
 use super::maps::Change;
 use super::state::{Access, Lowered, Lowering};
 use super::types::Type;
 use super::value::{Range, Value};
 use crate::jit::ir::{Interval, Op, Word};
+use crate::jit::layout::Object;
 
 /// What changes a variable.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,6 +23,12 @@ pub(super) enum Update {
     Method { calls_back: bool },
     /// A method of the user's, which may assign to `this`.
     OwnMethod,
+}
+
+impl Update {
+    pub(super) fn runs_no_code(self) -> bool {
+        !matches!(self, Self::Method { calls_back: true } | Self::OwnMethod)
+    }
 }
 
 impl<'h> Lowering<'h> {
@@ -52,27 +60,21 @@ impl<'h> Lowering<'h> {
         update: Update,
         change: Change<'_, 'h>,
     ) -> Lowered<()> {
-        let Some(variable) = plain_name(root).and_then(|name| self.variable(name)) else {
-            let whole = self.expression(root)?;
-            if whole.container().is_none()
-                || path.is_empty() && !matches!(update, Update::Method { .. })
-            {
-                return self.refuse("it changes something that is not one of its variables");
-            }
-            return self.update(whole, path, update == Update::Assignment, change).map(drop);
+        let variable = plain_name(root).and_then(|name| self.variable(name));
+        let variable = variable.map(|it| (it.slot, it.identity, it.name.clone(), it.access));
+        let whole = match &variable {
+            Some(variable) => self.slots[variable.0].clone(),
+            None => self.expression(root)?,
         };
-        let (slot, identity, name) = (variable.slot, variable.identity, &variable.name);
-        let is_containers_change = self.slots[slot].container().is_some()
-            && (matches!(update, Update::Method { .. }) || !path.is_empty());
-        match variable.access {
-            // The variable itself stays as it is.
-            Access::Captured | Access::Constant if is_containers_change => {}
-            Access::Captured
-                if let Some(outer) =
-                    self.outer_variables.get(&identity).filter(|_| self.given.is_some()) =>
-            {
-                return self.want(outer);
-            }
+        // A change to a container leaves all that holds the container as it is.
+        if let Some(steps) = self.steps_to_container(&whole, path, update) {
+            let container = self.follow_links(whole.shared(), &path[..steps])?;
+            return self.update(container, &path[steps..], update, change).map(drop);
+        }
+        let Some((slot, identity, name, access)) = variable else {
+            return self.refuse("it changes something that is not one of its variables");
+        };
+        match access {
             Access::Captured => {
                 return self.refuse(format!("it changes the captured variable `{name}`"));
             }
@@ -90,11 +92,45 @@ impl<'h> Lowering<'h> {
             update == Update::Method { calls_back: true } && self.enclosed.contains(&identity);
         let old = if is_watched { self.read(slot) } else { self.take(slot) };
         (if is_watched { &mut self.locked } else { &mut self.changing }).push(identity);
-        let new = self.update(old, path, update == Update::Assignment, change);
+        let new = self.update(old, path, update, change);
         (if is_watched { &mut self.locked } else { &mut self.changing }).pop();
         self.slots[slot] = new?;
         self.written.insert(slot);
+        self.changed_inputs.extend(self.input_with(identity));
         Ok(())
+    }
+
+    /// The steps of a path that lead to the last container on it, if that is what an update changes.
+    fn steps_to_container(&self, whole: &Value, path: &[Link], update: Update) -> Option<usize> {
+        let is_container = |of: &Type| matches!(of, Type::Object(Object::Container(..), _));
+        let (mut of, mut found) = (whole.type_in(&self.ir), None);
+        for steps in 0..=path.len() {
+            let is_changed = steps < path.len() || matches!(update, Update::Method { .. });
+            if is_changed && of.cases().iter().filter(|&it| *it != Type::Unit).map(is_container).reduce(|a, b| a && b) == Some(true) {
+                found = Some(steps);
+            }
+            let Some(link) = path.get(steps) else { break };
+            let parts = of.cases().iter().flat_map(|case| self.parts_at(case, &link.step));
+            of = parts.flat_map(|it| it.cases().to_vec()).fold(Type::NEVER, |all, part| match part {
+                Type::Object(Object::Link(of), _) => all.join(&self.tables.links[of]),
+                _ => all.join(&part),
+            });
+        }
+        found
+    }
+
+    /// The types of all the parts of a value that a step may lead to.
+    fn parts_at(&self, of: &Type, step: &Step) -> Vec<Type> {
+        match (of, step) {
+            (Type::List(items), &Step::Index(Value::Int(Word::Const(index @ 0..)))) => Vec::from_iter(items.get(index as usize).cloned()),
+            (Type::List(items), _) => items.clone(),
+            (Type::Array(item, _), _) => vec![Type::clone(item)],
+            (Type::Map(fields), Step::Property(name)) => fields.iter().filter(|it| it.0 == **name).map(|it| it.1.clone()).collect(),
+            (Type::Map(fields), _) => fields.iter().map(|it| it.1.clone()).collect(),
+            (Type::Object(Object::Dictionary, columns), _) => self.parts_at(&columns[1].1, step),
+            (&Type::Object(Object::Container(_, of), _), _) => vec![self.tables.containers[of].columns[ITEM].clone()],
+            _ => Vec::new(),
+        }
     }
 
     /// Gives the value with one part changed: the part that the path of indexes and keys leads to.
@@ -102,12 +138,13 @@ impl<'h> Lowering<'h> {
         &mut self,
         whole: Value,
         path: &[Link],
-        adds: bool,
+        update: Update,
         change: Change<'_, 'h>,
     ) -> Lowered {
         let Some((link, rest)) = path.split_first() else { return change(self, whole) };
         self.at(link.position)?;
-        let change = |this: &mut Self, old| this.update(old, rest, adds, change);
+        let adds = update == Update::Assignment;
+        let change = |this: &mut Self, old| this.update(old, rest, update, change);
         let index = match &link.step {
             Step::Index(index) => index.clone(),
             Step::Property(name) => Value::text((*name).clone()),
@@ -118,6 +155,7 @@ impl<'h> Lowering<'h> {
                 let index = this.checked_index(*index, whole.len())?;
                 let whole = match index {
                     Word::Const(_) => whole.clone(),
+                    _ if this.selectable(whole).is_some() => whole.clone(),
                     _ => Value::Array(this.in_memory(whole, &Type::NEVER)?),
                 };
                 if adds && rest.is_empty() {
@@ -127,7 +165,7 @@ impl<'h> Lowering<'h> {
                 this.with_changed_item(whole, index, &change)
             }
             (whole, key) if let (Some(dict), Step::Index(_)) = (whole.container(), &link.step) => {
-                this.update_dict(dict, key, !(adds && rest.is_empty()), &change)
+                this.update_dict(dict, key, Some(update).filter(|_| !(adds && rest.is_empty())), &change)
                     .map(|()| whole.clone())
             }
             (whole, &Value::Int(index))

@@ -5,12 +5,9 @@ use std::rc::Rc;
 
 use rhai::{FnPtr, ImmutableString};
 
-use super::types::{Capture, Fixed, Kind, Type};
+use super::types::{Capture, Fixed, Kind, MAX_UNIFORM_TUPLE, Type};
 use crate::jit::ir::{Builder, Word};
 use crate::jit::layout::{Layout, Object};
-
-/// Where paths meet, a list that differs between them goes into memory if it is longer than this.
-const MAX_LIST_IN_REGISTERS: usize = 4;
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Value {
@@ -89,7 +86,11 @@ impl Value {
         };
         match self {
             _ if !self.owns_memory() => self,
+            Self::List(items) => Self::list(items.iter().cloned()),
             Self::Map(fields) => Self::Map(share(fields)),
+            Self::Object(set @ Object::Container(..), fields) => {
+                Self::Object(set, [fields[0].clone(), (fields[1].0.clone(), Self::Bool(Word::ZERO))].into())
+            }
             Self::Object(object, fields) => Self::Object(object, share(fields)),
             Self::Array(array) => Self::Array(Array { room: Word::ZERO, ..array }),
             Self::Text(chars) => Self::Text(Array { room: Word::ZERO, ..chars }),
@@ -100,10 +101,14 @@ impl Value {
         }
     }
 
-    /// Whether some part of it may be written in place. The items of a list never may.
+    /// Whether some part of it may be written in place.
     pub(super) fn owns_memory(&self) -> bool {
         match self {
             Self::Array(array) | Self::Text(array) => array.room != Word::ZERO,
+            Self::List(items) => items.iter().any(Self::owns_memory),
+            Self::Object(Object::Container(..), fields) => {
+                fields.get(1).is_some_and(|is_own| is_own.1 != Self::Bool(Word::ZERO))
+            }
             Self::Map(fields) | Self::Object(_, fields) => {
                 fields.iter().any(|field| field.1.owns_memory())
             }
@@ -112,10 +117,11 @@ impl Value {
         }
     }
 
-    /// Whether some part of it may be in the memory of an array or a string.
+    /// Whether some part of it may be in the memory of an array or a string, or be a set.
     pub(super) fn refers_to_memory(&self) -> bool {
         match self {
             Self::Array(_) | Self::Text(_) | Self::Object(Object::Link(_), _) => true,
+            Self::Object(Object::Container(..), _) => self.set().is_some(),
             Self::List(items) => items.iter().any(Self::refers_to_memory),
             Self::Map(fields) | Self::Object(_, fields) => {
                 fields.iter().any(|field| field.1.refers_to_memory())
@@ -167,7 +173,7 @@ impl Value {
             Self::Record(kind, _) => return format!("a {}", kind.0.name),
             Self::Object(Object::Container(kind, _), _) => return format!("a {}", kind.name()),
             Self::Object(Object::Foreign(name), _) => return format!("a {name}"),
-            Self::Object(Object::Link(_), _) => "a map within one like itself",
+            Self::Object(Object::Link(_), _) => "a node within one like itself",
             Self::Object(Object::Blob, _) => "a blob",
             Self::Char(_) => "a character",
             Self::Object(Object::Step, _) => "a step",
@@ -191,7 +197,8 @@ impl Value {
             Self::Float(_) => Type::Float,
             Self::List(items) => {
                 let list = Type::List(items.iter().map(|item| item.type_in(ir)).collect());
-                if items.len() > MAX_LIST_IN_REGISTERS { list.as_array() } else { list }
+                // Where paths meet, a long list that differs between them goes into memory.
+                if items.len() <= MAX_UNIFORM_TUPLE || list.is_tuple() { list } else { list.as_array() }
             }
             Self::Array(array) => Type::Array(Rc::clone(&array.item), ir.interval(array.len)),
             Self::Map(fields) => Type::Map(types(fields)),
@@ -224,7 +231,7 @@ impl Value {
             Type::Bool => Self::Bool(next()),
             Type::Int(_) => Self::Int(next()),
             Type::Float => Self::Float(next()),
-            Type::List(items) => Self::list(items.iter().map(|item| Self::assemble(item, next))),
+            Type::List(items) => Self::List(items.iter().map(|item| Self::assemble(item, next)).collect()),
             Type::Array(item, _) => Self::Array(Array {
                 item: Rc::clone(item),
                 address: next(),

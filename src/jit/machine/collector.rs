@@ -32,6 +32,8 @@ const LEAST_SHARED_WORDS: usize = 16;
 struct Collector<'a> {
     plan: &'a Plan,
     young: Range<i64>,
+    /// The start of the arena. Nothing outside that leads into it.
+    start: i64,
     /// The most words that may survive.
     limit: usize,
     /// What young memory will hold.
@@ -72,6 +74,7 @@ pub(super) unsafe extern "C" fn collect(
     let mut collector = Collector {
         plan,
         young: mark..top,
+        start: store.began.map_or(0, |began| began.1),
         // With less than this left free, it would soon be collecting all the time.
         limit: ((end - mark - 2 * LEAST_SLACK).max(0) as usize).min(room / 2) / 8,
         copies: Vec::new(),
@@ -114,14 +117,12 @@ impl Collector<'_> {
             self.copy(roots, shape.words, shape.words + 1)?;
             self.value(roots, Place::Copy(0), shape, true)?;
             while let Some(number) = self.unvisited.pop() {
-                let container = store.containers.get(number as i64)?;
+                let container = store.containers.get_mut(number as i64)?;
                 let of = &self.plan.containers[container.of];
-                for (offset, shape) in [(0, &of.key), (of.key.words, &of.item)] {
-                    let rows = if shape.has_addresses() { &container.is_present[..] } else { &[] };
-                    self.visited += rows.len();
-                    for (row, _) in rows.iter().enumerate().filter(|row| *row.1) {
-                        let address =
-                            container.cells.as_mut_ptr().add(row * container.stride + offset);
+                let key = Some((0, &of.key)).filter(|_| of.item_offset() > 0);
+                for (offset, shape) in key.into_iter().chain([(of.item_offset(), &of.item)]) {
+                    for row in if shape.has_addresses() { container.all_rows() } else { Vec::new() } {
+                        let address = container.rows.words(row)[offset..].as_mut_ptr();
                         self.value(address, Place::Same, shape, false)?;
                     }
                 }
@@ -166,7 +167,7 @@ impl Collector<'_> {
         // SAFETY: there is a value of this shape at `at`, so its words and what they point to can be read.
         unsafe {
             match &shape.form {
-                Form::Int(_) | Form::Float => {}
+                _ if !shape.has_addresses() => {}
                 &Form::Record(_, len) if self.young.contains(&*at) => {
                     let start = self.copy(*at as *const i64, len, len)?;
                     self.set(at, place, 0, self.young.start + 8 * start as i64);
@@ -208,14 +209,15 @@ impl Collector<'_> {
                         offset += 1 + case.words;
                     }
                 }
-                // An old map can lead to nothing young, since a linked one never changes.
+                // An old node can lead to nothing young, since a linked one never changes.
                 &Form::Object(Object::Link(of), _) if self.young.contains(&*at) => {
                     // Its spare word notes its new address, so that nodes go on sharing their parents.
                     let (spare, map) = (*at as *mut i64, &self.plan.links[of]);
                     if *spare == 0 {
                         let start = self.copy(spare, 1 + map.words, 1 + map.words)?;
                         *spare = self.young.start + 8 * start as i64;
-                        self.parts(spare.add(1), Place::Copy(start + 1), map, false)?;
+                        let rest = || self.parts(spare.add(1), Place::Copy(start + 1), map, false);
+                        stacker::maybe_grow(1 << 16, 1 << 22, rest)?;
                     }
                     self.set(at, place, 0, *spare);
                 }
@@ -277,7 +279,8 @@ impl Collector<'_> {
                     self.set(at, place, 2, 0);
                 }
             }
-            if let Some(of) = of.filter(|of| of.has_addresses()) {
+            let is_in_arena = (self.start..self.young.end).contains(&*at);
+            if let Some(of) = of.filter(|of| is_in_arena && of.has_addresses()) {
                 for offset in (0..len).map(|index| index * stride) {
                     let place = start.map_or(Place::Same, |start| Place::Copy(start + offset));
                     self.value(items.add(offset), place, of, false)?;

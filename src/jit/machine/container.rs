@@ -1,180 +1,196 @@
-//! A heap, a queue, a set or a dict, whose entries are rows of words.
+//! A heap, a queue, a set or a dict whose items are rows of words. It is the evaluator's structure, with the number of a
+//! row in place of each value.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::keys::identify;
-use super::places::Places;
 use super::plan::ContainerShape;
-use super::turns::Turns;
-use crate::jit::data::Output;
+use super::ranks::Ranks;
+use crate::jit::data::{OrderedMap, Output};
 use crate::jit::values::ContainerKind;
+
+/// The mark on the number of a dict's row that the code has written to.
+pub(super) const WRITTEN: u32 = 1 << 31;
 
 #[derive(Clone)]
 pub(super) struct Container {
     /// The number of its type.
     pub(super) of: usize,
-    kind: ContainerKind,
-    /// The rows, each a key and then an item. One that was removed stays until the rows are tidied.
-    pub(super) cells: Vec<i64>,
-    pub(super) stride: usize,
-    pub(super) is_present: Vec<bool>,
-    /// No row before this one is present.
-    first: usize,
+    pub(super) order: Order,
+    pub(super) rows: Rows,
     pub(super) len: usize,
-    /// For a set or a dict, the row of each key.
-    places: Places,
-    turns: Turns,
-    /// Whether a heap's rows are in the order in which they would leave.
-    pub(super) is_sorted: bool,
     pub(super) resizes: u64,
-    pub(super) is_changed: bool,
-    /// For a copy of a captured container: whether the original has changed since.
-    pub(super) is_stale: Option<Arc<AtomicBool>>,
+    /// The words of the arena that stand for its memory.
+    pub(super) charged: usize,
+    pub(super) origin: Origin,
+}
+
+#[derive(Clone)]
+pub(super) enum Order {
+    /// A set has no rows.
+    Keys(OrderedMap<u32>),
+    Queue(VecDeque<u32>),
+    /// With the rows in order, if they have been asked for since the last change.
+    Heap(Ranks, Vec<u32>),
+}
+
+#[derive(Clone)]
+pub(super) enum Origin {
+    /// The code has made it.
+    New,
+    /// It stands for the script's container with this index among the store's. `is_whole` says whether it has all the
+    /// entries of that.
+    Outside { index: usize, is_whole: bool },
+    /// It is a copy of a captured container, with a flag that is raised when the original changes.
+    Constant(Arc<AtomicBool>),
+}
+
+/// The row of a heap is a priority and then an item. Any other is only an item.
+#[derive(Clone)]
+pub(super) struct Rows {
+    cells: Vec<i64>,
+    stride: usize,
+    /// The rows that have been removed. Their words stay until they are used again.
+    free: Vec<u32>,
+}
+
+impl Rows {
+    /// A row that holds anything.
+    #[inline]
+    pub(super) fn add(&mut self) -> u32 {
+        self.free.pop().unwrap_or_else(|| {
+            let row = self.cells.len().checked_div(self.stride).unwrap_or(0);
+            self.cells.resize(self.cells.len() + self.stride, 0);
+            assert!(row < WRITTEN as usize, "memory ends before that");
+            row as u32
+        })
+    }
+
+    #[inline]
+    pub(super) fn release(&mut self, row: u32) {
+        if self.stride > 0 {
+            self.free.push(row & !WRITTEN);
+        }
+    }
+
+    /// It is never 0.
+    #[inline]
+    pub(super) fn address(&self, row: u32) -> i64 {
+        self.cells.as_ptr().wrapping_add((row & !WRITTEN) as usize * self.stride) as i64
+    }
+
+    #[inline]
+    pub(super) fn words(&mut self, row: u32) -> &mut [i64] {
+        &mut self.cells[(row & !WRITTEN) as usize * self.stride..][..self.stride]
+    }
 }
 
 impl Container {
+    #[inline]
     pub(super) fn new(of: usize, shape: &ContainerShape) -> Self {
-        Self {
-            of,
-            kind: shape.kind,
-            cells: Vec::new(),
-            stride: (shape.key.words + shape.item.words).max(1),
-            is_present: Vec::new(),
-            first: 0,
-            len: 0,
-            places: Places::default(),
-            turns: Turns::default(),
-            is_sorted: true,
-            resizes: 0,
-            is_changed: false,
-            is_stale: None,
-        }
+        let order = match shape.kind {
+            ContainerKind::Set | ContainerKind::Dict => Order::Keys(OrderedMap::default()),
+            ContainerKind::Queue => Order::Queue(VecDeque::new()),
+            ContainerKind::Heap => Order::Heap(Ranks::new(&shape.key), Vec::new()),
+        };
+        let stride = shape.item_offset() + shape.item.words;
+        let rows = Rows { cells: Vec::new(), stride, free: Vec::new() };
+        Self { of, order, rows, len: 0, resizes: 0, charged: 0, origin: Origin::New }
     }
 
     #[inline]
-    pub(super) fn address_of(&self, row: usize) -> i64 {
-        self.cells[row * self.stride..].as_ptr() as i64
+    pub(super) fn is_whole(&self) -> bool {
+        !matches!(self.origin, Origin::Outside { is_whole: false, .. })
     }
 
-    /// Adds an entry, whose first words are `key`. `None` if the evaluator would not take that key.
-    pub(super) fn put(
-        &mut self,
-        entry: &[i64],
-        key: Output,
-        shape: &ContainerShape,
-        scratch: &mut Vec<i64>,
-    ) -> Option<()> {
-        self.is_changed = true;
-        scratch.clear();
-        if self.is_present.len() > 2 * self.len + 64 {
-            self.close_gaps();
-        }
-        let row = self.is_present.len();
-        match self.kind {
-            ContainerKind::Queue => {}
-            ContainerKind::Set | ContainerKind::Dict => {
-                identify(key, &shape.key, scratch)?;
-                let known = self.places.get_or_insert(scratch, row)?;
-                if known != row {
-                    let item = &entry[shape.key.words..];
-                    self.cells[known * self.stride + shape.key.words..][..item.len()]
-                        .copy_from_slice(item);
-                    return Some(());
-                }
-            }
-            ContainerKind::Heap => {
-                self.turns.push(key, row, scratch)?;
-                self.is_sorted = false;
-            }
-        }
-        self.cells.extend_from_slice(if entry.is_empty() { &[0] } else { entry });
-        self.is_present.push(true);
-        (self.len, self.resizes) = (self.len + 1, self.resizes + 1);
-        Some(())
-    }
-
-    /// The row of a key, if there is one.
+    /// About how many words of memory it takes.
     #[inline]
-    pub(super) fn find(
-        &self,
-        key: Output,
-        shape: &ContainerShape,
-        scratch: &mut Vec<i64>,
-    ) -> Option<Option<usize>> {
-        scratch.clear();
-        identify(key, &shape.key, scratch)?;
-        Some(self.places.get(scratch))
+    pub(super) fn size(&self) -> usize {
+        self.rows.cells.capacity()
+            + match &self.order {
+                Order::Keys(keys) => keys.bytes() / 8,
+                _ => 4 * self.len.next_power_of_two(),
+            }
     }
 
-    pub(super) fn remove(
-        &mut self,
-        key: Output,
-        shape: &ContainerShape,
-        scratch: &mut Vec<i64>,
-    ) -> Option<Option<usize>> {
-        scratch.clear();
-        identify(key, &shape.key, scratch)?;
-        Some(self.places.remove(scratch).inspect(|&row| self.forget(row)))
+    #[inline]
+    pub(super) fn keys(&self) -> Option<&OrderedMap<u32>> {
+        if let Order::Keys(keys) = &self.order { Some(keys) } else { None }
     }
 
-    /// The row that leaves a heap or a queue next.
-    pub(super) fn peek(&self) -> Option<usize> {
-        match self.kind {
-            ContainerKind::Heap => self.turns.peek(),
-            _ => (self.len > 0).then_some(self.first),
+    #[inline]
+    pub(super) fn resize(&mut self, len: usize) {
+        (self.len, self.resizes) = (len, self.resizes + 1);
+    }
+
+    /// Adds a row to a queue, or to a heap with a priority whose words are `key`.
+    #[inline]
+    pub(super) fn push(&mut self, key: &[i64], shape: &ContainerShape) -> Option<u32> {
+        let row = self.rows.add();
+        match &mut self.order {
+            Order::Queue(rows) => rows.push_back(row),
+            Order::Heap(ranks, in_order) => {
+                ranks.push(Output::new(&shape.key, key), &shape.key, row)?;
+                self.rows.words(row).iter_mut().zip(key).for_each(|(to, &word)| *to = word);
+                in_order.clear();
+            }
+            Order::Keys(_) => return None,
         }
-    }
-
-    pub(super) fn pop(&mut self) -> Option<usize> {
-        let row = self.peek()?;
-        self.turns.pop();
-        self.forget(row);
+        self.resize(self.len + 1);
         Some(row)
     }
 
-    fn forget(&mut self, row: usize) {
-        self.is_present[row] = false;
-        self.first +=
-            self.is_present[self.first..].iter().take_while(|&&is_present| !is_present).count();
-        (self.len, self.resizes, self.is_changed) = (self.len - 1, self.resizes + 1, true);
-    }
-
-    /// The row of the entry at a place in the order. The rows must be tidy.
-    pub(super) fn nth(&self, place: usize) -> Option<usize> {
-        (place < self.len).then_some(self.first + place)
-    }
-
-    /// Makes the rows follow each other in order, with no gap. It gives the number that have moved.
-    pub(super) fn tidy(&mut self) -> usize {
-        if !self.is_sorted {
-            self.is_sorted = true;
-            self.rearrange(&self.turns.rows_in_order());
-        } else if self.first + self.len < self.is_present.len() {
-            self.close_gaps();
-        } else {
-            return 0;
+    /// The row that leaves a heap or a queue next.
+    pub(super) fn peek(&self) -> Option<u32> {
+        match &self.order {
+            Order::Queue(rows) => rows.front().copied(),
+            Order::Heap(ranks, _) => ranks.peek(),
+            Order::Keys(_) => None,
         }
-        self.len
     }
 
-    fn close_gaps(&mut self) {
-        let rows: Vec<usize> =
-            (self.first..self.is_present.len()).filter(|&row| self.is_present[row]).collect();
-        self.rearrange(&rows);
+    #[inline]
+    pub(super) fn pop(&mut self) -> Option<u32> {
+        let row = match &mut self.order {
+            Order::Queue(rows) => rows.pop_front()?,
+            Order::Heap(ranks, in_order) => ranks.pop().inspect(|_| in_order.clear())?,
+            Order::Keys(_) => return None,
+        };
+        self.rows.release(row);
+        self.resize(self.len - 1);
+        Some(row)
     }
 
-    /// Keeps only these rows, in this order.
-    fn rearrange(&mut self, rows: &[usize]) {
-        let (mut moved, mut cells) =
-            (vec![0; self.is_present.len()], Vec::with_capacity(2 * rows.len() * self.stride));
-        for (new, &old) in rows.iter().enumerate() {
-            moved[old] = new;
-            cells.extend_from_slice(&self.cells[old * self.stride..][..self.stride]);
+    /// Readies a heap for `next`, and gives the number of rows that it has sorted.
+    pub(super) fn sort(&mut self) -> usize {
+        match &mut self.order {
+            Order::Heap(ranks, in_order) if in_order.len() != self.len => {
+                *in_order = ranks.rows_in_order();
+                self.len
+            }
+            _ => 0,
         }
-        self.places.renumber(&moved);
-        self.turns.renumber(&moved);
-        (self.cells, self.first) = (cells, 0);
-        self.is_present = vec![true; rows.len()];
+    }
+
+    /// The packed key, if there is one, and the row of the first entry from `place` on, which is moved past it.
+    #[inline]
+    pub(super) fn next(&self, place: &mut usize) -> Option<(&[u8], u32)> {
+        let row = match &self.order {
+            Order::Keys(keys) => return keys.next(place).map(|(key, &row)| (key, row)),
+            Order::Queue(rows) => rows.get(*place),
+            Order::Heap(_, in_order) => in_order.get(*place),
+        };
+        *place += 1;
+        Some((&[], *row?))
+    }
+
+    /// In no particular order.
+    pub(super) fn all_rows(&self) -> Vec<u32> {
+        match &self.order {
+            Order::Keys(keys) => keys.iter().map(|entry| *entry.1).collect(),
+            Order::Queue(rows) => rows.iter().copied().collect(),
+            Order::Heap(ranks, _) => ranks.rows(),
+        }
     }
 }

@@ -16,6 +16,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::environment::Environment;
 use super::plan::Plan;
 use super::services::{FUEL, Machine, address_of};
 use crate::jit::data::{Argument, Form, Output, Shape};
@@ -108,12 +109,13 @@ impl Proof {
             _ => return None,
         };
         let context = Context { keep_going: &|| true, rng: None };
-        let plan = Plan::default();
+        let (plan, environment) = (Plan::default(), Environment::default());
         let mut machine = Machine {
             fields: [MaybeUninit::new(0); field::COUNT],
             natives: &[],
             context,
             plan: &plan,
+            environment: &environment,
             store: None,
             caller: None,
         };

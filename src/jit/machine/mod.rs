@@ -14,26 +14,30 @@
 //!
 //! A depth-first search instead keeps one machine for each function, which is then [`Prepared`], and one arena for all.
 //!
-//! Containers do not live in the arena, but in the call's `store`, and the code knows them by number.
+//! Containers do not live in the arena, but in the call's `store`, and the code knows them by number. `outside`
+//! joins them to the script's own.
 //! An ordinary call, which `calling` makes, also has a `loader` to put script values into words, a
 //! `reader` to make script values of words, and a `collector` to reclaim the arena. All of these go by
 //! the shapes in the program's [`Plan`].
 //!
 //! The code returns 0 with its result in the mailbox, or else the position at which it faulted.
 
+mod blocks;
 mod calling;
 mod code;
 mod collector;
 mod container;
+mod container_services;
 mod copy_proof;
 mod emit;
-mod keys;
+mod environment;
 mod loader;
 mod operations;
-mod places;
+mod outside;
 mod plan;
 mod prepared;
 mod random;
+mod ranks;
 mod reader;
 mod rows;
 mod runner;
@@ -41,12 +45,12 @@ mod services;
 mod sorting;
 mod store;
 mod texts;
-mod turns;
 
 pub(super) use calling::{Entry, Failure};
 pub(super) use code::Code;
 pub(crate) use code::is_verifying;
-pub(super) use plan::{ContainerShape, Plan, Question};
+pub(super) use environment::Environment;
+pub(super) use plan::{ContainerShape, Plan, Question, Subject};
 pub(crate) use prepared::Prepared;
 pub(crate) use runner::{Memory, Runner};
 

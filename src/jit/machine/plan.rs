@@ -1,33 +1,41 @@
-//! The shapes and constants that a program's services need.
+//! The shapes that a program's services need.
 
 use rhai::Position;
 
-use super::container::Container;
-use super::loader::Loader;
-use super::store::Store;
-use crate::jit::data::{Shape, Snapshot};
-use crate::jit::values::{ContainerKind, Values};
+use crate::jit::data::Shape;
+use crate::jit::values::ContainerKind;
 
 #[derive(Default)]
 pub(in crate::jit) struct Plan {
     /// For each type of container.
     pub(in crate::jit) containers: Vec<ContainerShape>,
-    /// For each type of link, the map that it leads to.
+    /// For each place at which a key is looked up.
+    pub(in crate::jit) keys: Vec<Shape>,
+    /// For each type of link, the node that it leads to.
     pub(in crate::jit) links: Vec<Shape>,
     /// For each place at which garbage is collected, the values that are still needed there.
     pub(in crate::jit) roots: Vec<Shape>,
     pub(in crate::jit) questions: Vec<Question>,
-    /// Copies of the containers that the function has captured. The code knows the first as -1, the
-    /// second as -2, and so on.
-    pub(super) constants: Vec<Container>,
-    /// The arrays and records in them.
-    memory: Vec<Box<[i64]>>,
+    /// For each of the values that the code is given, besides a rule's arguments.
+    pub(in crate::jit) inputs: Vec<Shape>,
+    /// For the items that a `for` goes through, if that is the program.
+    pub(in crate::jit) item: Option<Shape>,
+    /// The addresses of the variables and the containers that the tables which it reads are made from.
+    pub(in crate::jit) table_sources: Vec<usize>,
 }
 
 pub(in crate::jit) struct ContainerShape {
     pub(in crate::jit) kind: ContainerKind,
     pub(in crate::jit) key: Shape,
     pub(in crate::jit) item: Shape,
+}
+
+impl ContainerShape {
+    /// The words of a row that come before its item.
+    #[inline]
+    pub(super) fn item_offset(&self) -> usize {
+        if self.kind == ContainerKind::Heap { self.key.words } else { 0 }
+    }
 }
 
 /// A call of a built-in that compiled code leaves to the host.
@@ -41,29 +49,13 @@ pub(in crate::jit) struct Question {
     pub(in crate::jit) topic: String,
 }
 
-impl Plan {
-    /// Copies in the containers of a snapshot, given the number of each one's type.
-    pub(in crate::jit) fn capture(
-        &mut self,
-        snapshot: &Snapshot,
-        types: &[usize],
-        values: &dyn Values,
-    ) -> Option<()> {
-        let (mut memory, mut store) = (Vec::new(), Store::default());
-        let mut allocate = |words: usize| {
-            memory.push(vec![0; words].into_boxed_slice());
-            memory.last_mut().map(|block| block.as_mut_ptr() as i64)
-        };
-        let mut loader = Loader::new(self, snapshot, &mut store, &mut allocate, true);
-        for (index, &of) in types.iter().enumerate() {
-            loader.container(index, of)?;
-        }
-        loader.finish()?;
-        for (mut container, copied) in store.containers.into_items().zip(&snapshot.containers) {
-            container.is_stale = Some(values.watch(&copied.original)?);
-            self.constants.push(container);
-        }
-        self.memory = memory;
-        Some(())
-    }
+/// What a value is that running code takes from the script.
+pub(in crate::jit) enum Subject {
+    /// The answer to a question with this topic.
+    Answer(String),
+    /// What a `for` goes through.
+    Turn,
+    /// A key, or an item, in a container of the type with this number.
+    Key(usize),
+    Item(usize),
 }

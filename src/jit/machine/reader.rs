@@ -2,110 +2,106 @@
 
 #![allow(unsafe_code, reason = "it reads the rows of containers, and follows links")]
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rhai::{Array, Dynamic, Map};
 
+use super::blocks::Residents;
+use super::container::{Container, Order, Origin, WRITTEN};
+use super::outside::Change;
 use super::plan::Plan;
 use super::store::Store;
-use crate::jit::data::{Datum, Form, Output, Shape, Snapshot};
-use crate::jit::door::{Caller, Contents};
+use super::texts::string_of;
+use crate::cow::{copy, held_array};
+use crate::jit::data::{Form, Output, Shape};
+use crate::jit::door::Caller;
 use crate::jit::ir::char_of;
 use crate::jit::layout::Object;
+use crate::jit::values::{ContainerKind, Contents};
 
 /// Each method gives `None` for a value that cannot leave compiled code, or that memory has no room for.
 pub(super) struct Reader<'a> {
     plan: &'a Plan,
-    store: &'a mut Store,
+    store: &'a Store,
     caller: &'a Caller<'a>,
-    /// The call's arguments; `None` while the call is still running, when no container may leave.
-    given: Option<&'a Snapshot>,
-    /// The script's value for each container that has one.
-    containers: HashMap<i64, Dynamic>,
-    /// The containers whose contents the script's value lacks, and whether they have been resized.
-    unread: Vec<(i64, bool)>,
-    /// Those of them that need to be read only if another value leads to them.
-    unseen: HashMap<i64, bool>,
-    /// The arrays and the linked maps that have been read, by their address, length and shape.
+    /// `None` while the call is still running, when a container leaves as a copy and no function may.
+    residents: Option<&'a Residents>,
+    /// The script's value for each container that the code has made.
+    made: HashMap<i64, Dynamic>,
+    /// The containers whose contents the script's value lacks.
+    unread: Vec<(i64, Dynamic)>,
+    /// The changed containers that need to be read only if another value leads to them.
+    unseen: HashSet<i64>,
+    /// The arrays and the linked nodes that have been read, by their address, length and shape.
     known: HashMap<(i64, i64, *const Shape), Dynamic>,
 }
 
 impl<'a> Reader<'a> {
     pub(super) fn new(
         plan: &'a Plan,
-        store: &'a mut Store,
+        store: &'a Store,
         caller: &'a Caller<'a>,
-        given: Option<&'a Snapshot>,
+        residents: Option<&'a Residents>,
     ) -> Self {
-        Self {
-            plan,
-            store,
-            caller,
-            given,
-            containers: HashMap::default(),
-            unread: Vec::new(),
-            unseen: HashMap::default(),
-            known: HashMap::default(),
-        }
+        let (made, unread, unseen, known) = Default::default();
+        Self { plan, store, caller, residents, made, unread, unseen, known }
     }
 
-    /// Says what number each container among the values has had, and which of the values the script can still see.
-    pub(super) fn recognise(
-        &mut self,
-        numbers: &[i64],
-        is_seen: &dyn Fn(usize) -> bool,
-    ) -> Option<()> {
-        let given = self.given?;
-        let hidden = |(index, value): (usize, &Datum)| {
-            if let (Datum::Container(it), false) = (value, is_seen(index)) {
-                Some(numbers[*it])
+    /// Notes the script's containers that have changed. `is_hidden` says of one whether the script has lost sight of it.
+    pub(super) fn note_changes(&mut self, is_hidden: &dyn Fn(&Dynamic) -> bool) {
+        for outside in self.store.outside.iter().filter(|it| it.change != Change::None) {
+            if is_hidden(&outside.original) {
+                self.unseen.insert(outside.number);
             } else {
-                None
-            }
-        };
-        let hidden: Vec<i64> = given.values.iter().enumerate().filter_map(hidden).collect();
-        for (&number, copied) in numbers.iter().zip(&given.containers) {
-            self.containers.insert(number, copied.original.clone().into_shared());
-            let container = self.store.containers.get(number)?;
-            let is_resized = container.resizes != copied.entries.len() as u64;
-            match container.is_changed {
-                true if hidden.contains(&number) => drop(self.unseen.insert(number, is_resized)),
-                true => self.unread.push((number, is_resized)),
-                false => {}
+                self.unread.push((outside.number, copy(&outside.original)));
             }
         }
-        Some(())
     }
 
     /// The contents of the containers that have changed, and of the new ones that have been read.
-    pub(super) fn contents(mut self) -> Option<Vec<Contents>> {
+    pub(super) fn all_contents(mut self) -> Option<Vec<(Dynamic, Contents)>> {
         let mut all = Vec::new();
-        while let Some((number, is_resized)) = self.unread.pop() {
+        while let Some((number, original)) = self.unread.pop() {
             let container = self.store.containers.get(number)?;
-            container.tidy();
-            let rows: Vec<i64> = (0..)
-                .map_while(|place| container.nth(place))
-                .map(|row| container.address_of(row))
-                .collect();
-            let shape = &self.plan.containers[container.of];
-            self.has_room(8 * rows.len())?;
-            let mut entries = Vec::with_capacity(rows.len());
-            for row in rows {
-                // SAFETY: a row is a key and an item of these shapes, and the call has ended.
-                let [key, item] = unsafe {
-                    [
-                        Output::at(row, &shape.key),
-                        Output::at(row + 8 * shape.key.words as i64, &shape.item),
-                    ]
-                };
-                entries.push([self.value(key)?, self.value(item)?]);
-            }
-            all.push(Contents { container: self.containers[&number].clone(), entries, is_resized });
+            let is_addition = matches!(container.origin, Origin::Outside { index, .. }
+                if self.store.outside[index].change < Change::Removal && container.resizes < container.len as u64);
+            all.push((original, self.contents(container, is_addition)?));
         }
         Some(all)
     }
 
+    /// With `is_addition`, it leaves out what the script's container has already.
+    fn contents(&mut self, container: &Container, is_addition: bool) -> Option<Contents> {
+        let shape = &self.plan.containers[container.of];
+        self.has_room(8 * container.keys().map_or(container.len, |keys| keys.len()))?;
+        let mut part = |row: u32, offset: usize, shape: &Shape| {
+            // SAFETY: the row has a value of this shape there, and the code is not running.
+            self.value(unsafe { Output::at(container.rows.address(row) + 8 * offset as i64, shape) })
+        };
+        Some(match (&container.order, shape.kind, is_addition) {
+            (Order::Keys(keys), ContainerKind::Set, _) => {
+                let members = keys.try_map(|_, _| Some(()))?;
+                if is_addition { Contents::MoreMembers(members) } else { Contents::Members(members) }
+            }
+            (Order::Keys(keys), _, true) => Contents::Updates(keys.try_map(|_, &row| match row & WRITTEN {
+                0 => Some(None),
+                _ => part(row, 0, &shape.item).map(Some),
+            })?),
+            (Order::Keys(keys), ..) => Contents::Entries(keys.try_map(|_, &row| part(row, 0, &shape.item))?),
+            (Order::Queue(rows), ..) => {
+                Contents::Items(rows.iter().map(|&row| part(row, 0, &shape.item)).collect::<Option<_>>()?)
+            }
+            (Order::Heap(ranks, _), ..) => {
+                let entry = |row| Some([part(row, 0, &shape.key)?, part(row, shape.key.words, &shape.item)?]);
+                Contents::Ranked(ranks.rows_in_order().into_iter().map(entry).collect::<Option<_>>()?)
+            }
+        })
+    }
+
+    #[inline]
     fn has_room(&self, values: usize) -> Option<()> {
-        (values * size_of::<Dynamic>() < (self.caller.room)()).then_some(())
+        // A few values cannot be many times as large as their words, which are counted in `known`.
+        let is_slight = values < 64 && self.known.len() % 64 != 63;
+        (is_slight || values * size_of::<Dynamic>() < (self.caller.room)()).then_some(())
     }
 
     pub(super) fn items(&mut self, array: Output) -> Option<Array> {
@@ -115,42 +111,51 @@ impl<'a> Reader<'a> {
         Some(items)
     }
 
+    #[inline]
     pub(super) fn value(&mut self, value: Output) -> Option<Dynamic> {
+        match value.shape.form {
+            Form::Int(_) => Some(value.words[0].into()),
+            _ => self.other_value(value),
+        }
+    }
+
+    fn other_value(&mut self, value: Output) -> Option<Dynamic> {
         Some(match &value.shape.form {
             Form::Unit => Dynamic::UNIT,
             Form::Bool => value.truth()?.into(),
-            Form::Int(_) => value.words[0].into(),
             Form::Float => value.number()?.into(),
             Form::Char => char_of(value.words[0]).into(),
             Form::Text(_) => {
                 self.has_room(value.row().len() / 16)?;
-                value.row().iter().copied().map(char_of).collect::<String>().into()
+                string_of(value.row()).into()
             }
             Form::Constant(text) => text.as_str().into(),
-            Form::Array(of, _) if value.words[1] >= 6 || of.has_addresses() => self
-                .once((value.words[0], value.words[1], &raw const **of), |this| {
-                    Some(Dynamic::from(this.items(value)?).into_shared())
-                })?,
-            Form::List(_) | Form::Array(..) => Dynamic::from(self.items(value)?).into_shared(),
+            Form::Array(..) | Form::Object(Object::Dictionary | Object::Blob, _)
+                if value.words[1] >= 16
+                    && let Some(original) = self.residents.and_then(|it| it.original(&value.words[..value.shape.words])) =>
+            {
+                original
+            }
+            Form::Array(of, _) if value.words[1] >= 6 || of.has_addresses() => {
+                self.once((value.words[0], value.words[1], &raw const **of), |this| this.items(value).map(held_array))?
+            }
+            Form::List(_) | Form::Array(..) => held_array(self.items(value)?),
             Form::Map(names) => {
-                let fields = names.iter().zip(value.fields());
-                fields
-                    .map(|(name, field)| Some((name.0.as_str().into(), self.value(field)?)))
-                    .collect::<Option<Map>>()
-                    .map(Dynamic::from)?
-                    .into_shared()
+                let mut map = Map::new();
+                for (name, field) in names.iter().zip(value.fields()) {
+                    map.insert(name.0.as_str().into(), self.value(field)?);
+                }
+                Dynamic::from(map).into_shared()
             }
             Form::Record(kind, _) => {
                 self.caller.host.values()?.record(*kind, value.row())?.into_shared()
             }
             Form::Object(object, _) => self.object(*object, value)?.into_shared(),
-            // Closures that capture equal values have one fingerprint, so they cannot be told apart.
             Form::Function(digest) => {
-                let (function, ..) =
-                    self.given?.functions.iter().find(|known| known.1.digest == *digest)?;
-                (!function.is_curried()).then(|| function.clone())?.into()
+                self.residents?;
+                copy(&self.store.functions.iter().find(|known| known.0 == *digest)?.1)
             }
-            Form::Union(_) | Form::Opaque => return None,
+            Form::Int(_) | Form::Union(_) | Form::Opaque => return None,
         })
     }
 
@@ -161,10 +166,10 @@ impl<'a> Reader<'a> {
         read: impl FnOnce(&mut Self) -> Option<Dynamic>,
     ) -> Option<Dynamic> {
         if let Some(known) = self.known.get(&key) {
-            return Some(known.clone());
+            return Some(copy(known));
         }
         let value = read(self)?;
-        Some(self.known.entry(key).or_insert(value).clone())
+        Some(copy(self.known.entry(key).or_insert(value)))
     }
 
     fn object(&mut self, object: Object, value: Output) -> Option<Dynamic> {
@@ -176,29 +181,20 @@ impl<'a> Reader<'a> {
                 self.value(fields.next()?)?,
             ]),
             Object::Dictionary => {
-                let entries =
-                    self.items(fields.next()?)?.into_iter().zip(self.items(fields.next()?)?);
-                let entry = |(key, item): (Dynamic, _)| {
-                    Some((key.as_immutable_string_ref().ok()?.as_str().into(), item))
-                };
-                entries.map(entry).collect::<Option<Map>>().map(Dynamic::from)
+                let (keys, items) = (fields.next()?.items()?, self.items(fields.next()?)?);
+                self.has_room(4 * items.len() + 64)?;
+                let keys = keys.map(|key| string_of(key.row()).into());
+                Some(keys.zip(items).collect::<Map>().into())
             }
-            Object::Foreign(_) => self.store.foreign.get(value.words[0]).cloned(),
-            Object::Container(kind, _) => {
-                let number = self.given.map(|_| value.words[0])?;
-                self.unread.extend(self.unseen.remove_entry(&number));
-                let container = self.containers.entry(number).or_insert_with(|| {
-                    self.unread.push((number, true));
-                    values.empty(kind).into_shared()
-                });
-                Some(container.clone())
-            }
+            Object::Foreign(_) => self.store.foreign.get(value.words[0]).map(copy),
+            Object::Container(kind, _) => self.container(kind, value.words[0]),
             Object::Link(of) => {
-                self.has_room(self.plan.links[of].words + 64)?;
-                // SAFETY: a link leads to a spare word and a map of this shape, which never changes.
-                let map = unsafe { Output::at(value.words[0] + 8, &self.plan.links[of]) };
-                self.once((value.words[0], -1, &raw const self.plan.links[of]), |this| {
-                    this.value(map)
+                let shape = &self.plan.links[of];
+                // SAFETY: a link leads to a spare word and a node of this shape, which never changes.
+                let node = unsafe { Output::at(value.words[0] + 8, shape) };
+                self.has_room(shape.words)?;
+                self.once((value.words[0], -1, shape), |this| {
+                    stacker::maybe_grow(1 << 16, 1 << 22, || this.value(node))
                 })
             }
             Object::Blob => {
@@ -210,5 +206,28 @@ impl<'a> Reader<'a> {
             }
             Object::Position => None,
         }
+    }
+
+    fn container(&mut self, kind: ContainerKind, number: i64) -> Option<Dynamic> {
+        let (container, values) = (self.store.containers.get(number)?, self.caller.host.values()?);
+        let outside = match container.origin {
+            Origin::Outside { index, .. } => Some(&self.store.outside[index]),
+            _ => None,
+        };
+        if let Some(outside) = outside.filter(|it| self.residents.is_some() || it.change == Change::None) {
+            self.unread.extend(self.unseen.take(&number).map(|it| (it, copy(&outside.original))));
+            return Some(copy(&outside.original));
+        }
+        if self.residents.is_none() {
+            let copy = values.empty(kind);
+            container.is_whole().then_some(())?;
+            values.fill(&copy, self.contents(container, false)?);
+            return Some(copy);
+        }
+        Some(copy(self.made.entry(number).or_insert_with(|| {
+            let made = values.empty(kind).into_shared();
+            self.unread.push((number, copy(&made)));
+            made
+        })))
     }
 }

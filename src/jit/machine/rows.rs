@@ -145,15 +145,37 @@ pub(super) unsafe extern "C" fn index(
     rows: *const Row,
     count: i64,
 ) -> usize {
-    let room: usize = 1 << ((size - 2) / 3).ilog2();
     machine.spend(4 * size);
     // SAFETY: `size` words were just allocated there, which leaves room for more than `count` rows.
+    unsafe { fill_index(index, size, rows, count) }
+}
+
+/// Makes the index of so many rows, and gives the words that it takes.
+///
+/// # Safety
+/// The index must have `size` words, which leave room for more than the rows.
+pub(super) unsafe fn fill_index(index: *mut i64, size: usize, rows: *const Row, count: i64) -> usize {
+    let room: usize = 1 << ((size - 2) / 3).ilog2();
+    // SAFETY: the caller vouches for them.
     unsafe {
         index.write_bytes(0xFF, 2 + 3 * room);
         index.write((63 - room.ilog2()).into());
-        (0..count).for_each(|row| _ = enter(machine, index, rows, row, 0));
+        (0..count).for_each(|row| add_to_index(index, rows, row));
     }
     2 + 3 * room
+}
+
+/// # Safety
+/// The index must have one owner and room for the row, so that a place before its last is empty.
+unsafe fn add_to_index(index: *mut i64, rows: *const Row, row: i64) {
+    // SAFETY: the caller vouches for it.
+    unsafe {
+        let (mut place, entry) = home(index, rows, row);
+        while *place >= 0 {
+            place = place.add(1);
+        }
+        place.write(entry);
+    }
 }
 
 pub(super) unsafe extern "C" fn enter(
@@ -163,20 +185,14 @@ pub(super) unsafe extern "C" fn enter(
     row: i64,
     _: i64,
 ) -> i64 {
-    // SAFETY: the index has one owner and room for the row, so a place before its last is empty.
-    unsafe {
-        let (mut place, entry) = home(index, rows, row);
-        while *place >= 0 {
-            place = place.add(1);
-        }
-        place.write(entry);
-    }
+    // SAFETY: lowering has made sure that the index has one owner, and room for the row.
+    unsafe { add_to_index(index, rows, row) };
     0
 }
 
 /// The entries after the gap are entered again, since a search for them would now stop at it.
 pub(super) unsafe extern "C" fn leave(
-    machine: &Machine,
+    _: &Machine,
     index: *mut i64,
     rows: *const Row,
     row: i64,
@@ -192,7 +208,7 @@ pub(super) unsafe extern "C" fn leave(
         place.write(-1);
         while *place.add(1) >= 0 {
             place = place.add(1);
-            enter(machine, index, rows, place.replace(-1) & ROW_BITS, 0);
+            add_to_index(index, rows, place.replace(-1) & ROW_BITS);
         }
         if row != last {
             *place_of(last) += row - last;

@@ -5,7 +5,9 @@
 use std::mem::{ManuallyDrop, MaybeUninit};
 use std::sync::{Arc, Mutex};
 
+use super::blocks::Residents;
 use super::code::Code;
+use super::environment::Environment;
 use super::plan::Plan;
 use super::services::{Machine, fault_position};
 use crate::jit::data::{Argument, Output, Shape};
@@ -22,19 +24,20 @@ type Arena = [MaybeUninit<i64>];
 /// The most packed arguments that a function takes.
 const MAX_ARGUMENTS: usize = 3;
 
-/// An arena that outlives a call, so that the result can be read in it.
+/// An arena that outlives a call, so that the result can be read in it, and the large values that calls were given.
 #[derive(Default)]
-pub(crate) struct Memory(pub(super) Box<Arena>);
+pub(crate) struct Memory(pub(super) Box<Arena>, pub(super) Residents);
 
 /// A compiled function. Any number of threads may call it at once.
 pub(crate) struct Runner {
     pub(super) code: Arc<Code>,
-    pub(super) natives: Vec<NativeCall>,
-    pub(super) plan: Plan,
+    natives: Arc<[NativeCall]>,
+    pub(in crate::jit) plan: Arc<Plan>,
+    environment: Environment,
     /// The shapes of its packed arguments.
     parameters: Vec<Arc<Shape>>,
     /// The shape of its result; `None` for a function that is only asked for a number.
-    pub(super) result: Option<Shape>,
+    pub(super) result: Option<Arc<Shape>>,
     draws: bool,
     /// Large arenas that no call is using.
     spare: Mutex<Vec<Box<Arena>>>,
@@ -49,12 +52,27 @@ impl Runner {
     pub(in crate::jit) fn new(
         code: Arc<Code>,
         natives: Vec<NativeCall>,
-        plan: Plan,
+        (plan, environment): (Plan, Environment),
         parameters: Vec<Arc<Shape>>,
         result: Option<Shape>,
         draws: bool,
     ) -> Self {
-        Self { code, natives, plan, parameters, result, draws, spare: Mutex::default() }
+        let (natives, plan, result) = (natives.into(), Arc::new(plan), result.map(Arc::new));
+        Self { code, natives, plan, environment, parameters, result, draws, spare: Mutex::default() }
+    }
+
+    /// The same code with other captured values.
+    pub(in crate::jit) fn with_environment(&self, environment: Environment) -> Self {
+        Self {
+            code: Arc::clone(&self.code),
+            natives: Arc::clone(&self.natives),
+            plan: Arc::clone(&self.plan),
+            environment,
+            parameters: self.parameters.clone(),
+            result: self.result.clone(),
+            draws: self.draws,
+            spare: Mutex::default(),
+        }
     }
 
     #[inline]
@@ -168,6 +186,7 @@ impl Runner {
             natives: &self.natives,
             context,
             plan: &self.plan,
+            environment: &self.environment,
             store: None,
             caller: None,
         }

@@ -8,7 +8,8 @@ use rhai::Position;
 
 use super::plan::Plan;
 use super::store::Store;
-use super::{calling, collector, random, rows, sorting, store, texts};
+use super::environment::Environment;
+use super::{calling, collector, container_services, random, rows, sorting, texts};
 use crate::jit::door::Caller;
 use crate::jit::host::Context;
 use crate::jit::ir::{NativeCall, Service, field};
@@ -22,14 +23,17 @@ const LONG_COPY: usize = 4096;
 /// The stack space that a heuristic's or a rule's recursion may use. It fits on the stack of any thread.
 const STACK_BYTES: i64 = 1 << 20;
 
+pub(super) type Fields = [std::mem::MaybeUninit<i64>; field::COUNT];
+
 /// The state of one call. Compiled code sees only `fields`. The runner sets those before the
 /// mailbox, and the code writes each of the others before reading it.
 #[repr(C)]
 pub(super) struct Machine<'a> {
-    pub(super) fields: [std::mem::MaybeUninit<i64>; field::COUNT],
+    pub(super) fields: Fields,
     pub(super) natives: &'a [NativeCall],
     pub(super) context: Context<'a>,
     pub(super) plan: &'a Plan,
+    pub(super) environment: &'a Environment,
     /// It is made when it is first needed.
     pub(super) store: Option<Box<Store>>,
     /// `None` for a heuristic or a rule.
@@ -43,6 +47,7 @@ impl Machine<'_> {
         self.fields[field::LEVELS].write(i64::MAX);
         self.fields[field::FUEL].write(FUEL);
         self.fields[field::STACK].write(STACK_BYTES);
+        self.fields[field::INPUTS].write(self.environment.inputs.as_ptr() as i64);
     }
 
     /// Frees all that it owns. Most calls make no container, and pay only for the test.
@@ -62,12 +67,9 @@ impl Machine<'_> {
         unsafe { self.fields[field].assume_init() }
     }
 
-    /// Takes words from the arena, and gives their address. As in compiled code, `TOP` is moved even if
-    /// they do not fit.
+    #[inline]
     pub(super) fn allocate(&mut self, words: usize) -> Option<i64> {
-        // SAFETY: the runner sets both.
-        let (address, end) = unsafe { (self.get(field::TOP), self.get(field::END)) };
-        (*self.fields[field::TOP].write(address + 8 * words as i64) <= end).then_some(address)
+        allocate(&mut self.fields, words)
     }
 
     /// As `spend`, for words that are only moved.
@@ -88,6 +90,14 @@ impl Machine<'_> {
     }
 }
 
+/// Takes words from the arena, and gives their address. As in compiled code, `TOP` is moved even if they do not fit.
+#[inline]
+pub(super) fn allocate(fields: &mut Fields, words: usize) -> Option<i64> {
+    // SAFETY: the runner sets both.
+    let [address, end] = [field::TOP, field::END].map(|it| unsafe { fields[it].assume_init() });
+    (*fields[field::TOP].write(address + 8 * words as i64) <= end).then_some(address)
+}
+
 /// Encodes a fault's position as the status that compiled code returns. Success is status 0.
 pub(super) fn fault_status(at: Position) -> i64 {
     (1 << 32 | (at.line().unwrap_or(0) as i64) << 16) | at.position().unwrap_or(0) as i64
@@ -103,9 +113,10 @@ pub(super) fn fault_position(status: i64) -> Position {
 pub(super) fn address_of(service: Service) -> *const () {
     match service {
         Service::Draw(draw) => random::address_of(draw),
-        Service::Container(operation) => store::address_of(operation),
+        Service::Container(operation) => container_services::address_of(operation),
         Service::Collect => collector::collect as *const (),
         Service::Ask => calling::ask as *const (),
+        Service::Turn => calling::turn as *const (),
         Service::IsOpen => calling::is_open as *const (),
         Service::Copy => rows::copy as *const (),
         Service::Reverse => rows::reverse as *const (),

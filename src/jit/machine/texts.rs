@@ -20,6 +20,14 @@ pub(super) unsafe extern "C" fn digits(_: &Machine, to: *mut i64, n: i64, _: i64
     len as i64
 }
 
+/// The string with these code points.
+pub(super) fn string_of(points: &[i64]) -> String {
+    if points.iter().fold(0, |all, point| all | point) >= 0x80 {
+        return points.iter().copied().map(char_of).collect();
+    }
+    String::from_utf8(points.iter().map(|&point| point as u8).collect()).expect("it is ASCII")
+}
+
 pub(super) unsafe extern "C" fn apply(
     machine: &mut Machine,
     function: usize,
@@ -35,7 +43,7 @@ pub(super) unsafe extern "C" fn apply(
             words(address as *const i64, len as usize)
         };
         machine.spend(16 * chars.len());
-        text.extend(chars.iter().copied().map(char_of));
+        *text = string_of(chars);
     }
     let result = TextFunction::ALL[function].apply(texts.each_ref().map(String::as_str), word);
     let Some([first, second]) = result.and_then(|result| store(machine, result)) else { return 0 };
@@ -46,6 +54,9 @@ pub(super) unsafe extern "C" fn apply(
 
 fn store(machine: &mut Machine, result: TextResult) -> Option<[i64; 2]> {
     let mut store_text = |text: &str| {
+        if text.is_ascii() {
+            return Some([allocate(machine, text.len(), text.bytes().map(i64::from))?, text.len() as i64]);
+        }
         let len = text.chars().count();
         Some([allocate(machine, len, text.chars().map(|c| c as i64))?, len as i64])
     };

@@ -5,7 +5,7 @@ use rhai::{Array, Dynamic};
 
 use super::items::Items;
 use crate::script::interface::{Call, Registry, functions};
-use crate::script::runtime::cow::held_array;
+use crate::cow::held_array;
 use crate::script::runtime::{Fallible, fail};
 
 pub(super) fn register(registry: &mut Registry) {

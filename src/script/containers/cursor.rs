@@ -2,8 +2,8 @@
 
 use rhai::Dynamic;
 
-use super::{Contents, Dict, Heap, OrderedMap, Queue, Set, Shared};
-use crate::script::runtime::cow::{copy, inside, peek};
+use super::{Contents, Dict, Heap, OrderedMap, Queue, Set, Shared, unpacked};
+use crate::cow::{copy, inside, peek};
 use crate::script::runtime::{Fallible, Session, fail};
 
 pub(crate) type Cursor<'v> = Box<dyn Iterator<Item = Fallible<Dynamic>> + 'v>;
@@ -32,7 +32,7 @@ where
     OrderedMap<V>: Contents,
 {
     let mut index = 0;
-    std::iter::from_fn(move || Some(map.read().next_key(&mut index)?.value(&session.catalog.types)))
+    std::iter::from_fn(move || Some(unpacked(map.read().next(&mut index)?.0, &session.catalog.types)))
 }
 
 /// Gives an error in place of the next item, once the container has been resized.

@@ -7,7 +7,7 @@ use rhai::{Array, Dynamic, Map, NativeCallContext};
 use super::order::numeric_order;
 use super::share::share_in;
 use super::visit::assuming_equal;
-use crate::script::runtime::cow::{
+use crate::cow::{
     char_in, copy, inside, int_in, is_plain, is_same, peek, text_in,
 };
 use crate::script::runtime::{Fallible, Session};

@@ -8,7 +8,7 @@ use rhai::{Array, Dynamic, ImmutableString, Map};
 
 use super::{OrderedMap, Set};
 use crate::jit::{Item, Packer, RecordKind, Unpacker, identity};
-use crate::script::runtime::cow::{float_in, held_array, inside, int_in, peek};
+use crate::cow::{float_in, held_array, inside, int_in, peek};
 use crate::script::runtime::{Fallible, MAX_NESTING, Types, fail};
 
 /// The most bytes in a key. An array that holds another many times over can be far larger when packed than it is in memory.
@@ -81,7 +81,21 @@ impl Key {
     }
 
     pub(crate) fn value(&self, types: &Types) -> Dynamic {
-        unpack(&mut Unpacker::new(self.packed()), types)
+        unpacked(self.packed(), types)
+    }
+}
+
+pub(crate) fn unpacked(packed: &[u8], types: &Types) -> Dynamic {
+    unpack(&mut Unpacker::new(packed), types)
+}
+
+impl<V> FromIterator<(Key, V)> for OrderedMap<V> {
+    fn from_iter<I: IntoIterator<Item = (Key, V)>>(entries: I) -> Self {
+        let mut map = Self::default();
+        for (key, value) in entries {
+            map.insert(key.packed(), value);
+        }
+        map
     }
 }
 
@@ -153,7 +167,7 @@ fn pack(
         packer.unit();
     } else if let Some(set) = inside::<Set>(value) {
         let set = set.read();
-        let mut members: Vec<&[u8]> = set.iter().map(|(member, ())| member.packed()).collect();
+        let mut members: Vec<&[u8]> = set.iter().map(|(member, ())| member).collect();
         members.sort_unstable_by_key(|member| identity(member));
         packer.set(members.len(), |packer| {
             members.iter().for_each(|member| repack(&mut Unpacker::new(member), packer))
@@ -217,7 +231,7 @@ fn unpack(source: &mut Unpacker, types: &Types) -> Dynamic {
             for _ in 0..len {
                 packer.clear();
                 repack(source, packer);
-                members.insert_packed(packer.finish(), ());
+                members.insert(packer.finish(), ());
             }
             Dynamic::from(Set::new(members)).into_shared()
         }

@@ -13,8 +13,6 @@ mod cursor;
 mod equality;
 mod key;
 mod order;
-mod ordered_map;
-mod priority_queue;
 mod share;
 mod shared;
 mod visit;
@@ -25,14 +23,14 @@ use rhai::Dynamic;
 
 pub(super) use cursor::{Cursor, cursor};
 pub(super) use equality::Equality;
-pub(super) use key::Key;
-pub(super) use order::{Unordered, is_ordered, numeric_order, order, total_order};
-pub(super) use ordered_map::OrderedMap;
-pub(super) use priority_queue::PriorityQueue;
+pub(super) use key::{Key, unpacked};
+pub(super) use order::{Priority, Unordered, is_ordered, numeric_order, order, total_order};
+pub(super) use crate::jit::OrderedMap;
 pub(super) use share::{Aliased, free_cycles, share_in};
-pub(super) use shared::{Contents, Shared, contents_of, is_sole_holder};
+pub(super) use shared::{Contents, Shared, contents_of, is_sole_holder, resizes_of};
 pub(super) use visit::{assuming_equal, visit};
 
+pub(super) type PriorityQueue = crate::jit::PriorityQueue<Priority, Dynamic>;
 pub(super) type Heap = Shared<PriorityQueue>;
 pub(super) type Queue = Shared<VecDeque<Dynamic>>;
 pub(super) type Set = Shared<OrderedMap<()>>;

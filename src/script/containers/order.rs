@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 
 use rhai::Dynamic;
 
-use crate::script::runtime::cow::{array_in, float_in, int_in, text_in};
+use crate::cow::{array_in, float_in, int_in, text_in};
 
 /// The first two items that could not be compared.
 pub(crate) struct Unordered(pub(crate) Dynamic, pub(crate) Dynamic);
@@ -96,3 +96,28 @@ pub(crate) fn total_order(a: &Dynamic, b: &Dynamic) -> Ordering {
 pub(crate) fn is_ordered(value: &Dynamic) -> Result<(), Dynamic> {
     order(value, value).map(drop).map_err(|unordered| unordered.0)
 }
+
+/// A value that is ordered by `total_order`.
+#[derive(Clone)]
+pub(crate) struct Priority(pub(crate) Dynamic);
+
+impl Ord for Priority {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        total_order(&self.0, &other.0)
+    }
+}
+
+impl PartialOrd for Priority {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Priority {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Priority {}

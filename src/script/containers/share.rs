@@ -7,7 +7,7 @@ use rhai::{Array, Dynamic, FnPtr, Map};
 
 use super::shared::{Contents, Entry, Watched};
 use super::{Dict, Heap, Queue, Share};
-use crate::script::runtime::cow::{copy, inside, peek, pointers, variable_in};
+use crate::cow::{copy, inside, peek, pointers, variable_in};
 use crate::script::runtime::{Types, bytes_in_use};
 
 /// The contents of a [`Share`].
@@ -135,7 +135,7 @@ impl Graph {
         } else if let Some(queue) = inside::<Queue>(object) {
             queue.read().iter().for_each(|item| self.part(item));
         } else if let Some(heap) = inside::<Heap>(object) {
-            heap.read().items().for_each(|item| self.part(item));
+            heap.read().unordered().for_each(|entry| self.part(entry.1));
         }
     }
 

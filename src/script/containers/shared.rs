@@ -9,8 +9,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rhai::{Array, Dynamic};
 
-use super::{Dict, Heap, OrderedMap, PriorityQueue, Queue, Set, Share};
-use crate::script::runtime::cow::pointers;
+use super::{Dict, Heap, OrderedMap, PriorityQueue, Queue, Set, Share, unpacked};
+use crate::cow::{inside, peek, pointers};
 use crate::script::runtime::{Fallible, Session, Types};
 
 /// An item as `for` gives it, with its priority in a heap or its value in a dict.
@@ -41,7 +41,7 @@ impl Contents for PriorityQueue {
     }
 
     fn entries<'a>(&'a self, _: &'a Types) -> impl Iterator<Item = Entry> + 'a {
-        self.iter().map(|(priority, item)| (item.clone(), Some(priority.clone())))
+        self.iter().map(|(priority, item)| (item.clone(), Some(priority.0.clone())))
     }
 }
 
@@ -74,7 +74,7 @@ impl Contents for OrderedMap<()> {
     }
 
     fn entries<'a>(&'a self, types: &'a Types) -> impl Iterator<Item = Entry> + 'a {
-        self.iter().map(|(member, ())| (member.value(types), None))
+        self.iter().map(|(member, ())| (unpacked(member, types), None))
     }
 }
 
@@ -90,7 +90,7 @@ impl Contents for OrderedMap<Dynamic> {
     }
 
     fn entries<'a>(&'a self, types: &'a Types) -> impl Iterator<Item = Entry> + 'a {
-        self.iter().map(|(key, value)| (key.value(types), Some(value.clone())))
+        self.iter().map(|(key, value)| (unpacked(key, types), Some(value.clone())))
     }
 }
 
@@ -206,6 +206,18 @@ pub(crate) fn contents_of(value: &Dynamic) -> Option<(*const (), Flatten)> {
         .or_else(|| value.read_lock::<Set>().map(|set| of(&set)))
         .or_else(|| value.read_lock::<Dict>().map(|dict| of(&dict)))
         .or_else(|| value.read_lock::<Share>().map(|share| of(&share)))
+}
+
+/// If a value is a heap, a queue, a set or a dict: its address, and its `resizes`.
+pub(crate) fn resizes_of(value: &Dynamic) -> Option<(*const (), u64)> {
+    fn of<C: Contents>(shared: &Shared<C>) -> (*const (), u64) {
+        (shared.address(), shared.resizes())
+    }
+    let value = peek(value);
+    (inside::<Set>(value).map(of))
+        .or_else(|| inside::<Dict>(value).map(of))
+        .or_else(|| inside::<Queue>(value).map(of))
+        .or_else(|| inside::<Heap>(value).map(of))
 }
 
 /// False if the value is a container that something else holds too.

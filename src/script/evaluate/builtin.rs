@@ -19,8 +19,9 @@ use super::places::{conflict, is_unchanged};
 use super::visiting::Visit;
 use crate::builtins::{Effect, effect};
 use crate::script::containers::share_in;
-use crate::script::runtime::cow::{copy, hold, own, peek};
-use crate::script::runtime::{Fallible, Words, placed};
+use crate::cow::{copy, hold, own, peek};
+use crate::cow::Words;
+use crate::script::runtime::{Fallible, placed};
 
 /// About what a call through the engine costs, in operations.
 const NATIVE_WEIGHT: u64 = 20;
@@ -165,7 +166,7 @@ impl Builtin {
             let (share, before) = (share.clone(), share.value());
             let mut value = copy(&before);
             let result = self.call(env, &mut value, rest, at);
-            if !crate::script::runtime::cow::is_same(&value, &before) {
+            if !crate::cow::is_same(&value, &before) {
                 if !is_unchanged(&share.value(), &before) {
                     return result.and(conflict(&self.name, "a shared value", at));
                 }

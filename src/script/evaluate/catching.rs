@@ -7,7 +7,7 @@ use super::scope::Translator;
 use crate::script::language::tree::name_of;
 use crate::script::language::visible_name;
 use crate::script::runtime::Session;
-use crate::script::runtime::cow::{copy, hold, put};
+use crate::cow::{copy, hold, put};
 
 impl Translator<'_> {
     pub(super) fn attempt(&mut self, flow: &FlowControl) -> Code {

@@ -14,7 +14,7 @@ use super::scope::Translator;
 use super::steps::{Step, StepKey};
 use crate::script::containers::share_in;
 use crate::script::language::tree::{Link, links, name_of};
-use crate::script::runtime::cow::array_in;
+use crate::cow::array_in;
 
 /// What is evaluated into slots before an operation.
 #[derive(Default)]

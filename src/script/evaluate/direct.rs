@@ -10,10 +10,10 @@ use rhai::{Array, Blob, Dynamic, Identifier, ImmutableString, Map, Position};
 use super::Env;
 use super::steps::field;
 use crate::script::containers::{
-    Contents, Dict, Equality, Heap, Key, Queue, Set, is_ordered, numeric_order, share_in,
+    Contents, Dict, Equality, Heap, Key, Priority, Queue, Set, is_ordered, numeric_order, share_in,
 };
 use crate::script::runtime::MapKey;
-use crate::script::runtime::cow::{
+use crate::cow::{
     array_in, char_in, copy, float_in, held_array, inside, inside_mut, int_in, map_in, own, peek,
     take, text_in,
 };
@@ -77,7 +77,7 @@ pub(super) fn named(name: &str, arity: usize) -> Direct {
         }),
         ("add", 2) => Some(|env, set, args| {
             let set = inside::<Set>(peek(set)).filter(|set| has_room(env, &*set.read()))?;
-            with_key(env, &args[0], |key| set.change(|members| members.insert_packed(key, ())))?;
+            with_key(env, &args[0], |key| set.change(|members| members.insert(key, ())))?;
             Some(Dynamic::UNIT)
         }),
         ("remove", 2) => Some(|env, set, args| {
@@ -290,8 +290,8 @@ fn push_onto_container(env: &Env, container: &Dynamic, args: &mut [Dynamic]) -> 
                 && heap
                     .read()
                     .peek()
-                    .is_none_or(|(least, _)| array_in(least).is_none() == is_number);
-            fits.then(|| heap.change(|entries| entries.push(priority.take(), item.take())))?;
+                    .is_none_or(|(least, _)| array_in(&least.0).is_none() == is_number);
+            fits.then(|| heap.change(|entries| entries.push(Priority(priority.take()), item.take())))?;
         }
         _ => return None,
     }

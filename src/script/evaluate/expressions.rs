@@ -8,7 +8,7 @@ use super::direct::append_simple;
 use super::frame::{Code, Flow, Frame, Operand};
 use super::scope::Translator;
 use crate::script::language::tree::captures;
-use crate::script::runtime::cow::{capture, copy, held_array, hold, inside, peek, put};
+use crate::cow::{capture, copy, held_array, hold, inside, peek, put};
 use crate::script::runtime::{MapKey, placed};
 
 /// Whether an expression is a value that is written out.

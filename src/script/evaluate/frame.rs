@@ -8,8 +8,8 @@ use std::ops::Range;
 use rhai::{Dynamic, EvalAltResult, Position};
 
 use super::Env;
-use crate::script::runtime::Words;
-use crate::script::runtime::cow::{copied_words, current, discard_words, put_words, release, take};
+use crate::cow::Words;
+use crate::cow::{copied_words, current, discard_words, put_words, release, take};
 
 pub(super) struct Frame<'a> {
     /// The parameters, then `this`, then the variables and the temporary values.

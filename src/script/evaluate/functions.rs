@@ -12,7 +12,7 @@ use super::profile::{Entry, Exit, Region, RegionCode, Sequence};
 use super::scope::{Receiver, Scope, Translator};
 use crate::script::language::tree::{body, is_closure_name};
 use crate::script::language::{Defined, home_of};
-use crate::script::runtime::cow::{
+use crate::cow::{
     bound, copy, hold, is_captured_constant, put, release, take, variable_in,
 };
 use crate::script::runtime::{Fallible, MAX_CALL_DEPTH, Types};
@@ -110,7 +110,7 @@ impl Env<'_> {
             put(&mut frame.slots[function.arity], value.take());
         }
         self.evaluator.depth.set(depth);
-        function.region.begin(self.session.operations());
+        function.region.begin(self.session);
         let result = match self.admit(body.weight, depth) {
             Ok(()) if function.region.is_due(self.session.operations()) => {
                 self.by_door(function, body, receiver, &mut frame)
@@ -121,7 +121,7 @@ impl Env<'_> {
             }
             Err(error) => Err(error),
         };
-        function.region.end(self.session.operations());
+        function.region.end(self.session);
         self.evaluator.depth.set(depth - 1);
         if let Some((value, _)) = this {
             put(value, frame.slots[function.arity].take());

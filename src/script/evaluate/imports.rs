@@ -15,7 +15,7 @@ use super::outermost::Globals;
 use super::scope::Translator;
 use crate::script::language::tree::body;
 use crate::script::language::{File, compile, definitions};
-use crate::script::runtime::cow::{hold, text_in};
+use crate::cow::{hold, text_in};
 use crate::script::runtime::{Fallible, Imported, Namespace, OrFail, Source, fail};
 
 impl Translator<'_> {

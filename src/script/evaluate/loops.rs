@@ -1,5 +1,6 @@
 //! `for`, `while`, `loop` and `do`.
 
+use std::cell::OnceCell;
 use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
@@ -9,12 +10,13 @@ use rhai::{
 };
 
 use super::Env;
+use super::direct::len;
 use super::frame::{Code, Condition, Flow, Frame, Jump, Operand, Outcome, Unwind};
 use super::profile::{Entry, Exit, Region, RegionCode, Sequence};
 use super::scope::{Receiver, Translator, Variable};
-use crate::script::containers::{Cursor, cursor, share_in};
+use crate::script::containers::{Cursor, cursor, resizes_of, share_in};
 use crate::script::language::tree::walk;
-use crate::script::runtime::cow::{array_in, copy, hold, inside, int_in, peek, put, take, text_in};
+use crate::cow::{array_in, copy, held_array, hold, inside, int_in, peek, put, take, text_in};
 use crate::script::runtime::{Fallible, placed};
 
 struct Loop {
@@ -39,7 +41,7 @@ impl Loop {
         mut begin: impl FnMut(&mut Frame, i64) -> Flow<bool>,
     ) -> Flow {
         let (session, region, mut turn) = (frame.env.session, &*self.region, 0);
-        region.begin(session.operations());
+        region.begin(session);
         let mut turns = || loop {
             session.spend(self.weight).map_err(|error| placed(error, region.position()))?;
             if region.is_due(session.operations())
@@ -73,7 +75,7 @@ impl Loop {
             }
         };
         let result = turns();
-        region.end(session.operations());
+        region.end(session);
         result
     }
 
@@ -127,7 +129,7 @@ impl Loop {
     fn go_through(&self, frame: &mut Frame, sequence: &Dynamic, at: Position) -> Flow {
         let (slot, inner) = (self.variables.start, peek(sequence));
         if let Some(items) = inside::<Array>(inner) {
-            return self.run(frame, Sequence::Array(sequence), |frame, turn| {
+            return self.run(frame, Sequence::Array(items), |frame, turn| {
                 Ok(items
                     .get(turn as usize)
                     .map(|item| Outcome::copy_of(item).put(&mut frame.slots[slot]))
@@ -143,9 +145,20 @@ impl Loop {
                 [*range.start(), 1, count(*range.start(), i128::from(*range.end()) + 1, 1)],
             );
         }
-        let mut items = frame.env.items_of(sequence, at)?;
-        self.run(frame, Sequence::Other, |frame, _| {
-            let item = items.next().transpose().map_err(|error| placed(error, at))?;
+        let (env, resizes, all) = (frame.env, resizes_of(sequence), OnceCell::new());
+        let (mut items, mut next) = (env.items_of(sequence, at)?, 0);
+        // Machine code takes the items by their numbers. A shared array has none that last.
+        let as_array = |most: usize| {
+            (resizes_of(sequence) == resizes && share_in(sequence).is_none()).then_some(())?;
+            if all.get().is_none() && len(env, sequence)? <= most {
+                let items = env.items_of(sequence, at).ok()?.map(|item| item.map(hold));
+                all.set(held_array(items.collect::<Fallible<_>>().ok()?)).ok()?;
+            }
+            all.get().map(copy)
+        };
+        self.run(frame, Sequence::Other(sequence, &as_array), |frame, turn| {
+            let skipped = (turn - std::mem::replace(&mut next, turn + 1)) as usize;
+            let item = items.nth(skipped).transpose().map_err(|error| placed(error, at))?;
             Ok(item.map(|item| put(&mut frame.slots[slot], hold(item))).is_some())
         })
     }

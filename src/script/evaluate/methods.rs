@@ -20,7 +20,7 @@ use crate::builtins::Effect;
 use crate::script::containers::share_in;
 use crate::script::language::File;
 use crate::script::runtime::Fallible;
-use crate::script::runtime::cow::{
+use crate::cow::{
     bound, copy, hold, inside, is_plain, map_in, peek, take, variable_in,
 };
 

@@ -53,7 +53,7 @@ pub(super) use self::outermost::Globals;
 pub(super) use self::profile::{Door, Entry, Exit, Region, RegionCode, Sequence};
 pub(super) use self::scope::Receiver;
 use super::language::{File, Resolver};
-use super::runtime::cow::{hold, inside, peek};
+use crate::cow::{hold, inside, peek};
 use super::runtime::{Fallible, Session};
 
 pub(super) struct Evaluator {

@@ -14,7 +14,7 @@ use super::places::Place;
 use super::scope::Translator;
 use crate::script::containers::{Equality, Set, numeric_order, order, share_in};
 use crate::script::language::tree::links;
-use crate::script::runtime::cow::{
+use crate::cow::{
     array_in, char_in, copy, float_in, held_array, inside, int_in, peek, sole, take, text_in,
 };
 use crate::script::runtime::{Fallible, placed};

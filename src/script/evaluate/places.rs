@@ -10,7 +10,7 @@ use super::direct::{has_room, with_key};
 use super::frame::Frame;
 use super::steps::{Step, StepKey};
 use crate::script::containers::{Key, contents_of, share_in};
-use crate::script::runtime::cow::{
+use crate::cow::{
     array_in, copy, inside, is_captured_constant, is_same, map_in, own, peek, put, sole,
     variable_in,
 };
@@ -239,7 +239,7 @@ impl Place {
             if !has_room(env, &*dict.read()) {
                 return Err(env.session.halt(Halt::Memory(env.session.memory_limit())).into());
             }
-            let insert = |key: &[u8]| dict.change(|entries| entries.insert_packed(key, value));
+            let insert = |key: &[u8]| dict.change(|entries| entries.insert(key, value));
             let old = Key::lend(
                 &last.key(&frame.slots),
                 "a key of a dict",

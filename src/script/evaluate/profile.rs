@@ -9,9 +9,10 @@ use rhai::{Dynamic, NativeCallContext, Position, ScriptFuncDef, Stmt};
 use super::Env;
 use super::scope::{Receiver, Variable};
 use crate::script::language::{File, is_closure_name};
-use crate::script::runtime::{Fallible, Row};
+use crate::script::runtime::{Fallible, Row, Session};
 
-/// A function or a loop. Its work is counted in the session's operations, with that of all that it calls.
+/// A function or a loop. Its work is counted in the session's operations, with that of all that it calls. The work of
+/// machine code is counted apart.
 pub(crate) struct Region {
     pub(crate) code: RegionCode,
     pub(crate) file: File,
@@ -26,6 +27,7 @@ pub(crate) struct Region {
     pub(crate) is_recursive: Cell<bool>,
     /// While it is not running this is its work, and otherwise its work less the session's operations.
     work: Cell<u64>,
+    machine_work: Cell<u64>,
     /// How many of its calls have not ended.
     running: Cell<u32>,
 }
@@ -43,7 +45,7 @@ pub(crate) enum RegionCode {
 impl Region {
     pub(super) fn new(code: RegionCode, file: File, env: &Env) -> Rc<Self> {
         let due = Cell::new(env.evaluator.door.first_due());
-        let (rounds, is_recursive, work, running) = Default::default();
+        let (rounds, is_recursive, work, machine_work, running) = Default::default();
         let mut region = Self {
             code,
             file,
@@ -53,6 +55,7 @@ impl Region {
             rounds,
             is_recursive,
             work,
+            machine_work,
             running,
         };
         region.row = env.session.profile().map(|it| it.row(region.title(), region.position()));
@@ -77,9 +80,10 @@ impl Region {
     }
 
     #[inline(always)]
-    pub(super) fn begin(&self, now: u64) {
+    pub(super) fn begin(&self, session: &Session) {
         if self.running.replace(self.running.get() + 1) == 0 {
-            self.work.set(self.work.get().wrapping_sub(now));
+            self.work.set(self.work.get().wrapping_sub(session.operations()));
+            self.machine_work.set(self.machine_work.get().wrapping_sub(session.machine_work.get()));
             if let Some(row) = &self.row {
                 row.set_running(true);
             }
@@ -89,9 +93,10 @@ impl Region {
     }
 
     #[inline(always)]
-    pub(super) fn end(&self, now: u64) {
+    pub(super) fn end(&self, session: &Session) {
         if self.running.replace(self.running.get() - 1) == 1 {
-            self.work.set(self.work.get().wrapping_add(now));
+            self.work.set(self.work(session.operations()));
+            self.machine_work.set(self.machine_work(session));
             if let Some(row) = &self.row {
                 row.set_running(false);
             }
@@ -102,6 +107,11 @@ impl Region {
     #[inline(always)]
     pub(crate) fn work(&self, now: u64) -> u64 {
         self.work.get().wrapping_add(now)
+    }
+
+    #[inline(always)]
+    pub(crate) fn machine_work(&self, session: &Session) -> u64 {
+        self.machine_work.get().wrapping_add(session.machine_work.get())
     }
 
     #[inline(always)]
@@ -128,9 +138,9 @@ pub(crate) enum Sequence<'a> {
     None,
     /// The first number, the step and how many there are.
     Numbers([i64; 3]),
-    Array(&'a Dynamic),
-    /// Something in which a turn cannot be found by its number.
-    Other,
+    Array(&'a [Dynamic]),
+    /// Any other value, with a function that gives its items as an array unless they are more than a number.
+    Other(&'a Dynamic, &'a dyn Fn(usize) -> Option<Dynamic>),
 }
 
 /// Where machine code has left off. All that it did until then has taken effect.

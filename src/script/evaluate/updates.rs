@@ -10,7 +10,7 @@ use super::operators::{Kind, Operator};
 use super::places::Place;
 use super::scope::Translator;
 use crate::script::containers::{Set, is_sole_holder, share_in};
-use crate::script::runtime::cow::{
+use crate::cow::{
     array_in, copy, inside, inside_mut, int_in, is_plain, map_in, own, peek, put, text_in,
     variable_in,
 };

@@ -9,9 +9,10 @@ use super::Env;
 use super::direct::{array_mut, place_of};
 use super::functions::Function;
 use super::scope::Receiver;
+use crate::script::containers::{Cursor, cursor};
 use crate::script::runtime::Fallible;
-use crate::script::runtime::cow::{
-    array_in, bool_in, copy, held_array, inside, inside_mut, int_in, is_same, map_in, own, peek,
+use crate::cow::{
+    array_in, bool_in, copy, held_array, hold, inside, inside_mut, int_in, is_same, map_in, own, peek,
 };
 
 /// An array of so many numbers needs no look at the limit on memory.
@@ -77,6 +78,12 @@ impl Visit {
                 at,
             );
         }
+        if let (Self::Some | Self::All | Self::Find, None) = (self, other)
+            && let Some(items) = cursor(whole, env.session)
+        {
+            let visitor = &Visitor::new(env, function, 0, self, at);
+            return Some(items.and_then(|items| self.on_items(visitor, items)).map_err(|error| within(name, error, at)));
+        }
         let is_for_maps = matches!(self, Self::Map | Self::Filter | Self::Drain | Self::Retain);
         let is_map = is_for_maps && map_in(whole).is_some();
         let len = if is_map { 0 } else { array_in(whole)?.len() };
@@ -108,14 +115,19 @@ impl Visit {
             }
             (_, None) => self.on_array(visitor, whole, 0..len),
         };
-        let in_call = |error: Box<EvalAltResult>| match *error {
-            EvalAltResult::Exit(..) => error,
-            _ if error.is_system_exception() => error,
-            _ => {
-                EvalAltResult::ErrorInFunctionCall(name.to_owned(), String::new(), error, at).into()
+        Some(result.map_err(|error| within(name, error, at)))
+    }
+
+    /// Looks for an item of a container, and takes no more of them than it must.
+    fn on_items(self, visitor: &Visitor, items: Cursor) -> Fallible<Dynamic> {
+        for (index, item) in items.enumerate() {
+            let item = hold(item?);
+            let answer = visitor.on_item(None, &mut copy(&item), index)?;
+            if (bool_in(&answer) == Some(true)) != (self == Self::All) {
+                return Ok(if self == Self::Find { item } else { (self == Self::Some).into() });
             }
-        };
-        Some(result.map_err(in_call))
+        }
+        Ok(if self == Self::Find { Dynamic::UNIT } else { (self == Self::All).into() })
     }
 
     fn on_array(
@@ -173,6 +185,14 @@ impl Visit {
         }
         Ok(Dynamic::from_map(given).into_shared())
     }
+}
+
+/// Adds the built-in of a name to an error's chain of calls.
+fn within(name: &str, error: Box<EvalAltResult>, at: Position) -> Box<EvalAltResult> {
+    if error.is_system_exception() || matches!(*error, EvalAltResult::Exit(..)) {
+        return error;
+    }
+    EvalAltResult::ErrorInFunctionCall(name.to_owned(), String::new(), error, at).into()
 }
 
 /// A function, and how it is given each item: as `this` if it has no parameter for that, and with the index if it has one

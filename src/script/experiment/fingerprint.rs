@@ -15,7 +15,7 @@ use crate::jit::Host;
 use crate::script::containers::contents_of;
 use crate::script::interface::{Call, Callback};
 use crate::script::language::{Names, Token, code_of, definitions, made_of, tokens};
-use crate::script::runtime::cow::{copy, peek, pointers, variable_in};
+use crate::cow::{copy, peek, pointers, variable_in};
 use crate::script::runtime::{Fallible, Imported, Namespace, fail, function_label};
 use crate::script::solving::{Heuristic, Identity, identity_of};
 

@@ -5,18 +5,17 @@ use std::rc::Rc;
 use rhai::{Dynamic, FnPtr};
 
 use super::call::Call;
-use crate::jit::Usage;
 use crate::script::evaluate;
 use crate::script::language::definitions;
-use crate::script::runtime::{Fallible, fail, function_label};
+use crate::script::runtime::{Account, Fallible, fail, function_label};
 
 #[derive(Clone)]
 pub(crate) struct Callback {
     pub(super) function: FnPtr,
     /// How many arguments it is given.
     pub(super) arity: usize,
-    /// How it has been used so far; `None` for a built-in.
-    pub(crate) usage: Option<Rc<Usage>>,
+    /// A built-in has a new one each time.
+    pub(crate) account: Rc<Account>,
 }
 
 impl Callback {
@@ -37,9 +36,8 @@ impl Callback {
                 || found.overloads.iter().any(|d| d.params.len() == found.bound.len() + form.len())
         };
         if let Some(form) = forms.iter().find(fits) {
-            let usage =
-                found.overloads.first().map(|definition| call.session.usages.of(definition));
-            return Ok(Self { arity: form.len(), usage, function });
+            let account = found.overloads.first().map(|it| call.session.accounts.of(it)).unwrap_or_default();
+            return Ok(Self { arity: form.len(), account, function });
         }
         let forms: Vec<String> =
             forms.iter().map(|form| format!("({})", form.join(", "))).collect();

@@ -9,7 +9,7 @@ use rhai::{EvalAltResult, Position};
 use super::call::{Call, abort};
 use super::callback::Callback;
 use super::option::Compile;
-use crate::jit::Refusal;
+use crate::jit::{Compiler, Refusal};
 use crate::script::language::Names;
 use crate::script::runtime::{Fallible, Mode, Profile, fail, too_deep};
 use crate::search::{Limit, Searched, Stop};
@@ -43,6 +43,17 @@ impl<'a> Interpreted<'a> {
     /// What the function's names mean, for the compiler.
     pub(crate) fn names(&self) -> Names<'a> {
         Names { context: self.call.context, session: self.call.session }
+    }
+
+    /// Compiles the function, and notes how long that took if it made new code.
+    pub(crate) fn compiling<T>(&self, compile: impl FnOnce(&Compiler, &Names) -> T) -> T {
+        let compiler = &self.call.session.compiler;
+        let (began, before, account) = (Instant::now(), compiler.programs_made(), &self.callback.account);
+        let code = compile(compiler, &self.names());
+        if compiler.programs_made() > before || account.work_before_compiling() == 0 {
+            account.note_compiling(began.elapsed());
+        }
+        code
     }
 
     /// The error for a function that the option `compile` says must be compiled.
@@ -90,7 +101,8 @@ impl<'a> Interpreted<'a> {
         let (session, before) = (self.call.session, self.call.session.operations());
         let value = self.call.callbacks.uncounted(session, || self.run_as_asked(work))?;
         let cost = session.operations() - before + CALL_COST + size as u64;
-        Ok((value, self.callback.usage.as_ref().is_none_or(|usage| usage.spend(cost))))
+        self.callback.account.earn(cost);
+        Ok((value, self.callback.account.work_before_compiling() == 0))
     }
 
     /// Runs `work` within the search's limit on time, and gives no note.

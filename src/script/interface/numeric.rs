@@ -38,13 +38,11 @@ impl<'a> Numeric<'a> {
             inputs,
             code: OnceCell::new(),
         };
-        let usage = callback.usage.as_ref().filter(|usage| {
-            usage.compiles.get() && !usage.has_credit() && numeric.inputs.is_some()
-        });
-        match (call.callbacks.compile.get(), usage) {
-            (Compile::Never, _) => {}
-            (Compile::Automatic, Some(usage)) => usage.begin(None),
-            (Compile::Automatic, None) => drop(numeric.compile()),
+        let account = &callback.account;
+        let must_wait = account.compiles.get() && !account.may_advance() && numeric.inputs.is_some();
+        match (call.callbacks.compile.get(), must_wait) {
+            (Compile::Never, _) | (Compile::Automatic, true) => {}
+            (Compile::Automatic, false) => drop(numeric.compile()),
             (mode, _) => {
                 if let Err(refusal) = numeric.compile() {
                     return Err(numeric
@@ -62,16 +60,9 @@ impl<'a> Numeric<'a> {
                 let reason = "these states are not numbers, arrays of numbers or boards".to_owned();
                 return Err(Refusal::new(reason, Position::NONE));
             };
-            let Interpreted { callback, call, .. } = &self.function;
-            let (compiler, before) =
-                (&call.session.compiler, call.session.compiler.programs_made());
-            let code = compiler.compile(&callback.function, inputs, &self.function.names());
-            if let Some(usage) = &callback.usage {
-                usage.compiles.set(code.is_ok());
-                if compiler.programs_made() > before {
-                    usage.charge();
-                }
-            }
+            let callback = &self.function.callback;
+            let code = self.function.compiling(|compiler, names| compiler.compile(&callback.function, inputs, names));
+            callback.account.compiles.set(code.is_ok());
             code.map(Arc::new)
         })
     }

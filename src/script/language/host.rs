@@ -125,8 +125,8 @@ impl Host for Names<'_> {
         self.session.hooks.values.get().map(|values| &**values)
     }
 
-    fn lend(&self, addresses: Vec<usize>) {
-        self.session.hooks.lent.replace(addresses);
+    fn lend(&self, addresses: &[usize]) {
+        addresses.clone_into(&mut self.session.hooks.lent.borrow_mut());
     }
 
     fn is_lent(&self, address: usize) -> bool {

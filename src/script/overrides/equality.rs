@@ -8,7 +8,7 @@ use rhai::{Array, Dynamic, Engine, Map, NativeCallContext};
 use super::reading;
 use crate::script::containers::Equality;
 use crate::script::interface::Registry;
-use crate::script::runtime::cow::array_in;
+use crate::cow::array_in;
 use crate::script::runtime::{Fallible, Session};
 
 pub(super) fn register(registry: &mut Registry) {

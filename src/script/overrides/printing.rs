@@ -8,7 +8,7 @@ use rhai::{Array, Dynamic, Engine, Map, NativeCallContext};
 
 use super::reading;
 use crate::script::interface::Registry;
-use crate::script::runtime::cow::{array_in, map_in, peek};
+use crate::cow::{array_in, map_in, peek};
 use crate::script::runtime::{Fallible, Session, check_nesting};
 
 pub(super) fn register(registry: &mut Registry) {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use rhai::{Dynamic, FnPtr};
 
-use crate::script::runtime::cow::{peek, pointers, variable_in};
+use crate::cow::{peek, pointers, variable_in};
 
 /// The captured variables that a function can reach, each with its address.
 pub(super) fn captured_by(function: &FnPtr) -> Vec<(usize, Dynamic)> {

@@ -204,6 +204,7 @@ impl<'a> Executor<'a> {
         args: &[&Key],
         read: &mut impl FnMut(Output, &mut Packer) -> Option<T>,
     ) -> Result<T, Miss> {
+        function.count_call();
         let (code, workspace) = (function.code.borrow(), &mut *self.workspace.borrow_mut());
         let code = code.as_deref().ok_or(Miss::NoCode)?;
         let before = code.draws().then(|| self.rng.borrow().clone());

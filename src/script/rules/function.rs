@@ -1,21 +1,28 @@
 //! One of the user's functions during one search, and when it is compiled.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Instant;
 
 use rhai::{Dynamic, Position};
 
 use super::captures::captured_by;
 use super::definition::Rule;
-use crate::jit::{Passing, Refusal, Runner, Specialiser, Usage};
+use crate::jit::{Passing, Refusal, Runner, Specialiser};
 use crate::script::interface::option::Compile;
 use crate::script::interface::{Call, Callback, Interpreted, Key, abort};
-use crate::script::runtime::{Fallible, Mode, cow};
+use crate::cow;
+use crate::script::runtime::{Account, Fallible, Mode};
 use crate::script::solving::needs_script;
 use crate::search::Searched;
 
+const CALLS_PER_REVIEW: u32 = 4096;
+
 pub(super) struct Function<'a> {
     pub(super) code: RefCell<Option<Arc<Runner>>>,
+    /// The calls before general code is next reviewed.
+    until_review: Cell<u32>,
     /// `None` on a worker's thread.
     pub(super) script: Option<ScriptSide<'a>>,
 }
@@ -27,6 +34,18 @@ pub(super) struct ScriptSide<'a> {
     pub(super) phase: RefCell<Phase>,
     specialiser: RefCell<Specialiser>,
     captured: OnceCell<Vec<(usize, Dynamic)>>,
+    timer: SearchTimer,
+    /// Whether its code is general: see `Specialiser`.
+    is_general: Cell<bool>,
+}
+
+/// Notes in an account how long a search has taken, when that ends.
+struct SearchTimer(Rc<Account>, Instant);
+
+impl Drop for SearchTimer {
+    fn drop(&mut self) {
+        self.0.last_search.set(self.1.elapsed());
+    }
 }
 
 #[derive(Clone)]
@@ -59,16 +78,42 @@ impl<'a> Function<'a> {
             phase: RefCell::new(phase),
             specialiser: RefCell::new(Specialiser::new(callback.function().clone(), passing)),
             captured: OnceCell::new(),
+            timer: SearchTimer(Rc::clone(&callback.account), Instant::now()),
+            is_general: Cell::new(false),
         };
-        Self { code: RefCell::default(), script: Some(script) }
+        Self { code: RefCell::default(), until_review: Cell::new(CALLS_PER_REVIEW), script: Some(script) }
     }
 
     pub(super) fn on_worker(code: &Arc<Runner>) -> Self {
-        Self { code: RefCell::new(Some(Arc::clone(code))), script: None }
+        Self { code: RefCell::new(Some(Arc::clone(code))), until_review: Cell::new(CALLS_PER_REVIEW), script: None }
     }
 
     pub(super) fn compiled(&self) -> Option<Arc<Runner>> {
+        self.review();
         self.code.borrow().clone()
+    }
+
+    #[inline(always)]
+    pub(super) fn count_call(&self) {
+        if self.until_review.replace(self.until_review.get().wrapping_sub(1)) == 0 {
+            self.until_review.set(CALLS_PER_REVIEW);
+            self.review();
+        }
+    }
+
+    /// Once a search has proved long, replaces general code by code of its own.
+    #[cold]
+    fn review(&self) {
+        let is_due = |it: &&ScriptSide| it.is_general.get() && it.timer.0.is_long(it.timer.1.elapsed());
+        if let Some(script) = self.script.as_ref().filter(is_due)
+            && let Ok(mut code) = self.code.try_borrow_mut()
+            && let (Some(general), Ok(mut specialiser)) = (&mut *code, script.specialiser.try_borrow_mut())
+        {
+            script.is_general.set(false);
+            if let Ok(own) = script.interpreted.compiling(|compiler, names| specialiser.compile(compiler, names)) {
+                *general = own;
+            }
+        }
     }
 
     /// Whether they are one function, with the very same variables if it is a closure.
@@ -103,7 +148,7 @@ impl<'a> Function<'a> {
     }
 
     /// Moves on after a call that no code fitted, and says whether there is new code to try. It
-    /// compiles at once if the function has credit and `is_urgent`.
+    /// may compile before the function has run if `is_urgent`.
     pub(super) fn adapt(
         &self,
         script: &ScriptSide,
@@ -120,25 +165,29 @@ impl<'a> Function<'a> {
             &mut *script.specialiser.borrow_mut(),
             args.iter().map(|arg| arg.packed()).collect::<Vec<_>>(),
         );
-        let usage = callback.usage.as_deref();
+        let account = &callback.account;
         let code = specialiser.observe(&packed, names).and_then(|()| {
             if let Phase::New = phase {
                 if let Some(known) = specialiser.find(compiler, names) {
                     return Ok(Some(known));
                 }
-                usage.inspect(|usage| usage.begin(specialiser.captures()));
-                usage.inspect(|usage| usage.expect_entries(specialiser.captured_entries(names)));
+                account.begin_search(specialiser.captures());
+                let general = account.wants_general_code().then(|| specialiser.find_general(compiler, names));
+                if let Some(general) = general.flatten() {
+                    script.is_general.set(true);
+                    return Ok(Some(general));
+                }
+                account.expect_entries(specialiser.captured_entries(names));
             }
-            let has_credit = is_urgent && usage.is_none_or(|usage| usage.has_credit());
-            if has_credit || matches!(phase, Phase::Compiled) || script.demand().is_some() {
-                usage.filter(|_| !matches!(phase, Phase::Compiled)).inspect(|usage| usage.charge());
-                return Usage::timing(usage, || specialiser.compile(compiler, names)).map(Some);
+            if is_urgent && account.may_advance() || matches!(phase, Phase::Compiled) || script.demand().is_some() {
+                let is_general = if let Phase::Compiled = phase { script.is_general.get() } else { false };
+                return script.compile(specialiser, is_general).map(Some);
             }
             // What it captures has no digest while the compiled code that called it is changing some of that.
             let may_be_lent =
                 specialiser.captures().is_none() && call.session.hooks.mode() == Mode::Tentative;
             let is_known_to_compile = !matches!(phase, Phase::New)
-                || !may_be_lent && usage.is_some_and(|usage| usage.compiles.get());
+                || !may_be_lent && account.compiles.get();
             if is_known_to_compile { Ok(None) } else { specialiser.check(compiler, names) }
         });
         self.settle(script, code)
@@ -163,14 +212,8 @@ impl<'a> Function<'a> {
 
     /// Ends the warming up.
     pub(super) fn compile(&self, script: &ScriptSide) -> Fallible<bool> {
-        let Interpreted { callback, call, .. } = &script.interpreted;
-        let compile = || {
-            script
-                .specialiser
-                .borrow_mut()
-                .compile(&call.session.compiler, &script.interpreted.names())
-        };
-        let code = Usage::timing(callback.usage.as_deref(), compile);
+        let is_general = script.interpreted.callback.account.wants_general_code();
+        let code = script.compile(&mut script.specialiser.borrow_mut(), is_general);
         self.settle(script, code.map(Some))
     }
 
@@ -187,12 +230,7 @@ impl<'a> Function<'a> {
         script: &ScriptSide,
         code: Result<Option<Arc<Runner>>, Refusal>,
     ) -> Fallible<bool> {
-        script
-            .interpreted
-            .callback
-            .usage
-            .as_ref()
-            .inspect(|usage| usage.compiles.set(code.is_ok()));
+        script.interpreted.callback.account.compiles.set(code.is_ok());
         self.code.replace(code.clone().ok().flatten());
         script.phase.replace(match (code, script.demand()) {
             (Ok(Some(_)), _) => Phase::Compiled,
@@ -207,6 +245,14 @@ impl<'a> Function<'a> {
 }
 
 impl ScriptSide<'_> {
+    fn compile(&self, specialiser: &mut Specialiser, is_general: bool) -> Result<Arc<Runner>, Refusal> {
+        self.interpreted.compiling(|compiler, names| {
+            let general = is_general.then(|| specialiser.compile_general(compiler, names)).flatten();
+            self.is_general.set(general.is_some());
+            general.map_or_else(|| specialiser.compile(compiler, names), Ok)
+        })
+    }
+
     /// The option `compile` as it was written, if it says that this function must be compiled.
     fn demand(&self) -> Option<&'static str> {
         match self.interpreted.call.callbacks.compile.get() {

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use rhai::{Dynamic, ImmutableString, Map, Module, Position, ScriptFuncDef};
 
-use super::cow::hold;
+use crate::cow::hold;
 use super::sources::Source;
 
 /// What `global::NAME` gives, once the constant has been declared.

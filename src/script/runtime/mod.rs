@@ -7,13 +7,13 @@
 //! that no script can catch. The `Alarm` brings Ctrl-C and the time limit to work outside the
 //! evaluator. `cow` makes a copy of a value cost the same whatever its size.
 
+mod account;
 mod alarm;
 mod allocator;
 mod catalog;
 mod cells;
 mod code;
 mod console;
-pub(super) mod cow;
 mod derived_tables;
 mod fault;
 mod files_read;
@@ -29,8 +29,8 @@ mod session;
 mod settings;
 mod sources;
 mod values;
-mod words;
 
+pub(super) use account::{Account, OPERATION_NANOS, TRIAL};
 pub(crate) use alarm::Alarm;
 pub use allocator::Allocator;
 pub(super) use allocator::in_use as bytes_in_use;
@@ -54,4 +54,3 @@ pub(super) use values::{
     INF, KeyCodec, Property, TypeInfo, Types, Value, count, distinct, function_label, map_of,
     number, plain_type_name, property, real_of,
 };
-pub(super) use words::Words;

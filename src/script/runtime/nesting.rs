@@ -6,7 +6,7 @@ use std::cell::Cell;
 use foldhash::HashSet;
 use rhai::{Array, Dynamic, FnPtr, Map};
 
-use super::cow::{copy, inside, is_plain, peek, pointers, variable_in};
+use crate::cow::{copy, inside, is_plain, peek, pointers, variable_in};
 use super::fault::Halt;
 
 /// The depth of a value that is printed or saved, or is a state.

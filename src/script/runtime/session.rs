@@ -28,7 +28,8 @@ use super::profile::Profile;
 use super::settings::Settings;
 use super::sources::{Sources, Spot};
 use crate::formats::{Parsed, files};
-use crate::jit::{Compiler, Usages};
+use super::account::Accounts;
+use crate::jit::Compiler;
 use crate::search::Rng;
 
 pub(crate) const MAX_CALL_DEPTH: usize = 10_000;
@@ -52,7 +53,7 @@ pub(crate) struct Session {
     pub(crate) console: Rc<dyn Console>,
     pub(crate) catalog: Catalog,
     pub(crate) compiler: Compiler,
-    pub(crate) usages: Usages,
+    pub(crate) accounts: Accounts,
     pub(crate) hooks: Hooks,
     pub(crate) output: Output,
     profile: RefCell<Option<Rc<Profile>>>,
@@ -77,6 +78,8 @@ pub(crate) struct Session {
     memory: Budget,
     started: Cell<Instant>,
     operations: Cell<u64>,
+    /// The time in machine code, in the same unit.
+    pub(crate) machine_work: Cell<u64>,
     /// The count of operations at which the limits are next looked at.
     next_look: Cell<u64>,
     /// When the callback that is running has outlasted its search.
@@ -91,7 +94,8 @@ pub(crate) struct Session {
 impl Session {
     pub(crate) fn new(settings: Settings, console: Rc<dyn Console>, mut catalog: Catalog) -> Self {
         catalog.types.1 = Arc::clone(&settings.alarm);
-        super::cow::check_layout();
+        crate::cow::check_layout();
+        super::map_keys::check_layout();
         let memory = Budget::new(settings.max_memory);
         Self {
             stream: Cell::new(settings.seed as i64),
@@ -112,6 +116,7 @@ impl Session {
             tables: PatternTables::default(),
             files: FilesRead::default(),
             started: Cell::new(Instant::now()),
+            machine_work: Cell::new(0),
             operations: Cell::new(0),
             next_look: Cell::new(0),
             deadline: Cell::new(None),
@@ -119,7 +124,7 @@ impl Session {
             hooks: Hooks::default(),
             output: Output::default(),
             profile: RefCell::default(),
-            usages: Usages::default(),
+            accounts: Accounts::default(),
             halt: RefCell::default(),
             noted: RefCell::default(),
             native_names: OnceCell::new(),

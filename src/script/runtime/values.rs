@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 
 use super::alarm::Alarm;
 use super::code::split_own_name;
-use super::cow::{copy, variable_in};
+use crate::cow::{copy, variable_in};
 use super::fault::{Fallible, fail};
 use crate::jit::{Accessor, Layout, Record, RecordKind};
 use crate::report::visible;

@@ -37,7 +37,7 @@ pub(crate) fn distances<D: Domain>(domain: &D, call: &Call) -> Fallible<Dict> {
             // There must be room for all of these to double.
             let bytes = 2 * size_of::<(D::State, f64)>() + OrderedMap::<Dynamic>::BYTES_PER_ENTRY;
             call.session.reserve(states.len(), bytes).map_err(abort)?;
-            settled.insert_packed(
+            settled.insert(
                 Key::of(&domain.state_value(&state), "a state", call).map_err(abort)?.packed(),
                 number(g),
             );

@@ -5,17 +5,17 @@ use std::time::Instant;
 
 use rhai::{Dynamic, NativeCallContext};
 
-use super::values::{answer, fill};
+use super::values::answer;
 use crate::jit::{
     Caller, Context, Effects, Ending, Given, Memory, Procedure, Progress, Role, Setback, Unit,
     Verdict,
 };
-use crate::script::containers::is_sole_holder;
+use crate::script::containers::{is_sole_holder, resizes_of};
 use crate::script::evaluate::{Entry, Exit, Receiver, Region, RegionCode, Sequence};
 use crate::script::interface::Call;
 use crate::script::language::{Defined, Names};
-use crate::script::runtime::cow::{hold, is_captured_constant, put, variable_in};
-use crate::script::runtime::{Fallible, MAX_CALL_DEPTH, Mode, Session};
+use crate::cow::{array_in, hold, is_captured_constant, put, variable_in};
+use crate::script::runtime::{MAX_CALL_DEPTH, Mode, Session};
 
 /// Compiled code counts the levels of recursion only, and not those of the calls that it has inlined.
 const UNCOUNTED_LEVELS: usize = 100;
@@ -97,16 +97,26 @@ impl Attempt<'_> {
     ) -> Result<Effects, Setback> {
         let (session, context, generator) =
             (self.session, self.context, self.session.rng.borrow().clone());
-        let sequence: Vec<Dynamic> = match entry.sequence {
+        let most_parts = allowance.most_parts.min(session.allowance().room() / 128);
+        let others;
+        let (sequence, looped_over): (&[Dynamic], _) = match entry.sequence {
+            Sequence::Array(items) => (items, None),
+            Sequence::Other(source, as_array) => {
+                others = as_array(most_parts).ok_or(Setback::TooLarge)?;
+                (array_in(&others).expect("it is one"), resizes_of(source).map(|it| it.0.addr()))
+            }
+            Sequence::None | Sequence::Numbers(_) => (&[], None),
+        };
+        let numbers: Vec<Dynamic> = match entry.sequence {
             Sequence::Numbers(numbers) => numbers.map(Dynamic::from).into(),
-            Sequence::Array(items) => vec![items.clone()],
-            Sequence::None | Sequence::Other => Vec::new(),
+            Sequence::None => Vec::new(),
+            _ => vec![(sequence.len() as i64).into()],
         };
         let variables =
             self.slots(entry).into_iter().map(|(slot, role)| (&entry.slots[slot], role));
         let given = Given {
             values: &variables
-                .chain(sequence.iter().map(|it| (it, Role::Parameter)))
+                .chain(numbers.iter().map(|it| (it, Role::Parameter)))
                 .collect::<Vec<_>>(),
             turns: if let RegionCode::Loop { .. } = self.region.code {
                 entry.turn..i64::MAX
@@ -114,7 +124,7 @@ impl Attempt<'_> {
                 0..0
             },
             deadline: allowance.deadline,
-            most_parts: allowance.most_parts.min(session.allowance().room() / 128),
+            most_parts,
         };
         let names = Names { context, session };
         let caller = Caller {
@@ -133,6 +143,8 @@ impl Attempt<'_> {
                 );
                 session.without_counting(|| answer(args, &Call::new(name, &context, session)))
             },
+            sequence,
+            looped_over,
             poll: allowance.poll,
             undo: &|| {
                 session.rng.replace(generator.clone());
@@ -144,28 +156,25 @@ impl Attempt<'_> {
         };
         let compiler = allowance.may_compile.then_some(&session.compiler);
         session.hooks.in_mode(Mode::Tentative, || {
-            procedure.run(&self.unit(&names), &given, compiler, memory, &caller)
+            procedure.run(&|| self.unit(&names), &given, compiler, memory, &caller)
         })
     }
 
-    pub(super) fn commit(&self, effects: Effects, entry: Entry) -> Fallible<Exit> {
-        let (slots, call) = (self.slots(&entry), &Call::new("", self.context, self.session));
+    pub(super) fn commit(&self, effects: Effects, entry: Entry) -> Exit {
+        let slots = if effects.values.is_empty() { Vec::new() } else { self.slots(&entry) };
         self.session.output.commit().iter().for_each(|line| self.session.print(line));
-        let set = |variable: &Dynamic, value| {
-            variable_in(variable).expect("it is one").replace(hold(value))
-        };
         for (index, value) in effects.values {
-            match &mut entry.slots[slots[index].0] {
-                slot if variable_in(slot).is_some() => drop(set(slot, value)),
-                slot => put(slot, hold(value)),
-            }
+            put(&mut entry.slots[slots[index].0], hold(value));
         }
-        effects.captured.into_iter().for_each(|(variable, value)| drop(set(&variable, value)));
-        effects.containers.into_iter().try_for_each(|contents| fill(contents, call))?;
-        Ok(match effects.ending {
+        for (variable, value) in effects.captured {
+            drop(variable_in(&variable).expect("it is one").replace(hold(value)));
+        }
+        let values = self.session.hooks.values.get().expect("they have been installed");
+        effects.containers.into_iter().for_each(|(container, contents)| values.fill(&container, contents));
+        match effects.ending {
             Ending::End => Exit::End(hold(effects.result)),
             Ending::Return => Exit::Return(hold(effects.result)),
             Ending::Turn(turn) => Exit::Turn(turn),
-        })
+        }
     }
 }

@@ -1,33 +1,34 @@
 //! Moves a function or a loop from the evaluator to machine code, once it has taken long.
 //!
 //! The evaluator counts the work of each [`Region`], and comes to the [`Door`] when that is due. Machine code is entered
-//! only where a call or a turn begins. It works on a copy of the values that it is given, and what it did takes effect
+//! only where a call or a turn begins. It changes only its own copies of what it is given, and what it did takes effect
 //! all at once when it leaves. If a call faults instead, nothing has happened, and the evaluator makes it. If a loop
 //! does, the turns before that one are done again and kept, and the evaluator does the one turn.
 //!
-//! `account` decides whether entering pays, `attempt` makes one entry, and `watch` says when to leave. `values` shows the
+//! Its `Account` and the `waste` of all regions decide whether entering pays. `attempt` makes one entry, and `watch` says when to leave. `values` shows the
 //! compiler what is in containers and problems.
 
-mod account;
 mod attempt;
 mod values;
+mod waste;
 mod watch;
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use rhai::{NativeCallContext, Position};
 
-use self::account::{Account, FIRST_DUE, OPERATION_NANOS, Waste};
 use self::attempt::{Allowance, Attempt};
 use self::values::HostValues;
+use self::waste::Waste;
 use self::watch::Watch;
 use super::evaluate::{Door, Entry, Exit, Region, RegionCode, Sequence};
-use super::runtime::cow::array_in;
-use super::runtime::{Fallible, Mode, Session};
+use super::runtime::{Account, Fallible, Mode, OPERATION_NANOS, Session};
 use crate::jit::{Effects, Memory, Procedure, Refusal, Setback};
 
+/// The work after which a region first comes to the door, in the evaluator's operations.
+const FIRST_DUE: u64 = 600_000;
 /// Sets the work after which a region is compiled, and has a note say what comes of each attempt. With 0, machine code
 /// is entered wherever it can be, whether or not that pays. It is for tests.
 const SETTING: &str = "HEURPAD_COMPILE_AFTER";
@@ -45,13 +46,15 @@ pub(super) struct Tiering {
 #[derive(Default)]
 struct Compiled {
     procedure: Procedure,
-    account: Account,
-    /// Its rounds and its work when it last left the door.
-    left: (u64, u64),
+    account: Rc<Account>,
+    /// Its rounds, its work and that of its machine code when it last left the door.
+    left: [u64; 3],
     /// The evaluator's nanoseconds for one turn, when that was last measured.
     turn_nanos: Option<f64>,
     /// Whether its next turn is known to fault.
     would_fault: bool,
+    /// Whether it had no code for its last entry, and could not have any yet.
+    awaits_code: bool,
     /// Whether its last entry saved more than it cost.
     has_paid: bool,
 }
@@ -73,16 +76,13 @@ impl Tiering {
     /// Updates the time of a turn, if the evaluator has done enough of them since the last entry.
     fn measure(&self, compiled: &mut Compiled, region: &Region, session: &Session) {
         let ((then, operations), now) = (self.left.get(), session.operations());
-        let (rounds, work) = (
-            region.rounds.get() - compiled.left.0,
-            region.work(now).saturating_sub(compiled.left.1),
-        );
+        let rounds = region.rounds.get() - compiled.left[0];
+        let work = region.work(now).saturating_sub(compiled.left[1]);
         if rounds >= 3 && work >= FIRST_DUE / 8 {
-            let nanos =
-                then.elapsed().as_nanos() as f64 / now.saturating_sub(operations).max(1) as f64;
-            compiled.turn_nanos = Some(
-                nanos.clamp(OPERATION_NANOS, 40.0 * OPERATION_NANOS) * work as f64 / rounds as f64,
-            );
+            let nanos = then.elapsed().as_nanos() as f64 / now.saturating_sub(operations).max(1) as f64;
+            let within = region.machine_work(session).saturating_sub(compiled.left[2]) as f64 * OPERATION_NANOS;
+            let all = nanos.clamp(OPERATION_NANOS, 40.0 * OPERATION_NANOS) * work as f64 + within;
+            compiled.turn_nanos = Some(all / rounds as f64);
         }
     }
 
@@ -117,10 +117,11 @@ impl Tiering {
             matches!(region.code, RegionCode::Loop { .. }),
             (entry.turn, nanos),
         );
+        let is_unlimited = self.setting == Some(0);
         let allowance = Allowance {
-            most_parts: account.affordable_parts(work_to_come(region, &entry, session)),
-            may_compile: account.may_compile(),
-            deadline: account.deadline(),
+            most_parts: if is_unlimited { usize::MAX } else { account.affordable_parts(work_to_come(region, &entry, session)) },
+            may_compile: is_unlimited || account.work_before_compiling() == 0,
+            deadline: (!is_unlimited).then(|| account.deadline()),
             poll: &|progress| watch.poll(progress),
         };
         session.profile().iter().for_each(|profile| profile.sample_if_due());
@@ -131,7 +132,9 @@ impl Tiering {
             .filter(|_| outcome.is_ok())
             .for_each(|profile| profile.sample_machine_code());
         let compiling = procedure.take_compiling_time();
-        account.note_compiling(compiling);
+        if !compiling.is_zero() {
+            account.note_compiling(compiling);
+        }
         let refusal = |reason| Refusal::new(reason, Position::NONE);
         let (mut exit, mut worth) = (None, 0.0);
         match outcome {
@@ -144,11 +147,14 @@ impl Tiering {
                 compiled.would_fault = effects.fault.is_some();
                 worth = time.as_nanos() as f64
                     + account.note_machine_code(time, nanos.map(|nanos| nanos * turns as f64));
-                session.count((time.as_nanos() as f64 / OPERATION_NANOS) as u64);
-                exit = Some(attempt.commit(effects, entry));
-                account.pay(began.elapsed().saturating_sub(time + compiling));
+                exit = Some(Ok(attempt.commit(effects, entry)));
+                // The regions around this one can save what passing the door costs, but little of the time beyond it.
+                let (passing, work) = (began.elapsed().saturating_sub(time + compiling), |time: Duration| (time.as_nanos() as f64 / OPERATION_NANOS) as u64);
+                session.machine_work.update(|before| before + work(time));
+                session.count(work(passing));
+                account.pay(passing);
             }
-            Err(Setback::NoCode) => account.wait_to_compile(),
+            Err(Setback::NoCode) => compiled.awaits_code = true,
             Err(Setback::Fault(cause)) => {
                 self.report(region, "faulted", Some(&cause), session);
                 account.pay(began.elapsed().saturating_sub(compiling));
@@ -183,8 +189,8 @@ impl Tiering {
 fn work_to_come(region: &Region, entry: &Entry, session: &Session) -> u64 {
     let turns = match entry.sequence {
         Sequence::Numbers([.., count]) => count,
-        Sequence::Array(items) => array_in(items).map_or(0, |items| items.len() as i64),
-        Sequence::None | Sequence::Other => 0,
+        Sequence::Array(items) => items.len() as i64,
+        Sequence::None | Sequence::Other(..) => 0,
     };
     let left = (turns - entry.turn).max(0) as u64;
     // A few turns say little of the rest, as the first ones of a sieve show.
@@ -206,11 +212,17 @@ impl Door for Tiering {
     ) -> Option<Fallible<Exit>> {
         let session = &self.session.upgrade()?;
         let work = region.work(session.operations());
-        if session.hooks.mode() != Mode::Script || matches!(entry.sequence, Sequence::Other) {
+        if session.hooks.mode() != Mode::Script {
             region.due.set(work + self.setting.unwrap_or(FIRST_DUE).min(FIRST_DUE));
             return None;
         }
-        let compiled = region.compiled.get_or_init(|| Rc::new(RefCell::<Compiled>::default()));
+        let compiled = region.compiled.get_or_init(|| {
+            let account = match &region.code {
+                RegionCode::Function(definition) => session.accounts.of(definition),
+                RegionCode::Loop { .. } => Rc::default(),
+            };
+            Rc::new(RefCell::new(Compiled { account, ..Compiled::default() }))
+        });
         let compiled = &mut *compiled.downcast_ref::<RefCell<Compiled>>()?.borrow_mut();
         if std::mem::take(&mut compiled.would_fault) {
             return None;
@@ -221,11 +233,13 @@ impl Door for Tiering {
             return None;
         }
         self.measure(compiled, region, session);
-        compiled.account.open(work, self.setting == Some(0));
+        compiled.account.earn(work.saturating_sub(compiled.left[1]));
         let exit = self.attempt(&Attempt { region, context, session }, entry, compiled);
         let work = region.work(session.operations());
-        region.due.set(compiled.account.close(work));
-        compiled.left = (region.rounds.get(), work);
+        let for_code = std::mem::take(&mut compiled.awaits_code).then(|| compiled.account.work_before_compiling());
+        let wait = compiled.account.work_before_entering().max(for_code.unwrap_or(0));
+        region.due.set(if self.setting == Some(0) { 0 } else { work + wait });
+        compiled.left = [region.rounds.get(), work, region.machine_work(session)];
         self.left.set((Instant::now(), session.operations()));
         exit
     }

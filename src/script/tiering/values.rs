@@ -9,15 +9,15 @@ use rhai::{Dynamic, FnPtr};
 
 use crate::domains::grid::Grid;
 use crate::jit::{
-    Accessor, ContainerKind, Contents, Entry, GOAL_TEST, RecordKind, SUCCESSORS, Values, View,
+    Accessor, ContainerKind, Contents, Entry, GOAL_TEST, RecordKind, RowOf, SUCCESSORS, Values, View,
 };
-use crate::script::containers::{Dict, Heap, Queue, Set};
+use crate::script::containers::{Dict, Heap, OrderedMap, Priority, Queue, Set, unpacked};
 use crate::script::evaluate;
-use crate::script::interface::{Call, Key};
+use crate::script::interface::Call;
 use crate::script::language::made_of;
 use crate::script::rules::ScriptProblem;
-use crate::script::runtime::cow::{hold, pointers};
-use crate::script::runtime::{Fallible, Session, number, real_of};
+use crate::cow::{copy, inside, peek};
+use crate::script::runtime::{Session, number, real_of};
 use crate::script::solving::{Heuristic, Position, Step};
 
 pub(super) struct HostValues(pub(super) Weak<Session>);
@@ -28,7 +28,7 @@ macro_rules! with_container {
         with_container!($value, $it, $kind, $work, Heap Queue Set Dict)
     };
     ($value:expr, $it:ident, $kind:pat_param, $work:expr, $($name:ident)*) => {
-        None$(.or_else(|| $value.read_lock::<$name>().map(|$it| {
+        None$(.or_else(|| inside::<$name>(peek($value)).map(|$it| {
             let $kind = ContainerKind::$name;
             $work
         })))*
@@ -49,11 +49,15 @@ impl Values for HostValues {
         self.0.upgrade().map_or("", |session| session.catalog.types.name_of(value))
     }
 
-    fn has_other_holders(&self, value: &Dynamic) -> bool {
-        pointers(value).is_some_and(|(_, count)| count > 1)
-    }
-
     fn view(&self, value: &Dynamic) -> Option<View> {
+        let container = with_container!(value, |it, kind| View::Container {
+            kind,
+            address: it.address().addr(),
+            len: it.read().len()
+        });
+        if container.is_some() || !value.is_variant() && !value.is_timestamp() && !value.is_fnptr() {
+            return container;
+        }
         if value.is_timestamp() {
             return Some(View::Foreign("timestamp", Vec::new()));
         }
@@ -93,47 +97,65 @@ impl Values for HostValues {
             };
             return Some(View::Foreign(info.name, parts.iter().map(part).collect::<Option<_>>()?));
         }
-        with_container!(value, |it, kind| View::Container {
-            kind,
-            address: it.address().addr(),
-            len: it.read().len()
-        })
+        None
     }
 
     fn entries(&self, container: &Dynamic, most: usize) -> Vec<Entry> {
-        let Some(session) = self.0.upgrade() else { return Vec::new() };
-        let types = &session.catalog.types;
-        let entries = (container.read_lock::<Heap>().map(|heap| {
-            heap.read()
-                .iter()
-                .take(most)
-                .map(|(priority, item)| [priority.clone(), item.clone()])
-                .collect()
-        }))
-        .or_else(|| {
-            container.read_lock::<Queue>().map(|queue| {
-                queue.read().iter().take(most).map(|item| [Dynamic::UNIT, item.clone()]).collect()
-            })
-        })
-        .or_else(|| {
-            container.read_lock::<Set>().map(|set| {
-                set.read()
-                    .iter()
-                    .take(most)
-                    .map(|(key, ())| [key.value(types), Dynamic::UNIT])
-                    .collect()
-            })
-        })
-        .or_else(|| {
-            container.read_lock::<Dict>().map(|dict| {
-                dict.read()
-                    .iter()
-                    .take(most)
-                    .map(|(key, item)| [key.value(types), item.clone()])
-                    .collect()
-            })
-        });
-        entries.unwrap_or_default()
+        fn sample<T>(all: impl Iterator<Item = T>, len: usize, most: usize, entry: impl Fn(T) -> Entry) -> Vec<Entry> {
+            all.step_by(len.div_ceil(most).max(1)).map(entry).collect()
+        }
+        let ranked = |(priority, item): (&Priority, &Dynamic)| [copy(&priority.0), copy(item)];
+        match peek(container) {
+            it if let Some(heap) = inside::<Heap>(it).map(Heap::read) => match heap.len() {
+                len if len > most => sample(heap.unordered(), len, most, ranked),
+                _ => heap.iter().map(ranked).collect(),
+            },
+            it if let Some(queue) = inside::<Queue>(it).map(Queue::read) => {
+                sample(queue.iter(), queue.len(), most, |item| [Dynamic::UNIT, copy(item)])
+            }
+            it if let Some(set) = inside::<Set>(it).map(Set::read) => {
+                sample(set.iter(), set.len(), most, |(key, ())| [self.key(key), Dynamic::UNIT])
+            }
+            it if let Some(dict) = inside::<Dict>(it).map(Dict::read) => {
+                sample(dict.iter(), dict.len(), most, |(key, item)| [self.key(key), copy(item)])
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn get(&self, container: &Dynamic, key: &[u8]) -> Option<Dynamic> {
+        match inside::<Dict>(peek(container)) {
+            Some(dict) => dict.read().get(key).map(copy),
+            None => inside::<Set>(peek(container))?.read().get(key).map(|()| Dynamic::UNIT),
+        }
+    }
+
+    fn rows(&self, container: &Dynamic, row_of: &mut RowOf) -> Option<OrderedMap<u32>> {
+        match inside::<Dict>(peek(container)) {
+            Some(dict) => dict.read().try_map(row_of),
+            None => inside::<Set>(peek(container))?.read().try_map(|_, ()| Some(0)),
+        }
+    }
+
+    fn key(&self, packed: &[u8]) -> Dynamic {
+        self.0.upgrade().map(|session| unpacked(packed, &session.catalog.types)).unwrap_or_default()
+    }
+
+    fn fill(&self, container: &Dynamic, contents: Contents) {
+        fn of<C: Clone + 'static>(container: &Dynamic) -> &C {
+            inside(peek(container)).expect("the contents are of its kind")
+        }
+        match contents {
+            Contents::Members(members) => of::<Set>(container).replace(members),
+            Contents::MoreMembers(more) => of::<Set>(container).change(|all| all.add_all(&more)),
+            Contents::Entries(entries) => of::<Dict>(container).replace(entries),
+            Contents::Updates(updates) => of::<Dict>(container).change(|all| {
+                updates.iter().for_each(|(key, new)| drop(new.as_ref().map(|new| all.insert(key, copy(new)))))
+            }),
+            Contents::Items(items) => of::<Queue>(container).replace(items),
+            Contents::Ranked(entries) => of::<Heap>(container)
+                .replace(entries.into_iter().map(|[priority, item]| (Priority(priority), item)).collect()),
+        }
     }
 
     fn watch(&self, container: &Dynamic) -> Option<Arc<AtomicBool>> {
@@ -149,7 +171,7 @@ impl Values for HostValues {
     }
 
     fn is_open(&self, grid: &Dynamic, [x, y]: [i64; 2]) -> Option<bool> {
-        Some(grid.read_lock::<Arc<Grid>>()?.is_open(x, y))
+        Some(inside::<Arc<Grid>>(grid)?.is_open(x, y))
     }
 
     fn empty(&self, kind: ContainerKind) -> Dynamic {
@@ -160,37 +182,6 @@ impl Values for HostValues {
             ContainerKind::Dict => Dynamic::from(Dict::default()),
         }
     }
-}
-
-/// Gives a container the contents that compiled code left in its copy.
-pub(super) fn fill(
-    Contents { container, entries, is_resized }: Contents,
-    call: &Call,
-) -> Fallible<()> {
-    let entries = entries.into_iter().map(|entry| entry.map(hold));
-    let keyed = |[key, item]: Entry| Ok((Key::of(&key, "a key", call)?, item));
-    if let Some(dict) = container.read_lock::<Dict>() {
-        let mut entries = entries.map(keyed);
-        if is_resized {
-            dict.replace(entries.collect::<Fallible<_>>()?);
-        } else {
-            // A `for` loop may be going through it, so each entry must keep its place.
-            entries.try_for_each(|entry| {
-                entry.map(|(key, item)| {
-                    drop(dict.change(|all| all.insert_packed(key.packed(), item)))
-                })
-            })?;
-        }
-    } else if let Some(set) = container.read_lock::<Set>().filter(|_| is_resized) {
-        set.replace(
-            entries.map(|entry| keyed(entry).map(|(key, _)| (key, ()))).collect::<Fallible<_>>()?,
-        );
-    } else if let Some(heap) = container.read_lock::<Heap>() {
-        heap.replace(entries.map(|[priority, item]| (priority, item)).collect());
-    } else if let Some(queue) = container.read_lock::<Queue>() {
-        queue.replace(entries.map(|[_, item]| item).collect());
-    }
-    Ok(())
 }
 
 /// Makes the call of a built-in that compiled code has left to us. `None` for any error.

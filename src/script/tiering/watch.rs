@@ -4,10 +4,7 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use crate::jit::{Progress, Verdict};
-use crate::script::runtime::Session;
-
-/// Turns or calls are compared with the evaluator's once they have run for so long.
-pub(super) const TRIAL: Duration = Duration::from_millis(20);
+use crate::script::runtime::{Session, TRIAL};
 
 /// How long output may wait, and a turn may go on after Ctrl-C.
 const PATIENCE: Duration = Duration::from_millis(200);

@@ -60,12 +60,12 @@ assert_eq([[0, 1] in d, d.keys, `${d}`], [true, [[0, 1]], `dict([0, 1]: "east")`
 
     fn to_compare(a: &Dict, b: &Dict, session: &Session) -> Fallible<Option<[Array; 2]>> {
         let others: Option<Array> =
-            session.collect(a.read().iter().map(|(key, _)| b.read().get(key.packed()).cloned()))?;
+            session.collect(a.read().iter().map(|(key, _)| b.read().get(key).cloned()))?;
         others.map(|others| Ok([values(a, session)?, others])).transpose()
     }
 
-    fn copied(&self, session: &Session) -> Fallible<Self> {
-        session.collect(self.iter().map(|(key, value)| (key.clone(), value.clone())))
+    fn copied(&self, _: &Session) -> Fallible<Self> {
+        Ok(self.clone())
     }
 }
 

@@ -3,7 +3,7 @@
 use rhai::Dynamic;
 
 use super::{Container, empty, register_container, searching, stored};
-use crate::script::containers::{Heap, PriorityQueue, is_ordered};
+use crate::script::containers::{Heap, Priority, PriorityQueue, is_ordered};
 use crate::script::interface::{Call, Registry, functions};
 use crate::script::runtime::{Fallible, Property, Session, fail, property, real_of};
 
@@ -20,7 +20,7 @@ pub(super) fn register(registry: &mut Registry) {
 }
 
 fn least(heap: &Heap) -> Option<Dynamic> {
-    heap.read().peek().map(|(priority, _)| priority.clone())
+    heap.read().peek().map(|(priority, _)| priority.0.clone())
 }
 
 impl Container for PriorityQueue {
@@ -63,7 +63,7 @@ fn check_priority(heap: &Heap, priority: &Dynamic, call: &Call) -> Fallible<()> 
         ));
     }
     match heap.read().peek() {
-        Some((other, _)) if other.is_array() != priority.is_array() => fail(format!(
+        Some((Priority(other), _)) if other.is_array() != priority.is_array() => fail(format!(
             "the priority {} cannot be compared with {}, which is in the heap\n\
              the priorities of one heap are all numbers, or all arrays",
             call.types().mention(priority),
@@ -96,7 +96,7 @@ functions!(
     fn push(call: &Call, heap: Heap, priority: &Dynamic, item: &Dynamic) -> Fallible<()> {
         let (priority, item) = (stored(priority), stored(item));
         check_priority(&heap, &priority, call)?;
-        heap.grow(call.session, |entries| entries.push(priority, item))
+        heap.grow(call.session, |entries| entries.push(Priority(priority), item))
     }
 
     /// Takes out the item of least priority, and the oldest among equals. An empty heap is an error.

@@ -18,7 +18,7 @@ use crate::script::containers::{
     Contents, Dict, Equality, Heap, Queue, Set, Shared, assuming_equal, visit,
 };
 use crate::script::interface::{Call, Registry, functions};
-use crate::script::runtime::cow::{self, hold};
+use crate::cow::{self, hold};
 use crate::script::runtime::{Fallible, Property, Session, Types, Value, count, fail, property};
 
 pub(super) fn register(registry: &mut Registry) {

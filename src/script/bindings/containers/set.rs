@@ -81,7 +81,7 @@ functions!(
     /// ```
     fn add(call: &Call, set: Set, state: &Dynamic) -> Fallible<()> {
         let member = member(state, call)?;
-        set.grow(call.session, |members| members.insert_packed(member.packed(), ())).map(drop)
+        set.grow(call.session, |members| members.insert(member.packed(), ())).map(drop)
     }
 
     /// Takes a state out of a set, if it is there.

@@ -10,7 +10,7 @@ use rhai::{Array, Dynamic};
 use super::script_constraint::ScriptConstraint;
 use crate::script::interface::Call;
 use crate::script::rules::definition::{Definition, Field, Rule, placed};
-use crate::script::runtime::cow::pointers;
+use crate::cow::pointers;
 use crate::script::runtime::{
     Fallible, Property, Types, Value, context, did_you_mean, fail, property,
 };

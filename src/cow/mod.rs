@@ -9,23 +9,25 @@
 
 #![allow(unsafe_code, reason = "Rhai does not give out the pointer in a shared value")]
 
+mod words;
+
 use std::cell::RefCell;
 use std::mem::{ManuallyDrop, forget};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use rhai::{Array, Dynamic, ImmutableString, Map};
 
-use super::words::{SHARED, TEXT, Words};
+pub(crate) use self::words::Words;
+use self::words::{SHARED, TEXT};
 
 type Cell = Rc<RefCell<Dynamic>>;
 
 const VARIABLE: i32 = 1;
-const CONSTANT: i32 = crate::jit::CONSTANT_TAG;
+const CONSTANT: i32 = 2;
 
 /// Checks what [`cell`] relies on, before the first script runs.
-pub(super) fn check_layout() {
-    super::words::check_layout();
-    super::map_keys::check_layout();
+pub(crate) fn check_layout() {
+    words::check_layout();
     let text = Dynamic::from(ImmutableString::from("a"));
     // SAFETY: a string has one field of a whole word too.
     assert!(text_in(&text).is_some_and(|own| own.ptr_eq(&*unsafe { Words::at(&text).pointer() })));
@@ -134,7 +136,7 @@ pub(crate) fn sole(value: &mut Dynamic) -> Option<&mut Dynamic> {
 /// The same value, to be written to. It must not be a captured variable.
 #[inline(always)]
 pub(crate) fn own(value: &mut Dynamic) -> &mut Dynamic {
-    if cell(value).is_some_and(|cell| Rc::strong_count(cell) > 1) {
+    if cell(value).is_some_and(|cell| Rc::strong_count(cell) + Rc::weak_count(cell) > 1) {
         unshare(value);
     }
     sole(value).expect("it has one pointer")
@@ -142,6 +144,11 @@ pub(crate) fn own(value: &mut Dynamic) -> &mut Dynamic {
 
 #[inline(never)]
 fn unshare(value: &mut Dynamic) {
+    // An `Unchanged` that has seen the cell must not find it again, but the contents need no copy.
+    if let Some(cell) = cell(value).filter(|cell| Rc::strong_count(cell) == 1) {
+        *value = cell.take().into_shared();
+        return;
+    }
     let mut level = match array_in(value) {
         Some(items) => Dynamic::from_array(items.iter().map(copy).collect()),
         None => peek(value).clone(),
@@ -340,4 +347,26 @@ pub(crate) fn bound(value: &Dynamic) -> Dynamic {
     forget(Rc::clone(cell));
     // SAFETY: the count has been raised for these words.
     unsafe { Words::at(value).into_value() }
+}
+
+/// Tells whether a held value is still as it was, without keeping it alive or making a write copy it.
+pub(crate) struct Unchanged(Weak<RefCell<Dynamic>>);
+
+impl Unchanged {
+    pub(crate) fn of(value: &Dynamic) -> Option<Self> {
+        cell(value).filter(|_| value.tag() == 0).map(|cell| Self(Rc::downgrade(cell)))
+    }
+
+    /// A value whose cell has this address is the one that was seen.
+    pub(crate) fn address(&self) -> *const () {
+        self.0.as_ptr().cast()
+    }
+
+    pub(crate) fn exists(&self) -> bool {
+        self.0.strong_count() > 0
+    }
+
+    pub(crate) fn value(&self) -> Option<Dynamic> {
+        self.0.upgrade().map(Dynamic::from)
+    }
 }

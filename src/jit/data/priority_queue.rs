@@ -1,51 +1,60 @@
-//! A binary heap of script values.
+//! A binary heap that keeps ties in order. It is the heap of both tiers.
 
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-use rhai::Dynamic;
-
-use super::order::total_order;
-
 /// The item of least priority leaves first, and the oldest among equals.
-#[derive(Clone, Default)]
-pub(crate) struct PriorityQueue {
-    entries: BinaryHeap<Entry>,
+#[derive(Clone)]
+pub(crate) struct PriorityQueue<P, V> {
+    entries: BinaryHeap<Entry<P, V>>,
     pushed: u64,
 }
 
 #[derive(Clone)]
-struct Entry {
-    priority: Dynamic,
+struct Entry<P, V> {
+    priority: P,
     /// How many were pushed before it.
     serial: u64,
-    item: Dynamic,
+    item: V,
 }
 
 /// The entry that leaves first is the greatest, as `BinaryHeap` wants it.
-impl Ord for Entry {
+impl<P: Ord, V> Ord for Entry<P, V> {
     fn cmp(&self, other: &Self) -> Ordering {
-        total_order(&other.priority, &self.priority).then(other.serial.cmp(&self.serial))
+        other.priority.cmp(&self.priority).then(other.serial.cmp(&self.serial))
     }
 }
 
-impl PartialOrd for Entry {
+impl<P: Ord, V> PartialOrd for Entry<P, V> {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
+
+    /// This is the test that `BinaryHeap` makes, and it takes no branch.
+    #[inline(always)]
+    fn le(&self, other: &Self) -> bool {
+        let order = other.priority.cmp(&self.priority);
+        order.is_lt() | order.is_eq() & (other.serial <= self.serial)
+    }
 }
 
-impl PartialEq for Entry {
+impl<P, V> PartialEq for Entry<P, V> {
     fn eq(&self, other: &Self) -> bool {
         self.serial == other.serial
     }
 }
 
-impl Eq for Entry {}
+impl<P, V> Eq for Entry<P, V> {}
 
-impl PriorityQueue {
+impl<P: Ord, V> Default for PriorityQueue<P, V> {
+    fn default() -> Self {
+        Self { entries: BinaryHeap::new(), pushed: 0 }
+    }
+}
+
+impl<P: Ord, V> PriorityQueue<P, V> {
     /// What one entry takes, apart from what its priority and its item point to.
-    pub(crate) const BYTES_PER_ENTRY: usize = size_of::<Entry>();
+    pub(crate) const BYTES_PER_ENTRY: usize = size_of::<Entry<P, V>>();
 
     pub(crate) fn len(&self) -> usize {
         self.entries.len()
@@ -56,36 +65,37 @@ impl PriorityQueue {
         self.entries.len() == self.entries.capacity()
     }
 
-    pub(crate) fn push(&mut self, priority: Dynamic, item: Dynamic) {
+    #[inline]
+    pub(crate) fn push(&mut self, priority: P, item: V) {
         self.entries.push(Entry { priority, serial: self.pushed, item });
         self.pushed += 1;
     }
 
-    pub(crate) fn pop(&mut self) -> Option<Dynamic> {
+    #[inline]
+    pub(crate) fn pop(&mut self) -> Option<V> {
         self.entries.pop().map(|entry| entry.item)
     }
 
     /// The priority and the item that leave next.
-    pub(crate) fn peek(&self) -> Option<(&Dynamic, &Dynamic)> {
+    pub(crate) fn peek(&self) -> Option<(&P, &V)> {
         self.entries.peek().map(|entry| (&entry.priority, &entry.item))
     }
 
-    /// In no particular order.
-    pub(super) fn items(&self) -> impl Iterator<Item = &Dynamic> {
-        self.entries.iter().map(|entry| &entry.item)
+    pub(crate) fn unordered(&self) -> impl Iterator<Item = (&P, &V)> {
+        self.entries.iter().map(|entry| (&entry.priority, &entry.item))
     }
 
     /// Each priority and item, in the order in which they would leave. Collecting these gives a
     /// queue that behaves the same.
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (&Dynamic, &Dynamic)> {
-        let mut entries: Vec<&Entry> = self.entries.iter().collect();
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&P, &V)> {
+        let mut entries: Vec<&Entry<P, V>> = self.entries.iter().collect();
         entries.sort_unstable_by(|a, b| b.cmp(a));
         entries.into_iter().map(|entry| (&entry.priority, &entry.item))
     }
 }
 
-impl FromIterator<(Dynamic, Dynamic)> for PriorityQueue {
-    fn from_iter<I: IntoIterator<Item = (Dynamic, Dynamic)>>(entries: I) -> Self {
+impl<P: Ord, V> FromIterator<(P, V)> for PriorityQueue<P, V> {
+    fn from_iter<I: IntoIterator<Item = (P, V)>>(entries: I) -> Self {
         let mut queue = Self::default();
         for (priority, item) in entries {
             queue.push(priority, item);

@@ -1,0 +1,322 @@
+//! A hash table from packed values that remembers the order of their adding. It is the set and the dict of both tiers.
+
+use std::hash::{BuildHasher, Hasher};
+
+use foldhash::fast::FixedState;
+use hashbrown::HashTable;
+
+use super::packed::identity;
+
+/// A key of at most so many bytes lies in its entry.
+const SHORT: usize = 16;
+/// So many entries are searched one by one, and have no index.
+const MAX_SCANNED: usize = 12;
+
+/// A removed entry leaves a gap, and the gaps are closed once they outnumber the entries. So every
+/// operation takes constant time on average.
+#[derive(Clone)]
+pub(crate) struct OrderedMap<V> {
+    entries: Vec<(Head, V)>,
+    long_keys: Vec<u8>,
+    /// The place of each entry, if there are more than `MAX_SCANNED` of them and their gaps.
+    index: HashTable<u32>,
+    /// There are only gaps before this place.
+    first: usize,
+    len: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Head {
+    /// A short key and then zeros, or the place of a long one in `long_keys`.
+    bytes: [u8; SHORT],
+    /// 0 in a gap.
+    len: u32,
+    /// Kept so that growing the table, or looking the key up in another, does not read the key.
+    hash: u32,
+}
+
+/// A key that is ready to be looked up.
+#[derive(Clone, Copy)]
+struct Probe<'k> {
+    head: Head,
+    packed: &'k [u8],
+}
+
+/// The bytes of a short key as one number.
+#[inline(always)]
+fn padded(bytes: &[u8]) -> u128 {
+    let len = bytes.len();
+    if let (Some(&low), Some(&high)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        let high = u64::from_le_bytes(high).unbounded_shr(8 * (SHORT - len) as u32);
+        return u128::from(high) << 64 | u128::from(u64::from_le_bytes(low));
+    }
+    if let (Some(&low), Some(&high)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        let [low, high] = [low, high].map(|half| u64::from(u32::from_le_bytes(half)));
+        return (high << (8 * (len - 4)) | low).into();
+    }
+    let byte = |at: usize| u64::from(bytes[at]) << (8 * at);
+    (byte(0) | byte(len / 2) | byte(len - 1)).into()
+}
+
+impl<'k> Probe<'k> {
+    #[inline(always)]
+    fn of(packed: &'k [u8]) -> Self {
+        let short = if packed.len() <= SHORT { padded(packed) } else { 0 };
+        let mut hasher = FixedState::default().build_hasher();
+        match identity(packed) {
+            long if long.len() > SHORT => hasher.write(long),
+            same if same.len() == packed.len() => hasher.write_u128(short),
+            other => hasher.write_u128(padded(other)),
+        }
+        let hash = (hasher.finish().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32;
+        Self { head: Head { bytes: short.to_le_bytes(), len: packed.len() as u32, hash }, packed }
+    }
+}
+
+impl Head {
+    /// The index goes by both the lowest and the highest bits.
+    #[inline(always)]
+    fn spread(&self) -> u64 {
+        u64::from(self.hash) << 32 | u64::from(self.hash)
+    }
+}
+
+impl<V> Default for OrderedMap<V> {
+    fn default() -> Self {
+        Self::with_capacity(0)
+    }
+}
+
+impl<V> OrderedMap<V> {
+    /// What one entry takes, apart from a long key and what its value points to.
+    pub(crate) const BYTES_PER_ENTRY: usize = size_of::<(Head, V)>() + 8;
+
+    pub(crate) fn with_capacity(len: usize) -> Self {
+        let (entries, index) = (Vec::with_capacity(len), HashTable::new());
+        Self { entries, long_keys: Vec::new(), index, first: 0, len: 0 }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether one more entry would make it allocate.
+    pub(crate) fn is_full(&self) -> bool {
+        self.entries.len() == self.entries.capacity()
+    }
+
+    /// The memory of its keys and its index.
+    pub(crate) fn bytes(&self) -> usize {
+        self.entries.capacity() * Self::BYTES_PER_ENTRY + self.long_keys.capacity()
+    }
+
+    #[inline(always)]
+    fn key<'a>(&'a self, head: &'a Head) -> &'a [u8] {
+        match head.len as usize {
+            len @ ..=SHORT => &head.bytes[..len],
+            len => &self.long_keys[u128::from_le_bytes(head.bytes) as usize..][..len],
+        }
+    }
+
+    #[inline(always)]
+    fn is_key(&self, head: &Head, probe: &Probe) -> bool {
+        let is_same = || head.len == probe.head.len && head.bytes == probe.head.bytes;
+        head.hash == probe.head.hash
+            && (head.len as usize <= SHORT && is_same() || self.has_identity(head, probe.packed))
+    }
+
+    #[inline(never)]
+    fn has_identity(&self, head: &Head, packed: &[u8]) -> bool {
+        identity(self.key(head)) == identity(packed)
+    }
+
+    #[inline(always)]
+    fn place_of(&self, probe: &Probe) -> Option<usize> {
+        if self.entries.len() <= MAX_SCANNED {
+            return self.entries.iter().position(|entry| self.is_key(&entry.0, probe));
+        }
+        let is_it = |&at: &u32| self.is_key(&self.entries[at as usize].0, probe);
+        self.index.find(probe.head.spread(), is_it).map(|&at| at as usize)
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, packed: &[u8]) -> Option<&V> {
+        Some(&self.entries[self.place_of(&Probe::of(packed))?].1)
+    }
+
+    #[inline]
+    pub(crate) fn get_mut(&mut self, packed: &[u8]) -> Option<&mut V> {
+        let place = self.place_of(&Probe::of(packed))?;
+        Some(&mut self.entries[place].1)
+    }
+
+    /// The value of a key, which `make` gives if the key is new. An old key keeps its place, and its form: 1 stays 1
+    /// after 1.0.
+    #[inline]
+    pub(crate) fn get_or_insert(&mut self, packed: &[u8], make: impl FnOnce() -> V) -> &mut V {
+        let probe = Probe::of(packed);
+        let place = self.place_of(&probe).unwrap_or_else(|| self.append(&probe, make()));
+        &mut self.entries[place].1
+    }
+
+    /// Gives the value that was there.
+    #[inline]
+    pub(crate) fn insert(&mut self, packed: &[u8], value: V) -> Option<V> {
+        let mut new = Some(value);
+        let slot = self.get_or_insert(packed, || new.take().expect("it is called once"));
+        new.map(|new| std::mem::replace(slot, new))
+    }
+
+    /// Adds an entry whose key is not here yet, and gives its place.
+    #[inline]
+    fn append(&mut self, &Probe { mut head, packed }: &Probe, value: V) -> usize {
+        if packed.len() > SHORT {
+            head.bytes = (self.long_keys.len() as u128).to_le_bytes();
+            self.long_keys.extend_from_slice(packed);
+        }
+        let place = self.entries.len();
+        self.entries.push((head, value));
+        self.len += 1;
+        if place >= MAX_SCANNED {
+            let spread = |&at: &u32| self.entries[at as usize].0.spread();
+            if place == MAX_SCANNED {
+                self.index.reserve(self.entries.capacity(), spread);
+            }
+            for at in if place == MAX_SCANNED { 0 } else { place }..=place {
+                let at = u32::try_from(at).expect("memory ends before that");
+                self.index.insert_unique(spread(&at), at, spread);
+            }
+        }
+        place
+    }
+
+    /// In the order of their adding.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&[u8], &V)> {
+        self.probes().map(|(probe, value)| (probe.packed, value))
+    }
+
+    #[inline(always)]
+    fn probes(&self) -> impl Iterator<Item = (Probe<'_>, &V)> {
+        let present = self.entries[self.first..].iter().filter(|entry| entry.0.len > 0);
+        present.map(|(head, value)| (Probe { head: *head, packed: self.key(head) }, value))
+    }
+
+    /// The first entry from `place` on, which is moved past it. Begin with 0.
+    #[inline]
+    pub(crate) fn next(&self, place: &mut usize) -> Option<(&[u8], &V)> {
+        let from = self.first.max(*place);
+        *place = from + 1 + self.entries.get(from..)?.iter().position(|entry| entry.0.len > 0)?;
+        let (head, value) = &self.entries[*place - 1];
+        Some((self.key(head), value))
+    }
+
+    /// The same keys with other values, unless `value_of` gives `None`.
+    pub(crate) fn try_map<W: Default>(
+        &self,
+        mut value_of: impl FnMut(&[u8], &V) -> Option<W>,
+    ) -> Option<OrderedMap<W>> {
+        let mut entries = Vec::with_capacity(self.entries.len());
+        for (head, value) in &self.entries {
+            let new = if head.len > 0 { value_of(self.key(head), value)? } else { W::default() };
+            entries.push((*head, new));
+        }
+        let (long_keys, index) = (self.long_keys.clone(), self.index.clone());
+        Some(OrderedMap { entries, long_keys, index, first: self.first, len: self.len })
+    }
+}
+
+impl<V: Default> OrderedMap<V> {
+    pub(crate) fn remove(&mut self, packed: &[u8]) -> Option<V> {
+        let probe = Probe::of(packed);
+        let place = self.place_of(&probe)?;
+        self.len -= 1;
+        if self.entries.len() <= MAX_SCANNED && self.long_keys.is_empty() {
+            return Some(self.entries.remove(place).1);
+        }
+        if let Ok(found) = self.index.find_entry(probe.head.spread(), |&at| at as usize == place) {
+            found.remove();
+        }
+        self.entries[place].0.len = 0;
+        let value = std::mem::take(&mut self.entries[place].1);
+        self.first += self.entries[self.first..].iter().take_while(|gap| gap.0.len == 0).count();
+        if self.entries.len() <= MAX_SCANNED || self.entries.len() > 2 * self.len {
+            self.close_gaps();
+        }
+        Some(value)
+    }
+
+    fn close_gaps(&mut self) {
+        let mut old = std::mem::replace(self, Self::with_capacity(2 * self.len));
+        for (head, value) in std::mem::take(&mut old.entries).into_iter().filter(|it| it.0.len > 0)
+        {
+            self.append(&Probe { head, packed: old.key(&head) }, value);
+        }
+    }
+}
+
+/// The algebra of sets. A result has the order of the first set, and then that of the second.
+impl<V: Copy> OrderedMap<V> {
+    pub(crate) fn is_subset(&self, other: &Self) -> bool {
+        self.len <= other.len && self.probes().all(|(member, _)| other.place_of(&member).is_some())
+    }
+
+    pub(crate) fn union(&self, other: &Self) -> Self {
+        let mut all = self.clone();
+        all.add_all(other);
+        all
+    }
+
+    pub(crate) fn add_all(&mut self, other: &Self) {
+        for (member, &value) in other.probes() {
+            if self.place_of(&member).is_none() {
+                self.append(&member, value);
+            }
+        }
+    }
+
+    /// The members that the other set has too, or else those that it lacks.
+    pub(crate) fn selected(&self, other: &Self, is_common: bool) -> Self {
+        let mut kept = Self::with_capacity(self.len.min(MAX_SCANNED));
+        for (member, &value) in self.probes() {
+            if other.place_of(&member).is_some() == is_common {
+                kept.append(&member, value);
+            }
+        }
+        kept
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::OrderedMap;
+    use crate::jit::Packer;
+
+    #[test]
+    fn it_agrees_with_a_list_as_it_fills_and_drains() {
+        let (mut map, mut expected, mut random) = (OrderedMap::default(), Vec::new(), 1_u64);
+        for turn in 0..40_000 {
+            random = random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            let (number, mut packer) = (random >> 58, Packer::default());
+            // The keys have every length up to some that are long, and each has a twin.
+            packer.array(2, |packer| {
+                packer.text(&"k".repeat(number as usize % 23));
+                if random >> 40 & 1 == 0 {
+                    packer.whole(number as i64)
+                } else {
+                    packer.real(number as f64)
+                }
+            });
+            let key = packer.finish();
+            let place = expected.iter().position(|it: &(u64, Vec<u8>, i32)| it.0 == number);
+            if (random >> 32) % 32 < if turn / 500 % 2 == 0 { 24 } else { 2 } {
+                let old = place.map(|at| std::mem::replace(&mut expected[at].2, turn));
+                expected.extend(old.is_none().then(|| (number, key.to_vec(), turn)));
+                assert_eq!(map.insert(key, turn), old);
+            } else {
+                assert_eq!(map.remove(key), place.map(|at| expected.remove(at).2));
+            }
+            assert_eq!(map.len(), expected.len());
+            assert!(map.iter().eq(expected.iter().map(|it| (&it.1[..], &it.2))));
+        }
+    }
+}
