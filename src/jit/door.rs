@@ -12,8 +12,8 @@ use super::values::Contents;
 pub(crate) enum Unit {
     /// It is given its arguments, and then `this` if it has that.
     Call(Script),
-    /// It is given the variables of these names. A `for` is then given a count, after a first number and a step
-    /// unless it goes through the caller's `sequence`.
+    /// It is given the variables of these names. A `for` is then given a string, a blob, the length of the caller's
+    /// `sequence`, or else a first number, a step and a count.
     Loop { statement: Rc<Stmt>, libraries: Libraries, names: Vec<ImmutableString> },
 }
 

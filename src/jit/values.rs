@@ -15,10 +15,12 @@ pub(crate) enum ContainerKind {
     Queue,
     Set,
     Dict,
+    /// What `share` makes. It has one item, which is an array or a map.
+    Share,
 }
 
 impl ContainerKind {
-    pub(crate) const ALL: [Self; 4] = [Self::Heap, Self::Queue, Self::Set, Self::Dict];
+    pub(crate) const ALL: [Self; 5] = [Self::Heap, Self::Queue, Self::Set, Self::Dict, Self::Share];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -26,6 +28,7 @@ impl ContainerKind {
             Self::Queue => "queue",
             Self::Set => "set",
             Self::Dict => "dict",
+            Self::Share => "share",
         }
     }
 }
@@ -48,6 +51,8 @@ pub(crate) enum Contents {
     Items(VecDeque<Dynamic>),
     /// A heap's, in order.
     Ranked(Vec<Entry>),
+    /// A shared value's.
+    Value(Dynamic),
 }
 
 /// One of the host's values, taken apart.

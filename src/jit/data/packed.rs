@@ -165,24 +165,30 @@ impl Packer {
     /// A string, from the code points of its characters.
     #[inline]
     pub(super) fn characters(&mut self, points: &[i64]) {
-        let (start, len) = (self.bytes.len(), points.len());
-        let mut all_bits = 0;
-        let first_bytes = points.iter().rev().fold(0, |bytes, &point| {
-            all_bits |= point;
-            bytes << 8 | point as u64
-        });
+        let (start, len, mut all_bits) = (self.bytes.len(), points.len(), 0);
+        let mut word_of = |points: &[i64]| {
+            points.iter().rev().fold(0, |bytes, &point| {
+                all_bits |= point;
+                bytes << 8 | point as u64
+            })
+        };
+        // The tag, the length and the first letters make one word.
+        let (first, rest) = points.split_at(if len < 0x80 { len.min(6) } else { 0 });
+        if len < 0x80 {
+            self.bytes.extend((word_of(first) << 16 | (len as u64) << 8 | u64::from(TEXT)).to_le_bytes());
+        } else {
+            self.head(TEXT, len as u64);
+        }
+        let end = if len < 0x80 { start + 2 } else { self.bytes.len() } + len;
+        let (eights, last) = rest.as_chunks::<8>();
+        eights.iter().for_each(|eight| self.bytes.extend(word_of(eight).to_le_bytes()));
+        if !last.is_empty() {
+            self.bytes.extend(word_of(last).to_le_bytes());
+        }
+        self.bytes.truncate(if all_bits < 0x80 { end } else { start });
         if all_bits >= 0x80 {
             let character = |&point: &i64| char::from_u32(point as u32).unwrap_or_default();
             return self.text(&points.iter().map(character).collect::<String>());
-        }
-        if len <= 6 {
-            // The tag, the length and the letters make one word.
-            self.bytes
-                .extend((first_bytes << 16 | (len as u64) << 8 | u64::from(TEXT)).to_le_bytes());
-            self.bytes.truncate(start + 2 + len);
-        } else {
-            self.head(TEXT, len as u64);
-            self.bytes.extend(points.iter().map(|&point| point as u8));
         }
         self.leaves += 1;
     }

@@ -175,6 +175,8 @@ pub(crate) enum Operation {
     Push,
     Peek,
     Pop,
+    /// Gives the row of a shared value, which the code is about to write to.
+    Edit,
     /// Gives the first entry from a place on, which begins at 0, and leaves the next place in the mailbox.
     NextRow,
     /// The same, but it gives the address of the entry's key.

@@ -2,7 +2,6 @@
 
 use rhai::{ASTFlags, Expr, ImmutableString, Position};
 
-use super::container_types::ITEM;
 use super::expressions::plain_name;
 use super::maps::field;
 use super::ownership::rooms_in;
@@ -11,7 +10,6 @@ use super::types::Type;
 use super::value::Value;
 use crate::jit::ir::{Interval, Op, Word};
 use crate::jit::layout::Object;
-use crate::jit::values::ContainerKind;
 
 /// One step of a chain, with its arguments evaluated. Rhai evaluates the arguments of every step
 /// before it reads the value at the start of the chain, which is called its root.
@@ -142,9 +140,9 @@ impl Lowering<'_> {
     }
 
     /// Whether a link, after the index of an array's item, keeps no part of that item but its own items.
-    fn only_glances(&self, item: &Type, link: &Link) -> bool {
+    pub(super) fn only_glances(&self, item: &Type, link: &Link) -> bool {
         match (item, &link.step) {
-            (Type::Array(..), Step::Index(_) | Step::Property(_)) => true,
+            (Type::Array(..) | Type::Object(Object::Dictionary, _), Step::Index(_) | Step::Property(_)) => true,
             (Type::Array(..), Step::Method(name @ ("len" | "is_empty" | "contains"), args)) => {
                 !self.is_users_method(name, args.len())
             }
@@ -169,12 +167,20 @@ impl Lowering<'_> {
             }
         };
         let is_dict = |of: &Type| matches!(of, Type::Object(Object::Container(..), _));
-        if matches!(link.step, Step::Index(_))
+        if !matches!(link.step, Step::Method(..))
             && rest.iter().find_map(is_change) == Some(true)
             && value.type_in(&self.ir).cases().iter().any(is_dict)
         {
             return self
-                .unsupported("a method that changes an item of a dict which is in no variable");
+                .unsupported("a method that changes a part of a dict or a shared value which is in no variable");
+        }
+        if let Some(container) = value.container()
+            && let Some(found) = self.row_for(container, links)
+        {
+            return found.and_then(|(row, rest)| self.follow_from_row(container, row, rest));
+        }
+        if matches!(&value, Value::Union(cases) if cases.iter().all(|it| it.1 == Value::Unit || it.1.container().is_some())) {
+            return self.split(value, &mut |this, case| this.follow_links(case, links));
         }
         if link.is_optional {
             return self.split(value, &mut |this, value| {
@@ -192,12 +198,6 @@ impl Lowering<'_> {
                 {
                     let index = this.checked_index(index, array.len)?;
                     this.glance(array, index)
-                }
-                (_, Step::Index(key), Some(next))
-                    if let Some(dict) = value.container().filter(|it| it.kind == ContainerKind::Dict)
-                        && this.only_glances(&this.column_type(dict, ITEM), next) =>
-                {
-                    this.glance_at_entry(dict, key)
                 }
                 _ => this.follow_link(value, link),
             })?;
@@ -237,6 +237,10 @@ impl Lowering<'_> {
                 this.index_position(fields, *index)
             }
             (Value::Record(kind, address), _) => this.access(kind, *address, "[]", Some(&[index])),
+            _ if let Some(share) = value.share() => {
+                let held = this.held_by(share)?;
+                this.split(held, &mut |this, held| this.index(&held, &index))
+            }
             _ if let Some(dict) = value.container() => this.on_container(0, "[]", dict, &[index]),
             _ if value.is_foreign() => this.ask("index$get$", &[value.clone(), index]),
             _ if value.is_text() => this.index_text(value, &index),

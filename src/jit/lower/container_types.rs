@@ -38,6 +38,11 @@ pub(super) fn latest(all: &[ContainerType], mut of: usize) -> usize {
     of
 }
 
+/// The site of all the shared maps that have these keys, wherever they are made.
+pub(super) fn site_of_keys<'k>(keys: impl Iterator<Item = &'k str>) -> u64 {
+    keys.fold(0, further)
+}
+
 impl ContainerType {
     /// The index of a type among `all`, to which it is added if it is new.
     pub(super) fn number(all: &mut Vec<Self>, kind: ContainerKind, site: u64, is_captured: bool) -> usize {

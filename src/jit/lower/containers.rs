@@ -2,6 +2,7 @@
 
 use rhai::Dynamic;
 
+use super::chains::{Link, Step};
 use super::container_types::{ContainerType, ITEM, KEY, latest};
 use super::loops::Visit;
 use super::maps::Change;
@@ -15,7 +16,7 @@ use super::value::Value;
 use crate::jit::door::Setback;
 use crate::jit::ir::{Interval, Op, Operation, Service, Word, field};
 use crate::jit::layout::Object;
-use crate::jit::values::ContainerKind::{self, Dict, Heap, Queue, Set};
+use crate::jit::values::ContainerKind::{self, Dict, Heap, Queue, Set, Share};
 
 /// The functions that treat a container as the array of what `for` gives.
 const AS_ARRAY: &[&str] =
@@ -62,6 +63,9 @@ impl<'h> Lowering<'h> {
 
     /// Lowers `heap()`, `queue(items)` and their like.
     pub(super) fn new_container(&mut self, key: usize, kind: ContainerKind, args: &[Value]) -> Lowered {
+        if kind == Share {
+            return self.split_all(args, &mut |this, args| this.new_share(key, args));
+        }
         let of = self.type_made_of(key, kind, &[])?;
         let number = self.operation(Operation::New, [Word::count(of)])?;
         let container = Container { kind, of, number };
@@ -110,6 +114,8 @@ impl<'h> Lowering<'h> {
     ) -> Lowered {
         let (done, Container { number, of, .. }) = (|()| Value::Unit, container);
         match (container.kind, name, args) {
+            (_, "to_string", []) => self.ask(name, &[self.container_value(of, number, Word::ZERO)]),
+            (Share, ..) => self.on_share(key, name, container, args),
             (_, "len", []) => self.container_len(container).map(Value::Int),
             (_, "is_empty", []) => {
                 self.container_len(container).map(|len| Value::Bool(self.ir.not(len)))
@@ -168,7 +174,6 @@ impl<'h> Lowering<'h> {
                 }
                 .and_then(|items| self.query(key, name, &items, args))
             }
-            (_, "to_string", []) => self.ask(name, &[self.container_value(of, number, Word::ZERO)]),
             _ if AS_ARRAY.contains(&name)
                 && (!matches!(name, "min" | "max") || args.iter().all(Value::is_function)) =>
             {
@@ -181,6 +186,10 @@ impl<'h> Lowering<'h> {
 
     pub(super) fn container_property(&mut self, container: Container, name: &str) -> Lowered {
         match (container.kind, name) {
+            (Share, _) => {
+                let held = self.held_by(container)?;
+                self.split(held, &mut |this, held| this.property(&held, name))
+            }
             (_, "len" | "is_empty") | (Dict, "keys" | "values") => {
                 self.on_container(3, name, container, &[])
             }
@@ -192,47 +201,72 @@ impl<'h> Lowering<'h> {
         }
     }
 
-    /// A dict's item, for a caller that keeps no part of it but its own items.
-    pub(super) fn glance_at_entry(&mut self, dict: Container, key: &Value) -> Lowered {
-        let row = self.by_key(Operation::Find, dict, key)?;
-        self.guard(row)?;
-        self.load_value(row, Word::ZERO, &self.column_type(dict, ITEM))
+    /// The row that a step leads to in a dict, or that it looks into in a shared value, and the links that are left.
+    pub(super) fn row_for<'l, 'e>(&mut self, container: Container, links: &'l [Link<'e>]) -> Option<Lowered<(Word, &'l [Link<'e>])>> {
+        let (row, rest) = match (container.kind, &links.first()?.step) {
+            (Dict, Step::Index(key)) => (self.by_key(Operation::Find, container, key), &links[1..]),
+            (Share, Step::Index(_) | Step::Property(_)) => (self.operation(Operation::Peek, [container.number]), links),
+            _ => return None,
+        };
+        Some(row.and_then(|row| self.guard(row).map(|()| (row, rest))))
+    }
+
+    /// Follows some links from the item in a row. Of its arrays, only those that the result may hold become shared.
+    pub(super) fn follow_from_row(&mut self, container: Container, row: Word, mut links: &[Link]) -> Lowered {
+        let (mut of, mut first) = (self.column_type(container, ITEM), 0);
+        while let Some((link, rest)) = links.split_first() {
+            let (parts, index): (Vec<&Type>, _) = match (&of, &link.step) {
+                (Type::Map(fields), Step::Property(name)) => {
+                    (fields.iter().map(|it| &it.1).collect(), fields.iter().position(|it| it.0 == **name))
+                }
+                (Type::List(items), &Step::Index(Value::Int(Word::Const(index)))) => (items.iter().collect(), Some(index as usize)),
+                _ => break,
+            };
+            let Some(index) = index.filter(|&it| it < parts.len()) else { break };
+            first += parts[..index].iter().map(|it| it.words()).sum::<usize>();
+            (of, links) = (parts[index].clone(), rest);
+        }
+        if !links.first().is_some_and(|next| self.only_glances(&of, next)) {
+            self.share_rooms(container, row, first, &of);
+        }
+        let part = self.load_value(row, Word::count(first), &of).and_then(|it| self.followed(it))?;
+        self.follow_links(part, links)
     }
 
     /// Lowers `d[key] = x`, or with an `update` that needs the old value, `d[key] += x` and its like.
-    ///
-    /// While no other code can look at the dict, an array is changed where it lies. Its row then keeps its room until it is
-    /// next read.
-    pub(super) fn update_dict(
-        &mut self,
-        dict: Container,
-        key: &Value,
-        update: Option<Update>,
-        change: Change<'_, 'h>,
-    ) -> Lowered<()> {
+    pub(super) fn update_dict(&mut self, dict: Container, key: &Value, update: Option<Update>, change: Change<'_, 'h>) -> Lowered<()> {
         if dict.kind != Dict {
             return self.fault();
         }
-        let of = self.column_type(dict, ITEM);
-        let is_in_place = update.is_some_and(Update::runs_no_code) && self.answers.is_some() && !rooms_in(&of).is_empty();
-        let old = match update {
-            None => Value::Unit,
-            Some(_) if is_in_place => {
-                self.is_stale |= !std::mem::replace(&mut self.has_stamps, true);
-                let row = self.by_key(Operation::Find, dict, key)?;
-                self.guard(row).and_then(|()| self.load_owned(row, Word::ZERO, &of))?
-            }
-            Some(_) => self.on_container(0, "[]", dict, std::slice::from_ref(key))?,
+        let words = match update {
+            Some(update) => self.by_key(Operation::Find, dict, key).and_then(|row| self.changed_item(dict, row, update, change))?.1,
+            None => change(self, Value::Unit).and_then(|new| self.stored_words(dict, new.shared()))?,
         };
-        self.updating.push(dict.of);
+        self.put(dict, key).map(|row| self.store_words(row, Word::ZERO, &words))
+    }
+
+    /// The words of the item in a row, before a change and after it. The row must then be found again.
+    ///
+    /// While no other code can look at the item, an array in it is changed where it lies. The row then keeps the array's
+    /// room until that is next read.
+    pub(super) fn changed_item(&mut self, container: Container, row: Word, update: Update, change: Change<'_, 'h>) -> Lowered<(Vec<Word>, Vec<Word>)> {
+        self.check_own(container).and_then(|()| self.guard(row))?;
+        let of = self.column_type(container, ITEM);
+        let is_in_place = update.runs_no_code() && self.answers.is_some();
+        let old = if is_in_place { self.load_owned(row, Word::ZERO, &of) } else { self.item_in(container, row) }?;
+        self.is_stale |= is_in_place && !rooms_in(&of).is_empty() && !std::mem::replace(&mut self.has_stamps, true);
+        let before = if is_in_place { self.words(&old, &of)? } else { Vec::new() };
+        self.updating.push(container.of);
         let new = change(self, old);
         self.updating.pop();
-        let words = self.stored_words(dict, if is_in_place { new? } else { new?.shared() })?;
-        self.put(dict, key).map(|row| self.store_words(row, Word::ZERO, &words))
+        Ok((before, self.stored_words(container, if is_in_place { new? } else { new?.shared() })?))
     }
 
     /// Lowers `for`, which fails if an entry comes or goes meanwhile.
     pub(super) fn each_in(&mut self, key: usize, container: Container, visit: Visit<'_, 'h>) -> Lowered {
+        if container.kind == Share {
+            return self.each_shared(key, container, visit);
+        }
         self.each_entry(key, container, given_by_for(container), visit)
     }
 
@@ -289,7 +323,7 @@ impl<'h> Lowering<'h> {
 
     fn check_own(&self, container: Container) -> Lowered<()> {
         if self.updating.contains(&container.of) {
-            return self.unsupported("a dict while one of its items is being changed");
+            return self.unsupported(format_args!("a {} while one of its items is being changed", container.kind.name()));
         }
         if self.tables.containers[container.of].is_captured {
             return self.refuse(format!(
@@ -310,13 +344,18 @@ impl<'h> Lowering<'h> {
     }
 
     /// The item in a row, which is shared from now on. It faults if there is no row.
-    fn item_in(&mut self, container: Container, row: Word) -> Lowered {
+    pub(super) fn item_in(&mut self, container: Container, row: Word) -> Lowered {
         self.guard(row)?;
         let of = self.column_type(container, ITEM);
-        if container.kind == Dict && self.has_stamps && !self.tables.containers[container.of].is_captured {
-            rooms_in(&of).into_iter().for_each(|room| self.store_words(row, Word::count(room), &[Word::ZERO]));
-        }
+        self.share_rooms(container, row, 0, &of);
         self.load_value(row, self.item_offset(container), &of)
+    }
+
+    /// Notes that the arrays in a part of a row, which begins at the word `first`, have other holders now.
+    fn share_rooms(&mut self, container: Container, row: Word, first: usize, of: &Type) {
+        if matches!(container.kind, Dict | Share) && self.has_stamps && !self.tables.containers[container.of].is_captured {
+            rooms_in(of).into_iter().for_each(|room| self.store_words(row, Word::count(first + room), &[Word::ZERO]));
+        }
     }
 
     /// Makes an operation that takes a key.
@@ -346,7 +385,7 @@ impl<'h> Lowering<'h> {
         self.words(&item, &of)
     }
 
-    fn push_entry(&mut self, container: Container, priority: Option<&Value>, item: Value) -> Lowered<()> {
+    pub(super) fn push_entry(&mut self, container: Container, priority: Option<&Value>, item: Value) -> Lowered<()> {
         self.check_own(container)?;
         let words = self.stored_words(container, item.shared())?;
         if let Some(priority) = priority {

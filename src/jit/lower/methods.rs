@@ -5,6 +5,7 @@ use rhai::{ASTNode, Expr, Stmt};
 
 use super::calls::{CallArgument, walk};
 use super::chains::{Link, nodes_of};
+use super::container_types::ITEM;
 use super::maps::field;
 use super::state::{Access, Lowered, Lowering};
 use super::types::{Fixed, Type};
@@ -187,6 +188,18 @@ impl Lowering<'_> {
             Value::Object(_, parts) if receiver.is_map() => {
                 Type::clone(&self.item_type(&parts[1].1))
             }
+            _ if let Some(share) = receiver.share() => {
+                let is_function = |of: &Type| matches!(of, Type::Fixed(Fixed::Function(_)));
+                let may_have = |of: &Type| match of {
+                    Type::Map(fields) => fields.iter().any(|field| field.0 == name && field.1.has(&is_function)),
+                    Type::Object(..) => of.has(&is_function),
+                    _ => false,
+                };
+                if self.column_type(share, ITEM).cases().iter().any(may_have) {
+                    return self.unsupported(format_args!("the function `{name}` in a shared map"));
+                }
+                return Ok(None);
+            }
             _ => return Ok(None),
         };
         if varying.cases().iter().any(|case| matches!(case, Type::Fixed(Fixed::Function(_)))) {
@@ -202,6 +215,19 @@ impl Lowering<'_> {
         receiver: Value,
         args: &[Value],
     ) -> Lowered<[Value; 2]> {
+        if let Some(share) = receiver.share() {
+            return self.scoped(|this| {
+                let (result, calls_back) = (this.slot(Value::Unit), args.iter().any(Value::is_function));
+                this.update_share(share, Update::Method { calls_back }, &|this, held| {
+                    this.split(held, &mut |this, held| {
+                        let [changed, value] = this.mutated(key, name, held, args)?;
+                        this.slots[result] = value;
+                        Ok(changed)
+                    })
+                })?;
+                Ok([receiver, this.take(result)])
+            });
+        }
         if let Some(container) = receiver.container() {
             return Ok([receiver, self.on_container(key, name, container, args)?]);
         }

@@ -56,6 +56,7 @@ mod routines;
 mod sequences;
 mod sets;
 mod shapes;
+mod shares;
 mod slices;
 mod sorting;
 mod state;

@@ -2,6 +2,7 @@
 
 use super::comparisons::COMPARISONS;
 use super::state::{Lowered, Lowering};
+use super::updates::Update;
 use super::value::{Range, Value};
 use crate::jit::ir::{Maths, Op, TextFunction, Word};
 
@@ -13,6 +14,8 @@ impl Lowering<'_> {
             ("-", [Value::Int(n)]) => Ok(Value::Int(this.ir.checked(Op::Sub, Word::ZERO, *n))),
             ("-", [Value::Float(x)]) => Ok(Value::Float(this.ir.unary(Op::FloatNeg, *x))),
             ("!", [Value::Bool(truth)]) => Ok(Value::Bool(this.ir.not(*truth))),
+            ("+", [a, b]) if a.is_text() || b.is_text() => this.concatenated(key, args),
+            (_, [a, b]) if a.share().or(b.share()).is_some() => this.operate_through(key, op, args),
             (_, [a, b]) if let (Some(a), Some(b)) = (a.set(), b.set()) => this.on_sets(key, op, a, b),
             (_, [a, b]) if COMPARISONS.contains(&op) => {
                 this.compare(key, op, a, b).map(Value::Bool)
@@ -27,7 +30,6 @@ impl Lowering<'_> {
             ("+", [a, b]) if a.is_array() && b.is_array() => this.joined(args),
             ("+", [a, b]) if a.is_map() && b.is_map() => this.merged_maps(key, a, b),
             ("+", [Value::Char(_), Value::Char(_)]) => this.concatenated(key, args),
-            ("+", [a, b]) if a.is_text() || b.is_text() => this.concatenated(key, args),
             ("-", [a, b]) if a.is_text() && b.is_text_or_char() => {
                 // Rhai treats subtraction from an empty string as a special case, which is left to it.
                 let len = this.chars(a).len();
@@ -53,6 +55,19 @@ impl Lowering<'_> {
         self.split_all(&[target, value], &mut |this, args| match args {
             [set, more] if let ("|", Some(_), Some(more)) = (op, set.set(), more.set()) => this.united(key, set, more),
             _ if op != "+" => this.operate(key, op, args),
+            [target, more] if let Some(share) = target.share() => {
+                let add = |this: &mut Self, held| this.operate_on(key, op, held, more.clone());
+                // What is added may be the shared value itself.
+                let update = if more.share().is_some() { Update::OwnMethod } else { Update::Operator };
+                this.update_share(share, update, &add).map(|()| target.clone())
+            }
+            [items, more] if items.is_array() && let Some(share) = more.share() => {
+                let held = this.held_by(share)?;
+                this.split(held, &mut |this, held| match held.is_array() {
+                    true => this.appended(items, &held),
+                    false => this.pushed(items.clone(), more.clone()),
+                })
+            }
             [items, more] if items.is_array() && more.is_array() => this.appended(items, more),
             [items, item] if items.is_array() => this.pushed(items.clone(), item.clone()),
             [text, more] if text.is_text() => this.appended_text(key, text, more),

@@ -183,7 +183,12 @@ impl Lowering<'_> {
             }
             _ => unreachable!("it is a loop"),
         };
-        let len = self.int(sequence.last().cloned().unwrap_or(Value::Unit))?;
+        let len = match sequence {
+            [.., Value::Int(count)] => *count,
+            [Value::Text(chars)] => chars.len,
+            [bytes] if let Some((_, len)) = bytes.blob() => len,
+            _ => return self.refuse("it goes through values of several kinds"),
+        };
         let goes_on = self.ir.binary(Op::Lt, turn, len);
         self.leave_unless(goes_on, Value::Unit, exits)?;
         let item = match *sequence {
@@ -191,6 +196,7 @@ impl Lowering<'_> {
                 let offset = self.ir.binary(Op::Mul, turn, step);
                 Value::Int(self.ir.binary(Op::Add, first, offset))
             }
+            [ref whole @ (Value::Text(_) | Value::Object(..))] => self.index(whole, &Value::Int(turn))?,
             _ => {
                 let address = self.service(Service::Turn, [turn, Word::ZERO, Word::ZERO, Word::ZERO]);
                 self.guard(address)?;

@@ -133,6 +133,8 @@ pub(super) struct Lowering<'h> {
     pub(super) allocations: usize,
     /// Counts those that may add an entry to a container, or remove one.
     pub(super) container_changes: usize,
+    /// How many shared values an operator is looking through.
+    pub(super) shares_entered: usize,
     /// False while there is a value that the collector could not read.
     pub(super) may_reclaim: bool,
     /// The types that each loop's slots came to have when it was last translated, by its place among the inlined calls.
@@ -144,7 +146,7 @@ pub(super) struct Lowering<'h> {
     pub(super) locked: Vec<usize>,
     /// The identities of the variables that are being changed, whose slots are empty meanwhile.
     pub(super) changing: Vec<usize>,
-    /// The types of the dicts that have an item which is being changed.
+    /// The types of the containers that have an item which is being changed.
     pub(super) updating: Vec<usize>,
     /// The slots whose values are on loan to a call, without having been marked as shared.
     pub(super) lent: Vec<usize>,
@@ -224,6 +226,7 @@ impl<'h> Lowering<'h> {
             written: BTreeSet::new(),
             skipped: &[],
             container_changes: 0,
+            shares_entered: 0,
             may_reclaim: true,
             loop_types: HashMap::default(),
             plan: Plan::default(),

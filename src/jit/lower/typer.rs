@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use rhai::{Array, Dynamic, FnPtr, Map, Position};
 
 use super::blobs::blob_type;
-use super::container_types::ContainerType;
+use super::container_types::{ContainerType, site_of_keys};
 use super::dictionaries::dictionary_type;
 use super::foreign::foreign_type;
 use super::links::{link_number, link_type};
@@ -28,6 +28,8 @@ const MAX_FIELDS: usize = 12;
 const MAX_FIXED_LEN: usize = 32;
 const MAX_WEIGHT: usize = 150;
 const MAX_DEPTH: usize = 32;
+const MAX_LOOKS: usize = 100;
+const MAX_CONTAINER_TYPES: usize = 200;
 /// So many items stand for all those that code takes one at a time.
 pub(super) const SAMPLE: usize = 500;
 
@@ -69,6 +71,8 @@ pub(super) struct Typer<'a> {
     containers: Vec<(Dynamic, usize)>,
     nodes: Vec<(Dynamic, usize, u64)>,
     linked: HashSet<*const ()>,
+    /// How many containers of each type it has come to.
+    looks: HashMap<usize, usize>,
     /// The types of the values that have several holders, by their addresses.
     known: HashMap<*const (), (Type, Dynamic)>,
     parts_left: usize,
@@ -98,10 +102,10 @@ impl<'a> Typer<'a> {
     pub(super) const SEQUENCE: u64 = u64::MAX;
 
     pub(super) fn new(mode: Mode, tables: &'a mut Tables, most_parts: usize, host: &'a dyn Host) -> Self {
-        let (met, containers, nodes, linked, known) = Default::default();
+        let (met, containers, nodes, linked, looks, known) = Default::default();
         let sample = if mode == Mode::Captured { usize::MAX } else { SAMPLE };
         Self {
-            mode, tables, host, inputs: None, sample, left_out: 0, met, containers, nodes, linked, known,
+            mode, tables, host, inputs: None, sample, left_out: 0, met, containers, nodes, linked, looks, known,
             parts_left: most_parts, depth: 0,
         }
     }
@@ -113,7 +117,12 @@ impl<'a> Typer<'a> {
                 let seen = self.new_type_of(&node, path)?.loosened();
                 self.tables.links[of] = light(self.tables.links[of].widen(&seen))?;
             } else if let Some((container, of)) = self.containers.pop() {
-                self.look_into(&container, of)?;
+                // Code that takes entries one at a time needs only a sample of the containers, too.
+                let looks = self.looks.entry(of).or_default();
+                *looks += 1;
+                if *looks <= MAX_LOOKS || self.mode == Mode::Captured {
+                    self.look_into(&container, of)?;
+                }
             } else {
                 return Ok(());
             }
@@ -293,8 +302,14 @@ impl<'a> Typer<'a> {
                 if is_captured && self.host.is_lent(address) {
                     return refuse("other compiled code is changing");
                 }
+                let held = values.filter(|_| kind == ContainerKind::Share).and_then(|it| it.entries(value, 1).pop());
+                let keys = held.as_ref().and_then(|it| map_in(&it[1])).filter(|map| map.len() <= MAX_FIELDS);
+                let site = keys.map_or(path, |map| site_of_keys(map.keys().map(|key| key.as_str())));
+                if self.tables.containers.len() > MAX_CONTAINER_TYPES {
+                    return Err(too_varied());
+                }
                 let of = *self.met.entry(address).or_insert_with(|| {
-                    let of = ContainerType::number(&mut self.tables.containers, kind, path, is_captured);
+                    let of = ContainerType::number(&mut self.tables.containers, kind, site, is_captured);
                     self.containers.push((copy(value), of));
                     self.left_out += len.saturating_sub(self.sample);
                     of

@@ -11,6 +11,7 @@ use super::types::Type;
 use super::value::{Range, Value};
 use crate::jit::ir::{Interval, Op, Word};
 use crate::jit::layout::Object;
+use crate::jit::values::ContainerKind;
 
 /// What changes a variable.
 #[derive(Clone, Copy, PartialEq)]
@@ -69,6 +70,11 @@ impl<'h> Lowering<'h> {
         // A change to a container leaves all that holds the container as it is.
         if let Some(steps) = self.steps_to_container(&whole, path, update) {
             let container = self.follow_links(whole.shared(), &path[..steps])?;
+            let in_place = |this: &mut Self, old: Value| {
+                let new = change(this, old.clone())?;
+                this.guard_same_container(old, new.clone()).map(|()| new)
+            };
+            let change: Change<'_, 'h> = if steps == path.len() && update == Update::OwnMethod { &in_place } else { change };
             return self.update(container, &path[steps..], update, change).map(drop);
         }
         let Some((slot, identity, name, access)) = variable else {
@@ -100,12 +106,24 @@ impl<'h> Lowering<'h> {
         Ok(())
     }
 
+    /// Faults if a method has given its `this` another value.
+    fn guard_same_container(&mut self, old: Value, new: Value) -> Lowered<()> {
+        let checked = self.split_all(&[old, new], &mut |this, pair| match (pair[0].container(), pair[1].container()) {
+            (Some(old), Some(new)) => {
+                let is_same = this.ir.binary(Op::Eq, old.number, new.number);
+                this.guard(is_same).map(|()| Value::Unit)
+            }
+            _ => this.fault(),
+        });
+        checked.map(drop)
+    }
+
     /// The steps of a path that lead to the last container on it, if that is what an update changes.
     fn steps_to_container(&self, whole: &Value, path: &[Link], update: Update) -> Option<usize> {
         let is_container = |of: &Type| matches!(of, Type::Object(Object::Container(..), _));
         let (mut of, mut found) = (whole.type_in(&self.ir), None);
         for steps in 0..=path.len() {
-            let is_changed = steps < path.len() || matches!(update, Update::Method { .. });
+            let is_changed = steps < path.len() || matches!(update, Update::Method { .. } | Update::OwnMethod);
             if is_changed && of.cases().iter().filter(|&it| *it != Type::Unit).map(is_container).reduce(|a, b| a && b) == Some(true) {
                 found = Some(steps);
             }
@@ -128,6 +146,9 @@ impl<'h> Lowering<'h> {
             (Type::Map(fields), Step::Property(name)) => fields.iter().filter(|it| it.0 == **name).map(|it| it.1.clone()).collect(),
             (Type::Map(fields), _) => fields.iter().map(|it| it.1.clone()).collect(),
             (Type::Object(Object::Dictionary, columns), _) => self.parts_at(&columns[1].1, step),
+            (&Type::Object(Object::Container(ContainerKind::Share, of), _), _) => {
+                self.tables.containers[of].columns[ITEM].cases().iter().flat_map(|case| self.parts_at(case, step)).collect()
+            }
             (&Type::Object(Object::Container(_, of), _), _) => vec![self.tables.containers[of].columns[ITEM].clone()],
             _ => Vec::new(),
         }
@@ -143,7 +164,7 @@ impl<'h> Lowering<'h> {
     ) -> Lowered {
         let Some((link, rest)) = path.split_first() else { return change(self, whole) };
         self.at(link.position)?;
-        let adds = update == Update::Assignment;
+        let (adds, innermost) = (update == Update::Assignment, change);
         let change = |this: &mut Self, old| this.update(old, rest, update, change);
         let index = match &link.step {
             Step::Index(index) => index.clone(),
@@ -163,6 +184,9 @@ impl<'h> Lowering<'h> {
                     return this.with_item(whole, index, new);
                 }
                 this.with_changed_item(whole, index, &change)
+            }
+            (whole, _) if let Some(share) = whole.share() => {
+                this.update_share(share, update, &|this, held| this.update(held, path, update, innermost)).map(|()| whole.clone())
             }
             (whole, key) if let (Some(dict), Step::Index(_)) = (whole.container(), &link.step) => {
                 this.update_dict(dict, key, Some(update).filter(|_| !(adds && rest.is_empty())), &change)

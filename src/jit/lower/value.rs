@@ -171,6 +171,7 @@ impl Value {
             Self::Map(_) | Self::Object(Object::Dictionary, _) => "a map",
             Self::Range(_) => "a range",
             Self::Record(kind, _) => return format!("a {}", kind.0.name),
+            _ if self.share().is_some() => "a shared value",
             Self::Object(Object::Container(kind, _), _) => return format!("a {}", kind.name()),
             Self::Object(Object::Foreign(name), _) => return format!("a {name}"),
             Self::Object(Object::Link(_), _) => "a node within one like itself",

@@ -25,7 +25,7 @@ use crate::jit::values::variable_address;
 /// The size of the arena that is kept from call to call.
 const KEPT_WORDS: usize = 1 << 17;
 /// The bytes at the start of a large arena that have small pages.
-const SMALL_PAGES: usize = 8 << 20;
+const SMALL_PAGES: usize = 4 << 20;
 
 pub(in crate::jit) enum Failure {
     /// The inputs do not have the shapes that the code was made for.

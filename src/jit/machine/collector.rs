@@ -23,11 +23,11 @@ use crate::jit::layout::Object;
 /// The least garbage, in bytes, that is worth collecting. It fits in a processor's cache.
 pub(super) const LEAST_SLACK: i64 = 256 << 10;
 
-/// So many words may be taken for each one that the last collection had to look at.
-const SLACK_PER_WORD: i64 = 4;
+/// So many words may be taken for each value that the last collection had to look at, and one for each that it kept.
+const SLACK_PER_VALUE: i64 = 2;
 
 /// A shorter array costs less to copy than to look up.
-const LEAST_SHARED_WORDS: usize = 16;
+const LEAST_SHARED_WORDS: usize = 12;
 
 struct Collector<'a> {
     plan: &'a Plan,
@@ -100,7 +100,7 @@ pub(super) unsafe extern "C" fn collect(
     }
     let (kept, visited) =
         (8 * collector.copies.len() as i64, collector.visited + collector.copies.len());
-    let slack = (8 * SLACK_PER_WORD * visited as i64).min(kept + (end - mark - kept) / 2);
+    let slack = (kept + 8 * SLACK_PER_VALUE * collector.visited as i64).min(kept + (end - mark - kept) / 2);
     machine.fields[field::TOP].write(mark + kept);
     machine.fields[field::SLACK].write(slack.max(LEAST_SLACK));
     machine.spend(visited);

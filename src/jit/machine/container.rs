@@ -33,6 +33,8 @@ pub(super) enum Order {
     Queue(VecDeque<u32>),
     /// With the rows in order, if they have been asked for since the last change.
     Heap(Ranks, Vec<u32>),
+    /// A shared value has one row.
+    Single,
 }
 
 #[derive(Clone)]
@@ -92,6 +94,7 @@ impl Container {
         let order = match shape.kind {
             ContainerKind::Set | ContainerKind::Dict => Order::Keys(OrderedMap::default()),
             ContainerKind::Queue => Order::Queue(VecDeque::new()),
+            ContainerKind::Share => Order::Single,
             ContainerKind::Heap => Order::Heap(Ranks::new(&shape.key), Vec::new()),
         };
         let stride = shape.item_offset() + shape.item.words;
@@ -124,7 +127,7 @@ impl Container {
         (self.len, self.resizes) = (len, self.resizes + 1);
     }
 
-    /// Adds a row to a queue, or to a heap with a priority whose words are `key`.
+    /// Adds a row to a queue or to a new shared value, or to a heap with a priority whose words are `key`.
     #[inline]
     pub(super) fn push(&mut self, key: &[i64], shape: &ContainerShape) -> Option<u32> {
         let row = self.rows.add();
@@ -135,17 +138,19 @@ impl Container {
                 self.rows.words(row).iter_mut().zip(key).for_each(|(to, &word)| *to = word);
                 in_order.clear();
             }
+            Order::Single => {}
             Order::Keys(_) => return None,
         }
         self.resize(self.len + 1);
         Some(row)
     }
 
-    /// The row that leaves a heap or a queue next.
+    /// The row that leaves a heap or a queue next, or that of a shared value.
     pub(super) fn peek(&self) -> Option<u32> {
         match &self.order {
             Order::Queue(rows) => rows.front().copied(),
             Order::Heap(ranks, _) => ranks.peek(),
+            Order::Single => Some(0),
             Order::Keys(_) => None,
         }
     }
@@ -155,7 +160,7 @@ impl Container {
         let row = match &mut self.order {
             Order::Queue(rows) => rows.pop_front()?,
             Order::Heap(ranks, in_order) => ranks.pop().inspect(|_| in_order.clear())?,
-            Order::Keys(_) => return None,
+            Order::Keys(_) | Order::Single => return None,
         };
         self.rows.release(row);
         self.resize(self.len - 1);
@@ -180,6 +185,7 @@ impl Container {
             Order::Keys(keys) => return keys.next(place).map(|(key, &row)| (key, row)),
             Order::Queue(rows) => rows.get(*place),
             Order::Heap(_, in_order) => in_order.get(*place),
+            Order::Single => None,
         };
         *place += 1;
         Some((&[], *row?))
@@ -191,6 +197,7 @@ impl Container {
             Order::Keys(keys) => keys.iter().map(|entry| *entry.1).collect(),
             Order::Queue(rows) => rows.iter().copied().collect(),
             Order::Heap(ranks, _) => ranks.rows(),
+            Order::Single => Vec::from_iter((!self.rows.cells.is_empty()).then_some(0)),
         }
     }
 }

@@ -52,6 +52,10 @@ pub(super) fn address_of(operation: Operation) -> *const () {
             let container = whole(machine, number)?;
             Some(container.rows.address(container.peek()?))
         }),
+        Operation::Edit => service!(|machine, number, _, _| {
+            outside::prepare(machine, number, Change::Values)?;
+            Some(whole(machine, number)?.rows.address(0))
+        }),
         Operation::Pop => service!(|machine, number, _, _| {
             outside::prepare(machine, number, Change::Removal)?;
             let container = machine.store.as_mut()?.containers.get_mut(number)?;

@@ -12,6 +12,7 @@ use super::plan::Plan;
 use super::store::Store;
 use super::texts::string_of;
 use crate::cow::{copy, held_array};
+use crate::hardware::prefer_huge_pages;
 use crate::jit::data::{Form, Output, Shape};
 use crate::jit::door::Caller;
 use crate::jit::ir::char_of;
@@ -87,6 +88,7 @@ impl<'a> Reader<'a> {
                 _ => part(row, 0, &shape.item).map(Some),
             })?),
             (Order::Keys(keys), ..) => Contents::Entries(keys.try_map(|_, &row| part(row, 0, &shape.item))?),
+            (Order::Single, ..) => Contents::Value(part(0, 0, &shape.item)?),
             (Order::Queue(rows), ..) => {
                 Contents::Items(rows.iter().map(|&row| part(row, 0, &shape.item)).collect::<Option<_>>()?)
             }
@@ -107,6 +109,7 @@ impl<'a> Reader<'a> {
     pub(super) fn items(&mut self, array: Output) -> Option<Array> {
         self.has_room(array.len()?)?;
         let mut items = Array::with_capacity(array.len()?);
+        prefer_huge_pages(&items);
         array.each(|item| self.value(item).map(|item| items.push(item)))?;
         Some(items)
     }
@@ -115,6 +118,7 @@ impl<'a> Reader<'a> {
     pub(super) fn value(&mut self, value: Output) -> Option<Dynamic> {
         match value.shape.form {
             Form::Int(_) => Some(value.words[0].into()),
+            Form::Bool => Some((value.words[0] != 0).into()),
             _ => self.other_value(value),
         }
     }
@@ -122,7 +126,6 @@ impl<'a> Reader<'a> {
     fn other_value(&mut self, value: Output) -> Option<Dynamic> {
         Some(match &value.shape.form {
             Form::Unit => Dynamic::UNIT,
-            Form::Bool => value.truth()?.into(),
             Form::Float => value.number()?.into(),
             Form::Char => char_of(value.words[0]).into(),
             Form::Text(_) => {
@@ -155,7 +158,7 @@ impl<'a> Reader<'a> {
                 self.residents?;
                 copy(&self.store.functions.iter().find(|known| known.0 == *digest)?.1)
             }
-            Form::Int(_) | Form::Union(_) | Form::Opaque => return None,
+            Form::Int(_) | Form::Bool | Form::Union(_) | Form::Opaque => return None,
         })
     }
 

@@ -147,16 +147,16 @@ impl Loop {
         }
         let (env, resizes, all) = (frame.env, resizes_of(sequence), OnceCell::new());
         let (mut items, mut next) = (env.items_of(sequence, at)?, 0);
-        // Machine code takes the items by their numbers. A shared array has none that last.
-        let as_array = |most: usize| {
-            (resizes_of(sequence) == resizes && share_in(sequence).is_none()).then_some(())?;
-            if all.get().is_none() && len(env, sequence)? <= most {
+        // Machine code takes the items by their numbers.
+        let as_array = || {
+            (resizes_of(sequence) == resizes).then_some(())?;
+            if all.get().is_none() {
                 let items = env.items_of(sequence, at).ok()?.map(|item| item.map(hold));
                 all.set(held_array(items.collect::<Fallible<_>>().ok()?)).ok()?;
             }
             all.get().map(copy)
         };
-        self.run(frame, Sequence::Other(sequence, &as_array), |frame, turn| {
+        self.run(frame, Sequence::Other(sequence, len(env, sequence), &as_array), |frame, turn| {
             let skipped = (turn - std::mem::replace(&mut next, turn + 1)) as usize;
             let item = items.nth(skipped).transpose().map_err(|error| placed(error, at))?;
             Ok(item.map(|item| put(&mut frame.slots[slot], hold(item))).is_some())

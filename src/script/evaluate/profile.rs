@@ -139,8 +139,8 @@ pub(crate) enum Sequence<'a> {
     /// The first number, the step and how many there are.
     Numbers([i64; 3]),
     Array(&'a [Dynamic]),
-    /// Any other value, with a function that gives its items as an array unless they are more than a number.
-    Other(&'a Dynamic, &'a dyn Fn(usize) -> Option<Dynamic>),
+    /// Any other value, with its length if it has one, and a function that gives its items as an array.
+    Other(&'a Dynamic, Option<usize>, &'a dyn Fn() -> Option<Dynamic>),
 }
 
 /// Where machine code has left off. All that it did until then has taken effect.

@@ -7,14 +7,14 @@ use rhai::{Dynamic, NativeCallContext};
 
 use super::values::answer;
 use crate::jit::{
-    Caller, Context, Effects, Ending, Given, Memory, Procedure, Progress, Role, Setback, Unit,
+    Caller, Context, Effects, Ending, Given, Memory, Procedure, Progress, Refusal, Role, Setback, Unit,
     Verdict,
 };
 use crate::script::containers::{is_sole_holder, resizes_of};
 use crate::script::evaluate::{Entry, Exit, Receiver, Region, RegionCode, Sequence};
 use crate::script::interface::Call;
 use crate::script::language::{Defined, Names};
-use crate::cow::{array_in, hold, is_captured_constant, put, variable_in};
+use crate::cow::{array_in, copy, hold, is_captured_constant, put, variable_in};
 use crate::script::runtime::{MAX_CALL_DEPTH, Mode, Session};
 
 /// Compiled code counts the levels of recursion only, and not those of the calls that it has inlined.
@@ -101,22 +101,28 @@ impl Attempt<'_> {
         let others;
         let (sequence, looped_over): (&[Dynamic], _) = match entry.sequence {
             Sequence::Array(items) => (items, None),
-            Sequence::Other(source, as_array) => {
-                others = as_array(most_parts).ok_or(Setback::TooLarge)?;
+            Sequence::Other(source, ..) if source.is_string() || source.is_blob() => (&[], None),
+            Sequence::Other(_, None, _) => {
+                let reason = "it goes through a value that is no array, string, blob or container";
+                return Err(Setback::Refused(Refusal::new(reason, self.region.position())));
+            }
+            Sequence::Other(source, Some(len), as_array) => {
+                others = (len <= most_parts).then(as_array).flatten().ok_or(Setback::TooLarge)?;
                 (array_in(&others).expect("it is one"), resizes_of(source).map(|it| it.0.addr()))
             }
             Sequence::None | Sequence::Numbers(_) => (&[], None),
         };
-        let numbers: Vec<Dynamic> = match entry.sequence {
+        let extent: Vec<Dynamic> = match entry.sequence {
             Sequence::Numbers(numbers) => numbers.map(Dynamic::from).into(),
             Sequence::None => Vec::new(),
+            Sequence::Other(source, ..) if looped_over.is_none() => vec![copy(source)],
             _ => vec![(sequence.len() as i64).into()],
         };
         let variables =
             self.slots(entry).into_iter().map(|(slot, role)| (&entry.slots[slot], role));
         let given = Given {
             values: &variables
-                .chain(numbers.iter().map(|it| (it, Role::Parameter)))
+                .chain(extent.iter().map(|it| (it, Role::Parameter)))
                 .collect::<Vec<_>>(),
             turns: if let RegionCode::Loop { .. } = self.region.code {
                 entry.turn..i64::MAX

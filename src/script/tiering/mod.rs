@@ -190,7 +190,8 @@ fn work_to_come(region: &Region, entry: &Entry, session: &Session) -> u64 {
     let turns = match entry.sequence {
         Sequence::Numbers([.., count]) => count,
         Sequence::Array(items) => items.len() as i64,
-        Sequence::None | Sequence::Other(..) => 0,
+        Sequence::Other(_, len, _) => len.unwrap_or(0) as i64,
+        Sequence::None => 0,
     };
     let left = (turns - entry.turn).max(0) as u64;
     // A few turns say little of the rest, as the first ones of a sieve show.

@@ -11,7 +11,7 @@ use crate::domains::grid::Grid;
 use crate::jit::{
     Accessor, ContainerKind, Contents, Entry, GOAL_TEST, RecordKind, RowOf, SUCCESSORS, Values, View,
 };
-use crate::script::containers::{Dict, Heap, OrderedMap, Priority, Queue, Set, unpacked};
+use crate::script::containers::{Dict, Heap, OrderedMap, Priority, Queue, Set, Share, unpacked};
 use crate::script::evaluate;
 use crate::script::interface::Call;
 use crate::script::language::made_of;
@@ -25,7 +25,7 @@ pub(super) struct HostValues(pub(super) Weak<Session>);
 /// Evaluates `$work` with `$it` as the container that a value is, and `$kind` as its kind.
 macro_rules! with_container {
     ($value:expr, |$it:ident, $kind:pat_param| $work:expr) => {
-        with_container!($value, $it, $kind, $work, Heap Queue Set Dict)
+        with_container!($value, $it, $kind, $work, Set Dict Share Heap Queue)
     };
     ($value:expr, $it:ident, $kind:pat_param, $work:expr, $($name:ident)*) => {
         None$(.or_else(|| inside::<$name>(peek($value)).map(|$it| {
@@ -53,7 +53,7 @@ impl Values for HostValues {
         let container = with_container!(value, |it, kind| View::Container {
             kind,
             address: it.address().addr(),
-            len: it.read().len()
+            len: crate::script::containers::Contents::len(&*it.read())
         });
         if container.is_some() || !value.is_variant() && !value.is_timestamp() && !value.is_fnptr() {
             return container;
@@ -119,7 +119,7 @@ impl Values for HostValues {
             it if let Some(dict) = inside::<Dict>(it).map(Dict::read) => {
                 sample(dict.iter(), dict.len(), most, |(key, item)| [self.key(key), copy(item)])
             }
-            _ => Vec::new(),
+            it => Vec::from_iter(inside::<Share>(it).map(|share| [Dynamic::UNIT, share.value()])),
         }
     }
 
@@ -152,6 +152,7 @@ impl Values for HostValues {
             Contents::Updates(updates) => of::<Dict>(container).change(|all| {
                 updates.iter().for_each(|(key, new)| drop(new.as_ref().map(|new| all.insert(key, copy(new)))))
             }),
+            Contents::Value(value) => drop(of::<Share>(container).change(|own| std::mem::replace(&mut own.0, value))),
             Contents::Items(items) => of::<Queue>(container).replace(items),
             Contents::Ranked(entries) => of::<Heap>(container)
                 .replace(entries.into_iter().map(|[priority, item]| (Priority(priority), item)).collect()),
@@ -180,6 +181,7 @@ impl Values for HostValues {
             ContainerKind::Queue => Dynamic::from(Queue::default()),
             ContainerKind::Set => Dynamic::from(Set::default()),
             ContainerKind::Dict => Dynamic::from(Dict::default()),
+            ContainerKind::Share => Dynamic::from(Share::of(Dynamic::UNIT)),
         }
     }
 }
