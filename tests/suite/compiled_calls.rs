@@ -108,7 +108,7 @@ fn containers_are_made_changed_and_shared() {
         "fn f(q) { for i in 0..300 { q.push(i); if i % 3 > 0 { q.pop(); } } q.push(q); q.len } let q = queue([-1]); print(f(q)); print(q);",
     );
     compiles(
-        "fn f(d) { for i in 0..200 { d[i % 2] += 1; } } let d = dict(); for k in [7, 8, 0, 1] { d[k] = 0; } d.remove(7); for k in d { f(d); print(k); } print(d);",
+        "fn f(d) { for i in 0..200 { d[i % 2] += 1; } } let d = dict(); for k in [7, 8, 0, 1] { d[k] = 0; } d.remove(7); f(d); f(d); print(d);",
     );
     compiles(
         "const T = { let d = dict(); d[1] = 5; d }; fn f() { let t = 0; for i in 0..300 { t += global::T.get(i % 3, 0); } t } print(f()); let t = T; t[2] = 1; print(f());",

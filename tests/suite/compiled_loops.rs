@@ -40,7 +40,7 @@ fn the_open_cells_of_a_grid() {
 #[test]
 fn a_loop_that_returns_keeps_what_others_can_see() {
     compiles(
-        "fn f(seen) { print(seen | seen); let own = queue([0]); let kept = queue(); this.push(0);
+        "fn f(seen) { debug(seen); let own = queue([0]); let kept = queue(); this.push(0);
             for i in 0..9 { own.push(i); kept.push(i); seen.add(i); this.push(i); if i == 5 { return kept; } } }
          let a = []; let s = set(); print([a.f(s), a, s]);",
     );
@@ -121,11 +121,11 @@ fn a_loop_that_copies_in_machine_code_is_given_up() {
 
 #[test]
 fn the_profile_names_what_is_not_compiled() {
-    let code = "fn slow(s) { (s | s).len }\nlet s = set([1]); let n = 0; let t = timestamp();\nwhile t.elapsed < 0.5 { n += slow(s); }";
+    let code = "fn slow(s) { eval(s) }\nlet s = `1`; let n = 0; let t = timestamp();\nwhile t.elapsed < 0.5 { n += slow(s); }";
     let ran = Folder::new().run(&["--profile", "-e", code]);
     let row = ran.err.lines().find(|line| line.contains("line 3") && line.contains("a loop"));
     assert!(
-        row.is_some_and(|row| row.contains("no: it uses `|`") && row.ends_with("line 1)")),
+        row.is_some_and(|row| row.contains("no: it uses `eval`") && row.ends_with("line 1)")),
         "{}",
         ran.err
     );

@@ -33,9 +33,49 @@ const RULES: &[Rule] = &[
         "o.log.push($A);", "o.store(q);", "o.note($N, s);", "global::MEMO[$K] = $N;", "poke.call($N);", "add.call($N);",
         "if $T { $S } else { $S }", "for i@ in 0..$N % 4 { n += i@; $S $L }", "for x@ in $A { n = (n + x@) % 50; $S }",
         "for k@ in d { n = (n + d[k@]) % 9; }", "print($N);", "print(`${$A} ${o.total}`);", "if n % 7 == $D { n += a[9]; }",
-        "if n % 5 == $D { throw n; }", "try { $S n += 6 / (n % 3); $S } catch { n += 1; }", "if n % 11 == $D { print(type_of(s | s)); }",
+        "if n % 5 == $D { throw n; }", "try { $S n += 6 / (n % 3); $S } catch { n += 1; }", "if n % 11 == $D { print(eval(`n`)); }",
+        "n += churn(n);",
     ]),
     ('L', 1, &["", "if $T { break; }", "if $T { continue; }"]),
+];
+
+/// A program has one of these too. They use a set `t`, a dict of sets `u`, a shared map `z`, a chain of tuples `node`, a
+/// string `w`, and a long array `big`.
+#[rustfmt::skip]
+const THEMES: [&[Rule]; 5] = [
+    &[],
+    &[
+        ('E', 3, &["t", "u[$p]", "set([$D, n % 4])", "($E | $E)", "($E - $E)", "($E & $E)", "$E.copy()", "set($A)"]),
+        ('N', 1, &["t.len", "$E.len", "sum($E)"]),
+        ('T', 1, &["$D in t", "$E == $E", "$E.some(|x| x > n)", "$N in $E"]),
+        ('S', 3, &[
+            "t.add(n % 6);", "t = $E;", "u[$p].add(n % 5);", "u[$p] = $E;", "t = t | $E;", "t -= $E;", "t.remove($N);", "u[$p].remove($D);",
+            "{ let old = t; t = t - set([$D]); old.add(9); }", "for k@ in t { n = (n + k@) % 9; $S }", "u[$p] = u[$p] & $E;", "print($E);",
+        ]),
+    ],
+    &[
+        ('N', 1, &["z.k", "z.row[$p]", "draw($D + 1)", "global::BOX.row.len"]),
+        ('A', 1, &["z.row"]),
+        ('W', 1, &["z.row"]),
+        ('S', 3, &[
+            "z.k += 1;", "z.row[$p] += 1;", "{ let y = z; y.k = n; }", "z = global::BOX;", "z = share(#{ k: $N, row: $A });", "bump(z);",
+            "{ let old = z.row; z.row[0] = $N; a = old; }", "{ let y = share($A); let x = y; x.push(n); n += y.len; }", "print(z);",
+        ]),
+    ],
+    &[
+        ('N', 1, &["node[0]", "descend.call($N % 4)", "depth(node)", "(node[2].len + w.len)"]),
+        ('A', 1, &["node[2]"]),
+        ('K', 1, &["w", "[w, n % 2]"]),
+        ('S', 3, &[
+            "node = [n, node, a];", "if node[1] != () { node = node[1]; }", "if w.len < 9 { w += n; }", "node = [$N, node, $A];", "node[0] = $N;",
+            "node[2][$p] += 1;", "if node[1] != () { node[1][2][0] = $N; }", "for c@ in w { n += c@.to_int() % 2; $S }", "w = w[1..] + $D;",
+            "{ let old = w; w += `x`; d[old] = w.len; w.pop(); }",
+        ]),
+    ],
+    &[
+        ('N', 1, &["big[n % 4]", "total(big) % 7", "lookup.call($N)"]),
+        ('S', 2, &["big[n % 4] += 1;", "lookup.call(n);", "big[$D] = $N;", "{ let old = big; big[0] = $N; n += old[0] % 2; }", "q.push(big.extract(0, 3));"]),
+    ],
 ];
 
 const PRELUDE: &str = "
@@ -49,6 +89,15 @@ const PRELUDE: &str = "
     fn note(n, s) { s.add(n); this.total += 1; if n % 4 > 0 { this.note(n % 4 - 1, s); } }
     fn probe(n) { let old = this.total; this.total = -1; let t = 0; for i in 0..n % 4 { t += this.total; } this.total = old; t }
     fn visit(v, s, is_new) { if v > 9 || !is_new.call(v) { return 0; } s.add(v); 1 + visit(2 * v + 1, s, is_new) }
+    fn churn(n) { let rows = []; for i in 0..9 { rows.push(filled(4000, n + i)); } rows[n % 9][7] % 2 }
+    const BOX = share(#{ k: 5, row: [8, 9] });
+    fn draw(n) { let state = global::BOX; state.k = (state.k * 7 + 3) % 101; state.k % n }
+    fn bump(z) { z.row[1] += 1; }
+    fn depth(node) { if node[1] == () { 0 } else { 1 + depth(node[1]) } }
+    fn total(row) { let t = 0; for i in 0..5 { t += row[i]; } t }
+    let t = set([0, 2]); let u = dict(); u[0] = t; u[1] = set([1]); u[-1] = set([3, 1]); let z = share(#{ k: 1, row: [1, 2] });
+    let node = [0, (), [1, 1]]; let w = `ab`; let big = filled(2000, 1); let table = big; let lookup = |i| table[i % 4];
+    let calls = 0; let descend = (); descend = |k| { calls += 1; if k > 0 { descend.call(k - 1) + calls % 2 } else { 0 } };
     let n = 0; let a = [0, 1, 2]; let g = [[0, 1], [2, 3], a]; let o = #{ total: 0, log: [], row: [5, 6] };
     let q = queue(); let h = heap(); let s = set([1]); let d = dict(); let e = dict(); e[0] = a; e[1] = [4, 4]; e[-1] = [7, 8];
     let is_new = |v| v !in s; let size = || s.len; let add = |v| s.add(v);
@@ -61,11 +110,11 @@ const CLOSURES: [&str; 2] = [
     "let ticks = 0; let row = [3, 3]; let tick = || { ticks += 1; ticks }; let seen = || row; let poke = |v| row[0] = v;",
 ];
 
-const VARIABLES: &str = "n, a, g, o, q, h, s, d, e, is_new, size, add, first, tick, seen, poke";
+const VARIABLES: &str = "n, a, g, o, q, h, s, d, e, is_new, size, add, first, tick, seen, poke, t, u, z, node, w, big, lookup, descend";
 
 fn program(seed: u64) -> String {
     let body = expand(
-        RULES,
+        &[RULES, THEMES[seed as usize % THEMES.len()]].concat(),
         &"$S\n".repeat(4),
         2 + seed as usize % 2,
         &mut Xoshiro256PlusPlus::seed_from_u64(seed),
@@ -88,6 +137,7 @@ fn program(seed: u64) -> String {
         for round in \"ab\" {{
             try {{ {work} }} catch (error) {{ print(if type_of(error) == `map` {{ error.error }} else {{ error }}); }}
             print([n, a, g, o, q, h, s, d, e, MEMO, is_first, seen.call(), tick.call(), random()]);
+            print([t, u, z, BOX, node, w, big.extract(0, 5), table[0], calls]);
         }}",
         CLOSURES[seed as usize / 6 % 2]
     )
@@ -97,9 +147,13 @@ fn program(seed: u64) -> String {
 fn random_scripts_print_the_same_compiled_and_on_the_evaluator() {
     let is_compiled = |&seed: &u64| {
         let trace = alike(&program(seed));
-        trace.contains(["a loop ran", "a closure ran", "`f` ran"][seed as usize % 3])
+        let has_run = trace.contains(["a loop ran", "a closure ran", "`f` ran"][seed as usize % 3]);
+        if !has_run {
+            println!("{seed}: {}", trace.lines().find(|it| it.contains("because")).unwrap_or_default());
+        }
+        has_run
     };
-    let (compiled, all) = (seeds(240).filter(is_compiled).count(), seeds(240).count());
+    let (compiled, all) = (seeds(300).filter(is_compiled).count(), seeds(300).count());
     println!("{compiled} of {all} ran as machine code");
     assert!(compiled > all * 2 / 3, "only {compiled} of {all} ran as machine code");
 }

@@ -36,6 +36,9 @@ pub(in crate::jit) fn lower_procedure(
     let ends = Cell::new(false);
     let lowered = lowering.program(&|this, _| {
         let result = this.procedure(unit, arguments);
+        if result.is_err() {
+            this.written.clear();
+        }
         ends.set(result.is_ok());
         result.map(Some)
     })?;

@@ -100,7 +100,8 @@ pub(super) unsafe extern "C" fn collect(
     }
     let (kept, visited) =
         (8 * collector.copies.len() as i64, collector.visited + collector.copies.len());
-    let slack = (kept + 8 * SLACK_PER_VALUE * collector.visited as i64).min(kept + (end - mark - kept) / 2);
+    // What is kept counts as taken. As much again lets each row that has lost its stamp be copied before the next collection.
+    let slack = (2 * kept + 8 * SLACK_PER_VALUE * collector.visited as i64).min(kept + (end - mark - kept) / 2);
     machine.fields[field::TOP].write(mark + kept);
     machine.fields[field::SLACK].write(slack.max(LEAST_SLACK));
     machine.spend(visited);

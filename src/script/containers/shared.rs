@@ -225,7 +225,8 @@ pub(crate) fn is_sole_holder(value: &Dynamic) -> bool {
     let count = (value.read_lock::<Heap>().map(|it| it.pointers()))
         .or_else(|| value.read_lock::<Queue>().map(|it| it.pointers()))
         .or_else(|| value.read_lock::<Set>().map(|it| it.pointers()))
-        .or_else(|| value.read_lock::<Dict>().map(|it| it.pointers()));
+        .or_else(|| value.read_lock::<Dict>().map(|it| it.pointers()))
+        .or_else(|| value.read_lock::<Share>().map(|it| it.pointers()));
     count.is_none_or(|count| count == 1 && pointers(value).is_none_or(|cell| cell.1 == 1))
 }
 

@@ -7,7 +7,7 @@ use crate::jit::{Progress, Verdict};
 use crate::script::runtime::{Session, TRIAL};
 
 /// How long output may wait, and a turn may go on after Ctrl-C.
-const PATIENCE: Duration = Duration::from_millis(200);
+const LONGEST_WAIT: Duration = Duration::from_millis(200);
 
 /// About what it takes to copy a word out and in again, times the share of the time that this may take.
 const PAUSE_NANOS_PER_WORD: u64 = 30 * 40;
@@ -48,12 +48,12 @@ impl<'a> Watch<'a> {
     pub(super) fn poll(&self, progress: Progress) -> Verdict {
         let is_overdue = |since: &Cell<Option<Duration>>| {
             since.set(since.get().or(Some(progress.time)));
-            progress.time.saturating_sub(since.get().unwrap_or_default()) > PATIENCE
+            progress.time.saturating_sub(since.get().unwrap_or_default()) > LONGEST_WAIT
         };
         let leave = if self.is_loop { Verdict::Pause } else { Verdict::Fault };
         // Leaving a loop keeps what it has done. It must not take long, if the script is to stop.
         let is_cheap = Duration::from_nanos(progress.words as u64 * PAUSE_NANOS_PER_WORD)
-            < progress.time.max(PATIENCE);
+            < progress.time.max(LONGEST_WAIT);
         if self.session.check().is_err() {
             return if is_overdue(&self.stopping_since) || progress.words > 1 << 23 {
                 Verdict::Fault
@@ -65,9 +65,13 @@ impl<'a> Watch<'a> {
             return Verdict::Fault;
         }
         self.judge(progress);
+        // The turn may never end, if each of its steps copies more than the last.
+        if self.is_slower.get() && self.copying_polls.get() > MAX_COPYING_POLLS && is_overdue(&self.stopping_since) {
+            return Verdict::Fault;
+        }
         let holds_up_output = self.session.output.is_waiting() && is_overdue(&self.waiting_since);
         // A turn that is cut short by Ctrl-C loses all since the last pause.
-        let may_lose_much = self.is_loop && progress.time > PATIENCE && is_cheap;
+        let may_lose_much = self.is_loop && progress.time > LONGEST_WAIT && is_cheap;
         if self.is_slower.get() || holds_up_output || may_lose_much { leave } else { Verdict::GoOn }
     }
 
