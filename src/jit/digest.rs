@@ -38,7 +38,9 @@ impl Digest<'_> {
 
     fn value(&mut self, value: &Dynamic, depth: usize) -> Option<()> {
         if value.is_shared() {
-            variable_address(value).is_none_or(|address| !self.host.is_lent(address)).then_some(())?;
+            variable_address(value)
+                .is_none_or(|address| !self.host.is_lent(address))
+                .then_some(())?;
             return self.value(&*value.read_lock::<Dynamic>()?, depth);
         }
         self.budget =

@@ -67,14 +67,20 @@ pub(super) struct Signature {
 
 impl Signature {
     /// Adds what the function has captured to the inputs. `None` if there are none to add that to.
-    pub(super) fn of(value: &Dynamic, mut inputs: Option<&mut Inputs>, host: &dyn Host) -> Option<Self> {
+    pub(super) fn of(
+        value: &Dynamic,
+        mut inputs: Option<&mut Inputs>,
+        host: &dyn Host,
+    ) -> Option<Self> {
         let function: &FnPtr = inside(peek(value))?;
         let mut bytes = [function.fn_name().as_bytes(), &[0xFF]].concat();
         if let Some(edition) = host.edition(function) {
-            bytes.extend([edition, pointers(value)?.0.addr() as u64].map(u64::to_le_bytes).concat());
+            bytes
+                .extend([edition, pointers(value)?.0.addr() as u64].map(u64::to_le_bytes).concat());
             return Some(Self { captures: None, digest: xxh3_128(&bytes) });
         }
-        let capture = |curried| Some((inputs.as_mut()?.add(curried), variable_in(curried).is_some()));
+        let capture =
+            |curried| Some((inputs.as_mut()?.add(curried), variable_in(curried).is_some()));
         let captures: Vec<_> = function.iter_curry().map(capture).collect::<Option<_>>()?;
         for &(index, is_variable) in &captures {
             bytes.extend((2 * index + usize::from(is_variable)).to_le_bytes());

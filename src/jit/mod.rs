@@ -59,11 +59,12 @@ pub(crate) use cases::case_hash;
 pub(crate) use compiler::{Compiler, Memory, Prepared, Proof, Runner};
 #[cfg(not(feature = "jit"))]
 pub(crate) use compiler::{Procedure, Specialiser};
-pub(crate) use data::{Argument, Item, OrderedMap, Output, Packer, PriorityQueue, RecordKind, Shape, Unpacker, identity};
-pub(crate) use digest::digest;
-pub(crate) use door::{
-    Caller, Effects, Ending, Given, Progress, Role, Setback, Unit, Verdict,
+pub(crate) use data::{
+    Argument, Item, OrderedMap, Output, Packer, PriorityQueue, RecordKind, Shape, Unpacker,
+    identity,
 };
+pub(crate) use digest::digest;
+pub(crate) use door::{Caller, Effects, Ending, Given, Progress, Role, Setback, Unit, Verdict};
 pub(crate) use host::{Context, Fault, Host, Libraries, Lookup, Refusal, Script};
 pub(crate) use layout::{
     Accessor, BitTest, Column, Input, Layout, Listing, Passing, Record, Relation, Relations,
@@ -76,4 +77,6 @@ pub(crate) use procedure::Procedure;
 pub(crate) use specialiser::Specialiser;
 
 pub(crate) use rounding::rounded;
-pub(crate) use values::{ContainerKind, Contents, Entry, GOAL_TEST, RowOf, SUCCESSORS, Values, View};
+pub(crate) use values::{
+    ContainerKind, Contents, Entry, GOAL_TEST, RowOf, SUCCESSORS, Values, View,
+};

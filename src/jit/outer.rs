@@ -18,7 +18,10 @@ pub(super) struct OuterValues {
 impl OuterValues {
     pub(super) fn of(names: Vec<OuterName>, host: &dyn Host) -> Option<Self> {
         let with_value = |name: OuterName| name.value(host).map(|value| (name, value));
-        Some(Self { scope: host.scope(), values: names.into_iter().map(with_value).collect::<Option<_>>()? })
+        Some(Self {
+            scope: host.scope(),
+            values: names.into_iter().map(with_value).collect::<Option<_>>()?,
+        })
     }
 
     pub(super) fn are_current(&self, host: &dyn Host) -> bool {

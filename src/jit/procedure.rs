@@ -90,7 +90,9 @@ impl Procedure {
                     let reason = "it needs more memory than compiled code may take";
                     return Err(Setback::Refused(Refusal::new(reason, at)));
                 }
-                Err(Failure::Fault(at, turn)) => return version.up_to(turn, at, given, memory, caller),
+                Err(Failure::Fault(at, turn)) => {
+                    return version.up_to(turn, at, given, memory, caller);
+                }
             }
             let (compiler, began) = (compiler.ok_or(Setback::NoCode)?, Instant::now());
             let compiled = version.compile(&unit(), given, compiler, caller);
@@ -129,18 +131,32 @@ impl Version {
         }
     }
 
-    fn perform(&mut self, given: &Given, memory: &mut Memory, caller: &Caller) -> Result<Effects, Failure> {
+    fn perform(
+        &mut self,
+        given: &Given,
+        memory: &mut Memory,
+        caller: &Caller,
+    ) -> Result<Effects, Failure> {
         let (arguments, host) = (&self.arguments, caller.host);
-        let code = self.code.as_mut().filter(|it| it.outer.are_current(host)).ok_or(Failure::Mismatch)?;
+        let code =
+            self.code.as_mut().filter(|it| it.outer.are_current(host)).ok_or(Failure::Mismatch)?;
         let (was_large, is_large) = (code.needs_large_arena, &mut code.needs_large_arena);
         let mut perform = || {
             let mut inputs = arguments.inputs(given.values, host).ok_or(Failure::Mismatch)?;
-            let entry = Entry { inputs: &mut inputs, roles: arguments.roles(), given, written: &code.written };
+            let entry = Entry {
+                inputs: &mut inputs,
+                roles: arguments.roles(),
+                given,
+                written: &code.written,
+            };
             let outcome = code.runner.perform(entry, memory, is_large, caller);
             host.lend(&[]);
             let mut effects = outcome.inspect_err(|_| (caller.undo)())?;
-            let captured = effects.values.extract_if(.., |it| variable_address(&inputs.values[it.0].0).is_some());
-            effects.captured = captured.map(|(index, value)| (bound(&inputs.values[index].0), value)).collect();
+            let captured = effects
+                .values
+                .extract_if(.., |it| variable_address(&inputs.values[it.0].0).is_some());
+            effects.captured =
+                captured.map(|(index, value)| (bound(&inputs.values[index].0), value)).collect();
             Ok(effects)
         };
         match perform() {
@@ -150,21 +166,33 @@ impl Version {
     }
 
     /// Makes code for values like these, and like those that it was compiled for before.
-    fn compile(&mut self, unit: &Unit, given: &Given, compiler: &Compiler, caller: &Caller) -> Result<(), Setback> {
+    fn compile(
+        &mut self,
+        unit: &Unit,
+        given: &Given,
+        compiler: &Compiler,
+        caller: &Caller,
+    ) -> Result<(), Setback> {
         let (host, skipped) = (caller.host, &mut self.skipped);
         skipped.clear();
         self.code = None;
         let mut lower = |arguments: &Arguments| loop {
             match lower_procedure(unit, arguments, skipped, given.deadline, host) {
-                Err(refusal) if refusal.statement.is_some() && skipped.len() < MAX_SKIPPED => skipped.push(refusal),
-                Err(refusal) if refusal.wanted.is_none() => return Err(skipped.pop().unwrap_or(refusal)),
+                Err(refusal) if refusal.statement.is_some() && skipped.len() < MAX_SKIPPED => {
+                    skipped.push(refusal)
+                }
+                Err(refusal) if refusal.wanted.is_none() => {
+                    return Err(skipped.pop().unwrap_or(refusal));
+                }
                 outcome => return outcome,
             }
         };
-        let mut lowered = self.arguments.translate(given, Some(caller.sequence), host, &mut lower)?;
+        let mut lowered =
+            self.arguments.translate(given, Some(caller.sequence), host, &mut lower)?;
         self.code = Some(Code {
             written: std::mem::take(&mut lowered.written),
-            outer: OuterValues::of(std::mem::take(&mut lowered.outer), host).ok_or(Setback::NoCode)?,
+            outer: OuterValues::of(std::mem::take(&mut lowered.outer), host)
+                .ok_or(Setback::NoCode)?,
             // The first entry is often a long one, whose beginning would be repeated if the arena filled.
             needs_large_arena: true,
             runner: compiler.runner(lowered, Vec::new()).map_err(Setback::Refused)?,

@@ -19,7 +19,9 @@ use super::digest::digest;
 use super::door::{Given, Role};
 use super::host::{Host, OuterName, Refusal};
 use super::layout::Passing;
-use super::lower::{Arguments, Observed, Signature, Translation, lower, lower_general, lower_on_trial};
+use super::lower::{
+    Arguments, Observed, Signature, Translation, lower, lower_general, lower_on_trial,
+};
 use super::machine::{Environment, Runner};
 use super::outer::OuterValues;
 
@@ -68,8 +70,15 @@ impl Versions {
     /// Functions that share a shape can share an unpacked argument.
     fn shared(&self, shape: Arc<Shape>) -> Arc<Shape> {
         let (constant, general) = (self.0.borrow(), self.1.borrow());
-        let runners = constant.iter().map(|it| &*it.runner).chain(general.iter().flat_map(|it| &it.code).map(|it| &it.0));
-        runners.flat_map(Runner::parameters).find(|known| **known == shape).cloned().unwrap_or(shape)
+        let runners = constant
+            .iter()
+            .map(|it| &*it.runner)
+            .chain(general.iter().flat_map(|it| &it.code).map(|it| &it.0));
+        runners
+            .flat_map(Runner::parameters)
+            .find(|known| **known == shape)
+            .cloned()
+            .unwrap_or(shape)
     }
 }
 
@@ -85,7 +94,14 @@ pub(crate) struct Specialiser {
 
 impl Specialiser {
     pub(crate) fn new(function: FnPtr, passing: Passing) -> Self {
-        Self { function, passing, observed: Observed::default(), own: None, captures: None, compilations: 0 }
+        Self {
+            function,
+            passing,
+            observed: Observed::default(),
+            own: None,
+            captures: None,
+            compilations: 0,
+        }
     }
 
     /// Takes note of the shapes of some packed arguments.
@@ -141,34 +157,64 @@ impl Specialiser {
     }
 
     /// General code for the arguments so far, if some has been compiled already.
-    pub(crate) fn find_general(&mut self, compiler: &Compiler, host: &dyn Host) -> Option<Arc<Runner>> {
+    pub(crate) fn find_general(
+        &mut self,
+        compiler: &Compiler,
+        host: &dyn Host,
+    ) -> Option<Arc<Runner>> {
         let (all, name) = (compiler.versions.1.borrow(), self.name());
         let General { observed, arguments, code, .. } = all.iter().find(|it| it.name == name)?;
-        let (runner, _) = code.as_ref().filter(|it| observed.covers(&self.observed) && it.1.are_current(host))?;
+        let (runner, _) =
+            code.as_ref().filter(|it| observed.covers(&self.observed) && it.1.are_current(host))?;
         let function = Dynamic::from(self.function.clone()).into_shared();
         let mut inputs = arguments.inputs(&[(&function, Role::Constant)], host)?;
-        let environment = Environment::new(&runner.plan, &[], (&mut inputs, &runner.plan.inputs), MAX_LOADED, host)?;
+        let environment = Environment::new(
+            &runner.plan,
+            &[],
+            (&mut inputs, &runner.plan.inputs),
+            MAX_LOADED,
+            host,
+        )?;
         self.own.get_or_insert(std::mem::replace(&mut self.observed, observed.clone()));
         Some(Arc::new(runner.with_environment(environment)))
     }
 
     /// General code for the arguments so far, and for all that the function has had before.
-    pub(crate) fn compile_general(&mut self, compiler: &Compiler, host: &dyn Host) -> Option<Arc<Runner>> {
+    pub(crate) fn compile_general(
+        &mut self,
+        compiler: &Compiler,
+        host: &dyn Host,
+    ) -> Option<Arc<Runner>> {
         let (all, name) = (&compiler.versions.1, self.name());
         let known = all.borrow().iter().position(|it| it.name == name);
-        let mut general = known.and_then(|index| all.borrow_mut().remove(index)).unwrap_or_else(|| {
-            General { name, observed: Observed::default(), arguments: Arguments::default(), code: None }
-        });
+        let mut general =
+            known.and_then(|index| all.borrow_mut().remove(index)).unwrap_or_else(|| General {
+                name,
+                observed: Observed::default(),
+                arguments: Arguments::default(),
+                code: None,
+            });
         self.compilations += 1;
-        general.observed.include(&self.observed).filter(|()| self.compilations <= MAX_COMPILATIONS)?;
+        general
+            .observed
+            .include(&self.observed)
+            .filter(|()| self.compilations <= MAX_COMPILATIONS)?;
         let function = Dynamic::from(self.function.clone()).into_shared();
-        let given = Given { values: &[(&function, Role::Constant)], turns: 0..0, most_parts: MAX_LOADED, deadline: None };
-        let mut lower = |arguments: &Arguments| lower_general(arguments, (&general.observed, self.passing), host);
+        let given = Given {
+            values: &[(&function, Role::Constant)],
+            turns: 0..0,
+            most_parts: MAX_LOADED,
+            deadline: None,
+        };
+        let mut lower = |arguments: &Arguments| {
+            lower_general(arguments, (&general.observed, self.passing), host)
+        };
         let mut lowered = general.arguments.translate(&given, None, host, &mut lower).ok()?;
         // A table of the host's is made for one instance.
         (lowered.plan.table_sources.is_empty() && lowered.environment.is_empty()).then_some(())?;
         let outer = OuterValues::of(std::mem::take(&mut lowered.outer), host)?;
-        let shapes = general.observed.shapes().map(|shape| compiler.versions.shared(shape)).collect();
+        let shapes =
+            general.observed.shapes().map(|shape| compiler.versions.shared(shape)).collect();
         general.code = Some((compiler.runner(lowered, shapes).ok()?, outer));
         all.borrow_mut().truncate(VERSIONS_KEPT - 1);
         all.borrow_mut().push_front(general);

@@ -127,7 +127,7 @@ fn program(seed: u64) -> String {
         ),
         _ => (
             format!(
-                "fn f({VARIABLES}) {{ for turn in 0..5 {{\n{body} if n == 7 {{ return a; }} }} [n, a, g, o] }}"
+                "fn f({VARIABLES}) {{ for turn in 0..5 {{\n{body} if n == 7 {{ return a; }} }} [n, a, g, o, node, w, total(big)] }}"
             ),
             format!("print(f({VARIABLES}));"),
         ),
@@ -149,7 +149,10 @@ fn random_scripts_print_the_same_compiled_and_on_the_evaluator() {
         let trace = alike(&program(seed));
         let has_run = trace.contains(["a loop ran", "a closure ran", "`f` ran"][seed as usize % 3]);
         if !has_run {
-            println!("{seed}: {}", trace.lines().find(|it| it.contains("because")).unwrap_or_default());
+            println!(
+                "{seed}: {}",
+                trace.lines().find(|it| it.contains("because")).unwrap_or_default()
+            );
         }
         has_run
     };

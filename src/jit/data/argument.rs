@@ -135,7 +135,10 @@ impl Filler<'_> {
             (Form::Unit, Item::Unit) => {}
             (Form::Text(lens), Item::Text(text)) if text.is_ascii() => {
                 self.begin_array(at, text.len(), lens)?;
-                self.take(text.len())?.iter_mut().zip(text.bytes()).for_each(|(word, c)| *word = c.into());
+                self.take(text.len())?
+                    .iter_mut()
+                    .zip(text.bytes())
+                    .for_each(|(word, c)| *word = c.into());
             }
             (Form::Text(lens), Item::Text(text)) => {
                 let len = text.chars().count();

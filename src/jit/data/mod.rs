@@ -20,13 +20,13 @@ mod priority_queue;
 mod shape;
 
 pub(crate) use argument::Argument;
+pub(crate) use ordered_map::OrderedMap;
 pub(crate) use output::Output;
 pub(crate) use packed::{Item, Packer, RecordKind, Unpacker, identity};
+pub(crate) use priority_queue::PriorityQueue;
 #[cfg(feature = "jit")]
 pub(super) use shape::Form;
 pub(crate) use shape::Shape;
-pub(crate) use ordered_map::OrderedMap;
-pub(crate) use priority_queue::PriorityQueue;
 
 #[cfg(feature = "jit")]
 pub(super) use shape::{MAX_LIST, Serial, words_of_bytes};

@@ -63,7 +63,11 @@ impl<'a> Output<'a> {
 
     /// Unpacks a value at the start of some words, and gives how many it takes. If it does not have the shape or has no
     /// room, the error is how many it would have taken so far.
-    pub(in crate::jit) fn unpack_into(packed: &[u8], shape: &Shape, words: &mut [i64]) -> Result<usize, usize> {
+    pub(in crate::jit) fn unpack_into(
+        packed: &[u8],
+        shape: &Shape,
+        words: &mut [i64],
+    ) -> Result<usize, usize> {
         let mut filler = Filler { words, len: 0 };
         filler.value(packed, shape).map(|()| filler.len).ok_or(filler.len)
     }

@@ -175,7 +175,8 @@ impl Packer {
         // The tag, the length and the first letters make one word.
         let (first, rest) = points.split_at(if len < 0x80 { len.min(6) } else { 0 });
         if len < 0x80 {
-            self.bytes.extend((word_of(first) << 16 | (len as u64) << 8 | u64::from(TEXT)).to_le_bytes());
+            self.bytes
+                .extend((word_of(first) << 16 | (len as u64) << 8 | u64::from(TEXT)).to_le_bytes());
         } else {
             self.head(TEXT, len as u64);
         }

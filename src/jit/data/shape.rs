@@ -85,16 +85,22 @@ impl Shape {
         };
         let within = |has: fn(&Self) -> bool| match &form {
             Form::Array(item, _) => has(item),
-            Form::List(parts) | Form::Object(_, parts) | Form::Union(parts) => parts.iter().any(has),
+            Form::List(parts) | Form::Object(_, parts) | Form::Union(parts) => {
+                parts.iter().any(has)
+            }
             Form::Map(fields) => fields.iter().any(|field| has(&field.1)),
             _ => false,
         };
         let is_link = matches!(form, Form::Object(Object::Link(_), _));
-        let is_handle = is_link || matches!(form, Form::Object(Object::Container(..) | Object::Foreign(_), _));
-        let is_address = is_handle || matches!(form, Form::Array(..) | Form::Text(_) | Form::Record(..));
+        let is_handle =
+            is_link || matches!(form, Form::Object(Object::Container(..) | Object::Foreign(_), _));
+        let is_address =
+            is_handle || matches!(form, Form::Array(..) | Form::Text(_) | Form::Record(..));
         Self {
             has_addresses: is_address || within(Self::has_addresses),
-            has_handles: is_handle || matches!(form, Form::Function(_)) || within(Self::has_handles),
+            has_handles: is_handle
+                || matches!(form, Form::Function(_))
+                || within(Self::has_handles),
             has_links: is_link || within(Self::has_links),
             form,
             words,
@@ -157,5 +163,7 @@ impl Shape {
 
 /// The words in which compiled code holds a blob.
 pub(in crate::jit) fn words_of_bytes(bytes: &[u8]) -> impl Iterator<Item = i64> {
-    bytes.chunks(8).map(|chunk| chunk.iter().rev().fold(0, |word, &byte| word << 8 | i64::from(byte)))
+    bytes
+        .chunks(8)
+        .map(|chunk| chunk.iter().rev().fold(0, |word, &byte| word << 8 | i64::from(byte)))
 }

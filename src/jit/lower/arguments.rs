@@ -37,8 +37,13 @@ impl Arguments {
     }
 
     /// The inputs, apart from what their closures have captured.
-    pub(in crate::jit) fn inputs(&self, own: &[(&Dynamic, Role)], host: &dyn Host) -> Option<Inputs> {
-        let reached = self.reached.iter().map(|name| name.value(host)).collect::<Option<Vec<_>>>()?;
+    pub(in crate::jit) fn inputs(
+        &self,
+        own: &[(&Dynamic, Role)],
+        host: &dyn Host,
+    ) -> Option<Inputs> {
+        let reached =
+            self.reached.iter().map(|name| name.value(host)).collect::<Option<Vec<_>>>()?;
         Inputs::new(own.iter().copied().chain(reached.iter().map(|it| (it, Role::Constant))))
     }
 
@@ -58,7 +63,8 @@ impl Arguments {
             // Other captured values are other inputs, whose types have nothing to do with these.
             let had_types = !self.types.is_empty();
             let is_alike = self.observe(given, sequence, host);
-            if !is_alike.as_ref().is_ok_and(|&it| it) && !matches!(is_alike, Err(Setback::TooLarge)) {
+            if !is_alike.as_ref().is_ok_and(|&it| it) && !matches!(is_alike, Err(Setback::TooLarge))
+            {
                 self.forget_types();
                 if had_types {
                     continue;
@@ -67,7 +73,8 @@ impl Arguments {
             is_alike?;
             match lower(self) {
                 Ok(mut lowered) => {
-                    (self.tables.containers, self.tables.links) = std::mem::take(&mut lowered.tables);
+                    (self.tables.containers, self.tables.links) =
+                        std::mem::take(&mut lowered.tables);
                     return Ok(lowered);
                 }
                 Err(Refusal { wanted: Some(name), .. }) if self.reached.len() < MAX_REACHED => {
@@ -80,24 +87,35 @@ impl Arguments {
     }
 
     fn forget_types(&mut self) {
-        let (reached, answers) = (std::mem::take(&mut self.reached), std::mem::take(&mut self.answers));
+        let (reached, answers) =
+            (std::mem::take(&mut self.reached), std::mem::take(&mut self.answers));
         *self = Self { reached, answers, ..Self::default() };
     }
 
     /// Gives false if the inputs are not those that it had before.
-    fn observe(&mut self, given: &Given, sequence: Option<&[Dynamic]>, host: &dyn Host) -> Result<bool, Setback> {
+    fn observe(
+        &mut self,
+        given: &Given,
+        sequence: Option<&[Dynamic]>,
+        host: &dyn Host,
+    ) -> Result<bool, Setback> {
         let refused = |reason| Setback::Refused(Refusal::new(reason, Position::NONE));
-        let inputs = self.inputs(given.values, host).ok_or_else(|| refused("it has two names for one variable"))?;
+        let inputs = self
+            .inputs(given.values, host)
+            .ok_or_else(|| refused("it has two names for one variable"))?;
         let mode = if sequence.is_some() { Mode::Inputs } else { Mode::Captured };
         let mut typer = Typer::new(mode, &mut self.tables, given.most_parts, host);
         typer.inputs = Some(inputs);
         let mut types = Vec::new();
-        while let Some((value, _)) = typer.inputs.as_ref().and_then(|it| it.values.get(types.len())) {
-            let value = current(value).ok_or_else(|| refused("it reads a variable while that is being changed"))?;
+        while let Some((value, _)) = typer.inputs.as_ref().and_then(|it| it.values.get(types.len()))
+        {
+            let value = current(value)
+                .ok_or_else(|| refused("it reads a variable while that is being changed"))?;
             types.push(typer.type_of(&value, types.len() as u64)?);
         }
         let inputs = typer.inputs.take().unwrap_or_default().values;
-        let roles: Vec<_> = inputs.iter().map(|it| (it.1, variable_address(&it.0).is_some())).collect();
+        let roles: Vec<_> =
+            inputs.iter().map(|it| (it.1, variable_address(&it.0).is_some())).collect();
         if let Some(items) = sequence.filter(|it| !it.is_empty()) {
             let known = self.item.get_or_insert(Type::NEVER);
             *known = wider(known, &typer.type_of_sample(items)?)?;
@@ -115,7 +133,12 @@ impl Arguments {
     }
 
     /// Takes note of a value that running code has met, and was not made for.
-    pub(in crate::jit) fn learn(&mut self, subject: Subject, value: &Dynamic, host: &dyn Host) -> Result<(), Setback> {
+    pub(in crate::jit) fn learn(
+        &mut self,
+        subject: Subject,
+        value: &Dynamic,
+        host: &dyn Host,
+    ) -> Result<(), Setback> {
         let (mode, path) = match subject {
             Subject::Answer(_) => (Mode::Answer, 0),
             Subject::Key(_) => (Mode::Key, 0),

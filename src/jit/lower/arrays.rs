@@ -23,7 +23,9 @@ pub(super) fn characters_of(text: &str) -> Vec<Word> {
 
 fn is_constant(value: &Value) -> bool {
     match value {
-        Value::Bool(word) | Value::Int(word) | Value::Float(word) | Value::Char(word) => word.constant().is_some(),
+        Value::Bool(word) | Value::Int(word) | Value::Float(word) | Value::Char(word) => {
+            word.constant().is_some()
+        }
         Value::List(items) => items.iter().all(is_constant),
         _ => false,
     }
@@ -309,7 +311,9 @@ impl Lowering<'_> {
     /// The same, but a link stays one.
     pub(super) fn stored_item(&mut self, items: &Value, index: Word) -> Lowered {
         if let (Value::List(items), Word::Const(index)) = (items, index) {
-            return items.get(index as usize).map_or_else(|| self.fault(), |it| Ok(it.clone().shared()));
+            return items
+                .get(index as usize)
+                .map_or_else(|| self.fault(), |it| Ok(it.clone().shared()));
         }
         if let (Value::List(items), Some(of)) = (items, self.selectable(items)) {
             let mut chosen = self.words(&items[0], &of)?;
@@ -331,9 +335,11 @@ impl Lowering<'_> {
     pub(super) fn selectable(&self, list: &Value) -> Option<Type> {
         let Value::List(items) = list else { return None };
         let types = items.iter().map(|item| item.type_in(&self.ir));
-        let of = (items.len() <= MAX_UNIFORM_TUPLE).then(|| types.reduce(|all, it| all.join(&it)))??;
+        let of =
+            (items.len() <= MAX_UNIFORM_TUPLE).then(|| types.reduce(|all, it| all.join(&it)))??;
         let is_other = |of: &Type| !of.is_plain() && !matches!(of, Type::Float | Type::List(_));
-        (!of.has(&is_other) && of.words() <= MAX_UNIFORM_TUPLE && !items.iter().all(is_constant)).then_some(of)
+        (!of.has(&is_other) && of.words() <= MAX_UNIFORM_TUPLE && !items.iter().all(is_constant))
+            .then_some(of)
     }
 
     /// Like `item`, for a caller that keeps no part of the item but its own items.
@@ -386,7 +392,8 @@ impl Lowering<'_> {
         {
             let (new, mut all) = (self.words(&value, &of)?[0], Vec::new());
             for (place, item) in old.iter().enumerate() {
-                let (is_it, word) = (self.ir.binary(Op::Eq, index, Word::count(place)), self.words(item, &of)?[0]);
+                let (is_it, word) =
+                    (self.ir.binary(Op::Eq, index, Word::count(place)), self.words(item, &of)?[0]);
                 all.push(Value::assemble(&of, &mut || self.ir.select(is_it, new, word)));
             }
             return Ok(Value::list(all));

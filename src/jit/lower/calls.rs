@@ -225,14 +225,17 @@ impl Lowering<'_> {
                 Ok(CallArgument::Shared(slot, identity, access))
             }
             // A rule and a routine have no slots for the inputs.
-            None if let Some(index) = self.input_with(identity).filter(|&it| Some(it) != self.receiver) => {
+            None if let Some(index) =
+                self.input_with(identity).filter(|&it| Some(it) != self.receiver) =>
+            {
                 let access = match self.given.map(|given| given.roles[index].0) {
                     Some(Role::Constant) => Access::Constant,
                     _ if self.answers.is_none() => Access::Captured,
                     _ => Access::Enclosing,
                 };
                 self.inputs_in_routines.insert(index);
-                self.load_input(index).map(|value| CallArgument::Shared(self.slot(value), identity, access))
+                self.load_input(index)
+                    .map(|value| CallArgument::Shared(self.slot(value), identity, access))
             }
             None => self.unsupported("a closure that outlives a variable which it captures"),
         }
@@ -298,7 +301,12 @@ impl Lowering<'_> {
     }
 
     /// Lowers some of a function's code, with its parameters in sight.
-    pub(super) fn within_call(&mut self, script: &Script, args: Vec<CallArgument>, code: &dyn Fn(&mut Self) -> Lowered) -> Lowered {
+    pub(super) fn within_call(
+        &mut self,
+        script: &Script,
+        args: Vec<CallArgument>,
+        code: &dyn Fn(&mut Self) -> Lowered,
+    ) -> Lowered {
         if self.inlining.len() == MAX_INLINED_DEPTH {
             return self.refuse("its calls nest too deeply");
         }

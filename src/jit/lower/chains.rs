@@ -128,13 +128,12 @@ impl Lowering<'_> {
             (Value::Array(_) | Value::Object(Object::Dictionary, _), Step::Method("get", args)) => {
                 !self.is_users_method("get", args.len())
             }
-            (Value::List(items), &Step::Index(Value::Int(Word::Const(index)))) => {
-                items.get(index as usize).is_some_and(|item| !item.owns_memory() || self.leads_to_item(item, rest))
-            }
+            (Value::List(items), &Step::Index(Value::Int(Word::Const(index)))) => items
+                .get(index as usize)
+                .is_some_and(|item| !item.owns_memory() || self.leads_to_item(item, rest)),
             (Value::Array(_), Step::Property(_)) => true,
-            (Value::Map(fields), Step::Property(name)) => {
-                field(fields, name).is_some_and(|field| !field.owns_memory() || self.leads_to_item(field, rest))
-            }
+            (Value::Map(fields), Step::Property(name)) => field(fields, name)
+                .is_some_and(|field| !field.owns_memory() || self.leads_to_item(field, rest)),
             _ => false,
         }
     }
@@ -142,7 +141,10 @@ impl Lowering<'_> {
     /// Whether a link, after the index of an array's item, keeps no part of that item but its own items.
     pub(super) fn only_glances(&self, item: &Type, link: &Link) -> bool {
         match (item, &link.step) {
-            (Type::Array(..) | Type::Object(Object::Dictionary, _), Step::Index(_) | Step::Property(_)) => true,
+            (
+                Type::Array(..) | Type::Object(Object::Dictionary, _),
+                Step::Index(_) | Step::Property(_),
+            ) => true,
             (Type::Array(..), Step::Method(name @ ("len" | "is_empty" | "contains"), args)) => {
                 !self.is_users_method(name, args.len())
             }
@@ -171,15 +173,17 @@ impl Lowering<'_> {
             && rest.iter().find_map(is_change) == Some(true)
             && value.type_in(&self.ir).cases().iter().any(is_dict)
         {
-            return self
-                .unsupported("a method that changes a part of a dict or a shared value which is in no variable");
+            return self.unsupported(
+                "a method that changes a part of a dict or a shared value which is in no variable",
+            );
         }
         if let Some(container) = value.container()
             && let Some(found) = self.row_for(container, links)
         {
             return found.and_then(|(row, rest)| self.follow_from_row(container, row, rest));
         }
-        if matches!(&value, Value::Union(cases) if cases.iter().all(|it| it.1 == Value::Unit || it.1.container().is_some())) {
+        if matches!(&value, Value::Union(cases) if cases.iter().all(|it| it.1 == Value::Unit || it.1.container().is_some()))
+        {
             return self.split(value, &mut |this, case| this.follow_links(case, links));
         }
         if link.is_optional {

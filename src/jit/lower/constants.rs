@@ -46,7 +46,10 @@ impl Lowering<'_> {
             } else if let Some(map) = map_in(value) {
                 open.extend(map.values().filter(is_compound));
             } else if inside::<FnPtr>(inner).is_some_and(FnPtr::is_curried)
-                || matches!(self.host.values().and_then(|it| it.view(inner)), Some(View::Container { .. } | View::Foreign(..)))
+                || matches!(
+                    self.host.values().and_then(|it| it.view(inner)),
+                    Some(View::Container { .. } | View::Foreign(..))
+                )
             {
                 return true;
             }
@@ -122,13 +125,18 @@ impl Lowering<'_> {
                 self.dictionary_of(keys, values, &Value::list([]), Word::ONE)?.shared()
             } else {
                 let field = |(key, value): (&rhai::Identifier, _)| {
-                    Ok((ImmutableString::from(key), self.convert(value, depth, further(path, key))?))
+                    Ok((
+                        ImmutableString::from(key),
+                        self.convert(value, depth, further(path, key))?,
+                    ))
                 };
                 Value::Map(fields.iter().map(field).collect::<Lowered<_>>()?)
             }
         } else if let Some(text) = value.read_lock::<ImmutableString>() {
             Value::Fixed(Fixed::Text(text.clone()))
-        } else if let Some(View::Container { address, .. }) = self.host.values().and_then(|it| it.view(value)) {
+        } else if let Some(View::Container { address, .. }) =
+            self.host.values().and_then(|it| it.view(value))
+        {
             self.captured_container(value, address, path)?
         } else if let Some(function) = value.read_lock::<FnPtr>() {
             Value::function(function.clone(), Vec::new())
@@ -197,7 +205,8 @@ impl Lowering<'_> {
             return Ok(table);
         }
         let path = further(path, "");
-        let items = items.map(|item| self.convert(item, depth, path)).collect::<Lowered<Vec<_>>>()?;
+        let items =
+            items.map(|item| self.convert(item, depth, path)).collect::<Lowered<Vec<_>>>()?;
         if items.len() <= MAX_LIST {
             return Ok(Value::list(items));
         }

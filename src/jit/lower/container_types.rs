@@ -45,8 +45,15 @@ pub(super) fn site_of_keys<'k>(keys: impl Iterator<Item = &'k str>) -> u64 {
 
 impl ContainerType {
     /// The index of a type among `all`, to which it is added if it is new.
-    pub(super) fn number(all: &mut Vec<Self>, kind: ContainerKind, site: u64, is_captured: bool) -> usize {
-        let known = all.iter().position(|it| (it.kind, it.site, it.is_captured) == (kind, site, is_captured));
+    pub(super) fn number(
+        all: &mut Vec<Self>,
+        kind: ContainerKind,
+        site: u64,
+        is_captured: bool,
+    ) -> usize {
+        let known = all
+            .iter()
+            .position(|it| (it.kind, it.site, it.is_captured) == (kind, site, is_captured));
         let of = known.unwrap_or_else(|| {
             all.push(Self { kind, site, columns: [Type::NEVER; 2], is_captured, became: None });
             all.len() - 1
@@ -68,9 +75,18 @@ impl ContainerType {
     /// Whether it may hold an array, a string, a link or a set.
     pub(super) fn holds_memory(&self) -> bool {
         let is_memory = |of: &Type| {
-            matches!(of, Type::Array(..) | Type::Text(_) | Type::Object(Object::Link(_) | Object::Container(ContainerKind::Set, _), _))
+            matches!(
+                of,
+                Type::Array(..)
+                    | Type::Text(_)
+                    | Type::Object(Object::Link(_) | Object::Container(ContainerKind::Set, _), _)
+            )
         };
-        let stored = if self.kind == ContainerKind::Heap { &self.columns[..] } else { &self.columns[ITEM..] };
+        let stored = if self.kind == ContainerKind::Heap {
+            &self.columns[..]
+        } else {
+            &self.columns[ITEM..]
+        };
         !self.is_captured && stored.iter().any(|column| column.has(&is_memory))
     }
 
@@ -121,13 +137,15 @@ impl Lowering<'_> {
                 if a != b {
                     let (kept, gone) = (a.min(b), a.max(b));
                     let columns = std::mem::replace(&mut all[gone].columns, [Type::NEVER; 2]);
-                    all[kept].columns = [KEY, ITEM].map(|it| all[kept].columns[it].widen(&columns[it]));
+                    all[kept].columns =
+                        [KEY, ITEM].map(|it| all[kept].columns[it].widen(&columns[it]));
                     (all[gone].became, has_changed) = (Some(kept), true);
                 }
             }
             let numbers: Vec<usize> = (0..all.len()).map(|of| latest(all, of)).collect();
             let columns = all.iter_mut().flat_map(|it| &mut it.columns);
-            let routines = self.routines.iter_mut().flat_map(|it| it.params.iter_mut().chain(&mut it.results));
+            let routines =
+                self.routines.iter_mut().flat_map(|it| it.params.iter_mut().chain(&mut it.results));
             let others = self.tables.links.iter_mut().chain(&mut self.inputs).chain(&mut self.item);
             let mut types = Vec::new();
             for of in columns.chain(routines).chain(others) {
@@ -154,7 +172,9 @@ impl Type {
             Self::Object(Object::Container(kind, of), fields) => {
                 Self::Object(Object::Container(*kind, numbers[*of]), fields.clone())
             }
-            Self::Union(cases) => cases.iter().fold(Self::NEVER, |all, it| all.join(&it.renumbered(numbers))),
+            Self::Union(cases) => {
+                cases.iter().fold(Self::NEVER, |all, it| all.join(&it.renumbered(numbers)))
+            }
             _ => self.with_parts(&|part| part.renumbered(numbers)),
         }
     }

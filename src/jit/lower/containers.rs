@@ -49,11 +49,19 @@ impl Value {
 impl<'h> Lowering<'h> {
     /// `is_own` says whether the value is the only holder of a set.
     pub(super) fn container_value(&self, of: usize, number: Word, is_own: Word) -> Value {
-        Value::from_words(&self.tables.containers[of].of_container(of), &mut [number, is_own].into_iter())
+        Value::from_words(
+            &self.tables.containers[of].of_container(of),
+            &mut [number, is_own].into_iter(),
+        )
     }
 
     /// The number of the type of the containers that are made at the node `key`, with all that those of other types hold.
-    pub(super) fn type_made_of(&mut self, key: usize, kind: ContainerKind, sources: &[usize]) -> Lowered<usize> {
+    pub(super) fn type_made_of(
+        &mut self,
+        key: usize,
+        kind: ContainerKind,
+        sources: &[usize],
+    ) -> Lowered<usize> {
         let of = ContainerType::number(&mut self.tables.containers, kind, key as u64, false);
         for &source in sources {
             self.widen_column(of, KEY, &self.tables.containers[source].columns[KEY].clone())?;
@@ -62,7 +70,12 @@ impl<'h> Lowering<'h> {
     }
 
     /// Lowers `heap()`, `queue(items)` and their like.
-    pub(super) fn new_container(&mut self, key: usize, kind: ContainerKind, args: &[Value]) -> Lowered {
+    pub(super) fn new_container(
+        &mut self,
+        key: usize,
+        kind: ContainerKind,
+        args: &[Value],
+    ) -> Lowered {
         if kind == Share {
             return self.split_all(args, &mut |this, args| this.new_share(key, args));
         }
@@ -83,7 +96,12 @@ impl<'h> Lowering<'h> {
     }
 
     /// A container from outside the function, of which the code gets a copy to read.
-    pub(super) fn captured_container(&mut self, value: &Dynamic, address: usize, path: u64) -> Lowered {
+    pub(super) fn captured_container(
+        &mut self,
+        value: &Dynamic,
+        address: usize,
+        path: u64,
+    ) -> Lowered {
         if !self.captured_numbers.contains_key(&address) {
             let before = self.tables.containers.clone();
             let mut typer = Typer::new(Mode::Captured, &mut self.tables, MAX_CAPTURED, self.host);
@@ -121,16 +139,20 @@ impl<'h> Lowering<'h> {
                 self.container_len(container).map(|len| Value::Bool(self.ir.not(len)))
             }
             (kind, "type_of", []) => Ok(Value::text(kind.name())),
-            (Heap, "push", [priority, item]) => self.push_entry(container, Some(priority), item.clone()).map(done),
+            (Heap, "push", [priority, item]) => {
+                self.push_entry(container, Some(priority), item.clone()).map(done)
+            }
             (Queue, "push", [item]) => self.push_entry(container, None, item.clone()).map(done),
             (Set, "add", [member]) => self.put(container, member).map(|_| Value::Unit),
             (Heap | Queue, "pop", []) => {
-                let row = self.check_own(container).and_then(|()| self.operation(Operation::Pop, [number]))?;
+                let row = self
+                    .check_own(container)
+                    .and_then(|()| self.operation(Operation::Pop, [number]))?;
                 self.item_in(container, row)
             }
-            (Heap | Queue, "peek", []) => {
-                self.operation(Operation::Peek, [number]).and_then(|row| self.item_in(container, row))
-            }
+            (Heap | Queue, "peek", []) => self
+                .operation(Operation::Peek, [number])
+                .and_then(|row| self.item_in(container, row)),
             (Set | Dict, "contains", [wanted]) => {
                 let row = self.by_key(Operation::Contains, container, wanted)?;
                 Ok(Value::Bool(self.ir.binary(Op::Ne, row, Word::ZERO)))
@@ -140,9 +162,9 @@ impl<'h> Lowering<'h> {
                 let row = self.by_key(Operation::Remove, container, wanted)?;
                 if container.kind == Set { Ok(Value::Unit) } else { self.item_in(container, row) }
             }
-            (Dict, "[]", [wanted]) => {
-                self.by_key(Operation::Find, container, wanted).and_then(|row| self.item_in(container, row))
-            }
+            (Dict, "[]", [wanted]) => self
+                .by_key(Operation::Find, container, wanted)
+                .and_then(|row| self.item_in(container, row)),
             (Dict, "get", [wanted, default @ ..]) if default.len() < 2 => {
                 let row = self.by_key(Operation::Find, container, wanted)?;
                 let is_found = self.ir.binary(Op::Ne, row, Word::ZERO);
@@ -160,16 +182,23 @@ impl<'h> Lowering<'h> {
             }
             (kind, "copy", []) if !self.tables.containers[of].is_captured => {
                 // Reading the items makes them shared.
-                if kind == Dict && self.has_stamps && !rooms_in(&self.tables.containers[of].columns[ITEM]).is_empty() {
+                if kind == Dict
+                    && self.has_stamps
+                    && !rooms_in(&self.tables.containers[of].columns[ITEM]).is_empty()
+                {
                     self.each_entry(key, container, ITEM, &|_, _, _, _| Ok(()))?;
                 }
                 let number = self.operation(Operation::Copy, [number, Word::count(of)])?;
                 Ok(self.container_value(of, number, Word::ZERO))
             }
-            (_, "map" | "filter" | "some" | "all" | "find", [function]) if function.is_function() => {
+            (_, "map" | "filter" | "some" | "all" | "find", [function])
+                if function.is_function() =>
+            {
                 let items = self.container_value(of, number, Word::ZERO);
                 match name {
-                    "map" | "filter" => self.column_array(key + 2, container, given_by_for(container)),
+                    "map" | "filter" => {
+                        self.column_array(key + 2, container, given_by_for(container))
+                    }
                     _ => Ok(items),
                 }
                 .and_then(|items| self.query(key, name, &items, args))
@@ -202,24 +231,38 @@ impl<'h> Lowering<'h> {
     }
 
     /// The row that a step leads to in a dict, or that it looks into in a shared value, and the links that are left.
-    pub(super) fn row_for<'l, 'e>(&mut self, container: Container, links: &'l [Link<'e>]) -> Option<Lowered<(Word, &'l [Link<'e>])>> {
+    pub(super) fn row_for<'l, 'e>(
+        &mut self,
+        container: Container,
+        links: &'l [Link<'e>],
+    ) -> Option<Lowered<(Word, &'l [Link<'e>])>> {
         let (row, rest) = match (container.kind, &links.first()?.step) {
             (Dict, Step::Index(key)) => (self.by_key(Operation::Find, container, key), &links[1..]),
-            (Share, Step::Index(_) | Step::Property(_)) => (self.operation(Operation::Peek, [container.number]), links),
+            (Share, Step::Index(_) | Step::Property(_)) => {
+                (self.operation(Operation::Peek, [container.number]), links)
+            }
             _ => return None,
         };
         Some(row.and_then(|row| self.guard(row).map(|()| (row, rest))))
     }
 
     /// Follows some links from the item in a row. Of its arrays, only those that the result may hold become shared.
-    pub(super) fn follow_from_row(&mut self, container: Container, row: Word, mut links: &[Link]) -> Lowered {
+    pub(super) fn follow_from_row(
+        &mut self,
+        container: Container,
+        row: Word,
+        mut links: &[Link],
+    ) -> Lowered {
         let (mut of, mut first) = (self.column_type(container, ITEM), 0);
         while let Some((link, rest)) = links.split_first() {
             let (parts, index): (Vec<&Type>, _) = match (&of, &link.step) {
-                (Type::Map(fields), Step::Property(name)) => {
-                    (fields.iter().map(|it| &it.1).collect(), fields.iter().position(|it| it.0 == **name))
+                (Type::Map(fields), Step::Property(name)) => (
+                    fields.iter().map(|it| &it.1).collect(),
+                    fields.iter().position(|it| it.0 == **name),
+                ),
+                (Type::List(items), &Step::Index(Value::Int(Word::Const(index)))) => {
+                    (items.iter().collect(), Some(index as usize))
                 }
-                (Type::List(items), &Step::Index(Value::Int(Word::Const(index)))) => (items.iter().collect(), Some(index as usize)),
                 _ => break,
             };
             let Some(index) = index.filter(|&it| it < parts.len()) else { break };
@@ -229,18 +272,31 @@ impl<'h> Lowering<'h> {
         if !links.first().is_some_and(|next| self.only_glances(&of, next)) {
             self.share_rooms(container, row, first, &of);
         }
-        let part = self.load_value(row, Word::count(first), &of).and_then(|it| self.followed(it))?;
+        let part =
+            self.load_value(row, Word::count(first), &of).and_then(|it| self.followed(it))?;
         self.follow_links(part, links)
     }
 
     /// Lowers `d[key] = x`, or with an `update` that needs the old value, `d[key] += x` and its like.
-    pub(super) fn update_dict(&mut self, dict: Container, key: &Value, update: Option<Update>, change: Change<'_, 'h>) -> Lowered<()> {
+    pub(super) fn update_dict(
+        &mut self,
+        dict: Container,
+        key: &Value,
+        update: Option<Update>,
+        change: Change<'_, 'h>,
+    ) -> Lowered<()> {
         if dict.kind != Dict {
             return self.fault();
         }
         let words = match update {
-            Some(update) => self.by_key(Operation::Find, dict, key).and_then(|row| self.changed_item(dict, row, update, change))?.1,
-            None => change(self, Value::Unit).and_then(|new| self.stored_words(dict, new.shared()))?,
+            Some(update) => {
+                self.by_key(Operation::Find, dict, key)
+                    .and_then(|row| self.changed_item(dict, row, update, change))?
+                    .1
+            }
+            None => {
+                change(self, Value::Unit).and_then(|new| self.stored_words(dict, new.shared()))?
+            }
         };
         self.put(dict, key).map(|row| self.store_words(row, Word::ZERO, &words))
     }
@@ -249,12 +305,24 @@ impl<'h> Lowering<'h> {
     ///
     /// While no other code can look at the item, an array in it is changed where it lies. The row then keeps the array's
     /// room until that is next read.
-    pub(super) fn changed_item(&mut self, container: Container, row: Word, update: Update, change: Change<'_, 'h>) -> Lowered<(Vec<Word>, Vec<Word>)> {
+    pub(super) fn changed_item(
+        &mut self,
+        container: Container,
+        row: Word,
+        update: Update,
+        change: Change<'_, 'h>,
+    ) -> Lowered<(Vec<Word>, Vec<Word>)> {
         self.check_own(container).and_then(|()| self.guard(row))?;
         let of = self.column_type(container, ITEM);
         let is_in_place = update.runs_no_code() && self.answers.is_some();
-        let old = if is_in_place { self.load_owned(row, Word::ZERO, &of) } else { self.item_in(container, row) }?;
-        self.is_stale |= is_in_place && !rooms_in(&of).is_empty() && !std::mem::replace(&mut self.has_stamps, true);
+        let old = if is_in_place {
+            self.load_owned(row, Word::ZERO, &of)
+        } else {
+            self.item_in(container, row)
+        }?;
+        self.is_stale |= is_in_place
+            && !rooms_in(&of).is_empty()
+            && !std::mem::replace(&mut self.has_stamps, true);
         let before = if is_in_place { self.words(&old, &of)? } else { Vec::new() };
         self.updating.push(container.of);
         let new = change(self, old);
@@ -263,14 +331,25 @@ impl<'h> Lowering<'h> {
     }
 
     /// Lowers `for`, which fails if an entry comes or goes meanwhile.
-    pub(super) fn each_in(&mut self, key: usize, container: Container, visit: Visit<'_, 'h>) -> Lowered {
+    pub(super) fn each_in(
+        &mut self,
+        key: usize,
+        container: Container,
+        visit: Visit<'_, 'h>,
+    ) -> Lowered {
         if container.kind == Share {
             return self.each_shared(key, container, visit);
         }
         self.each_entry(key, container, given_by_for(container), visit)
     }
 
-    fn each_entry(&mut self, key: usize, container: Container, column: usize, visit: Visit<'_, 'h>) -> Lowered {
+    fn each_entry(
+        &mut self,
+        key: usize,
+        container: Container,
+        column: usize,
+        visit: Visit<'_, 'h>,
+    ) -> Lowered {
         let (len, number) = (self.container_len(container)?, container.number);
         let resizes = self.operation(Operation::Resizes, [number])?;
         self.scoped(|this| {
@@ -297,19 +376,29 @@ impl<'h> Lowering<'h> {
     }
 
     fn column_array(&mut self, key: usize, container: Container, column: usize) -> Lowered {
-        let (item, len) = (self.column_type(container, column).in_memory().into(), self.container_len(container)?);
+        let (item, len) = (
+            self.column_type(container, column).in_memory().into(),
+            self.container_len(container)?,
+        );
         let array = self.allocate_array(&item, len, len)?;
         // The collector must not see the array while it is being filled.
         let may_reclaim = std::mem::replace(&mut self.may_reclaim, false);
-        let filled = self.each_entry(key, container, column, &|this, value, index, _| this.store_item(&array, index, &value));
+        let filled = self.each_entry(key, container, column, &|this, value, index, _| {
+            this.store_item(&array, index, &value)
+        });
         self.may_reclaim = may_reclaim;
         filled.map(|_| Value::Array(array))
     }
 
-    pub(super) fn operation<const N: usize>(&mut self, operation: Operation, args: [Word; N]) -> Lowered<Word> {
+    pub(super) fn operation<const N: usize>(
+        &mut self,
+        operation: Operation,
+        args: [Word; N],
+    ) -> Lowered<Word> {
         use Operation::*;
         self.container_changes += usize::from(matches!(operation, Put | Remove | Push | Pop));
-        self.allocations += usize::from(matches!(operation, New | Copy | NextKey | Union | Common | Difference));
+        self.allocations +=
+            usize::from(matches!(operation, New | Copy | NextKey | Union | Common | Difference));
         let args = std::array::from_fn(|index| args.get(index).copied().unwrap_or(Word::ZERO));
         let result = self.service(Service::Container(operation), args);
         let succeeded = self.ir.binary(Op::Le, Word::ZERO, result);
@@ -323,7 +412,10 @@ impl<'h> Lowering<'h> {
 
     fn check_own(&self, container: Container) -> Lowered<()> {
         if self.updating.contains(&container.of) {
-            return self.unsupported(format_args!("a {} while one of its items is being changed", container.kind.name()));
+            return self.unsupported(format_args!(
+                "a {} while one of its items is being changed",
+                container.kind.name()
+            ));
         }
         if self.tables.containers[container.of].is_captured {
             return self.refuse(format!(
@@ -340,7 +432,11 @@ impl<'h> Lowering<'h> {
 
     /// The words of a row that come before its item.
     fn item_offset(&self, container: Container) -> Word {
-        Word::count(if container.kind == Heap { self.column_type(container, KEY).words() } else { 0 })
+        Word::count(if container.kind == Heap {
+            self.column_type(container, KEY).words()
+        } else {
+            0
+        })
     }
 
     /// The item in a row, which is shared from now on. It faults if there is no row.
@@ -353,8 +449,13 @@ impl<'h> Lowering<'h> {
 
     /// Notes that the arrays in a part of a row, which begins at the word `first`, have other holders now.
     fn share_rooms(&mut self, container: Container, row: Word, first: usize, of: &Type) {
-        if matches!(container.kind, Dict | Share) && self.has_stamps && !self.tables.containers[container.of].is_captured {
-            rooms_in(of).into_iter().for_each(|room| self.store_words(row, Word::count(first + room), &[Word::ZERO]));
+        if matches!(container.kind, Dict | Share)
+            && self.has_stamps
+            && !self.tables.containers[container.of].is_captured
+        {
+            rooms_in(of)
+                .into_iter()
+                .for_each(|room| self.store_words(row, Word::count(first + room), &[Word::ZERO]));
         }
     }
 
@@ -385,7 +486,12 @@ impl<'h> Lowering<'h> {
         self.words(&item, &of)
     }
 
-    pub(super) fn push_entry(&mut self, container: Container, priority: Option<&Value>, item: Value) -> Lowered<()> {
+    pub(super) fn push_entry(
+        &mut self,
+        container: Container,
+        priority: Option<&Value>,
+        item: Value,
+    ) -> Lowered<()> {
         self.check_own(container)?;
         let words = self.stored_words(container, item.shared())?;
         if let Some(priority) = priority {

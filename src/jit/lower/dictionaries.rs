@@ -25,7 +25,10 @@ const GROWTH: i64 = 4;
 pub(super) fn dictionary_type(values: Type) -> Type {
     let array = |of: Type| Type::Array(Rc::new(of.in_memory()), Interval::NATURAL);
     let columns = [Type::Text(Interval::NATURAL), values, Type::Int(Interval::ANY)].map(array);
-    Type::Object(Object::Dictionary, FIELDS.map(Into::into).into_iter().zip(columns.into_iter().chain([Type::Bool])).collect())
+    Type::Object(
+        Object::Dictionary,
+        FIELDS.map(Into::into).into_iter().zip(columns.into_iter().chain([Type::Bool])).collect(),
+    )
 }
 
 fn is_sorted(map: &Value) -> Word {
@@ -61,7 +64,13 @@ impl<'h> Lowering<'h> {
         self.dictionary_of(keys, values, &index, is_sorted(map))
     }
 
-    pub(super) fn dictionary_of(&mut self, keys: Array, values: Value, index: &Value, is_sorted: Word) -> Lowered {
+    pub(super) fn dictionary_of(
+        &mut self,
+        keys: Array,
+        values: Value,
+        index: &Value,
+        is_sorted: Word,
+    ) -> Lowered {
         let values = self.alike(values)?;
         let columns = [
             keys,
@@ -91,7 +100,8 @@ impl<'h> Lowering<'h> {
             };
             [&keys, &values].into_iter().map(in_order).collect::<Lowered<Vec<_>>>().map(Value::list)
         };
-        let both = self.choose(is_sorted(map), |_| Ok(Value::list([keys.clone(), values.clone()])), sort)?;
+        let both =
+            self.choose(is_sorted(map), |_| Ok(Value::list([keys.clone(), values.clone()])), sort)?;
         Ok([self.item(&both, Word::ZERO)?, self.item(&both, Word::ONE)?])
     }
 
@@ -147,11 +157,14 @@ impl<'h> Lowering<'h> {
             (self.find_key(&map, name)?, parts_of(&map));
         let replace = |this: &mut Self| {
             let found = this.ir.narrowed(found, Interval::NATURAL);
-            Ok(dictionary([
-                keys.clone(),
-                this.with_changed_item(values.clone(), found, change)?,
-                index.clone(),
-            ], is_sorted(&map)))
+            Ok(dictionary(
+                [
+                    keys.clone(),
+                    this.with_changed_item(values.clone(), found, change)?,
+                    index.clone(),
+                ],
+                is_sorted(&map),
+            ))
         };
         let add = |this: &mut Self| {
             let new = if may_be_new { change(this, Value::Unit)? } else { this.fault()? };
@@ -162,12 +175,17 @@ impl<'h> Lowering<'h> {
                 let is_before = this.operate(0, ">", &[last, name.clone()])?;
                 this.operate(0, "!", &[is_before])
             };
-            let stays_sorted = this.choose(is_sorted(&map), is_last, |_| Ok(Value::Bool(Word::ZERO)))?;
-            let (stays_sorted, index) = (this.truth(stays_sorted)?, this.index_with_room(&all, &index, more)?);
+            let stays_sorted =
+                this.choose(is_sorted(&map), is_last, |_| Ok(Value::Bool(Word::ZERO)))?;
+            let (stays_sorted, index) =
+                (this.truth(stays_sorted)?, this.index_with_room(&all, &index, more)?);
             let keys = this.pushed(keys.clone(), name.clone().shared())?;
             let address = this.keys_in_memory(&keys)?.address;
             this.service(Service::Enter, [index.address, address, all.len, Word::ZERO]);
-            Ok(dictionary([keys, this.pushed(values.clone(), new)?, Value::Array(index)], stays_sorted))
+            Ok(dictionary(
+                [keys, this.pushed(values.clone(), new)?, Value::Array(index)],
+                stays_sorted,
+            ))
         };
         self.choose(is_found, replace, add)
     }

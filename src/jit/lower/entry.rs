@@ -145,11 +145,20 @@ impl<'h> Lowering<'h> {
         self.plan.item = self.item.as_ref().map(shape_of);
         self.captured.iter_mut().for_each(|it| it.1 = latest(&self.tables.containers, it.1));
         let environment = match self.left_out {
-            0 => Environment::new(&self.plan, &self.captured, (&mut Inputs::default(), &[]), MAX_CAPTURED, self.host),
+            0 => Environment::new(
+                &self.plan,
+                &self.captured,
+                (&mut Inputs::default(), &[]),
+                MAX_CAPTURED,
+                self.host,
+            ),
             _ => Some(Environment::default()),
         };
         let environment = environment.ok_or_else(|| {
-            Refusal::new("it captures a container with values that compiled code cannot hold", Position::NONE)
+            Refusal::new(
+                "it captures a container with values that compiled code cannot hold",
+                Position::NONE,
+            )
         })?;
         Ok(Translation {
             program: Program { functions, tables: self.ir.tables, input_words },

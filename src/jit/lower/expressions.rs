@@ -41,7 +41,9 @@ impl Lowering<'_> {
             {
                 self.remembered(address_of(expression), |this| this.constant(&value))
             }
-            Expr::Array(items, _) => self.expressions(items).and_then(|it| self.linked(it)).map(Value::list),
+            Expr::Array(items, _) => {
+                self.expressions(items).and_then(|it| self.linked(it)).map(Value::list)
+            }
             Expr::Map(map, _) => {
                 // The parser has put the constant fields in the template, with `()` for the others.
                 let mut fields = Vec::new();
@@ -96,10 +98,13 @@ impl Lowering<'_> {
     /// The value of a name that is not a local variable: an input, or else a constant.
     fn outer_value(&mut self, expression: &Expr) -> Lowered {
         let name = self.outer_name(expression);
-        let input = self.given.and_then(|it| Some(it.own + it.reached.iter().position(|it| Some(it) == name.as_ref())?));
+        let input = self.given.and_then(|it| {
+            Some(it.own + it.reached.iter().position(|it| Some(it) == name.as_ref())?)
+        });
         match input {
             Some(index) => self.load_input(index),
-            None => self.remembered(address_of(expression), |this| this.constant(&this.outer(expression)?)),
+            None => self
+                .remembered(address_of(expression), |this| this.constant(&this.outer(expression)?)),
         }
     }
 
@@ -112,7 +117,8 @@ impl Lowering<'_> {
         };
         let Some(value) = name.value(self.host) else {
             let prefix = name.module.map_or(String::new(), |module| module + "::");
-            return self.refuse(format!("the value of `{prefix}{}` is not known beforehand", name.name));
+            return self
+                .refuse(format!("the value of `{prefix}{}` is not known beforehand", name.name));
         };
         if self.given.is_some() && self.can_change(&value) {
             return self.want(name);

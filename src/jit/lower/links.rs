@@ -47,7 +47,11 @@ impl Value {
     }
 
     fn may_be(&self, test: impl Fn(&Self) -> bool) -> bool {
-        if let Self::Union(cases) = self { cases.iter().any(|case| test(&case.1)) } else { test(self) }
+        if let Self::Union(cases) = self {
+            cases.iter().any(|case| test(&case.1))
+        } else {
+            test(self)
+        }
     }
 }
 
@@ -74,7 +78,9 @@ impl Lowering<'_> {
         let len = items.len();
         for (index, item) in items.iter_mut().enumerate().filter(|_| len > 1) {
             let is_end = |part: &Value| {
-                *part == Value::Unit || parts_of_link(part).is_some() || len > 2 && part.is_array() && part.len() == Word::ZERO
+                *part == Value::Unit
+                    || parts_of_link(part).is_some()
+                    || len > 2 && part.is_array() && part.len() == Word::ZERO
             };
             let is_alike = |value: &Value| matches!(value, Value::List(inner) if inner.len() == len && inner[index].may_be(is_end));
             self.link_if(item, &is_alike)?;
@@ -124,7 +130,9 @@ impl Lowering<'_> {
             return Ok(part);
         }
         self.split(part, &mut |this, case| match parts_of_link(&case) {
-            Some((of, address, _)) => this.load_value(address, Word::ONE, &this.tables.links[of].clone()),
+            Some((of, address, _)) => {
+                this.load_value(address, Word::ONE, &this.tables.links[of].clone())
+            }
             None => Ok(case),
         })
     }

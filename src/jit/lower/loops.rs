@@ -39,9 +39,15 @@ impl<'h> Lowering<'h> {
         let mut varying = Vec::from_iter(counter);
         // A loop within others is translated for each of their passes, so it begins with what it found last time.
         restart(self);
-        let place = [cycle.key, self.slots.len(), self.inlining.iter().fold(0, |all: usize, it| all.rotate_left(7) ^ it)];
+        let place = [
+            cycle.key,
+            self.slots.len(),
+            self.inlining.iter().fold(0, |all: usize, it| all.rotate_left(7) ^ it),
+        ];
         for (slot, of) in self.loop_types.remove(&place).unwrap_or_default() {
-            if varying.iter().all(|it| it.0 != slot) && of.join(&self.slots[slot].type_in(&self.ir)) == of {
+            if varying.iter().all(|it| it.0 != slot)
+                && of.join(&self.slots[slot].type_in(&self.ir)) == of
+            {
                 varying.push((slot, of));
             }
         }
@@ -138,7 +144,10 @@ impl<'h> Lowering<'h> {
         }
         if is_settled {
             let mut words = self.words_of_slots(varying, &self.slots.clone())?;
-            if let Some(mark) = mark.filter(|_| self.allocations > allocations && cycle.most_turns.is_none_or(|it| it > MAX_UNRECLAIMED_TURNS)) {
+            if let Some(mark) = mark.filter(|_| {
+                self.allocations > allocations
+                    && cycle.most_turns.is_none_or(|it| it > MAX_UNRECLAIMED_TURNS)
+            }) {
                 words = self.reclaim_turn(mark, varying, words)?;
             }
             if paid_ahead.is_none() {

@@ -191,7 +191,9 @@ impl Lowering<'_> {
             _ if let Some(share) = receiver.share() => {
                 let is_function = |of: &Type| matches!(of, Type::Fixed(Fixed::Function(_)));
                 let may_have = |of: &Type| match of {
-                    Type::Map(fields) => fields.iter().any(|field| field.0 == name && field.1.has(&is_function)),
+                    Type::Map(fields) => {
+                        fields.iter().any(|field| field.0 == name && field.1.has(&is_function))
+                    }
                     Type::Object(..) => of.has(&is_function),
                     _ => false,
                 };
@@ -217,7 +219,8 @@ impl Lowering<'_> {
     ) -> Lowered<[Value; 2]> {
         if let Some(share) = receiver.share() {
             return self.scoped(|this| {
-                let (result, calls_back) = (this.slot(Value::Unit), args.iter().any(Value::is_function));
+                let (result, calls_back) =
+                    (this.slot(Value::Unit), args.iter().any(Value::is_function));
                 this.update_share(share, Update::Method { calls_back }, &|this, held| {
                     this.split(held, &mut |this, held| {
                         let [changed, value] = this.mutated(key, name, held, args)?;

@@ -16,7 +16,9 @@ impl Lowering<'_> {
             ("!", [Value::Bool(truth)]) => Ok(Value::Bool(this.ir.not(*truth))),
             ("+", [a, b]) if a.is_text() || b.is_text() => this.concatenated(key, args),
             (_, [a, b]) if a.share().or(b.share()).is_some() => this.operate_through(key, op, args),
-            (_, [a, b]) if let (Some(a), Some(b)) = (a.set(), b.set()) => this.on_sets(key, op, a, b),
+            (_, [a, b]) if let (Some(a), Some(b)) = (a.set(), b.set()) => {
+                this.on_sets(key, op, a, b)
+            }
             (_, [a, b]) if COMPARISONS.contains(&op) => {
                 this.compare(key, op, a, b).map(Value::Bool)
             }
@@ -53,15 +55,21 @@ impl Lowering<'_> {
         value: Value,
     ) -> Lowered {
         self.split_all(&[target, value], &mut |this, args| match args {
-            [set, more] if let ("|", Some(_), Some(more)) = (op, set.set(), more.set()) => this.united(key, set, more),
+            [set, more] if let ("|", Some(_), Some(more)) = (op, set.set(), more.set()) => {
+                this.united(key, set, more)
+            }
             _ if op != "+" => this.operate(key, op, args),
             [target, more] if let Some(share) = target.share() => {
                 let add = |this: &mut Self, held| this.operate_on(key, op, held, more.clone());
                 // What is added may be the shared value itself.
-                let update = if more.share().is_some() { Update::OwnMethod } else { Update::Operator };
+                let update =
+                    if more.share().is_some() { Update::OwnMethod } else { Update::Operator };
                 this.update_share(share, update, &add).map(|()| target.clone())
             }
-            [items, more] if items.is_array() && let Some(share) = more.share() => {
+            [items, more]
+                if items.is_array()
+                    && let Some(share) = more.share() =>
+            {
                 let held = this.held_by(share)?;
                 this.split(held, &mut |this, held| match held.is_array() {
                     true => this.appended(items, &held),
@@ -133,9 +141,11 @@ impl Lowering<'_> {
 
     /// A shift by a negative amount goes the other way, and one by more than 63 leaves only the sign.
     fn shifted(&mut self, is_left: bool, n: Word, by: Word) -> Lowered<Word> {
-        let (op, general) = if is_left { (Op::Shl, Maths::SHIFT_LEFT) } else { (Op::Shr, Maths::SHIFT_RIGHT) };
+        let (op, general) =
+            if is_left { (Op::Shl, Maths::SHIFT_LEFT) } else { (Op::Shr, Maths::SHIFT_RIGHT) };
         let is_plain = self.ir.binary(Op::Below, by, Word::Const(64));
-        let [plain, other] = [op, Op::Call(general)].map(|op| move |this: &mut Self| Ok(Value::Int(this.ir.binary(op, n, by))));
+        let [plain, other] = [op, Op::Call(general)]
+            .map(|op| move |this: &mut Self| Ok(Value::Int(this.ir.binary(op, n, by))));
         self.choose(is_plain, plain, other).and_then(|it| self.int(it))
     }
 

@@ -14,7 +14,12 @@ use crate::jit::layout::Object;
 use crate::jit::values::ContainerKind;
 
 /// Adds the offset of a word of each part of a value that starts at `first`. `word_in` says which, if the part has one.
-fn add_offsets(of: &Type, mut first: usize, word_in: fn(&Type) -> Option<usize>, offsets: &mut Vec<usize>) {
+fn add_offsets(
+    of: &Type,
+    mut first: usize,
+    word_in: fn(&Type) -> Option<usize>,
+    offsets: &mut Vec<usize>,
+) {
     let mut add = |part: &Type, flags: usize| {
         add_offsets(part, first + flags, word_in, offsets);
         first += flags + part.words();
@@ -22,7 +27,9 @@ fn add_offsets(of: &Type, mut first: usize, word_in: fn(&Type) -> Option<usize>,
     match of {
         _ if let Some(word) = word_in(of) => offsets.push(first + word),
         Type::List(items) => items.iter().for_each(|item| add(item, 0)),
-        Type::Map(fields) | Type::Object(_, fields) => fields.iter().for_each(|field| add(&field.1, 0)),
+        Type::Map(fields) | Type::Object(_, fields) => {
+            fields.iter().for_each(|field| add(&field.1, 0))
+        }
         Type::Union(cases) => cases.iter().for_each(|case| add(case, 1)),
         _ => {}
     }
@@ -36,7 +43,9 @@ pub(super) fn rooms_in(of: &Type) -> Vec<usize> {
 
 /// The value with some words that were read from memory, where a set always counts as having other holders.
 pub(super) fn from_stored_words(of: &Type, mut words: Vec<Word>) -> Value {
-    let (mut flags, is_set) = (Vec::new(), |of: &Type| matches!(of, Type::Object(Object::Container(ContainerKind::Set, _), _)).then_some(1));
+    let (mut flags, is_set) = (Vec::new(), |of: &Type| {
+        matches!(of, Type::Object(Object::Container(ContainerKind::Set, _), _)).then_some(1)
+    });
     add_offsets(of, 0, is_set, &mut flags);
     flags.into_iter().for_each(|flag| words[flag] = Word::ZERO);
     Value::from_words(of, &mut words.into_iter())

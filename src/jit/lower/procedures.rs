@@ -13,7 +13,9 @@ use super::calls::CallArgument;
 use super::entry::Translation;
 use super::flow::if_reached;
 use super::loops::Loop;
-use super::state::{Access, Exits, Frame, Lowered, Lowering, Stop, Variable, address_of, identity_of_input};
+use super::state::{
+    Access, Exits, Frame, Lowered, Lowering, Stop, Variable, address_of, identity_of_input,
+};
 use super::types::{Fixed, Type};
 use super::value::Value;
 use crate::jit::data::Form;
@@ -32,7 +34,8 @@ pub(in crate::jit) fn lower_procedure(
     host: &dyn Host,
 ) -> Result<Translation, Refusal> {
     let mut lowering = Lowering::with_inputs(arguments, host);
-    (lowering.answers, lowering.skipped, lowering.deadline) = (Some(&arguments.answers), skipped, deadline);
+    (lowering.answers, lowering.skipped, lowering.deadline) =
+        (Some(&arguments.answers), skipped, deadline);
     let ends = Cell::new(false);
     let lowered = lowering.program(&|this, _| {
         let result = this.procedure(unit, arguments);
@@ -57,14 +60,14 @@ pub(in crate::jit) fn lower_procedure(
 
 impl Lowering<'_> {
     /// The first slots are those of the values that are given.
-    fn procedure(
-        &mut self,
-        unit: &Unit,
-        arguments: &Arguments,
-    ) -> Lowered<Type> {
+    fn procedure(&mut self, unit: &Unit, arguments: &Arguments) -> Lowered<Type> {
         self.written.clear();
         for (index, &(role, is_variable)) in arguments.roles.iter().enumerate() {
-            let value = if index < arguments.own || is_variable { self.load_input(index)? } else { Value::Unit };
+            let value = if index < arguments.own || is_variable {
+                self.load_input(index)?
+            } else {
+                Value::Unit
+            };
             let (slot, identity) = (self.slot(value), identity_of_input(index));
             let access = if role == Role::Constant { Access::Constant } else { Access::Free };
             self.enclosed.extend(is_variable.then_some(identity));
@@ -88,9 +91,7 @@ impl Lowering<'_> {
         }
         let (address, of) = self.spill(&results)?;
         let stays_within = |of: &Type| match of {
-            Type::Fixed(Fixed::Function(closure)) => {
-                closure.digest.is_none()
-            }
+            Type::Fixed(Fixed::Function(closure)) => closure.digest.is_none(),
             _ => matches!(of, Type::Range { .. }),
         };
         if of.has(&stays_within) {
@@ -199,9 +200,12 @@ impl Lowering<'_> {
                 let offset = self.ir.binary(Op::Mul, turn, step);
                 Value::Int(self.ir.binary(Op::Add, first, offset))
             }
-            [ref whole @ (Value::Text(_) | Value::Object(..))] => self.index(whole, &Value::Int(turn))?,
+            [ref whole @ (Value::Text(_) | Value::Object(..))] => {
+                self.index(whole, &Value::Int(turn))?
+            }
             _ => {
-                let address = self.service(Service::Turn, [turn, Word::ZERO, Word::ZERO, Word::ZERO]);
+                let address =
+                    self.service(Service::Turn, [turn, Word::ZERO, Word::ZERO, Word::ZERO]);
                 self.guard(address)?;
                 self.load_value(address, Word::ZERO, &self.item.clone().unwrap_or(Type::NEVER))?
             }

@@ -50,7 +50,8 @@ impl Lowering<'_> {
 
     /// Lowers `target |= more`. It makes a new set, unless nothing else holds the old one and so can tell.
     pub(super) fn united(&mut self, key: usize, target: &Value, more: Container) -> Lowered {
-        let (Some(set), Value::Object(Object::Container(..), fields)) = (target.set(), target) else {
+        let (Some(set), Value::Object(Object::Container(..), fields)) = (target.set(), target)
+        else {
             return self.fault();
         };
         let in_place = |this: &mut Self| {
@@ -63,7 +64,9 @@ impl Lowering<'_> {
 
     /// Lowers `(a - b).is_empty()`, which for two sets needs no third. `None` for any other chain.
     pub(super) fn subset_test(&mut self, root: &Expr, links: &[Link]) -> Option<Lowered> {
-        let (Expr::FnCall(minus, at), [Link { step: Step::Method("is_empty", args), .. }]) = (root, links) else {
+        let (Expr::FnCall(minus, at), [Link { step: Step::Method("is_empty", args), .. }]) =
+            (root, links)
+        else {
             return None;
         };
         let is_plain = minus.name == "-" && minus.args.len() == 2 && args.is_empty();
@@ -72,7 +75,9 @@ impl Lowering<'_> {
             self.at(*at)?;
             self.split_all(&operands, &mut |this, pair| match (pair[0].set(), pair[1].set()) {
                 (Some(a), Some(b)) => this.compare_sets("<=", a, b).map(Value::Bool),
-                _ => this.operate(address_of(&**minus), "-", pair).and_then(|it| this.follow_links(it, links)),
+                _ => this
+                    .operate(address_of(&**minus), "-", pair)
+                    .and_then(|it| this.follow_links(it, links)),
             })
         })
     }

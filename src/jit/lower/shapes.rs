@@ -56,7 +56,10 @@ impl Observed {
     /// Widens the types to hold those of others too, with no bounds on their numbers.
     pub(in crate::jit) fn include(&mut self, other: &Self) -> Option<()> {
         self.0.resize(other.0.len(), Type::NEVER);
-        self.0.iter_mut().zip(&other.0).try_for_each(|(own, other)| light(own.widen(other).loosened()).map(|it| *own = it))
+        self.0
+            .iter_mut()
+            .zip(&other.0)
+            .try_for_each(|(own, other)| light(own.widen(other).loosened()).map(|it| *own = it))
     }
 
     pub(in crate::jit) fn covers(&self, other: &Self) -> bool {

@@ -46,11 +46,18 @@ impl<'h> Lowering<'h> {
         if !matches!(of, Type::Array(..)) {
             return self.held_by(share);
         }
-        self.operation(Operation::Peek, [share.number]).and_then(|row| self.load_value(row, Word::ZERO, &of))
+        self.operation(Operation::Peek, [share.number])
+            .and_then(|row| self.load_value(row, Word::ZERO, &of))
     }
 
     /// Lowers a built-in that does not change its first argument.
-    pub(super) fn on_share(&mut self, key: usize, name: &str, share: Container, args: &[Value]) -> Lowered {
+    pub(super) fn on_share(
+        &mut self,
+        key: usize,
+        name: &str,
+        share: Container,
+        args: &[Value],
+    ) -> Lowered {
         let held = match name {
             "copy" if args.is_empty() => return self.held_by(share),
             "len" | "is_empty" | "get" => self.glance_into(share)?,
@@ -70,7 +77,9 @@ impl<'h> Lowering<'h> {
         if self.shares_entered == MAX_DEPTH {
             return self.unsupported(format_args!("`{op}` on shared values that hold each other"));
         }
-        let held = args.iter().map(|arg| arg.share().map_or_else(|| Ok(arg.clone()), |it| self.held_by(it)));
+        let held = args
+            .iter()
+            .map(|arg| arg.share().map_or_else(|| Ok(arg.clone()), |it| self.held_by(it)));
         let held = held.collect::<Lowered<Vec<_>>>()?;
         self.shares_entered += 1;
         let result = self.operate(key, op, &held);
@@ -78,21 +87,35 @@ impl<'h> Lowering<'h> {
         result
     }
 
-    pub(super) fn update_share(&mut self, share: Container, update: Update, change: Change<'_, 'h>) -> Lowered<()> {
+    pub(super) fn update_share(
+        &mut self,
+        share: Container,
+        update: Update,
+        change: Change<'_, 'h>,
+    ) -> Lowered<()> {
         let row = self.operation(Operation::Edit, [share.number])?;
         let (before, after) = self.changed_item(share, row, update, change)?;
         // The row of a shared value never moves.
-        for (index, &word) in after.iter().enumerate().filter(|&(index, word)| before.get(index) != Some(word)) {
+        for (index, &word) in
+            after.iter().enumerate().filter(|&(index, word)| before.get(index) != Some(word))
+        {
             self.store_words(row, Word::count(index), &[word]);
         }
         Ok(())
     }
 
     /// Lowers `for`, each turn of which sees the array as it is then.
-    pub(super) fn each_shared(&mut self, key: usize, share: Container, visit: Visit<'_, 'h>) -> Lowered {
+    pub(super) fn each_shared(
+        &mut self,
+        key: usize,
+        share: Container,
+        visit: Visit<'_, 'h>,
+    ) -> Lowered {
         let with_items = |this: &mut Self, read: &dyn Fn(&mut Self, Value) -> Lowered| {
             let items = this.glance_into(share)?;
-            this.split(items, &mut |this, items| if items.is_array() { read(this, items) } else { this.fault() })
+            this.split(items, &mut |this, items| {
+                if items.is_array() { read(this, items) } else { this.fault() }
+            })
         };
         self.long_loops.insert(key);
         self.scoped(|this| {

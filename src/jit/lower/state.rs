@@ -15,7 +15,9 @@ use super::typer::Tables;
 use super::types::{Closure, Kind, Type};
 use super::value::Value;
 use crate::jit::host::{Host, Libraries, OuterName, Refusal, Script};
-use crate::jit::ir::{BlockId, Builder, Exit, Interval, MACHINE, NativeCall, Op, Service, Word, field};
+use crate::jit::ir::{
+    BlockId, Builder, Exit, Interval, MACHINE, NativeCall, Op, Service, Word, field,
+};
 use crate::jit::machine::Plan;
 
 /// Bounds on the work of one translation, and on what Cranelift is given.
@@ -308,8 +310,10 @@ impl<'h> Lowering<'h> {
 
     /// Asks that the value of a name be an input.
     pub(super) fn want<T>(&self, name: OuterName) -> Lowered<T> {
-        let refusal =
-            Refusal::new("it reads too many constants that hold containers or closures", self.ir.position);
+        let refusal = Refusal::new(
+            "it reads too many constants that hold containers or closures",
+            self.ir.position,
+        );
         Err(Stop::Refused(Box::new(Refusal { wanted: Some(Box::new(name)), ..refusal })))
     }
 

@@ -82,7 +82,10 @@ pub(super) struct Typer<'a> {
 type Typed<T = Type> = Result<T, Setback>;
 
 fn refuse<T>(trait_: &str) -> Typed<T> {
-    Err(Setback::Refused(Refusal::new(format!("it works on a value that {trait_}"), Position::NONE)))
+    Err(Setback::Refused(Refusal::new(
+        format!("it works on a value that {trait_}"),
+        Position::NONE,
+    )))
 }
 
 pub(super) fn too_varied() -> Setback {
@@ -101,12 +104,29 @@ impl<'a> Typer<'a> {
     /// The path of the items of a `for`.
     pub(super) const SEQUENCE: u64 = u64::MAX;
 
-    pub(super) fn new(mode: Mode, tables: &'a mut Tables, most_parts: usize, host: &'a dyn Host) -> Self {
+    pub(super) fn new(
+        mode: Mode,
+        tables: &'a mut Tables,
+        most_parts: usize,
+        host: &'a dyn Host,
+    ) -> Self {
         let (met, containers, nodes, linked, looks, known) = Default::default();
         let sample = if mode == Mode::Captured { usize::MAX } else { SAMPLE };
         Self {
-            mode, tables, host, inputs: None, sample, left_out: 0, met, containers, nodes, linked, looks, known,
-            parts_left: most_parts, depth: 0,
+            mode,
+            tables,
+            host,
+            inputs: None,
+            sample,
+            left_out: 0,
+            met,
+            containers,
+            nodes,
+            linked,
+            looks,
+            known,
+            parts_left: most_parts,
+            depth: 0,
         }
     }
 
@@ -130,12 +150,17 @@ impl<'a> Typer<'a> {
     }
 
     fn look_into(&mut self, container: &Dynamic, of: usize) -> Typed<()> {
-        let entries = self.host.values().map(|it| it.entries(container, self.sample)).unwrap_or_default();
+        let entries =
+            self.host.values().map(|it| it.entries(container, self.sample)).unwrap_or_default();
         let (mode, kind) = (self.mode, self.tables.containers[of].kind);
         for column in 0..2 {
             self.mode = if column == 0 && kind != ContainerKind::Heap { Mode::Key } else { mode };
-            let (known, path) = (self.tables.containers[of].columns[column].clone(), self.tables.containers[of].path_of_items());
-            let seen = self.common_type(known.clone(), &mut entries.iter().map(|it| &it[column]), path)?;
+            let (known, path) = (
+                self.tables.containers[of].columns[column].clone(),
+                self.tables.containers[of].path_of_items(),
+            );
+            let seen =
+                self.common_type(known.clone(), &mut entries.iter().map(|it| &it[column]), path)?;
             self.tables.containers[of].columns[column] = light(known.widen(&seen).loosened())?;
         }
         Ok(())
@@ -143,12 +168,17 @@ impl<'a> Typer<'a> {
 
     /// A type for some items from all over a sequence.
     pub(super) fn type_of_sample(&mut self, items: &[Dynamic]) -> Typed {
-        self.common_type(Type::NEVER, &mut items.iter().step_by(items.len().div_ceil(SAMPLE)), Self::SEQUENCE)
+        self.common_type(
+            Type::NEVER,
+            &mut items.iter().step_by(items.len().div_ceil(SAMPLE)),
+            Self::SEQUENCE,
+        )
     }
 
     /// Containers that are reached by the same `path`, such as the sets in one array, get the same type.
     pub(super) fn type_of(&mut self, value: &Dynamic, path: u64) -> Typed {
-        let address = pointers(value).filter(|it| it.1 > 1 && self.mode != Mode::Key).map(|it| it.0);
+        let address =
+            pointers(value).filter(|it| it.1 > 1 && self.mode != Mode::Key).map(|it| it.0);
         if let Some((of, _)) = address.and_then(|it| self.known.get(&it)) {
             return Ok(of.clone());
         }
@@ -203,16 +233,27 @@ impl<'a> Typer<'a> {
         let is_fixed = self.mode == Mode::Inputs && items.len() <= MAX_FIXED_LEN;
         self.spend(items.len() / 8)?;
         let item = self.common_type(Type::NEVER, &mut items.iter(), path_of_items)?;
-        Ok(Type::Array(Rc::new(item), if is_fixed { Interval::new(len, len) } else { Interval::NATURAL }))
+        Ok(Type::Array(
+            Rc::new(item),
+            if is_fixed { Interval::new(len, len) } else { Interval::NATURAL },
+        ))
     }
 
     fn map(&mut self, map: &Map, path: u64) -> Typed {
         if map.len() > MAX_FIELDS && self.mode != Mode::Key {
-            return self.common_type(Type::NEVER, &mut map.values(), further(path, "")).map(dictionary_type);
+            return self
+                .common_type(Type::NEVER, &mut map.values(), further(path, ""))
+                .map(dictionary_type);
         }
         let field = |(key, value): (&rhai::Identifier, _)| {
-            let of = match map_in(value).filter(|inner| self.has_links() && inner.keys().eq(map.keys())) {
-                Some(_) => self.link_to(value, Type::Map(map.keys().map(|it| (it.into(), Type::NEVER)).collect()), path),
+            let of = match map_in(value)
+                .filter(|inner| self.has_links() && inner.keys().eq(map.keys()))
+            {
+                Some(_) => self.link_to(
+                    value,
+                    Type::Map(map.keys().map(|it| (it.into(), Type::NEVER)).collect()),
+                    path,
+                ),
                 None => self.type_of(value, further(path, key))?,
             };
             Ok((key.into(), of))
@@ -234,7 +275,12 @@ impl<'a> Typer<'a> {
     }
 
     /// Widens a type to hold some items too. Maps with different keys, as the roads from each town are, have one.
-    fn common_type(&mut self, mut all: Type, items: &mut dyn Iterator<Item = &Dynamic>, path: u64) -> Typed {
+    fn common_type(
+        &mut self,
+        mut all: Type,
+        items: &mut dyn Iterator<Item = &Dynamic>,
+        path: u64,
+    ) -> Typed {
         for item in items {
             if self.covers(&all, item)? {
                 continue;
@@ -242,7 +288,9 @@ impl<'a> Typer<'a> {
             let one = self.type_of(item, path)?;
             if one != all {
                 all = light(match (values_of(&all), values_of(&one)) {
-                    (Some(a), Some(b)) if !all.is_kin(&one) && self.mode != Mode::Key => dictionary_type(a.join(&b)),
+                    (Some(a), Some(b)) if !all.is_kin(&one) && self.mode != Mode::Key => {
+                        dictionary_type(a.join(&b))
+                    }
                     _ => all.join(&one),
                 })?;
             }
@@ -267,15 +315,20 @@ impl<'a> Typer<'a> {
             Type::Char => value.is_char(),
             Type::Unit => value.is_unit(),
             Type::Text(Interval::NATURAL) => value.is_string(),
-            Type::Union(cases) => cases.iter().any(|case| self.covers(case, value).is_ok_and(|it| it)),
+            Type::Union(cases) => {
+                cases.iter().any(|case| self.covers(case, value).is_ok_and(|it| it))
+            }
             Type::List(parts) if let Some(items) = array_in(value) => {
                 items.len() == parts.len() && all(self, &mut parts.iter().zip(items))?
             }
             // One that has several holders is looked at only once, by `type_of`.
             Type::Array(item, lens) if let Some(items) = array_in(value) => {
-                let is_shared = items.len() > MAX_TUPLE && pointers(value).is_some_and(|it| it.1 > 1);
+                let is_shared =
+                    items.len() > MAX_TUPLE && pointers(value).is_some_and(|it| it.1 > 1);
                 self.spend(items.len() / 8)?;
-                !is_shared && lens.has(items.len() as i64) && all(self, &mut items.iter().map(|it| (&**item, it)))?
+                !is_shared
+                    && lens.has(items.len() as i64)
+                    && all(self, &mut items.iter().map(|it| (&**item, it)))?
             }
             Type::Map(fields) if let Some(map) = map_in(value) => {
                 map.keys().map(|key| key.as_str()).eq(fields.iter().map(|field| field.0.as_str()))
@@ -288,28 +341,44 @@ impl<'a> Typer<'a> {
     fn hosts_value(&mut self, value: &Dynamic, path: u64) -> Typed {
         let (inner, values) = (peek(value), self.host.values());
         let parts = |this: &mut Self, parts: &[(&str, Dynamic)]| {
-            let part = |(name, part): &(&str, _)| Ok(((*name).into(), this.type_of(part, further(path, name))?));
+            let part = |(name, part): &(&str, _)| {
+                Ok(((*name).into(), this.type_of(part, further(path, name))?))
+            };
             parts.iter().map(part).collect::<Typed<Vec<_>>>()
         };
         Ok(match values.and_then(|it| it.view(inner)) {
-            Some(View::Record(kind, _)) if let Some(layout) = self.host.layout(kind) => Type::Record(Kind(layout)),
-            Some(View::Step([state, label, cost])) => {
-                Type::Object(Object::Step, parts(self, &[("state", state), ("label", label), ("cost", cost)])?)
+            Some(View::Record(kind, _)) if let Some(layout) = self.host.layout(kind) => {
+                Type::Record(Kind(layout))
             }
-            Some(View::Foreign(name, given)) if self.mode != Mode::Captured => foreign_type(name, parts(self, &given)?),
-            Some(View::Container { kind, address, len }) if matches!(self.mode, Mode::Inputs | Mode::Captured) => {
+            Some(View::Step([state, label, cost])) => Type::Object(
+                Object::Step,
+                parts(self, &[("state", state), ("label", label), ("cost", cost)])?,
+            ),
+            Some(View::Foreign(name, given)) if self.mode != Mode::Captured => {
+                foreign_type(name, parts(self, &given)?)
+            }
+            Some(View::Container { kind, address, len })
+                if matches!(self.mode, Mode::Inputs | Mode::Captured) =>
+            {
                 let is_captured = self.mode == Mode::Captured;
                 if is_captured && self.host.is_lent(address) {
                     return refuse("other compiled code is changing");
                 }
-                let held = values.filter(|_| kind == ContainerKind::Share).and_then(|it| it.entries(value, 1).pop());
-                let keys = held.as_ref().and_then(|it| map_in(&it[1])).filter(|map| map.len() <= MAX_FIELDS);
-                let site = keys.map_or(path, |map| site_of_keys(map.keys().map(|key| key.as_str())));
+                let held = values
+                    .filter(|_| kind == ContainerKind::Share)
+                    .and_then(|it| it.entries(value, 1).pop());
+                let keys = held
+                    .as_ref()
+                    .and_then(|it| map_in(&it[1]))
+                    .filter(|map| map.len() <= MAX_FIELDS);
+                let site =
+                    keys.map_or(path, |map| site_of_keys(map.keys().map(|key| key.as_str())));
                 if self.tables.containers.len() > MAX_CONTAINER_TYPES {
                     return Err(too_varied());
                 }
                 let of = *self.met.entry(address).or_insert_with(|| {
-                    let of = ContainerType::number(&mut self.tables.containers, kind, site, is_captured);
+                    let of =
+                        ContainerType::number(&mut self.tables.containers, kind, site, is_captured);
                     self.containers.push((copy(value), of));
                     self.left_out += len.saturating_sub(self.sample);
                     of
@@ -317,30 +386,41 @@ impl<'a> Typer<'a> {
                 self.spend(8 + if is_captured { 2 * len.min(self.sample) } else { 0 })?;
                 self.tables.containers[of].of_container(of)
             }
-            None if let Some(function) = inside::<FnPtr>(inner) => self.function(function, value)?,
-            _ => return refuse(&format!("is of type {}", values.map_or("", |it| it.type_name(inner)))),
+            None if let Some(function) = inside::<FnPtr>(inner) => {
+                self.function(function, value)?
+            }
+            _ => {
+                return refuse(&format!(
+                    "is of type {}",
+                    values.map_or("", |it| it.type_name(inner))
+                ));
+            }
         })
     }
 
     fn function(&mut self, function: &FnPtr, holder: &Dynamic) -> Typed {
-        let Some(Signature { captures, digest }) = Signature::of(holder, self.inputs.as_mut(), self.host) else {
+        let Some(Signature { captures, digest }) =
+            Signature::of(holder, self.inputs.as_mut(), self.host)
+        else {
             return refuse("is a closure within a container, or one of many");
         };
         let closures = &mut self.tables.closures;
-        let index = closures.iter().position(|it| it.0.digest == Some(digest)).unwrap_or_else(|| {
-            let (mut pointer, mut holder) = (function.clone(), copy(holder));
-            if captures.is_some() {
-                pointer.set_curry([]);
-                holder = Dynamic::UNIT;
-            }
-            let capture = |(index, is_variable)| match is_variable {
-                true => Capture::Variable(identity_of_input(index)),
-                false => Capture::Input(index),
-            };
-            let captures = captures.into_iter().flatten().map(capture).collect();
-            closures.push((Rc::new(Closure { pointer, captures, digest: Some(digest) }), holder));
-            closures.len() - 1
-        });
+        let index =
+            closures.iter().position(|it| it.0.digest == Some(digest)).unwrap_or_else(|| {
+                let (mut pointer, mut holder) = (function.clone(), copy(holder));
+                if captures.is_some() {
+                    pointer.set_curry([]);
+                    holder = Dynamic::UNIT;
+                }
+                let capture = |(index, is_variable)| match is_variable {
+                    true => Capture::Variable(identity_of_input(index)),
+                    false => Capture::Input(index),
+                };
+                let captures = captures.into_iter().flatten().map(capture).collect();
+                closures
+                    .push((Rc::new(Closure { pointer, captures, digest: Some(digest) }), holder));
+                closures.len() - 1
+            });
         Ok(Type::Fixed(Fixed::Function(Rc::clone(&closures[index].0))))
     }
 }
@@ -353,7 +433,11 @@ fn is_chain(node: &[Dynamic], index: usize) -> bool {
     for depth in 0..4 {
         match array_in(part).filter(is_node) {
             Some(inner) => part = &inner[index],
-            None => return depth > 0 && (part.is_unit() || node.len() > 2 && array_in(part).is_some_and(Vec::is_empty)),
+            None => {
+                return depth > 0
+                    && (part.is_unit()
+                        || node.len() > 2 && array_in(part).is_some_and(Vec::is_empty));
+            }
         }
     }
     true

@@ -230,7 +230,9 @@ impl Type {
     pub(super) fn in_memory(&self) -> Self {
         match self {
             Self::Array(..) => self.clone(),
-            Self::List(_) => Some(self.with_parts(&Self::in_memory)).filter(Self::is_tuple).unwrap_or_else(|| self.as_array()),
+            Self::List(_) => Some(self.with_parts(&Self::in_memory))
+                .filter(Self::is_tuple)
+                .unwrap_or_else(|| self.as_array()),
             _ => self.with_parts(&Self::in_memory),
         }
     }
@@ -280,7 +282,9 @@ impl Type {
             Self::Range { stepped, .. } => 2 + usize::from(*stepped),
             Self::List(items) => items.iter().map(Self::words).sum(),
             Self::Union(cases) => cases.iter().map(|case| 1 + case.words()).sum(),
-            Self::Map(fields) | Self::Object(_, fields) => fields.iter().map(|it| it.1.words()).sum(),
+            Self::Map(fields) | Self::Object(_, fields) => {
+                fields.iter().map(|it| it.1.words()).sum()
+            }
         }
     }
 

@@ -74,7 +74,8 @@ impl<'h> Lowering<'h> {
                 let new = change(this, old.clone())?;
                 this.guard_same_container(old, new.clone()).map(|()| new)
             };
-            let change: Change<'_, 'h> = if steps == path.len() && update == Update::OwnMethod { &in_place } else { change };
+            let change: Change<'_, 'h> =
+                if steps == path.len() && update == Update::OwnMethod { &in_place } else { change };
             return self.update(container, &path[steps..], update, change).map(drop);
         }
         let Some((slot, identity, name, access)) = variable else {
@@ -108,7 +109,10 @@ impl<'h> Lowering<'h> {
 
     /// Faults if a method has given its `this` another value.
     fn guard_same_container(&mut self, old: Value, new: Value) -> Lowered<()> {
-        let checked = self.split_all(&[old, new], &mut |this, pair| match (pair[0].container(), pair[1].container()) {
+        let checked = self.split_all(&[old, new], &mut |this, pair| match (
+            pair[0].container(),
+            pair[1].container(),
+        ) {
             (Some(old), Some(new)) => {
                 let is_same = this.ir.binary(Op::Eq, old.number, new.number);
                 this.guard(is_same).map(|()| Value::Unit)
@@ -123,16 +127,28 @@ impl<'h> Lowering<'h> {
         let is_container = |of: &Type| matches!(of, Type::Object(Object::Container(..), _));
         let (mut of, mut found) = (whole.type_in(&self.ir), None);
         for steps in 0..=path.len() {
-            let is_changed = steps < path.len() || matches!(update, Update::Method { .. } | Update::OwnMethod);
-            if is_changed && of.cases().iter().filter(|&it| *it != Type::Unit).map(is_container).reduce(|a, b| a && b) == Some(true) {
+            let is_changed =
+                steps < path.len() || matches!(update, Update::Method { .. } | Update::OwnMethod);
+            if is_changed
+                && of
+                    .cases()
+                    .iter()
+                    .filter(|&it| *it != Type::Unit)
+                    .map(is_container)
+                    .reduce(|a, b| a && b)
+                    == Some(true)
+            {
                 found = Some(steps);
             }
             let Some(link) = path.get(steps) else { break };
             let parts = of.cases().iter().flat_map(|case| self.parts_at(case, &link.step));
-            of = parts.flat_map(|it| it.cases().to_vec()).fold(Type::NEVER, |all, part| match part {
-                Type::Object(Object::Link(of), _) => all.join(&self.tables.links[of]),
-                _ => all.join(&part),
-            });
+            of = parts.flat_map(|it| it.cases().to_vec()).fold(
+                Type::NEVER,
+                |all, part| match part {
+                    Type::Object(Object::Link(of), _) => all.join(&self.tables.links[of]),
+                    _ => all.join(&part),
+                },
+            );
         }
         found
     }
@@ -140,16 +156,26 @@ impl<'h> Lowering<'h> {
     /// The types of all the parts of a value that a step may lead to.
     fn parts_at(&self, of: &Type, step: &Step) -> Vec<Type> {
         match (of, step) {
-            (Type::List(items), &Step::Index(Value::Int(Word::Const(index @ 0..)))) => Vec::from_iter(items.get(index as usize).cloned()),
+            (Type::List(items), &Step::Index(Value::Int(Word::Const(index @ 0..)))) => {
+                Vec::from_iter(items.get(index as usize).cloned())
+            }
             (Type::List(items), _) => items.clone(),
             (Type::Array(item, _), _) => vec![Type::clone(item)],
-            (Type::Map(fields), Step::Property(name)) => fields.iter().filter(|it| it.0 == **name).map(|it| it.1.clone()).collect(),
+            (Type::Map(fields), Step::Property(name)) => {
+                fields.iter().filter(|it| it.0 == **name).map(|it| it.1.clone()).collect()
+            }
             (Type::Map(fields), _) => fields.iter().map(|it| it.1.clone()).collect(),
             (Type::Object(Object::Dictionary, columns), _) => self.parts_at(&columns[1].1, step),
             (&Type::Object(Object::Container(ContainerKind::Share, of), _), _) => {
-                self.tables.containers[of].columns[ITEM].cases().iter().flat_map(|case| self.parts_at(case, step)).collect()
+                self.tables.containers[of].columns[ITEM]
+                    .cases()
+                    .iter()
+                    .flat_map(|case| self.parts_at(case, step))
+                    .collect()
             }
-            (&Type::Object(Object::Container(_, of), _), _) => vec![self.tables.containers[of].columns[ITEM].clone()],
+            (&Type::Object(Object::Container(_, of), _), _) => {
+                vec![self.tables.containers[of].columns[ITEM].clone()]
+            }
             _ => Vec::new(),
         }
     }
@@ -185,12 +211,19 @@ impl<'h> Lowering<'h> {
                 }
                 this.with_changed_item(whole, index, &change)
             }
-            (whole, _) if let Some(share) = whole.share() => {
-                this.update_share(share, update, &|this, held| this.update(held, path, update, innermost)).map(|()| whole.clone())
-            }
+            (whole, _) if let Some(share) = whole.share() => this
+                .update_share(share, update, &|this, held| {
+                    this.update(held, path, update, innermost)
+                })
+                .map(|()| whole.clone()),
             (whole, key) if let (Some(dict), Step::Index(_)) = (whole.container(), &link.step) => {
-                this.update_dict(dict, key, Some(update).filter(|_| !(adds && rest.is_empty())), &change)
-                    .map(|()| whole.clone())
+                this.update_dict(
+                    dict,
+                    key,
+                    Some(update).filter(|_| !(adds && rest.is_empty())),
+                    &change,
+                )
+                .map(|()| whole.clone())
             }
             (whole, &Value::Int(index))
                 if let Some(bytes) = whole.blob()

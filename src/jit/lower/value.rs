@@ -88,9 +88,10 @@ impl Value {
             _ if !self.owns_memory() => self,
             Self::List(items) => Self::list(items.iter().cloned()),
             Self::Map(fields) => Self::Map(share(fields)),
-            Self::Object(set @ Object::Container(..), fields) => {
-                Self::Object(set, [fields[0].clone(), (fields[1].0.clone(), Self::Bool(Word::ZERO))].into())
-            }
+            Self::Object(set @ Object::Container(..), fields) => Self::Object(
+                set,
+                [fields[0].clone(), (fields[1].0.clone(), Self::Bool(Word::ZERO))].into(),
+            ),
             Self::Object(object, fields) => Self::Object(object, share(fields)),
             Self::Array(array) => Self::Array(Array { room: Word::ZERO, ..array }),
             Self::Text(chars) => Self::Text(Array { room: Word::ZERO, ..chars }),
@@ -199,7 +200,11 @@ impl Value {
             Self::List(items) => {
                 let list = Type::List(items.iter().map(|item| item.type_in(ir)).collect());
                 // Where paths meet, a long list that differs between them goes into memory.
-                if items.len() <= MAX_UNIFORM_TUPLE || list.is_tuple() { list } else { list.as_array() }
+                if items.len() <= MAX_UNIFORM_TUPLE || list.is_tuple() {
+                    list
+                } else {
+                    list.as_array()
+                }
             }
             Self::Array(array) => Type::Array(Rc::clone(&array.item), ir.interval(array.len)),
             Self::Map(fields) => Type::Map(types(fields)),
@@ -232,7 +237,9 @@ impl Value {
             Type::Bool => Self::Bool(next()),
             Type::Int(_) => Self::Int(next()),
             Type::Float => Self::Float(next()),
-            Type::List(items) => Self::List(items.iter().map(|item| Self::assemble(item, next)).collect()),
+            Type::List(items) => {
+                Self::List(items.iter().map(|item| Self::assemble(item, next)).collect())
+            }
             Type::Array(item, _) => Self::Array(Array {
                 item: Rc::clone(item),
                 address: next(),

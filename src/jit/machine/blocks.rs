@@ -30,7 +30,8 @@ impl Blocks {
             self.taken = 0;
         }
         self.taken += words;
-        self.all.last_mut().map_or(0, |block| block.as_mut_ptr() as i64) + 8 * (self.taken - words) as i64
+        self.all.last_mut().map_or(0, |block| block.as_mut_ptr() as i64)
+            + 8 * (self.taken - words) as i64
     }
 }
 
@@ -52,7 +53,9 @@ impl Residents {
     /// Frees those that cannot be given again, and makes room for more. No code may be running.
     pub(super) fn tidy(&mut self) {
         let is_full = self.is_full();
-        self.0.retain_mut(|it| (std::mem::take(&mut it.is_in_use) || !is_full) && it.original.exists());
+        self.0.retain_mut(|it| {
+            (std::mem::take(&mut it.is_in_use) || !is_full) && it.original.exists()
+        });
     }
 
     pub(super) fn is_full(&self) -> bool {
@@ -67,7 +70,13 @@ impl Residents {
         Some(&found.words)
     }
 
-    pub(super) fn add(&mut self, original: Unchanged, shape: &Shape, words: &[i64], memory: Blocks) {
+    pub(super) fn add(
+        &mut self,
+        original: Unchanged,
+        shape: &Shape,
+        words: &[i64],
+        memory: Blocks,
+    ) {
         let (shape, words) = (shape.serial, words.to_vec());
         self.0.push(Resident { original, shape, words, _memory: memory, is_in_use: true });
     }

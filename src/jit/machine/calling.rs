@@ -104,7 +104,8 @@ impl Runner {
             *kept = Box::new_uninit_slice(KEPT_WORDS);
         }
         let arena = kept.as_mut_ptr_range();
-        let (outcome, words) = self.perform_in(arena.start as i64..arena.end as i64, entry, residents, caller);
+        let (outcome, words) =
+            self.perform_in(arena.start as i64..arena.end as i64, entry, residents, caller);
         *is_large = words > kept.len();
         outcome
     }
@@ -156,14 +157,21 @@ impl Runner {
         // SAFETY: the caller has set it.
         let start = unsafe { machine.get(field::TOP) };
         machine.store = Some(Box::default());
-        let mut loader = Loader::at_door(machine, residents, given.most_parts).ok_or(Failure::Mismatch)?;
+        let mut loader =
+            Loader::at_door(machine, residents, given.most_parts).ok_or(Failure::Mismatch)?;
         let input = loader.inputs(inputs, &self.plan.inputs);
         loader.parts_left.ok_or(Failure::TooLarge)?;
         drop(loader);
-        let has_roles = inputs.values.iter().map(|it| (it.1, variable_address(&it.0).is_some())).eq(roles.iter().copied());
+        let has_roles = inputs
+            .values
+            .iter()
+            .map(|it| (it.1, variable_address(&it.0).is_some()))
+            .eq(roles.iter().copied());
         let input = input.filter(|_| has_roles).ok_or(Failure::Mismatch)?;
         let (store, began) = (machine.store.get_or_insert_default(), Instant::now());
-        store.lent.extend(written.iter().filter_map(|&index| variable_address(&inputs.values[index].0)));
+        store
+            .lent
+            .extend(written.iter().filter_map(|&index| variable_address(&inputs.values[index].0)));
         if store.lent.iter().any(|address| self.plan.table_sources.contains(address)) {
             return Err(Failure::Fault(Position::NONE, given.turns.start));
         }
@@ -190,8 +198,11 @@ impl Runner {
                 (_, true) => Ending::End,
                 _ => Ending::Return,
             };
-            let is_hidden = |input: &(Dynamic, Role)| ending == Ending::Return && input.1 == Role::Local;
-            reader.note_changes(&|container| inputs.values.iter().any(|it| is_hidden(it) && is_same(&it.0, container)));
+            let is_hidden =
+                |input: &(Dynamic, Role)| ending == Ending::Return && input.1 == Role::Local;
+            reader.note_changes(&|container| {
+                inputs.values.iter().any(|it| is_hidden(it) && is_same(&it.0, container))
+            });
             let values = (written.iter().zip(parts).filter(|it| !is_hidden(&inputs.values[*it.0])))
                 .map(|(&index, value)| Some((index, reader.value(value)?)))
                 .collect::<Option<_>>()?;
@@ -258,7 +269,12 @@ pub(super) extern "C" fn turn(machine: &mut Machine, turn: usize, _: i64, _: i64
 
 /// Puts a value in the arena, or else notes it, so that the next code is made for it too.
 #[inline]
-fn load(machine: &mut Machine, value: &Dynamic, shape: &Shape, subject: impl FnOnce() -> Subject) -> Option<i64> {
+fn load(
+    machine: &mut Machine,
+    value: &Dynamic,
+    shape: &Shape,
+    subject: impl FnOnce() -> Subject,
+) -> Option<i64> {
     let mut loader = Loader::within(machine)?;
     let (address, parts) = (loader.load(value, shape), usize::MAX - loader.parts_left?);
     drop(loader);

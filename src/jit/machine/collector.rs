@@ -101,7 +101,8 @@ pub(super) unsafe extern "C" fn collect(
     let (kept, visited) =
         (8 * collector.copies.len() as i64, collector.visited + collector.copies.len());
     // What is kept counts as taken. As much again lets each row that has lost its stamp be copied before the next collection.
-    let slack = (2 * kept + 8 * SLACK_PER_VALUE * collector.visited as i64).min(kept + (end - mark - kept) / 2);
+    let slack = (2 * kept + 8 * SLACK_PER_VALUE * collector.visited as i64)
+        .min(kept + (end - mark - kept) / 2);
     machine.fields[field::TOP].write(mark + kept);
     machine.fields[field::SLACK].write(slack.max(LEAST_SLACK));
     machine.spend(visited);
@@ -122,7 +123,8 @@ impl Collector<'_> {
                 let of = &self.plan.containers[container.of];
                 let key = Some((0, &of.key)).filter(|_| of.item_offset() > 0);
                 for (offset, shape) in key.into_iter().chain([(of.item_offset(), &of.item)]) {
-                    for row in if shape.has_addresses() { container.all_rows() } else { Vec::new() } {
+                    for row in if shape.has_addresses() { container.all_rows() } else { Vec::new() }
+                    {
                         let address = container.rows.words(row)[offset..].as_mut_ptr();
                         self.value(address, Place::Same, shape, false)?;
                     }

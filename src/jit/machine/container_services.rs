@@ -36,7 +36,9 @@ pub(super) fn address_of(operation: Operation) -> *const () {
         Operation::Resizes => {
             service!(|machine, number, _, _| Some(any(machine, number)?.resizes as i64))
         }
-        Operation::Contains => service!(|machine, number, key, _| find(machine, number, key, false)),
+        Operation::Contains => {
+            service!(|machine, number, key, _| find(machine, number, key, false))
+        }
         Operation::Find => service!(|machine, number, key, _| find(machine, number, key, true)),
         Operation::Put => service!(|machine, number, key, _| put(machine, number, key)),
         Operation::Remove => service!(|machine, number, key, _| remove(machine, number, key)),
@@ -71,8 +73,12 @@ pub(super) fn address_of(operation: Operation) -> *const () {
             machine.fields[field::MAILBOX].write(place as i64);
             Some(address)
         }),
-        Operation::NextKey => service!(|machine, number, place, _| next_key(machine, number, place)),
-        Operation::Union => service!(|machine, a, b, of| combine(machine, [a, b], of, OrderedMap::union)),
+        Operation::NextKey => {
+            service!(|machine, number, place, _| next_key(machine, number, place))
+        }
+        Operation::Union => {
+            service!(|machine, a, b, of| combine(machine, [a, b], of, OrderedMap::union))
+        }
         Operation::Common => {
             service!(|machine, a, b, of| combine(machine, [a, b], of, |a, b| a.selected(b, true)))
         }
@@ -99,9 +105,7 @@ fn readable<'a>(
     if number >= 0 {
         return own?.get(number);
     }
-    let is_current = |it: &&Container| {
-        matches!(&it.origin, Origin::Constant(has_changed) if !has_changed.load(Ordering::Relaxed))
-    };
+    let is_current = |it: &&Container| matches!(&it.origin, Origin::Constant(has_changed) if !has_changed.load(Ordering::Relaxed));
     environment.containers.get(!number as usize).filter(is_current)
 }
 
@@ -134,7 +138,8 @@ fn search<'m>(
     key: i64,
 ) -> Option<(&'m Container, Option<u32>)> {
     let (store, shape) = (machine.store.get_or_insert_default(), &machine.plan.keys[key as usize]);
-    let packed = Output::new(shape, posted_words(&machine.fields, shape)).packed(&mut store.packer)?;
+    let packed =
+        Output::new(shape, posted_words(&machine.fields, shape)).packed(&mut store.packer)?;
     let container = readable(machine.environment, Some(&store.containers), number)?;
     Some((container, container.keys()?.get(packed).copied()))
 }
@@ -150,8 +155,10 @@ fn find(machine: &mut Machine, number: i64, key: i64, needs_item: bool) -> Optio
 
 fn put(machine: &mut Machine, number: i64, key: i64) -> Option<i64> {
     let (store, shape) = (machine.store.as_mut()?, &machine.plan.keys[key as usize]);
-    let packed = Output::new(shape, posted_words(&machine.fields, shape)).packed(&mut store.packer)?;
-    let Container { order: Order::Keys(keys), rows, origin, .. } = store.containers.get_mut(number)?
+    let packed =
+        Output::new(shape, posted_words(&machine.fields, shape)).packed(&mut store.packer)?;
+    let Container { order: Order::Keys(keys), rows, origin, .. } =
+        store.containers.get_mut(number)?
     else {
         return None;
     };
@@ -259,7 +266,9 @@ fn adopt(machine: &mut Machine, mut container: Container) -> Option<i64> {
 #[inline(always)]
 fn charge(machine: &mut Machine, number: i64) -> Option<()> {
     let container = machine.store.as_mut()?.containers.get_mut(number)?;
-    let Some(added @ 1..) = container.size().checked_sub(container.charged) else { return Some(()) };
+    let Some(added @ 1..) = container.size().checked_sub(container.charged) else {
+        return Some(());
+    };
     container.charged += added;
     machine.allocate(added)?;
     (added < 1 << 10 || machine.caller.is_none_or(|it| (it.room)() > 16 * added)).then_some(())

@@ -13,7 +13,9 @@ use super::plan::{Plan, Subject};
 use super::rows::fill_index;
 use super::services::{Fields, Machine, allocate};
 use super::store::{Store, WORDS_PER_OBJECT};
-use crate::cow::{Unchanged, array_in, bool_in, char_in, copy, float_in, inside, int_in, peek, pointers, text_in};
+use crate::cow::{
+    Unchanged, array_in, bool_in, char_in, copy, float_in, inside, int_in, peek, pointers, text_in,
+};
 use crate::jit::data::{Form, Shape, words_of_bytes};
 use crate::jit::host::Host;
 use crate::jit::inputs::{Inputs, Signature, current};
@@ -55,7 +57,8 @@ impl<'a> Loader<'a> {
     /// For values that running code asks for.
     #[inline]
     pub(super) fn within(machine: &'a mut Machine) -> Option<Self> {
-        let loader = Self::new(machine.plan, machine.caller?.host, machine.store.as_mut()?, usize::MAX);
+        let loader =
+            Self::new(machine.plan, machine.caller?.host, machine.store.as_mut()?, usize::MAX);
         Some(Self { fields: Some(&mut machine.fields), ..loader })
     }
 
@@ -65,7 +68,11 @@ impl<'a> Loader<'a> {
         residents: &'a mut Residents,
         most_parts: usize,
     ) -> Option<Self> {
-        Some(Self { residents: Some(residents), parts_left: Some(most_parts), ..Self::within(machine)? })
+        Some(Self {
+            residents: Some(residents),
+            parts_left: Some(most_parts),
+            ..Self::within(machine)?
+        })
     }
 
     pub(super) fn of_constants(
@@ -111,12 +118,19 @@ impl<'a> Loader<'a> {
         let View::Container { kind, address, len } = self.host.values()?.view(peek(value))? else {
             return None;
         };
-        let (Store { containers, outside, numbers, .. }, shape) = (&mut *self.store, &self.plan.containers[of]);
+        let (Store { containers, outside, numbers, .. }, shape) =
+            (&mut *self.store, &self.plan.containers[of]);
         (shape.kind == kind).then_some(())?;
         let number = *numbers.entry(address).or_insert_with(|| {
             let origin = Origin::Outside { index: outside.len(), is_whole: len == 0 };
             let number = containers.add(0, Container { len, origin, ..Container::new(of, shape) });
-            outside.push(Outside { original: copy(value), address, number, change: Change::None, lookups: 0 });
+            outside.push(Outside {
+                original: copy(value),
+                address,
+                number,
+                change: Change::None,
+                lookups: 0,
+            });
             number
         });
         (containers.get(number)?.of == of).then_some(())?;
@@ -129,7 +143,11 @@ impl<'a> Loader<'a> {
         let Origin::Outside { index, .. } = container.origin else { return None };
         container.origin = Origin::Outside { index, is_whole: true };
         let (of, len, resizes) = (container.of, container.len, container.resizes);
-        let own = if let Order::Keys(keys) = &mut container.order { Some(std::mem::take(keys)) } else { None };
+        let own = if let Order::Keys(keys) = &mut container.order {
+            Some(std::mem::take(keys))
+        } else {
+            None
+        };
         let (original, values) = (copy(&self.store.outside[index].original), self.host.values()?);
         let shape = &self.plan.containers[of];
         self.spend(2 * len)?;
@@ -171,7 +189,13 @@ impl<'a> Loader<'a> {
     }
 
     /// Writes a value, or else notes it, so that the next code is made for it too.
-    fn expect(&mut self, subject: Subject, value: &Dynamic, shape: &Shape, to: &mut [i64]) -> Option<()> {
+    fn expect(
+        &mut self,
+        subject: Subject,
+        value: &Dynamic,
+        shape: &Shape,
+        to: &mut [i64],
+    ) -> Option<()> {
         self.write(value, shape, to).or_else(|| {
             self.store.unexpected = Some((subject, copy(value)));
             None
@@ -273,7 +297,9 @@ impl<'a> Loader<'a> {
             Form::Object(Object::Link(of), _) => &self.plan.links[*of],
             _ => return self.write_anew(value, shape, to),
         };
-        let Some((address, 2..)) = pointers(value) else { return self.write_anew(value, shape, to) };
+        let Some((address, 2..)) = pointers(value) else {
+            return self.write_anew(value, shape, to);
+        };
         let key = (address, std::ptr::from_ref(shared));
         if let Some((words, _)) = self.known.get(&key) {
             to[..2].copy_from_slice(words);
@@ -292,7 +318,9 @@ impl<'a> Loader<'a> {
             for case in cases {
                 let words = &mut to[offset..][..1 + case.words];
                 offset += words.len();
-                if matches!(case.form, Form::Object(Object::Link(_), _)) == is_link && self.may_be(value, case) {
+                if matches!(case.form, Form::Object(Object::Link(_), _)) == is_link
+                    && self.may_be(value, case)
+                {
                     if self.write(value, case, &mut words[1..]).is_some() {
                         words[0] = 1;
                         return Some(());
@@ -311,7 +339,9 @@ impl<'a> Loader<'a> {
         match &shape.form {
             Form::Object(Object::Link(of), _) => self.may_be(value, &self.plan.links[*of]),
             Form::List(items) => array_in(value).is_some_and(|it| it.len() == items.len()),
-            Form::Map(fields) => inside::<Map>(peek(value)).is_some_and(|map| has_keys(map, fields)),
+            Form::Map(fields) => {
+                inside::<Map>(peek(value)).is_some_and(|map| has_keys(map, fields))
+            }
             _ => true,
         }
     }
@@ -356,7 +386,9 @@ impl<'a> Loader<'a> {
             Form::Object(Object::Link(of), parts) => {
                 let (node, outer) = (&self.plan.links[*of], std::mem::take(&mut self.depth));
                 let (address, words) = self.block(1 + node.words)?;
-                stacker::maybe_grow(1 << 16, 1 << 22, || self.write_anew(value, node, &mut words[1..]))?;
+                stacker::maybe_grow(1 << 16, 1 << 22, || {
+                    self.write_anew(value, node, &mut words[1..])
+                })?;
                 to[0] = address;
                 self.write(&(self.depth + 1).into(), &parts[1], &mut to[1..])?;
                 self.depth = outer.max(to[1]);
@@ -364,10 +396,13 @@ impl<'a> Loader<'a> {
             }
             Form::Object(Object::Dictionary, parts) => self.dictionary(inside(inner)?, parts, to),
             Form::Object(Object::Blob, parts) => self.blob(inside::<Blob>(inner)?, parts, to),
-            Form::Object(Object::Container(_, of), _) => self.container(value, *of).map(|it| to[0] = it),
+            Form::Object(Object::Container(_, of), _) => {
+                self.container(value, *of).map(|it| to[0] = it)
+            }
             Form::Function(digest) => {
                 inside::<FnPtr>(inner)?;
-                (Signature::of(value, self.inputs.as_mut(), self.host)?.digest == *digest).then_some(())?;
+                (Signature::of(value, self.inputs.as_mut(), self.host)?.digest == *digest)
+                    .then_some(())?;
                 if self.store.functions.iter().all(|known| known.0 != *digest) {
                     self.store.functions.push((*digest, copy(value)));
                 }
@@ -379,16 +414,22 @@ impl<'a> Loader<'a> {
 
     fn dictionary(&mut self, map: &Map, parts: &[Shape], to: &mut [i64]) -> Option<()> {
         let [keys, values, index, _] = parts else { return None };
-        let (Form::Array(key, key_lens), Form::Array(_, index_lens)) = (&keys.form, &index.form) else {
+        let (Form::Array(key, key_lens), Form::Array(_, index_lens)) = (&keys.form, &index.form)
+        else {
             return None;
         };
         let Form::Text(lens) = &key.form else { return None };
         let rows = self.array(map.len(), key.words, key_lens, to)?;
-        map.keys().zip(rows.chunks_mut(key.words)).try_for_each(|(key, to)| self.text(key, lens, to))?;
+        map.keys()
+            .zip(rows.chunks_mut(key.words))
+            .try_for_each(|(key, to)| self.text(key, lens, to))?;
         self.items(map.values(), values, &mut to[3..])?;
-        let words = self.array(2 + 3 * (map.len() + 1).next_power_of_two(), 1, index_lens, &mut to[6..])?;
+        let words =
+            self.array(2 + 3 * (map.len() + 1).next_power_of_two(), 1, index_lens, &mut to[6..])?;
         // SAFETY: the rows are those of so many strings, and the index has room for more.
-        unsafe { fill_index(words.as_mut_ptr(), words.len(), rows.as_ptr().cast(), map.len() as i64) };
+        unsafe {
+            fill_index(words.as_mut_ptr(), words.len(), rows.as_ptr().cast(), map.len() as i64)
+        };
         to[9] = 1;
         Some(())
     }
@@ -404,14 +445,20 @@ impl<'a> Loader<'a> {
 
     fn hosts_value(&mut self, value: &Dynamic, shape: &Shape, to: &mut [i64]) -> Option<()> {
         match (self.host.values()?.view(peek(value))?, &shape.form) {
-            (View::Record(kind, record), &Form::Record(wanted, len)) if (kind, record.len()) == (wanted, len) => {
+            (View::Record(kind, record), &Form::Record(wanted, len))
+                if (kind, record.len()) == (wanted, len) =>
+            {
                 let (address, words) = self.block(len)?;
                 words.copy_from_slice(&record);
                 to[0] = address;
                 Some(())
             }
-            (View::Step(parts), Form::Object(Object::Step, shapes)) => self.parts(parts.iter(), shapes.iter(), to),
-            (View::Foreign(name, parts), Form::Object(Object::Foreign(wanted), shapes)) if name == *wanted => {
+            (View::Step(parts), Form::Object(Object::Step, shapes)) => {
+                self.parts(parts.iter(), shapes.iter(), to)
+            }
+            (View::Foreign(name, parts), Form::Object(Object::Foreign(wanted), shapes))
+                if name == *wanted =>
+            {
                 let birth = allocate(self.fields.as_mut()?, WORDS_PER_OBJECT)?;
                 to[0] = self.store.foreign.add(birth, copy(value));
                 self.parts(parts.iter().map(|part| &part.1), shapes.iter().skip(1), &mut to[1..])

@@ -76,25 +76,39 @@ impl<'a> Reader<'a> {
         self.has_room(8 * container.keys().map_or(container.len, |keys| keys.len()))?;
         let mut part = |row: u32, offset: usize, shape: &Shape| {
             // SAFETY: the row has a value of this shape there, and the code is not running.
-            self.value(unsafe { Output::at(container.rows.address(row) + 8 * offset as i64, shape) })
+            self.value(unsafe {
+                Output::at(container.rows.address(row) + 8 * offset as i64, shape)
+            })
         };
         Some(match (&container.order, shape.kind, is_addition) {
             (Order::Keys(keys), ContainerKind::Set, _) => {
                 let members = keys.try_map(|_, _| Some(()))?;
-                if is_addition { Contents::MoreMembers(members) } else { Contents::Members(members) }
+                if is_addition {
+                    Contents::MoreMembers(members)
+                } else {
+                    Contents::Members(members)
+                }
             }
-            (Order::Keys(keys), _, true) => Contents::Updates(keys.try_map(|_, &row| match row & WRITTEN {
-                0 => Some(None),
-                _ => part(row, 0, &shape.item).map(Some),
-            })?),
-            (Order::Keys(keys), ..) => Contents::Entries(keys.try_map(|_, &row| part(row, 0, &shape.item))?),
+            (Order::Keys(keys), _, true) => {
+                Contents::Updates(keys.try_map(|_, &row| match row & WRITTEN {
+                    0 => Some(None),
+                    _ => part(row, 0, &shape.item).map(Some),
+                })?)
+            }
+            (Order::Keys(keys), ..) => {
+                Contents::Entries(keys.try_map(|_, &row| part(row, 0, &shape.item))?)
+            }
             (Order::Single, ..) => Contents::Value(part(0, 0, &shape.item)?),
-            (Order::Queue(rows), ..) => {
-                Contents::Items(rows.iter().map(|&row| part(row, 0, &shape.item)).collect::<Option<_>>()?)
-            }
+            (Order::Queue(rows), ..) => Contents::Items(
+                rows.iter().map(|&row| part(row, 0, &shape.item)).collect::<Option<_>>()?,
+            ),
             (Order::Heap(ranks, _), ..) => {
-                let entry = |row| Some([part(row, 0, &shape.key)?, part(row, shape.key.words, &shape.item)?]);
-                Contents::Ranked(ranks.rows_in_order().into_iter().map(entry).collect::<Option<_>>()?)
+                let entry = |row| {
+                    Some([part(row, 0, &shape.key)?, part(row, shape.key.words, &shape.item)?])
+                };
+                Contents::Ranked(
+                    ranks.rows_in_order().into_iter().map(entry).collect::<Option<_>>()?,
+                )
             }
         })
     }
@@ -135,13 +149,16 @@ impl<'a> Reader<'a> {
             Form::Constant(text) => text.as_str().into(),
             Form::Array(..) | Form::Object(Object::Dictionary | Object::Blob, _)
                 if value.words[1] >= 16
-                    && let Some(original) = self.residents.and_then(|it| it.original(&value.words[..value.shape.words])) =>
+                    && let Some(original) = self
+                        .residents
+                        .and_then(|it| it.original(&value.words[..value.shape.words])) =>
             {
                 original
             }
-            Form::Array(of, _) if value.words[1] >= 6 || of.has_addresses() => {
-                self.once((value.words[0], value.words[1], &raw const **of), |this| this.items(value).map(held_array))?
-            }
+            Form::Array(of, _) if value.words[1] >= 6 || of.has_addresses() => self
+                .once((value.words[0], value.words[1], &raw const **of), |this| {
+                    this.items(value).map(held_array)
+                })?,
             Form::List(_) | Form::Array(..) => held_array(self.items(value)?),
             Form::Map(names) => {
                 let mut map = Map::new();
@@ -217,7 +234,9 @@ impl<'a> Reader<'a> {
             Origin::Outside { index, .. } => Some(&self.store.outside[index]),
             _ => None,
         };
-        if let Some(outside) = outside.filter(|it| self.residents.is_some() || it.change == Change::None) {
+        if let Some(outside) =
+            outside.filter(|it| self.residents.is_some() || it.change == Change::None)
+        {
             self.unread.extend(self.unseen.take(&number).map(|it| (it, copy(&outside.original))));
             return Some(copy(&outside.original));
         }

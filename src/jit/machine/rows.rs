@@ -154,7 +154,12 @@ pub(super) unsafe extern "C" fn index(
 ///
 /// # Safety
 /// The index must have `size` words, which leave room for more than the rows.
-pub(super) unsafe fn fill_index(index: *mut i64, size: usize, rows: *const Row, count: i64) -> usize {
+pub(super) unsafe fn fill_index(
+    index: *mut i64,
+    size: usize,
+    rows: *const Row,
+    count: i64,
+) -> usize {
     let room: usize = 1 << ((size - 2) / 3).ilog2();
     // SAFETY: the caller vouches for them.
     unsafe {

@@ -58,7 +58,16 @@ impl Runner {
         draws: bool,
     ) -> Self {
         let (natives, plan, result) = (natives.into(), Arc::new(plan), result.map(Arc::new));
-        Self { code, natives, plan, environment, parameters, result, draws, spare: Mutex::default() }
+        Self {
+            code,
+            natives,
+            plan,
+            environment,
+            parameters,
+            result,
+            draws,
+            spare: Mutex::default(),
+        }
     }
 
     /// The same code with other captured values.

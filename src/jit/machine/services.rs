@@ -6,9 +6,9 @@ use std::slice;
 
 use rhai::Position;
 
+use super::environment::Environment;
 use super::plan::Plan;
 use super::store::Store;
-use super::environment::Environment;
 use super::{calling, collector, container_services, random, rows, sorting, texts};
 use crate::jit::door::Caller;
 use crate::jit::host::Context;

@@ -55,7 +55,10 @@ pub(super) unsafe extern "C" fn apply(
 fn store(machine: &mut Machine, result: TextResult) -> Option<[i64; 2]> {
     let mut store_text = |text: &str| {
         if text.is_ascii() {
-            return Some([allocate(machine, text.len(), text.bytes().map(i64::from))?, text.len() as i64]);
+            return Some([
+                allocate(machine, text.len(), text.bytes().map(i64::from))?,
+                text.len() as i64,
+            ]);
         }
         let len = text.chars().count();
         Some([allocate(machine, len, text.chars().map(|c| c as i64))?, len as i64])

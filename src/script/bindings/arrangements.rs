@@ -4,8 +4,8 @@ use itertools::Itertools;
 use rhai::{Array, Dynamic};
 
 use super::items::Items;
-use crate::script::interface::{Call, Registry, functions};
 use crate::cow::held_array;
+use crate::script::interface::{Call, Registry, functions};
 use crate::script::runtime::{Fallible, fail};
 
 pub(super) fn register(registry: &mut Registry) {

@@ -8,12 +8,12 @@ use rhai::{
 };
 
 use super::items::Items;
+use crate::cow::{copy, hold};
 use crate::jit::rounded;
 use crate::script::containers::{Equality, contents_of};
 use crate::script::evaluate::call_built_in;
 use crate::script::interface::{Call, Callback, Registry, Text, functions};
 use crate::script::overrides::{compared, sorted_places};
-use crate::cow::{copy, hold};
 use crate::script::runtime::{Description, Fallible, Parameter, fail, real_of};
 
 pub(super) fn register(registry: &mut Registry) {

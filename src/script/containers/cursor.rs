@@ -32,7 +32,9 @@ where
     OrderedMap<V>: Contents,
 {
     let mut index = 0;
-    std::iter::from_fn(move || Some(unpacked(map.read().next(&mut index)?.0, &session.catalog.types)))
+    std::iter::from_fn(move || {
+        Some(unpacked(map.read().next(&mut index)?.0, &session.catalog.types))
+    })
 }
 
 /// Gives an error in place of the next item, once the container has been resized.

@@ -7,9 +7,7 @@ use rhai::{Array, Dynamic, Map, NativeCallContext};
 use super::order::numeric_order;
 use super::share::share_in;
 use super::visit::assuming_equal;
-use crate::cow::{
-    char_in, copy, inside, int_in, is_plain, is_same, peek, text_in,
-};
+use crate::cow::{char_in, copy, inside, int_in, is_plain, is_same, peek, text_in};
 use crate::script::runtime::{Fallible, Session};
 
 /// The answer, if it takes no look inside an array, a map or one of the host's values.

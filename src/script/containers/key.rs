@@ -7,8 +7,8 @@ use inline_array::InlineArray;
 use rhai::{Array, Dynamic, ImmutableString, Map};
 
 use super::{OrderedMap, Set};
-use crate::jit::{Item, Packer, RecordKind, Unpacker, identity};
 use crate::cow::{float_in, held_array, inside, int_in, peek};
+use crate::jit::{Item, Packer, RecordKind, Unpacker, identity};
 use crate::script::runtime::{Fallible, MAX_NESTING, Types, fail};
 
 /// The most bytes in a key. An array that holds another many times over can be far larger when packed than it is in memory.

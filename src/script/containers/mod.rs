@@ -21,11 +21,11 @@ use std::collections::VecDeque;
 
 use rhai::Dynamic;
 
+pub(super) use crate::jit::OrderedMap;
 pub(super) use cursor::{Cursor, cursor};
 pub(super) use equality::Equality;
 pub(super) use key::{Key, unpacked};
 pub(super) use order::{Priority, Unordered, is_ordered, numeric_order, order, total_order};
-pub(super) use crate::jit::OrderedMap;
 pub(super) use share::{Aliased, free_cycles, share_in};
 pub(super) use shared::{Contents, Shared, contents_of, is_sole_holder, resizes_of};
 pub(super) use visit::{assuming_equal, visit};

@@ -18,9 +18,9 @@ use super::direct::{self, Direct};
 use super::places::{conflict, is_unchanged};
 use super::visiting::Visit;
 use crate::builtins::{Effect, effect};
-use crate::script::containers::share_in;
-use crate::cow::{copy, hold, own, peek};
 use crate::cow::Words;
+use crate::cow::{copy, hold, own, peek};
+use crate::script::containers::share_in;
 use crate::script::runtime::{Fallible, placed};
 
 /// About what a call through the engine costs, in operations.

@@ -4,10 +4,10 @@ use rhai::{Dynamic, EvalAltResult as Error, FlowControl, Map, Position};
 
 use super::frame::{Code, Unwind};
 use super::scope::Translator;
+use crate::cow::{copy, hold, put};
 use crate::script::language::tree::name_of;
 use crate::script::language::visible_name;
 use crate::script::runtime::Session;
-use crate::cow::{copy, hold, put};
 
 impl Translator<'_> {
     pub(super) fn attempt(&mut self, flow: &FlowControl) -> Code {

@@ -12,9 +12,9 @@ use super::frame::{Code, Frame, Operand, Outcome, proceed};
 use super::places::Place;
 use super::scope::Translator;
 use super::steps::{Step, StepKey};
+use crate::cow::array_in;
 use crate::script::containers::share_in;
 use crate::script::language::tree::{Link, links, name_of};
-use crate::cow::array_in;
 
 /// What is evaluated into slots before an operation.
 #[derive(Default)]

@@ -9,14 +9,14 @@ use rhai::{Array, Blob, Dynamic, Identifier, ImmutableString, Map, Position};
 
 use super::Env;
 use super::steps::field;
-use crate::script::containers::{
-    Contents, Dict, Equality, Heap, Key, Priority, Queue, Set, is_ordered, numeric_order, share_in,
-};
-use crate::script::runtime::MapKey;
 use crate::cow::{
     array_in, char_in, copy, float_in, held_array, inside, inside_mut, int_in, map_in, own, peek,
     take, text_in,
 };
+use crate::script::containers::{
+    Contents, Dict, Equality, Heap, Key, Priority, Queue, Set, is_ordered, numeric_order, share_in,
+};
+use crate::script::runtime::MapKey;
 
 const MAX_KEYS: usize = 4096;
 
@@ -291,7 +291,9 @@ fn push_onto_container(env: &Env, container: &Dynamic, args: &mut [Dynamic]) -> 
                     .read()
                     .peek()
                     .is_none_or(|(least, _)| array_in(&least.0).is_none() == is_number);
-            fits.then(|| heap.change(|entries| entries.push(Priority(priority.take()), item.take())))?;
+            fits.then(|| {
+                heap.change(|entries| entries.push(Priority(priority.take()), item.take()))
+            })?;
         }
         _ => return None,
     }

@@ -7,8 +7,8 @@ use rhai::{
 use super::direct::append_simple;
 use super::frame::{Code, Flow, Frame, Operand};
 use super::scope::Translator;
-use crate::script::language::tree::captures;
 use crate::cow::{capture, copy, held_array, hold, inside, peek, put};
+use crate::script::language::tree::captures;
 use crate::script::runtime::{MapKey, placed};
 
 /// Whether an expression is a value that is written out.

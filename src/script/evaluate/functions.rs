@@ -10,11 +10,9 @@ use super::Env;
 use super::frame::{Code, Frame};
 use super::profile::{Entry, Exit, Region, RegionCode, Sequence};
 use super::scope::{Receiver, Scope, Translator};
+use crate::cow::{bound, copy, hold, is_captured_constant, put, release, take, variable_in};
 use crate::script::language::tree::{body, is_closure_name};
 use crate::script::language::{Defined, home_of};
-use crate::cow::{
-    bound, copy, hold, is_captured_constant, put, release, take, variable_in,
-};
 use crate::script::runtime::{Fallible, MAX_CALL_DEPTH, Types};
 
 /// What a call costs beyond its body, in operations.

@@ -13,9 +13,9 @@ use super::Env;
 use super::frame::{Code, Operand};
 use super::outermost::Globals;
 use super::scope::Translator;
+use crate::cow::{hold, text_in};
 use crate::script::language::tree::body;
 use crate::script::language::{File, compile, definitions};
-use crate::cow::{hold, text_in};
 use crate::script::runtime::{Fallible, Imported, Namespace, OrFail, Source, fail};
 
 impl Translator<'_> {

@@ -14,9 +14,9 @@ use super::direct::len;
 use super::frame::{Code, Condition, Flow, Frame, Jump, Operand, Outcome, Unwind};
 use super::profile::{Entry, Exit, Region, RegionCode, Sequence};
 use super::scope::{Receiver, Translator, Variable};
+use crate::cow::{array_in, copy, held_array, hold, inside, int_in, peek, put, take, text_in};
 use crate::script::containers::{Cursor, cursor, resizes_of, share_in};
 use crate::script::language::tree::walk;
-use crate::cow::{array_in, copy, held_array, hold, inside, int_in, peek, put, take, text_in};
 use crate::script::runtime::{Fallible, placed};
 
 struct Loop {

@@ -17,12 +17,10 @@ use super::places::Place;
 use super::scope::{Receiver, Translator};
 use super::steps::field;
 use crate::builtins::Effect;
+use crate::cow::{bound, copy, hold, inside, is_plain, map_in, peek, take, variable_in};
 use crate::script::containers::share_in;
 use crate::script::language::File;
 use crate::script::runtime::Fallible;
-use crate::cow::{
-    bound, copy, hold, inside, is_plain, map_in, peek, take, variable_in,
-};
 
 pub(super) struct Method {
     builtin: Rc<Builtin>,

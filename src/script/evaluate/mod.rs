@@ -53,8 +53,8 @@ pub(super) use self::outermost::Globals;
 pub(super) use self::profile::{Door, Entry, Exit, Region, RegionCode, Sequence};
 pub(super) use self::scope::Receiver;
 use super::language::{File, Resolver};
-use crate::cow::{hold, inside, peek};
 use super::runtime::{Fallible, Session};
+use crate::cow::{hold, inside, peek};
 
 pub(super) struct Evaluator {
     session: Rc<Session>,

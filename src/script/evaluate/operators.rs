@@ -12,11 +12,11 @@ use super::direct::{append_simple, array_mut};
 use super::frame::{Code, Condition, Frame, Operand, Outcome, proceed};
 use super::places::Place;
 use super::scope::Translator;
-use crate::script::containers::{Equality, Set, numeric_order, order, share_in};
-use crate::script::language::tree::links;
 use crate::cow::{
     array_in, char_in, copy, float_in, held_array, inside, int_in, peek, sole, take, text_in,
 };
+use crate::script::containers::{Equality, Set, numeric_order, order, share_in};
+use crate::script::language::tree::links;
 use crate::script::runtime::{Fallible, placed};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -7,9 +7,9 @@ use rhai::{
 use super::Env;
 use super::frame::{Frame, Unwind};
 use super::scope::{Scope, Translator};
+use crate::cow::{bound, copy, hold, is_same, pointers, put, variable_in};
 use crate::script::language::File;
 use crate::script::runtime::Fallible;
-use crate::cow::{bound, copy, hold, is_same, pointers, put, variable_in};
 
 /// The variables that are declared outside any block, which last from one entry to the next.
 #[derive(Default)]

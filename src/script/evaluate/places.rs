@@ -9,11 +9,11 @@ use super::Env;
 use super::direct::{has_room, with_key};
 use super::frame::Frame;
 use super::steps::{Step, StepKey};
-use crate::script::containers::{Key, contents_of, share_in};
 use crate::cow::{
     array_in, copy, inside, is_captured_constant, is_same, map_in, own, peek, put, sole,
     variable_in,
 };
+use crate::script::containers::{Key, contents_of, share_in};
 use crate::script::runtime::{Fallible, Halt, fail, placed};
 
 #[derive(Clone)]

@@ -10,9 +10,9 @@ use rhai::{
 use super::frame::{Code, Flow, Frame, Operand};
 use super::functions::in_call;
 use super::scope::{Scope, Translator};
+use crate::cow::{bound, hold, inside, int_in, peek, put, text_in, variable_in};
 use crate::script::language::File;
 use crate::script::language::tree::body;
-use crate::cow::{bound, hold, inside, int_in, peek, put, text_in, variable_in};
 use crate::script::runtime::placed;
 
 /// An argument that must be a string.

@@ -9,8 +9,8 @@ use rhai::{
 
 use super::frame::{Code, Condition, Frame, Jump, Operand, Outcome, Unwind, proceed};
 use super::scope::Translator;
-use crate::jit::case_hash;
 use crate::cow::{copy, inside, is_plain, peek};
+use crate::jit::case_hash;
 
 impl Translator<'_> {
     pub(super) fn block(&mut self, statements: &[Stmt]) -> Code {

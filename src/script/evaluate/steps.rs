@@ -11,8 +11,8 @@ use super::Env;
 use super::builtin::{Builtin, operand};
 use super::direct::{place_of, with_key};
 use super::frame::Frame;
-use crate::script::containers::{Dict, share_in};
 use crate::cow::{copy, hold, inside, inside_mut, int_in, peek, put, text_in};
+use crate::script::containers::{Dict, share_in};
 use crate::script::runtime::{Fallible, MapKey};
 
 #[derive(Clone)]

@@ -9,11 +9,11 @@ use super::frame::{Code, Frame, Operand, Outcome, proceed};
 use super::operators::{Kind, Operator};
 use super::places::Place;
 use super::scope::Translator;
-use crate::script::containers::{Set, is_sole_holder, share_in};
 use crate::cow::{
     array_in, copy, inside, inside_mut, int_in, is_plain, map_in, own, peek, put, text_in,
     variable_in,
 };
+use crate::script::containers::{Set, is_sole_holder, share_in};
 use crate::script::runtime::{Fallible, placed};
 
 impl Translator<'_> {

@@ -9,11 +9,12 @@ use super::Env;
 use super::direct::{array_mut, place_of};
 use super::functions::Function;
 use super::scope::Receiver;
+use crate::cow::{
+    array_in, bool_in, copy, held_array, hold, inside, inside_mut, int_in, is_same, map_in, own,
+    peek,
+};
 use crate::script::containers::{Cursor, cursor};
 use crate::script::runtime::Fallible;
-use crate::cow::{
-    array_in, bool_in, copy, held_array, hold, inside, inside_mut, int_in, is_same, map_in, own, peek,
-};
 
 /// An array of so many numbers needs no look at the limit on memory.
 const SHORT_RANGE: usize = 1 << 16;
@@ -82,7 +83,11 @@ impl Visit {
             && let Some(items) = cursor(whole, env.session)
         {
             let visitor = &Visitor::new(env, function, 0, self, at);
-            return Some(items.and_then(|items| self.on_items(visitor, items)).map_err(|error| within(name, error, at)));
+            return Some(
+                items
+                    .and_then(|items| self.on_items(visitor, items))
+                    .map_err(|error| within(name, error, at)),
+            );
         }
         let is_for_maps = matches!(self, Self::Map | Self::Filter | Self::Drain | Self::Retain);
         let is_map = is_for_maps && map_in(whole).is_some();

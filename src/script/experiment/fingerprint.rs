@@ -12,10 +12,10 @@ use xxhash_rust::xxh3::Xxh3;
 use super::configured::Configured;
 use crate::jit::Host;
 
+use crate::cow::{copy, peek, pointers, variable_in};
 use crate::script::containers::contents_of;
 use crate::script::interface::{Call, Callback};
 use crate::script::language::{Names, Token, code_of, definitions, made_of, tokens};
-use crate::cow::{copy, peek, pointers, variable_in};
 use crate::script::runtime::{Fallible, Imported, Namespace, fail, function_label};
 use crate::script::solving::{Heuristic, Identity, identity_of};
 

@@ -36,7 +36,8 @@ impl Callback {
                 || found.overloads.iter().any(|d| d.params.len() == found.bound.len() + form.len())
         };
         if let Some(form) = forms.iter().find(fits) {
-            let account = found.overloads.first().map(|it| call.session.accounts.of(it)).unwrap_or_default();
+            let account =
+                found.overloads.first().map(|it| call.session.accounts.of(it)).unwrap_or_default();
             return Ok(Self { arity: form.len(), account, function });
         }
         let forms: Vec<String> =

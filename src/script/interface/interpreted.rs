@@ -48,7 +48,8 @@ impl<'a> Interpreted<'a> {
     /// Compiles the function, and notes how long that took if it made new code.
     pub(crate) fn compiling<T>(&self, compile: impl FnOnce(&Compiler, &Names) -> T) -> T {
         let compiler = &self.call.session.compiler;
-        let (began, before, account) = (Instant::now(), compiler.programs_made(), &self.callback.account);
+        let (began, before, account) =
+            (Instant::now(), compiler.programs_made(), &self.callback.account);
         let code = compile(compiler, &self.names());
         if compiler.programs_made() > before || account.work_before_compiling() == 0 {
             account.note_compiling(began.elapsed());

@@ -39,7 +39,8 @@ impl<'a> Numeric<'a> {
             code: OnceCell::new(),
         };
         let account = &callback.account;
-        let must_wait = account.compiles.get() && !account.may_advance() && numeric.inputs.is_some();
+        let must_wait =
+            account.compiles.get() && !account.may_advance() && numeric.inputs.is_some();
         match (call.callbacks.compile.get(), must_wait) {
             (Compile::Never, _) | (Compile::Automatic, true) => {}
             (Compile::Automatic, false) => drop(numeric.compile()),
@@ -61,7 +62,9 @@ impl<'a> Numeric<'a> {
                 return Err(Refusal::new(reason, Position::NONE));
             };
             let callback = &self.function.callback;
-            let code = self.function.compiling(|compiler, names| compiler.compile(&callback.function, inputs, names));
+            let code = self
+                .function
+                .compiling(|compiler, names| compiler.compile(&callback.function, inputs, names));
             callback.account.compiles.set(code.is_ok());
             code.map(Arc::new)
         })

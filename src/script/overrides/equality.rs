@@ -6,9 +6,9 @@ use std::rc::Rc;
 use rhai::{Array, Dynamic, Engine, Map, NativeCallContext};
 
 use super::reading;
+use crate::cow::array_in;
 use crate::script::containers::Equality;
 use crate::script::interface::Registry;
-use crate::cow::array_in;
 use crate::script::runtime::{Fallible, Session};
 
 pub(super) fn register(registry: &mut Registry) {

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use rhai::{Array, Blob, Dynamic, Engine, FnPtr, Map, NativeCallContext};
 
 use super::changing;
-use crate::script::interface::{Registry, Text};
 use crate::cow::hold;
+use crate::script::interface::{Registry, Text};
 use crate::script::runtime::{Fallible, Session, Types, fail, function_label, real_of};
 
 pub(super) fn register(registry: &mut Registry) {

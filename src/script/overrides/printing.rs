@@ -7,8 +7,8 @@ use std::rc::Rc;
 use rhai::{Array, Dynamic, Engine, Map, NativeCallContext};
 
 use super::reading;
-use crate::script::interface::Registry;
 use crate::cow::{array_in, map_in, peek};
+use crate::script::interface::Registry;
 use crate::script::runtime::{Fallible, Session, check_nesting};
 
 pub(super) fn register(registry: &mut Registry) {

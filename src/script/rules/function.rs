@@ -9,10 +9,10 @@ use rhai::{Dynamic, Position};
 
 use super::captures::captured_by;
 use super::definition::Rule;
+use crate::cow;
 use crate::jit::{Passing, Refusal, Runner, Specialiser};
 use crate::script::interface::option::Compile;
 use crate::script::interface::{Call, Callback, Interpreted, Key, abort};
-use crate::cow;
 use crate::script::runtime::{Account, Fallible, Mode};
 use crate::script::solving::needs_script;
 use crate::search::Searched;
@@ -81,11 +81,19 @@ impl<'a> Function<'a> {
             timer: SearchTimer(Rc::clone(&callback.account), Instant::now()),
             is_general: Cell::new(false),
         };
-        Self { code: RefCell::default(), until_review: Cell::new(CALLS_PER_REVIEW), script: Some(script) }
+        Self {
+            code: RefCell::default(),
+            until_review: Cell::new(CALLS_PER_REVIEW),
+            script: Some(script),
+        }
     }
 
     pub(super) fn on_worker(code: &Arc<Runner>) -> Self {
-        Self { code: RefCell::new(Some(Arc::clone(code))), until_review: Cell::new(CALLS_PER_REVIEW), script: None }
+        Self {
+            code: RefCell::new(Some(Arc::clone(code))),
+            until_review: Cell::new(CALLS_PER_REVIEW),
+            script: None,
+        }
     }
 
     pub(super) fn compiled(&self) -> Option<Arc<Runner>> {
@@ -104,13 +112,17 @@ impl<'a> Function<'a> {
     /// Once a search has proved long, replaces general code by code of its own.
     #[cold]
     fn review(&self) {
-        let is_due = |it: &&ScriptSide| it.is_general.get() && it.timer.0.is_long(it.timer.1.elapsed());
+        let is_due =
+            |it: &&ScriptSide| it.is_general.get() && it.timer.0.is_long(it.timer.1.elapsed());
         if let Some(script) = self.script.as_ref().filter(is_due)
             && let Ok(mut code) = self.code.try_borrow_mut()
-            && let (Some(general), Ok(mut specialiser)) = (&mut *code, script.specialiser.try_borrow_mut())
+            && let (Some(general), Ok(mut specialiser)) =
+                (&mut *code, script.specialiser.try_borrow_mut())
         {
             script.is_general.set(false);
-            if let Ok(own) = script.interpreted.compiling(|compiler, names| specialiser.compile(compiler, names)) {
+            if let Ok(own) =
+                script.interpreted.compiling(|compiler, names| specialiser.compile(compiler, names))
+            {
                 *general = own;
             }
         }
@@ -172,22 +184,27 @@ impl<'a> Function<'a> {
                     return Ok(Some(known));
                 }
                 account.begin_search(specialiser.captures());
-                let general = account.wants_general_code().then(|| specialiser.find_general(compiler, names));
+                let general =
+                    account.wants_general_code().then(|| specialiser.find_general(compiler, names));
                 if let Some(general) = general.flatten() {
                     script.is_general.set(true);
                     return Ok(Some(general));
                 }
                 account.expect_entries(specialiser.captured_entries(names));
             }
-            if is_urgent && account.may_advance() || matches!(phase, Phase::Compiled) || script.demand().is_some() {
-                let is_general = if let Phase::Compiled = phase { script.is_general.get() } else { false };
+            if is_urgent && account.may_advance()
+                || matches!(phase, Phase::Compiled)
+                || script.demand().is_some()
+            {
+                let is_general =
+                    if let Phase::Compiled = phase { script.is_general.get() } else { false };
                 return script.compile(specialiser, is_general).map(Some);
             }
             // What it captures has no digest while the compiled code that called it is changing some of that.
             let may_be_lent =
                 specialiser.captures().is_none() && call.session.hooks.mode() == Mode::Tentative;
-            let is_known_to_compile = !matches!(phase, Phase::New)
-                || !may_be_lent && account.compiles.get();
+            let is_known_to_compile =
+                !matches!(phase, Phase::New) || !may_be_lent && account.compiles.get();
             if is_known_to_compile { Ok(None) } else { specialiser.check(compiler, names) }
         });
         self.settle(script, code)
@@ -245,9 +262,14 @@ impl<'a> Function<'a> {
 }
 
 impl ScriptSide<'_> {
-    fn compile(&self, specialiser: &mut Specialiser, is_general: bool) -> Result<Arc<Runner>, Refusal> {
+    fn compile(
+        &self,
+        specialiser: &mut Specialiser,
+        is_general: bool,
+    ) -> Result<Arc<Runner>, Refusal> {
         self.interpreted.compiling(|compiler, names| {
-            let general = is_general.then(|| specialiser.compile_general(compiler, names)).flatten();
+            let general =
+                is_general.then(|| specialiser.compile_general(compiler, names)).flatten();
             self.is_general.set(general.is_some());
             general.map_or_else(|| specialiser.compile(compiler, names), Ok)
         })

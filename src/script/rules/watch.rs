@@ -7,8 +7,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rhai::{Dynamic, Identifier};
 
-use crate::script::containers::{Dict, Heap, Queue, Set, Share, contents_of};
 use crate::cow::{copy, is_same, map_in, variable_in};
+use crate::script::containers::{Dict, Heap, Queue, Set, Share, contents_of};
 use crate::script::runtime::{Session, file_digest};
 
 /// A variable or a container by its address, or one field of a variable that holds a map.

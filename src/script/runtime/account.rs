@@ -67,7 +67,9 @@ impl Account {
     /// The work that is still to be done before it may be compiled. The first few versions come soon after each other, as
     /// the types of its values become known.
     pub(crate) fn work_before_compiling(&self) -> u64 {
-        let nanos = self.compiling.get().as_nanos() as f64 * f64::from(self.compilations.get().min(8)) / 4.0;
+        let nanos = self.compiling.get().as_nanos() as f64
+            * f64::from(self.compilations.get().min(8))
+            / 4.0;
         let price = ((nanos / OPERATION_NANOS) as u64).max(self.entries.get() as u64 * ENTRY_PRICE);
         price.max(LEAST_PRICE).saturating_sub(self.unspent.get())
     }
@@ -82,7 +84,9 @@ impl Account {
 
     /// When to give up on compiling that begins now.
     pub(crate) fn deadline(&self) -> Instant {
-        Instant::now() + 4 * TRIAL + Duration::from_nanos((self.work.get() as f64 * OPERATION_NANOS / 4.0) as u64)
+        Instant::now()
+            + 4 * TRIAL
+            + Duration::from_nanos((self.work.get() as f64 * OPERATION_NANOS / 4.0) as u64)
     }
 }
 
@@ -143,13 +147,16 @@ impl Account {
 
     /// Leaves it to the evaluator until its work has tripled, so that few attempts are wasted.
     pub(crate) fn give_up(&self) {
-        self.balance.set(self.balance.get().min(-2.0 * self.work.get() as f64 * OPERATION_NANOS * RISKED));
+        self.balance
+            .set(self.balance.get().min(-2.0 * self.work.get() as f64 * OPERATION_NANOS * RISKED));
     }
 }
 
 /// The accounts of all the functions.
 #[derive(Default)]
-pub(crate) struct Accounts(RefCell<HashMap<*const ScriptFuncDef, (Weak<ScriptFuncDef>, Rc<Account>)>>);
+pub(crate) struct Accounts(
+    RefCell<HashMap<*const ScriptFuncDef, (Weak<ScriptFuncDef>, Rc<Account>)>>,
+);
 
 impl Accounts {
     pub(crate) fn of(&self, definition: &Rc<ScriptFuncDef>) -> Rc<Account> {

@@ -8,8 +8,8 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use rhai::{Dynamic, ImmutableString, Map, Module, Position, ScriptFuncDef};
 
-use crate::cow::hold;
 use super::sources::Source;
+use crate::cow::hold;
 
 /// What `global::NAME` gives, once the constant has been declared.
 pub(crate) type Constant = Rc<RefCell<Option<Dynamic>>>;

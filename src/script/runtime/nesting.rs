@@ -6,8 +6,8 @@ use std::cell::Cell;
 use foldhash::HashSet;
 use rhai::{Array, Dynamic, FnPtr, Map};
 
-use crate::cow::{copy, inside, is_plain, peek, pointers, variable_in};
 use super::fault::Halt;
+use crate::cow::{copy, inside, is_plain, peek, pointers, variable_in};
 
 /// The depth of a value that is printed or saved, or is a state.
 pub(crate) const MAX_NESTING: usize = 1000;

@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use rand::SeedableRng;
 use rhai::{Dynamic, Engine, Position};
 
+use super::account::Accounts;
 use super::allocator::{HAS_CHANGED, with_spare_blocks};
 use super::catalog::Catalog;
 use super::code::{Code, Imported, Namespace};
@@ -28,7 +29,6 @@ use super::profile::Profile;
 use super::settings::Settings;
 use super::sources::{Sources, Spot};
 use crate::formats::{Parsed, files};
-use super::account::Accounts;
 use crate::jit::Compiler;
 use crate::search::Rng;
 

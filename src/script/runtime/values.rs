@@ -10,8 +10,8 @@ use serde_json::Value as Json;
 
 use super::alarm::Alarm;
 use super::code::split_own_name;
-use crate::cow::{copy, variable_in};
 use super::fault::{Fallible, fail};
+use crate::cow::{copy, variable_in};
 use crate::jit::{Accessor, Layout, Record, RecordKind};
 use crate::report::visible;
 

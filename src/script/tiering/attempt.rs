@@ -6,15 +6,15 @@ use std::time::Instant;
 use rhai::{Dynamic, NativeCallContext};
 
 use super::values::answer;
+use crate::cow::{array_in, copy, hold, is_captured_constant, put, variable_in};
 use crate::jit::{
-    Caller, Context, Effects, Ending, Given, Memory, Procedure, Progress, Refusal, Role, Setback, Unit,
-    Verdict,
+    Caller, Context, Effects, Ending, Given, Memory, Procedure, Progress, Refusal, Role, Setback,
+    Unit, Verdict,
 };
 use crate::script::containers::{is_sole_holder, resizes_of};
 use crate::script::evaluate::{Entry, Exit, Receiver, Region, RegionCode, Sequence};
 use crate::script::interface::Call;
 use crate::script::language::{Defined, Names};
-use crate::cow::{array_in, copy, hold, is_captured_constant, put, variable_in};
 use crate::script::runtime::{MAX_CALL_DEPTH, Mode, Session};
 
 /// Compiled code counts the levels of recursion only, and not those of the calls that it has inlined.
@@ -176,7 +176,10 @@ impl Attempt<'_> {
             drop(variable_in(&variable).expect("it is one").replace(hold(value)));
         }
         let values = self.session.hooks.values.get().expect("they have been installed");
-        effects.containers.into_iter().for_each(|(container, contents)| values.fill(&container, contents));
+        effects
+            .containers
+            .into_iter()
+            .for_each(|(container, contents)| values.fill(&container, contents));
         match effects.ending {
             Ending::End => Exit::End(hold(effects.result)),
             Ending::Return => Exit::Return(hold(effects.result)),

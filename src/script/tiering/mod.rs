@@ -79,8 +79,10 @@ impl Tiering {
         let rounds = region.rounds.get() - compiled.left[0];
         let work = region.work(now).saturating_sub(compiled.left[1]);
         if rounds >= 3 && work >= FIRST_DUE / 8 {
-            let nanos = then.elapsed().as_nanos() as f64 / now.saturating_sub(operations).max(1) as f64;
-            let within = region.machine_work(session).saturating_sub(compiled.left[2]) as f64 * OPERATION_NANOS;
+            let nanos =
+                then.elapsed().as_nanos() as f64 / now.saturating_sub(operations).max(1) as f64;
+            let within = region.machine_work(session).saturating_sub(compiled.left[2]) as f64
+                * OPERATION_NANOS;
             let all = nanos.clamp(OPERATION_NANOS, 40.0 * OPERATION_NANOS) * work as f64 + within;
             compiled.turn_nanos = Some(all / rounds as f64);
         }
@@ -119,7 +121,11 @@ impl Tiering {
         );
         let is_unlimited = self.setting == Some(0);
         let allowance = Allowance {
-            most_parts: if is_unlimited { usize::MAX } else { account.affordable_parts(work_to_come(region, &entry, session)) },
+            most_parts: if is_unlimited {
+                usize::MAX
+            } else {
+                account.affordable_parts(work_to_come(region, &entry, session))
+            },
             may_compile: is_unlimited || account.work_before_compiling() == 0,
             deadline: (!is_unlimited).then(|| account.deadline()),
             poll: &|progress| watch.poll(progress),
@@ -149,7 +155,10 @@ impl Tiering {
                     + account.note_machine_code(time, nanos.map(|nanos| nanos * turns as f64));
                 exit = Some(Ok(attempt.commit(effects, entry)));
                 // The regions around this one can save what passing the door costs, but little of the time beyond it.
-                let (passing, work) = (began.elapsed().saturating_sub(time + compiling), |time: Duration| (time.as_nanos() as f64 / OPERATION_NANOS) as u64);
+                let (passing, work) =
+                    (began.elapsed().saturating_sub(time + compiling), |time: Duration| {
+                        (time.as_nanos() as f64 / OPERATION_NANOS) as u64
+                    });
                 session.machine_work.update(|before| before + work(time));
                 session.count(work(passing));
                 account.pay(passing);
@@ -237,7 +246,8 @@ impl Door for Tiering {
         compiled.account.earn(work.saturating_sub(compiled.left[1]));
         let exit = self.attempt(&Attempt { region, context, session }, entry, compiled);
         let work = region.work(session.operations());
-        let for_code = std::mem::take(&mut compiled.awaits_code).then(|| compiled.account.work_before_compiling());
+        let for_code = std::mem::take(&mut compiled.awaits_code)
+            .then(|| compiled.account.work_before_compiling());
         let wait = compiled.account.work_before_entering().max(for_code.unwrap_or(0));
         region.due.set(if self.setting == Some(0) { 0 } else { work + wait });
         compiled.left = [region.rounds.get(), work, region.machine_work(session)];

@@ -7,16 +7,17 @@ use std::sync::atomic::AtomicBool;
 
 use rhai::{Dynamic, FnPtr};
 
+use crate::cow::{copy, inside, peek};
 use crate::domains::grid::Grid;
 use crate::jit::{
-    Accessor, ContainerKind, Contents, Entry, GOAL_TEST, RecordKind, RowOf, SUCCESSORS, Values, View,
+    Accessor, ContainerKind, Contents, Entry, GOAL_TEST, RecordKind, RowOf, SUCCESSORS, Values,
+    View,
 };
 use crate::script::containers::{Dict, Heap, OrderedMap, Priority, Queue, Set, Share, unpacked};
 use crate::script::evaluate;
 use crate::script::interface::Call;
 use crate::script::language::made_of;
 use crate::script::rules::ScriptProblem;
-use crate::cow::{copy, inside, peek};
 use crate::script::runtime::{Session, number, real_of};
 use crate::script::solving::{Heuristic, Position, Step};
 
@@ -55,7 +56,8 @@ impl Values for HostValues {
             address: it.address().addr(),
             len: crate::script::containers::Contents::len(&*it.read())
         });
-        if container.is_some() || !value.is_variant() && !value.is_timestamp() && !value.is_fnptr() {
+        if container.is_some() || !value.is_variant() && !value.is_timestamp() && !value.is_fnptr()
+        {
             return container;
         }
         if value.is_timestamp() {
@@ -101,7 +103,12 @@ impl Values for HostValues {
     }
 
     fn entries(&self, container: &Dynamic, most: usize) -> Vec<Entry> {
-        fn sample<T>(all: impl Iterator<Item = T>, len: usize, most: usize, entry: impl Fn(T) -> Entry) -> Vec<Entry> {
+        fn sample<T>(
+            all: impl Iterator<Item = T>,
+            len: usize,
+            most: usize,
+            entry: impl Fn(T) -> Entry,
+        ) -> Vec<Entry> {
             all.step_by(len.div_ceil(most).max(1)).map(entry).collect()
         }
         let ranked = |(priority, item): (&Priority, &Dynamic)| [copy(&priority.0), copy(item)];
@@ -150,12 +157,17 @@ impl Values for HostValues {
             Contents::MoreMembers(more) => of::<Set>(container).change(|all| all.add_all(&more)),
             Contents::Entries(entries) => of::<Dict>(container).replace(entries),
             Contents::Updates(updates) => of::<Dict>(container).change(|all| {
-                updates.iter().for_each(|(key, new)| drop(new.as_ref().map(|new| all.insert(key, copy(new)))))
+                updates
+                    .iter()
+                    .for_each(|(key, new)| drop(new.as_ref().map(|new| all.insert(key, copy(new)))))
             }),
-            Contents::Value(value) => drop(of::<Share>(container).change(|own| std::mem::replace(&mut own.0, value))),
+            Contents::Value(value) => {
+                drop(of::<Share>(container).change(|own| std::mem::replace(&mut own.0, value)))
+            }
             Contents::Items(items) => of::<Queue>(container).replace(items),
-            Contents::Ranked(entries) => of::<Heap>(container)
-                .replace(entries.into_iter().map(|[priority, item]| (Priority(priority), item)).collect()),
+            Contents::Ranked(entries) => of::<Heap>(container).replace(
+                entries.into_iter().map(|[priority, item]| (Priority(priority), item)).collect(),
+            ),
         }
     }
 

@@ -66,7 +66,10 @@ impl<'a> Watch<'a> {
         }
         self.judge(progress);
         // The turn may never end, if each of its steps copies more than the last.
-        if self.is_slower.get() && self.copying_polls.get() > MAX_COPYING_POLLS && is_overdue(&self.stopping_since) {
+        if self.is_slower.get()
+            && self.copying_polls.get() > MAX_COPYING_POLLS
+            && is_overdue(&self.stopping_since)
+        {
             return Verdict::Fault;
         }
         let holds_up_output = self.session.output.is_waiting() && is_overdue(&self.waiting_since);

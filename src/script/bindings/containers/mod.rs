@@ -13,12 +13,12 @@ use std::rc::Rc;
 use rhai::{Array, Dynamic, Engine, NativeCallContext};
 use serde_json::Value as Json;
 
+use crate::cow::{self, hold};
 use crate::jit::Record;
 use crate::script::containers::{
     Contents, Dict, Equality, Heap, Queue, Set, Shared, assuming_equal, visit,
 };
 use crate::script::interface::{Call, Registry, functions};
-use crate::cow::{self, hold};
 use crate::script::runtime::{Fallible, Property, Session, Types, Value, count, fail, property};
 
 pub(super) fn register(registry: &mut Registry) {

@@ -3,10 +3,10 @@
 use rhai::Dynamic;
 use serde_json::Value as Json;
 
+use crate::cow::{copy, hold};
 use crate::jit::Record;
 use crate::script::containers::{Share, share_in, visit};
 use crate::script::interface::{Call, Registry, functions};
-use crate::cow::{copy, hold};
 use crate::script::runtime::{Fallible, Property, Types, Value, fail};
 
 pub(super) fn register(registry: &mut Registry) {

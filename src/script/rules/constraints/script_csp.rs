@@ -8,9 +8,9 @@ use foldhash::{HashMap, HashSet};
 use rhai::{Array, Dynamic};
 
 use super::script_constraint::ScriptConstraint;
+use crate::cow::pointers;
 use crate::script::interface::Call;
 use crate::script::rules::definition::{Definition, Field, Rule, placed};
-use crate::cow::pointers;
 use crate::script::runtime::{
     Fallible, Property, Types, Value, context, did_you_mean, fail, property,
 };

@@ -3,9 +3,9 @@
 use foldhash::HashMap;
 use rhai::{Array, Dynamic, Map};
 
+use crate::cow::hold;
 use crate::script::containers::{Dict, share_in, unpacked};
 use crate::script::interface::{Call, Key};
-use crate::cow::hold;
 use crate::script::runtime::{Fallible, Types};
 use crate::script::solving::results::label;
 use crate::search::constraints::{Csp, Network, Value};
@@ -73,8 +73,11 @@ impl Form {
             ))
         } else {
             let dict = value.read_lock::<Dict>()?;
-            let entries =
-                dict.read().iter().map(|(key, item)| (unpacked(key, types), item.clone())).collect();
+            let entries = dict
+                .read()
+                .iter()
+                .map(|(key, item)| (unpacked(key, types), item.clone()))
+                .collect();
             Some((Self::Dict, entries))
         }
     }
