@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rhai::{Dynamic, Engine};
+use rhai::Engine;
 
 use super::bindings;
 use super::evaluate::Evaluator;
@@ -28,13 +28,11 @@ pub(super) fn build(settings: Settings, console: Rc<dyn Console>) -> (Engine, Rc
 }
 
 fn connect(engine: &mut Engine, session: &Rc<Session>) {
-    let [printing, debugging, running] = std::array::from_fn(|_| Rc::clone(session));
+    let [printing, debugging] = std::array::from_fn(|_| Rc::clone(session));
     engine.on_print(move |text| printing.print(text));
     engine.on_debug(move |text, _, at| {
         debugging
             .console
             .note(&debugging.locate(at).map_or(text.to_owned(), |spot| format!("{spot}: {text}")));
     });
-    // Rhai's walker goes through the values whose iterators only it knows.
-    engine.on_progress(move |_| running.spend(1).is_err().then_some(Dynamic::UNIT));
 }

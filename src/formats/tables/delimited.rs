@@ -42,6 +42,9 @@ fn escaped(text: &str) -> String {
 }
 
 fn unescaped(field: &str) -> String {
+    if !field.contains('\'') {
+        return field.to_owned();
+    }
     let unescape = |(part, is_escaped): (&str, bool)| {
         part.strip_prefix('\'').filter(|_| is_escaped).unwrap_or(part).to_owned()
     };

@@ -24,18 +24,20 @@ impl Record {
 fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
     let mut builder = ReaderBuilder::new();
     builder.delimiter(delimiter).has_headers(false).flexible(true);
-    let record = |fields: StringRecord| {
+    let (mut reader, mut read) = (builder.from_reader(text.as_bytes()), StringRecord::new());
+    std::iter::from_fn(move || {
+        // With text for input and rows of any length, reading cannot fail.
+        reader.read_record(&mut read).ok()?.then_some(())?;
         // A record's position is before the empty lines that precede it.
         let (line, byte) =
-            fields.position().map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));
+            read.position().map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));
         let line = line + text.as_bytes()[byte..].iter().take_while(|&&it| it == b'\n').count();
-        let trimmed = fields
-            .iter()
-            .map(|it| if it.starts_with('\'') { it } else { it.trim_matches(is_space) });
-        Record { line, fields: trimmed.collect() }
-    };
-    // With text for input and rows of any length, reading cannot fail.
-    builder.from_reader(text.as_bytes()).into_records().flatten().map(record)
+        let mut fields = StringRecord::with_capacity(read.as_slice().len(), read.len());
+        fields.extend(
+            read.iter().map(|it| if it.starts_with('\'') { it } else { it.trim_matches(is_space) }),
+        );
+        Some(Record { line, fields })
+    })
 }
 
 /// The mark that splits the first lines most evenly, and the number of fields in most of them.

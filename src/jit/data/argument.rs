@@ -67,7 +67,20 @@ impl Filler<'_> {
     pub(super) fn value(&mut self, packed: &[u8], shape: &Shape) -> Option<()> {
         let mut source = Unpacker::new(packed);
         self.take(shape.words)?;
-        self.fill(0, shape, source.item(), &mut source)
+        self.next(0, shape, &mut source)
+    }
+
+    /// Writes the next value, at an index that has been taken.
+    #[inline(always)]
+    fn next(&mut self, at: usize, shape: &Shape, source: &mut Unpacker) -> Option<()> {
+        if let Form::Text(lens) = &shape.form
+            && let Some(text) = source.ascii()
+        {
+            self.begin_array(at, text.len(), lens)?;
+            self.take(text.len())?.iter_mut().zip(text).for_each(|(word, &c)| *word = c.into());
+            return Some(());
+        }
+        self.fill(at, shape, source.item(), source)
     }
 
     /// The next so many words, which hold anything.
@@ -77,7 +90,7 @@ impl Filler<'_> {
         self.words.get_mut(self.len - count..self.len)
     }
 
-    /// Writes the value that begins with `item`, at an index that has been taken.
+    /// The same, for a value that begins with `item`.
     #[inline(always)]
     fn fill<'a>(
         &mut self,
@@ -133,13 +146,6 @@ impl Filler<'_> {
         }
         match (&shape.form, source.one_at_a_time(item)) {
             (Form::Unit, Item::Unit) => {}
-            (Form::Text(lens), Item::Text(text)) if text.is_ascii() => {
-                self.begin_array(at, text.len(), lens)?;
-                self.take(text.len())?
-                    .iter_mut()
-                    .zip(text.bytes())
-                    .for_each(|(word, c)| *word = c.into());
-            }
             (Form::Text(lens), Item::Text(text)) => {
                 let len = text.chars().count();
                 self.begin_array(at, len, lens)?;
@@ -147,7 +153,7 @@ impl Filler<'_> {
             }
             (Form::List(items), Item::Array(len)) if items.len() == len => {
                 for of in items {
-                    self.fill(at, of, source.item(), source)?;
+                    self.next(at, of, source)?;
                     at += of.words;
                 }
             }
@@ -155,13 +161,13 @@ impl Filler<'_> {
                 let first = self.begin_array(at, len, lens)?;
                 self.take(len * of.stride())?;
                 for index in 0..len {
-                    self.fill(first + index * of.stride(), of, source.item(), source)?;
+                    self.next(first + index * of.stride(), of, source)?;
                 }
             }
             (Form::Map(fields), Item::Map(len)) if fields.len() == len => {
                 for (key, of) in fields {
                     (source.key_bytes() == key.as_bytes()).then_some(())?;
-                    self.fill(at, of, source.item(), source)?;
+                    self.next(at, of, source)?;
                     at += of.words;
                 }
             }

@@ -2,10 +2,10 @@
 
 use std::hash::{BuildHasher, Hasher};
 
-use foldhash::fast::FixedState;
+use foldhash::fast::{FixedState, FoldHasher};
 use hashbrown::HashTable;
 
-use super::packed::identity;
+use super::packed::{Short, identity};
 
 /// A key of at most so many bytes lies in its entry.
 const SHORT: usize = 16;
@@ -37,7 +37,7 @@ struct Head {
 
 /// A key that is ready to be looked up.
 #[derive(Clone, Copy)]
-struct Probe<'k> {
+pub(crate) struct Probe<'k> {
     head: Head,
     packed: &'k [u8],
 }
@@ -60,14 +60,26 @@ fn padded(bytes: &[u8]) -> u128 {
 
 impl<'k> Probe<'k> {
     #[inline(always)]
-    fn of(packed: &'k [u8]) -> Self {
+    pub(crate) fn of(packed: &'k [u8]) -> Self {
         let short = if packed.len() <= SHORT { padded(packed) } else { 0 };
-        let mut hasher = FixedState::default().build_hasher();
-        match identity(packed) {
+        Self::hashed(packed, short, |hasher| match identity(packed) {
             long if long.len() > SHORT => hasher.write(long),
             same if same.len() == packed.len() => hasher.write_u128(short),
             other => hasher.write_u128(padded(other)),
-        }
+        })
+    }
+
+    /// The same, for a key that is also at hand as a number, as is its identity.
+    #[inline(always)]
+    pub(super) fn of_short(packed: &'k [u8], short: Short, identity: Short) -> Self {
+        Self::hashed(packed, short.bytes, |hasher| hasher.write_u128(identity.bytes))
+    }
+
+    #[inline(always)]
+    fn hashed(packed: &'k [u8], short: u128, write: impl FnOnce(&mut FoldHasher)) -> Self {
+        let state = FixedState::default();
+        let mut hasher = state.build_hasher();
+        write(&mut hasher);
         let hash = (hasher.finish().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32;
         Self { head: Head { bytes: short.to_le_bytes(), len: packed.len() as u32, hash }, packed }
     }
@@ -141,7 +153,12 @@ impl<V> OrderedMap<V> {
 
     #[inline]
     pub(crate) fn get(&self, packed: &[u8]) -> Option<&V> {
-        Some(&self.entries[self.place_of(&Probe::of(packed))?].1)
+        self.find(Probe::of(packed))
+    }
+
+    #[inline(always)]
+    pub(crate) fn find(&self, probe: Probe) -> Option<&V> {
+        Some(&self.entries[self.place_of(&probe)?].1)
     }
 
     #[inline]
@@ -154,7 +171,11 @@ impl<V> OrderedMap<V> {
     /// after 1.0.
     #[inline]
     pub(crate) fn get_or_insert(&mut self, packed: &[u8], make: impl FnOnce() -> V) -> &mut V {
-        let probe = Probe::of(packed);
+        self.find_or_insert(Probe::of(packed), make)
+    }
+
+    #[inline(always)]
+    pub(crate) fn find_or_insert(&mut self, probe: Probe, make: impl FnOnce() -> V) -> &mut V {
         let place = self.place_of(&probe).unwrap_or_else(|| self.append(&probe, make()));
         &mut self.entries[place].1
     }
@@ -256,8 +277,14 @@ impl<V: Default> OrderedMap<V> {
 
 /// The algebra of sets. A result has the order of the first set, and then that of the second.
 impl<V: Copy> OrderedMap<V> {
+    #[inline(always)]
     pub(crate) fn is_subset(&self, other: &Self) -> bool {
-        self.len <= other.len && self.probes().all(|(member, _)| other.place_of(&member).is_some())
+        for (member, _) in self.probes() {
+            if other.place_of(&member).is_none() {
+                return false;
+            }
+        }
+        true
     }
 
     pub(crate) fn union(&self, other: &Self) -> Self {

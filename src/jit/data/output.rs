@@ -5,7 +5,8 @@ use std::slice;
 
 use super::argument::{Argument, Filler};
 use super::numbers::are_within;
-use super::packed::Packer;
+use super::ordered_map::Probe;
+use super::packed::{Packer, Short};
 use super::shape::{Form, Shape};
 use crate::jit::layout::Object;
 
@@ -217,6 +218,41 @@ impl<'a> Output<'a> {
         packer.clear();
         self.pack(packer)?;
         Some(packer.finish())
+    }
+
+    /// The same, ready to be looked up in a set or a dict.
+    #[inline(always)]
+    pub(in crate::jit) fn probe(self, packer: &mut Packer) -> Option<Probe<'_>> {
+        let identity = match &self.shape.form {
+            Form::Char => Short::characters(&self.words[..1]),
+            Form::List(_) if !self.shape.has_integers => self.short_list(),
+            _ => self.short(),
+        };
+        let Some(identity) = identity else { return Some(Probe::of(self.packed(packer)?)) };
+        let is_character = matches!(self.shape.form, Form::Char);
+        let short = if is_character { identity.as_character() } else { identity };
+        packer.hold(short);
+        Some(Probe::of_short(packer.bytes(), short, identity))
+    }
+
+    #[inline(always)]
+    fn short(self) -> Option<Short> {
+        match (&self.shape.form, self.integers()) {
+            (Form::Int(_), _) => Some(Short::whole(self.words[0])),
+            (_, Some(&[x, y])) => Short::numbers(&[x, y]),
+            (_, Some(integers)) => Short::numbers(integers),
+            (Form::Text(_), _) => Short::characters(self.contents(1)),
+            _ => None,
+        }
+    }
+
+    fn short_list(self) -> Option<Short> {
+        let (mut all, mut are_whole) = (Short::array(self.len()?)?, true);
+        for item in self.items()? {
+            are_whole &= item.integer().is_some();
+            all = all.then(item.short()?)?;
+        }
+        (!are_whole).then_some(all)
     }
 
     #[inline(always)]

@@ -74,6 +74,70 @@ fn take(bytes: &mut &[u8]) -> u64 {
     }
 }
 
+/// A packed value of at most 16 bytes, as a number. It is made and looked up without passing through memory.
+#[derive(Clone, Copy)]
+pub(super) struct Short {
+    pub(super) bytes: u128,
+    pub(super) len: usize,
+}
+
+impl Short {
+    #[inline(always)]
+    fn headed(tag: u8, count: usize, contents: u128, len: usize) -> Self {
+        Self { bytes: contents << 16 | (count as u128) << 8 | u128::from(tag), len: 2 + len }
+    }
+
+    #[inline(always)]
+    pub(super) fn whole(n: i64) -> Self {
+        let mut folded = (n << 1 ^ n >> 63) as u64;
+        if folded <= u64::from(u8::MAX - SMALL) {
+            return Self { bytes: (folded + u64::from(SMALL)).into(), len: 1 };
+        }
+        let (mut bytes, mut len) = (u128::from(WHOLE), 1);
+        while folded >= 0x80 {
+            bytes |= u128::from(folded as u8 | 0x80) << (8 * len);
+            (folded, len) = (folded >> 7, len + 1);
+        }
+        Self { bytes: bytes | u128::from(folded) << (8 * len), len: len + 1 }
+    }
+
+    /// A string of ASCII, from the code points of its characters.
+    #[inline(always)]
+    pub(super) fn characters(points: &[i64]) -> Option<Self> {
+        (points.len() <= 14).then_some(())?;
+        let (text, all_bits) = points.iter().rev().fold((0, 0), |(text, all_bits), &point| {
+            (text << 8 | u128::from(point as u64), all_bits | point)
+        });
+        (all_bits < 0x80).then(|| Self::headed(TEXT, points.len(), text, points.len()))
+    }
+
+    /// An array of whole numbers, if they are packed bit by bit.
+    #[inline(always)]
+    pub(super) fn numbers(all: &[i64]) -> Option<Self> {
+        let (width, bits) = numbers::as_bits(all).filter(|_| !all.is_empty())?;
+        let len = numbers::byte_len(all.len(), width);
+        Some(Self::headed(NUMBERS + width, all.len(), bits.into(), len))
+    }
+
+    /// The beginning of an array that has so many items, which are not all whole numbers.
+    #[inline(always)]
+    pub(super) fn array(len: usize) -> Option<Self> {
+        (len < 0x80).then(|| Self::headed(ARRAY, len, 0, 0))
+    }
+
+    #[inline(always)]
+    pub(super) fn then(self, next: Self) -> Option<Self> {
+        let len = Some(self.len + next.len).filter(|&len| len <= 16)?;
+        Some(Self { bytes: self.bytes | next.bytes << (8 * self.len), len })
+    }
+
+    /// The character that is the twin of this string of one byte.
+    #[inline(always)]
+    pub(super) fn as_character(self) -> Self {
+        Self::headed(TWINS, 3, 1 << 24 | self.bytes, 4)
+    }
+}
+
 /// Writes one value at a time, and keeps its memory for the next.
 #[derive(Default)]
 pub(crate) struct Packer {
@@ -115,6 +179,13 @@ impl Packer {
         &self.bytes
     }
 
+    /// Holds this value in place of any other, as if it had been finished.
+    #[inline(always)]
+    pub(super) fn hold(&mut self, short: Short) {
+        self.bytes.clear();
+        put_short(&mut self.bytes, short);
+    }
+
     fn add_twins(&mut self) {
         let len = self.bytes.len();
         self.head(TWINS, len as u64);
@@ -132,11 +203,7 @@ impl Packer {
 
     #[inline]
     pub(crate) fn whole(&mut self, n: i64) {
-        let folded = (n << 1 ^ n >> 63) as u64;
-        match u8::try_from(folded).ok().and_then(|small| small.checked_add(SMALL)) {
-            Some(tag) => self.bytes.push(tag),
-            None => self.head(WHOLE, folded),
-        }
+        put_short(&mut self.bytes, Short::whole(n));
         self.wholes.push(n);
         self.leaves += 1;
     }
@@ -165,29 +232,12 @@ impl Packer {
     /// A string, from the code points of its characters.
     #[inline]
     pub(super) fn characters(&mut self, points: &[i64]) {
-        let (start, len, mut all_bits) = (self.bytes.len(), points.len(), 0);
-        let mut word_of = |points: &[i64]| {
-            points.iter().rev().fold(0, |bytes, &point| {
-                all_bits |= point;
-                bytes << 8 | point as u64
-            })
-        };
-        // The tag, the length and the first letters make one word.
-        let (first, rest) = points.split_at(if len < 0x80 { len.min(6) } else { 0 });
-        if len < 0x80 {
-            self.bytes
-                .extend((word_of(first) << 16 | (len as u64) << 8 | u64::from(TEXT)).to_le_bytes());
+        if let Some(short) = Short::characters(points) {
+            put_short(&mut self.bytes, short);
+        } else if points.iter().fold(0, |all, point| all | point) < 0x80 {
+            self.head(TEXT, points.len() as u64);
+            self.bytes.extend(points.iter().map(|&point| point as u8));
         } else {
-            self.head(TEXT, len as u64);
-        }
-        let end = if len < 0x80 { start + 2 } else { self.bytes.len() } + len;
-        let (eights, last) = rest.as_chunks::<8>();
-        eights.iter().for_each(|eight| self.bytes.extend(word_of(eight).to_le_bytes()));
-        if !last.is_empty() {
-            self.bytes.extend(word_of(last).to_le_bytes());
-        }
-        self.bytes.truncate(if all_bits < 0x80 { end } else { start });
-        if all_bits >= 0x80 {
             let character = |&point: &i64| char::from_u32(point as u32).unwrap_or_default();
             return self.text(&points.iter().map(character).collect::<String>());
         }
@@ -262,14 +312,17 @@ impl Packer {
 }
 
 #[inline(always)]
+fn put_short(bytes: &mut Vec<u8>, short: Short) {
+    let end = bytes.len() + short.len;
+    bytes.extend_from_slice(&short.bytes.to_le_bytes());
+    bytes.truncate(end);
+}
+
+#[inline(always)]
 fn put_numbers(bytes: &mut Vec<u8>, all: &[i64]) {
     let tag = bytes.len();
-    if let Some((width, bits)) = numbers::as_bits(all) {
-        // The tag, the length and the bits make one word.
-        bytes.extend(
-            (bits << 16 | (all.len() as u64) << 8 | u64::from(NUMBERS + width)).to_le_bytes(),
-        );
-        return bytes.truncate(tag + 2 + numbers::byte_len(all.len(), width));
+    if let Some(short) = Short::numbers(all) {
+        return put_short(bytes, short);
     }
     bytes.push(NUMBERS);
     put(bytes, all.len() as u64);
@@ -356,6 +409,17 @@ impl<'a> Unpacker<'a> {
                 )
             }
         }
+    }
+
+    /// The next value, if it is a string of ASCII. This is quicker than `item`.
+    #[inline(always)]
+    pub(super) fn ascii(&mut self) -> Option<&'a [u8]> {
+        let &[TEXT, len @ ..0x80, ref rest @ ..] = self.rest else { return None };
+        let (text, rest) = rest.split_at_checked(len.into())?;
+        let is_plain = self.spread.1 == 0 && !self.is_twin(self.leaves);
+        (is_plain && text.iter().fold(0, |all, byte| all | byte) < 0x80).then_some(())?;
+        (self.rest, self.leaves) = (rest, self.leaves + 1);
+        Some(text)
     }
 
     /// Turns the `Numbers` that were just read into an `Array`, whose items follow.

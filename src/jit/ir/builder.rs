@@ -97,6 +97,12 @@ impl Builder {
         self.facts.truncate(mark.registers);
     }
 
+    pub(crate) fn add_param(&mut self, block: BlockId) -> Word {
+        let param = self.register(Interval::ANY);
+        self.blocks[block].params.push(param);
+        Word::Reg(param)
+    }
+
     /// A new block, and its parameters.
     pub(crate) fn block(&mut self, intervals: &[Interval]) -> (BlockId, Vec<Word>) {
         let params: Vec<Reg> = intervals.iter().map(|&interval| self.register(interval)).collect();

@@ -4,13 +4,19 @@
 
 const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// The hash of a string or of an array of whole numbers, for the index of a constant array. Its
-/// high bits are the best mixed.
-#[inline]
+/// A hash with this bit is that of only one row, and so is its part in an entry.
+pub(crate) const UNIQUE_HASH: u64 = 1 << 33;
+
+/// The hash of a string or of an array of whole numbers. Its high bits are the best mixed.
+#[inline(always)]
 pub(crate) fn row_hash(words: &[i64]) -> u64 {
-    words
-        .iter()
-        .fold(1, |hash: u64, &word| (hash.rotate_left(26) ^ word as u64).wrapping_mul(GOLDEN_RATIO))
+    // Four items of seven bits and a leading 1 fit in the top 30 bits, where an odd factor loses nothing.
+    if words.len() <= 4 && words.iter().fold(0, |all, word| all | word) as u64 >> 7 == 0 {
+        let digits = words.iter().fold(1, |digits, &word| digits << 7 | word as u64);
+        return (digits << 34).wrapping_mul(GOLDEN_RATIO >> 34 | 1) | UNIQUE_HASH;
+    }
+    let mix = |hash: u64, &word| (hash.rotate_left(26) ^ word as u64).wrapping_mul(GOLDEN_RATIO);
+    words.iter().fold(1, mix) & !UNIQUE_HASH
 }
 
 /// The bits of an index's entry that hold the number of a row.

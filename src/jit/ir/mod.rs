@@ -24,7 +24,7 @@ mod program;
 mod texts;
 
 pub(super) use builder::Builder;
-pub(super) use indexes::{ROW_BITS, ShortRows, index_entry, row_hash, row_index};
+pub(super) use indexes::{ROW_BITS, ShortRows, UNIQUE_HASH, index_entry, row_hash, row_index};
 pub(super) use interval::Interval;
 pub(super) use maths::{Maths, char_of};
 pub(super) use op::Op;

@@ -103,7 +103,8 @@ pub(crate) enum Service {
     Draw(Draw),
     Container(Operation),
     /// Collects garbage. The arguments are the arena's top when the loop or call began, the address of
-    /// the values that are still needed, and the number of their shape. It gives their new address, or 0.
+    /// the values that are still needed, the number of their shape, and the top after the loop's last
+    /// collection, which for a call is 0. It gives the values' new address, or 0.
     Collect,
     /// Asks the host a question, given its number and the address of its arguments. It gives the
     /// address of the answer, or 0.
@@ -149,6 +150,8 @@ pub(crate) enum Service {
     Merge,
     /// Sorts whole numbers in place. The arguments are their address and their number.
     Sort,
+    /// The same for strings.
+    SortTexts,
     /// Calls a native. The arguments are its index, the addresses of two records, and the address
     /// at which it may write new records.
     Native,

@@ -137,17 +137,6 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    pub(super) fn jump(
-        &mut self,
-        block: usize,
-        varying: &[(usize, Type)],
-        slots: &[Value],
-    ) -> Lowered<()> {
-        let args = self.words_of_slots(varying, slots)?;
-        self.ir.exit(Exit::Jump(block, args));
-        Ok(())
-    }
-
     pub(super) fn choose(
         &mut self,
         condition: Word,

@@ -114,7 +114,9 @@ impl<'h> Lowering<'h> {
         }
         let (entry, mut at_head) = (self.slots.clone(), self.slots.clone());
         let (mark, head) = (self.arena_mark(), self.meeting_point(varying, &mut at_head)?);
-        self.jump(head, varying, &entry)?;
+        let old = mark.map(|_| self.ir.add_param(head));
+        let first = self.words_of_slots(varying, &entry)?.into_iter().chain(mark).collect();
+        self.ir.exit(Exit::Jump(head, first));
         let allocations = self.allocations;
         (self.ir.current, self.slots) = (head, at_head.clone());
 
@@ -144,11 +146,13 @@ impl<'h> Lowering<'h> {
         }
         if is_settled {
             let mut words = self.words_of_slots(varying, &self.slots.clone())?;
-            if let Some(mark) = mark.filter(|_| {
+            if let Some(marks) = mark.zip(old).filter(|_| {
                 self.allocations > allocations
                     && cycle.most_turns.is_none_or(|it| it > MAX_UNRECLAIMED_TURNS)
             }) {
-                words = self.reclaim_turn(mark, varying, words)?;
+                words = self.reclaim_turn(marks.into(), varying, words)?;
+            } else {
+                words.extend(old);
             }
             if paid_ahead.is_none() {
                 self.ir.push(Inst::Spend { fuel: 1, at });

@@ -16,10 +16,10 @@ impl Lowering<'_> {
         self.ir.load(MACHINE, Word::count(field), Interval::ANY, false)
     }
 
-    /// Given the words of the slots that vary in a loop, gives them as they are for its next turn.
+    /// Given the words of the slots that vary in a loop, gives them as they are for its next turn, and then `old`.
     pub(super) fn reclaim_turn(
         &mut self,
-        mark: Word,
+        [mark, old]: [Word; 2],
         varying: &[(usize, Type)],
         mut words: Vec<Word>,
     ) -> Lowered<Vec<Word>> {
@@ -33,21 +33,23 @@ impl Lowering<'_> {
                 types.push(of);
             }
         }
-        let mut words = self.reclaim(mark, words, types)?;
-        words.truncate(len);
+        let mut words = self.reclaim(mark, Some(old), words, types)?;
+        words.drain(len..words.len() - 1);
         Ok(words)
     }
 
     /// Collects garbage if enough has gathered since `mark`. Only the values with these words and types
-    /// survive, and it gives their words afterwards.
+    /// survive, and it gives their words afterwards. A loop also has `old`, where the survivors of its earlier turns
+    /// end, and the new value of that follows the words.
     pub(super) fn reclaim(
         &mut self,
         mark: Word,
-        words: Vec<Word>,
+        old: Option<Word>,
+        mut words: Vec<Word>,
         types: Vec<Type>,
     ) -> Lowered<Vec<Word>> {
         let (top, slack) = (self.machine_field(field::TOP), self.machine_field(field::SLACK));
-        let used = self.ir.binary(Op::Sub, top, mark);
+        let used = self.ir.binary(Op::Sub, top, old.unwrap_or(mark));
         let is_due = self.ir.binary(Op::Lt, slack, used);
         let [due, not_due] = self.ir.branch(is_due);
         self.ir.current = due;
@@ -55,15 +57,21 @@ impl Lowering<'_> {
         self.store_words(address, Word::ZERO, &words);
         let of = Type::List(types);
         let (shape, number) = (shape_of(&of), Word::count(self.plan.roots.len()));
-        let address = self.service(Service::Collect, [mark, address, number, Word::ZERO]);
+        let address =
+            self.service(Service::Collect, [mark, address, number, old.unwrap_or(Word::ZERO)]);
         self.guard(address)?;
         let may_move =
             shape.parts().flat_map(|part| std::iter::repeat_n(part.has_addresses(), part.words));
-        let (bounds, mut moved) = (of.intervals(), words.clone());
+        let (mut bounds, mut moved) = (of.intervals(), words.clone());
         for (index, _) in may_move.enumerate().filter(|word| word.1) {
             moved[index] = self.ir.load(address, Word::count(index), bounds[index], false);
         }
         self.plan.roots.push(shape);
+        if let Some(old) = old {
+            words.push(old);
+            moved.push(self.machine_field(field::TOP));
+            bounds.push(Interval::ANY);
+        }
         Ok(self.meet(&[(not_due, words), (self.ir.current, moved)], &bounds))
     }
 }

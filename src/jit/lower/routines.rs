@@ -227,7 +227,7 @@ impl Lowering<'_> {
         };
         let mut words: Vec<Word> = intervals.map(load).collect();
         if let Some(mark) = mark {
-            words = self.reclaim(mark, words, types.clone())?;
+            words = self.reclaim(mark, None, words, types.clone())?;
         }
         let mut words = words.into_iter();
         Ok(types.iter().map(|of| Value::from_words(of, &mut words)).collect())

@@ -19,9 +19,11 @@ impl<'h> Lowering<'h> {
         descending: bool,
     ) -> Lowered {
         let array = self.in_memory(items, &Type::NEVER)?;
-        if array.item.is_plain() && keys.is_none() {
+        let is_text = matches!(*array.item, Type::Text(_));
+        if (array.item.is_plain() || is_text) && keys.is_none() {
             let copy = self.copied(&array, array.len)?;
-            self.service(Service::Sort, [copy.address, copy.len, Word::ZERO, Word::ZERO]);
+            let service = if is_text { Service::SortTexts } else { Service::Sort };
+            self.service(service, [copy.address, copy.len, Word::ZERO, Word::ZERO]);
             return if descending {
                 self.reversed(&Value::Array(copy))
             } else {

@@ -5,6 +5,9 @@
 //! where it is, so no other address that the code holds has to change. As in Cheney's collector
 //! ("A Nonrecursive List Compacting Algorithm", 1970), the cost is that of what survives. A long array
 //! that has several holders goes on being shared by them.
+//!
+//! A loop has two generations. What has survived one of its collections stays where it is too, until there is
+//! so much of that that the next collection begins at the mark again.
 
 #![allow(unsafe_code, reason = "compiled code passes raw addresses")]
 
@@ -24,7 +27,7 @@ use crate::jit::layout::Object;
 pub(super) const LEAST_SLACK: i64 = 256 << 10;
 
 /// So many words may be taken for each value that the last collection had to look at, and one for each that it kept.
-const SLACK_PER_VALUE: i64 = 2;
+const SLACK_PER_VALUE: i64 = 8;
 
 /// A shorter array costs less to copy than to look up.
 const LEAST_SHARED_WORDS: usize = 12;
@@ -44,7 +47,8 @@ struct Collector<'a> {
     is_foreign_needed: Vec<bool>,
     unvisited: Vec<usize>,
     visited: usize,
-    /// The index in `copies` of each long array without room, by its address and its words.
+    /// The index in `copies` of each long array without room, by its address and its words. An older array is
+    /// here once it has been looked through.
     moved: HashMap<(i64, usize), usize>,
 }
 
@@ -59,13 +63,16 @@ enum Place {
 
 pub(super) unsafe extern "C" fn collect(
     machine: &mut Machine,
-    mark: i64,
+    first: i64,
     roots: *mut i64,
     shape: usize,
-    _: i64,
+    old: i64,
 ) -> i64 {
     // SAFETY: the runner sets both.
     let (top, end) = unsafe { (machine.get(field::TOP), machine.get(field::END)) };
+    // SAFETY: a loop that has survivors has been collected from its first mark, which left this word there.
+    let mark =
+        if old > first && old - first < unsafe { *(first as *const i64) } { old } else { first };
     let (plan, room) = (machine.plan, machine.caller.map_or(0, |caller| (caller.room)()));
     let (shape, store) = (&plan.roots[shape], machine.store.get_or_insert_default());
     let is_old = |birth: Option<i64>| birth.is_some_and(|birth| birth < mark);
@@ -100,24 +107,32 @@ pub(super) unsafe extern "C" fn collect(
     }
     let (kept, visited) =
         (8 * collector.copies.len() as i64, collector.visited + collector.copies.len());
-    // What is kept counts as taken. As much again lets each row that has lost its stamp be copied before the next collection.
-    let slack = (2 * kept + 8 * SLACK_PER_VALUE * collector.visited as i64)
-        .min(kept + (end - mark - kept) / 2);
+    if mark == first {
+        // Where most has survived, most will do so again.
+        let growth = if 4 * kept > 3 * (old - first) { 4 } else { 2 };
+        // SAFETY: the copies begin with a spare word.
+        unsafe { *(first as *mut i64) = (growth * kept + LEAST_SLACK).min((end - first) / 4) };
+    }
+    // As much as was kept lets each row that has lost its stamp be copied before the next collection.
+    let slack =
+        (kept + 8 * SLACK_PER_VALUE * collector.visited as i64).min((end - mark - kept) / 2);
     machine.fields[field::TOP].write(mark + kept);
-    machine.fields[field::SLACK].write(slack.max(LEAST_SLACK));
+    // The callers of a call count what it has kept as taken.
+    machine.fields[field::SLACK].write((slack + if old == 0 { kept } else { 0 }).max(LEAST_SLACK));
     machine.spend(visited);
-    mark
+    mark + 8
 }
 
 impl Collector<'_> {
-    /// Copies the roots, which come first, and all that they and the containers in use lead to.
+    /// Copies the roots, which come after a spare word, and all that they and the containers in use lead to.
     unsafe fn trace(&mut self, roots: *mut i64, shape: &Shape, store: &mut Store) -> Option<()> {
         // SAFETY: the roots have their shape, and each row of a container has the container's.
         unsafe {
-            // What survives is recorded as born at the mark. One spare word keeps the arena's top
+            // What survives is recorded as born at the mark. The spare word keeps the arena's top
             // above the mark, so that it counts as older than anything made from now on.
-            self.copy(roots, shape.words, shape.words + 1)?;
-            self.value(roots, Place::Copy(0), shape, true)?;
+            self.copies.push(0);
+            self.copy(roots, shape.words, shape.words)?;
+            self.value(roots, Place::Copy(1), shape, true)?;
             while let Some(number) = self.unvisited.pop() {
                 let container = store.containers.get_mut(number as i64)?;
                 let of = &self.plan.containers[container.of];
@@ -284,6 +299,13 @@ impl Collector<'_> {
             }
             let is_in_arena = (self.start..self.young.end).contains(&*at);
             if let Some(of) = of.filter(|of| is_in_arena && of.has_addresses()) {
+                let key = (*at, len * stride);
+                if start.is_none()
+                    && key.1 >= 8 * LEAST_SHARED_WORDS
+                    && self.moved.insert(key, 0).is_some()
+                {
+                    return Some(());
+                }
                 for offset in (0..len).map(|index| index * stride) {
                     let place = start.map_or(Place::Same, |start| Place::Copy(start + offset));
                     self.value(items.add(offset), place, of, false)?;

@@ -138,10 +138,10 @@ fn search<'m>(
     key: i64,
 ) -> Option<(&'m Container, Option<u32>)> {
     let (store, shape) = (machine.store.get_or_insert_default(), &machine.plan.keys[key as usize]);
-    let packed =
-        Output::new(shape, posted_words(&machine.fields, shape)).packed(&mut store.packer)?;
+    let probe =
+        Output::new(shape, posted_words(&machine.fields, shape)).probe(&mut store.packer)?;
     let container = readable(machine.environment, Some(&store.containers), number)?;
-    Some((container, container.keys()?.get(packed).copied()))
+    Some((container, container.keys()?.find(probe).copied()))
 }
 
 #[inline(always)]
@@ -155,15 +155,15 @@ fn find(machine: &mut Machine, number: i64, key: i64, needs_item: bool) -> Optio
 
 fn put(machine: &mut Machine, number: i64, key: i64) -> Option<i64> {
     let (store, shape) = (machine.store.as_mut()?, &machine.plan.keys[key as usize]);
-    let packed =
-        Output::new(shape, posted_words(&machine.fields, shape)).packed(&mut store.packer)?;
+    let probe =
+        Output::new(shape, posted_words(&machine.fields, shape)).probe(&mut store.packer)?;
     let Container { order: Order::Keys(keys), rows, origin, .. } =
         store.containers.get_mut(number)?
     else {
         return None;
     };
     let (mut is_new, is_outside) = (false, matches!(origin, Origin::Outside { .. }));
-    let row = keys.get_or_insert(packed, || {
+    let row = keys.find_or_insert(probe, || {
         is_new = true;
         rows.add()
     });
@@ -222,9 +222,11 @@ fn next_key(machine: &mut Machine, number: i64, place: i64) -> Option<i64> {
     }
 }
 
-fn members<'m>(machine: &'m mut Machine, sets: [i64; 2]) -> Option<[&'m OrderedMap<u32>; 2]> {
-    sets.iter().try_for_each(|&number| whole(machine, number).map(drop))?;
-    Some([any(machine, sets[0])?.keys()?, any(machine, sets[1])?.keys()?])
+#[inline(always)]
+fn members<'m>(machine: &'m mut Machine, [a, b]: [i64; 2]) -> Option<[&'m OrderedMap<u32>; 2]> {
+    whole(machine, a)?;
+    whole(machine, b)?;
+    Some([any(machine, a)?.keys()?, any(machine, b)?.keys()?])
 }
 
 #[inline(always)]

@@ -6,7 +6,7 @@
 use std::slice;
 
 use super::services::Machine;
-use crate::jit::ir::{ROW_BITS, ShortRows, index_entry, row_hash};
+use crate::jit::ir::{ROW_BITS, ShortRows, UNIQUE_HASH, index_entry, row_hash};
 
 /// An array or a string, as it is stored when it is an item of an array.
 #[repr(C)]
@@ -65,6 +65,24 @@ pub(super) unsafe extern "C" fn compare(
     unsafe { words(a, a_len).cmp(words(b, b_len)) as i64 }
 }
 
+pub(super) unsafe extern "C" fn sort(
+    machine: &mut Machine,
+    rows: *mut Row,
+    count: usize,
+    _: i64,
+    _: i64,
+) -> i64 {
+    if count > 0 {
+        machine.spend(16 * count);
+        // SAFETY: the array of strings was just copied into the arena, so nothing else refers to it.
+        unsafe {
+            slice::from_raw_parts_mut(rows, count)
+                .sort_unstable_by(|a, b| words(a.address, a.len).cmp(words(b.address, b.len)));
+        }
+    }
+    0
+}
+
 /// The index's first word is a shift that turns a hash into a place. The others are a hash table
 /// with linear probing, of what `index_entry` gives, and its last entry is empty (-1).
 pub(super) unsafe extern "C" fn find(
@@ -82,12 +100,13 @@ pub(super) unsafe extern "C" fn find(
         let mut entry = index.add(1 + (hash >> *index) as usize);
         while *entry >= 0 {
             let number = *entry & ROW_BITS;
-            if *entry == index_entry(hash, number) {
-                let row = &*rows.add(number as usize);
-                if row.len == len && words(row.address, len).iter().zip(wanted).all(|(a, b)| a == b)
-                {
-                    return number;
-                }
+            let is_it = |row: &Row| {
+                row.len == len && words(row.address, len).iter().zip(wanted).all(|(a, b)| a == b)
+            };
+            if *entry == index_entry(hash, number)
+                && (hash & UNIQUE_HASH != 0 || is_it(&*rows.add(number as usize)))
+            {
+                return number;
             }
             entry = entry.add(1);
         }

@@ -130,6 +130,7 @@ pub(super) fn address_of(service: Service) -> *const () {
         Service::Digits => texts::digits as *const (),
         Service::Text => texts::apply as *const (),
         Service::Sort => sorting::sort as *const (),
+        Service::SortTexts => rows::sort as *const (),
         Service::Merge => sorting::merge as *const (),
         Service::Native => native as *const (),
     }

@@ -2,10 +2,11 @@
 
 use std::ops::{Deref, Range, RangeInclusive};
 
-use rhai::{Array, Dynamic, Scope};
+use rhai::{Array, Dynamic};
 
 use super::containers::items_of;
 use crate::script::containers::share_in;
+use crate::script::evaluate;
 use crate::script::interface::{Argument, Call, List};
 use crate::script::runtime::{Fallible, fail};
 
@@ -56,38 +57,23 @@ impl<'a> Argument<'a> for Items<'a> {
             })
             .or_else(|| {
                 value
-                    .as_immutable_string_ref()
-                    .ok()
-                    .map(|text| call.session.collect(text.chars().map(Dynamic::from)))
-            })
-            .or_else(|| {
-                value
                     .as_blob_ref()
                     .ok()
                     .map(|bytes| numbers(&mut bytes.iter().map(|&byte| byte.into())))
             })
             .or_else(|| items_of(value, call.session))
-            .unwrap_or_else(|| by_a_loop(value, call));
+            .or_else(|| evaluate::items(call.context, value))
+            .unwrap_or_else(|| not_items(value, call));
         Ok(Some(Self::Made(made?)))
     }
 }
 
-/// Rhai keeps its iterators to itself, and the type of `range(0, 9, 2)` too, so a loop must ask for them.
-fn by_a_loop(value: &Dynamic, call: &Call) -> Fallible<Array> {
-    let mut scope = Scope::new();
-    scope.push_dynamic("given", value.flatten_clone());
-    let code = "let all = []; for item in given { all += [item]; } all";
-    call.context.engine().eval_with_scope(&mut scope, code).or_else(|mut error| {
-        if error.is_system_exception() {
-            error.clear_position();
-            return Err(error);
-        }
-        let advice =
-            if value.is_map() { "\nfor a map, use `map.keys()` or `map.values()`" } else { "" };
-        fail(format!(
-            "{} needs an array, or something else that `for` can go through, not {}{advice}",
-            call.name,
-            call.describe(value)
-        ))
-    })
+fn not_items(value: &Dynamic, call: &Call) -> Fallible<Array> {
+    let advice =
+        if value.is_map() { "\nfor a map, use `map.keys()` or `map.values()`" } else { "" };
+    fail(format!(
+        "{} needs an array, or something else that `for` can go through, not {}{advice}",
+        call.name,
+        call.describe(value)
+    ))
 }

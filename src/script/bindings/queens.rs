@@ -23,7 +23,6 @@ pub(super) fn register(registry: &mut Registry) {
     registry.functions(bindings());
     plain::register(registry);
     registry.syntax(|engine, _| {
-        engine.register_iterator::<Queens>();
         engine.register_indexer_get(|queens: &mut Queens, column: i64| -> Fallible<i64> {
             Ok(queens.rows()[index("column", column, queens.rows().len())?].into())
         });
@@ -44,6 +43,11 @@ assert_eq(queens([1, 3, 0, 2])[1], 3);
         "queens have no path to find: use `simulated_annealing`, `first_choice` or `steepest_descent`",
     );
     const KEY: Option<KeyCodec<Self>> = Some(CODEC);
+
+    fn items(&self) -> Option<Box<dyn Iterator<Item = Dynamic>>> {
+        let rows: Vec<_> = self.rows().iter().map(|&row| i64::from(row).into()).collect();
+        Some(Box::new(rows.into_iter()))
+    }
 
     fn properties() -> Vec<Property<Self>> {
         vec![property("len", "the number of queens", |q| count(q.rows().len()))]
@@ -127,15 +131,6 @@ fn layout(len: usize) -> Rc<Layout> {
         kind,
         accessor: Box::new(accessor),
     })
-}
-
-impl IntoIterator for Queens {
-    type Item = i64;
-    type IntoIter = Box<dyn Iterator<Item = i64>>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        Box::new((0..self.rows().len()).map(move |column| self.rows()[column].into()))
-    }
 }
 
 impl Subject for Queens {

@@ -24,16 +24,7 @@ pub(super) fn register(registry: &mut Registry) {
         engine.register_indexer_get(|table: &mut SharedTable, row: i64| -> Fallible<Dynamic> {
             Ok(row_value(table, index("row", row, table.rows.len())?))
         });
-        let mut module = rhai::Module::new();
-        module.set_iter(std::any::TypeId::of::<SharedTable>(), |table| {
-            Box::new(rows_of(table.cast()))
-        });
-        engine.register_global_module(module.into());
     });
-}
-
-fn rows_of(table: SharedTable) -> impl Iterator<Item = Dynamic> {
-    (0..table.rows.len()).map(move |row| row_value(&table, row))
 }
 
 fn row_value(table: &Table, row: usize) -> Dynamic {
@@ -64,6 +55,11 @@ columns, and `==` and `to_json` leave the times out too.
 let t = table(["n"], [[1], [2]]);
 assert_eq([t.len, t[1].n], [2, 2]);
 ```"#;
+
+    fn items(&self) -> Option<Box<dyn Iterator<Item = Dynamic>>> {
+        let table = Rc::clone(self);
+        Some(Box::new((0..table.rows.len()).map(move |row| row_value(&table, row))))
+    }
 
     fn properties() -> Vec<Property<Self>> {
         vec![
@@ -150,7 +146,7 @@ fn restore_infinities(rows: &mut [Vec<Cell>], column: usize) {
 
 fn of_sheet(Sheet { headers, rows, view }: Sheet, given: &tables::Options) -> Table {
     let mut rows: Vec<Vec<Cell>> =
-        rows.iter().map(|row| row.iter().map(json_cell).collect()).collect();
+        rows.into_iter().map(|row| row.iter().map(json_cell).collect()).collect();
     (0..headers.len())
         .filter(|&column| !given.keeps_text(&headers[column]))
         .for_each(|column| restore_infinities(&mut rows, column));

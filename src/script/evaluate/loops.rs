@@ -6,7 +6,8 @@ use std::rc::Rc;
 
 use rhai::packages::{BasicIteratorPackage, Package};
 use rhai::{
-    ASTFlags, ASTNode, Array, Blob, Dynamic, Expr, FlowControl, Ident, Module, Position, Stmt,
+    ASTFlags, ASTNode, Array, Blob, Dynamic, EvalAltResult, Expr, FlowControl, Ident, Module,
+    Position, Stmt,
 };
 
 use super::Env;
@@ -172,7 +173,7 @@ fn count(from: i64, to: i128, step: i64) -> i64 {
 
 impl<'a> Env<'a> {
     /// The items of anything but an array or a range.
-    fn items_of<'v>(&self, sequence: &'v Dynamic, at: Position) -> Fallible<Cursor<'v>>
+    pub(super) fn items_of<'v>(&self, sequence: &'v Dynamic, at: Position) -> Fallible<Cursor<'v>>
     where
         'a: 'v,
     {
@@ -190,6 +191,11 @@ impl<'a> Env<'a> {
         if let Some(items) = cursor(sequence, self.session) {
             return items;
         }
+        if let Some(items) =
+            self.session.catalog.types.of(sequence).and_then(|it| (it.items)(sequence))
+        {
+            return Ok(Box::new(items.map(Ok)));
+        }
         let iterators = self.evaluator.iterators.get_or_init(|| {
             let (mut state, mut module) = (self.engine.new_global_runtime_state(), Module::new());
             BasicIteratorPackage::init(&mut module);
@@ -199,21 +205,8 @@ impl<'a> Env<'a> {
             state.push_import("", module);
             state
         });
-        if let Some(iterate) = iterators.get_iter(Dynamic::type_id(sequence)) {
-            return Ok(iterate(sequence.flatten_clone()));
-        }
-        // Only Rhai's walker knows the iterators of the other types, such as boards.
-        let ast = self.engine.compile("let all = []; for item in given { all += [item]; } all")?;
-        let mut scope = rhai::Scope::new();
-        let all = self.engine.eval_ast_with_scope::<Array>(
-            scope.push_dynamic("given", sequence.flatten_clone()),
-            &ast,
-        );
-        let all = all.map_err(|mut error| {
-            error.set_position(at);
-            error
-        })?;
-        Ok(Box::new(all.into_iter().map(Ok)))
+        let iterate = iterators.get_iter(Dynamic::type_id(sequence));
+        Ok(iterate.ok_or(EvalAltResult::ErrorFor(at))?(sequence.flatten_clone()))
     }
 }
 

@@ -145,6 +145,16 @@ pub(super) fn call(
     Env::of(context).call_value(function, None, args, context.call_position())
 }
 
+/// All that `for` gives for anything but an array or a range. `None` if it cannot go through the value.
+pub(super) fn items(
+    context: &NativeCallContext,
+    value: &Dynamic,
+) -> Option<Fallible<Vec<Dynamic>>> {
+    let env = Env::of(context);
+    let items = env.items_of(value, Position::NONE).ok()?;
+    Some(env.session.collect(items).flatten())
+}
+
 /// Calls the built-in of a name, whatever the user has defined.
 pub(super) fn call_built_in(
     context: &NativeCallContext,

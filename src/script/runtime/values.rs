@@ -107,6 +107,11 @@ pub(crate) trait Value: Clone + 'static {
 
     fn properties() -> Vec<Property<Self>>;
 
+    /// What `for` gives, if it can go through it.
+    fn items(&self) -> Option<Box<dyn Iterator<Item = Dynamic>>> {
+        None
+    }
+
     /// An address that only its copies share, if it never changes. The arrays that its properties
     /// give can then be remembered.
     fn address(&self) -> Option<*const ()> {
@@ -206,6 +211,7 @@ pub(crate) struct TypeInfo {
     write_brief: fn(&Dynamic, &Types, usize, &mut String),
     equals: fn(&Dynamic, &Dynamic, &Types) -> bool,
     to_json: fn(&Dynamic, &Types) -> Fallible<Json>,
+    pub(crate) items: fn(&Dynamic) -> Option<Box<dyn Iterator<Item = Dynamic>>>,
     pub(crate) record: fn(&Dynamic) -> Record,
     pub(crate) to_file: fn(&Dynamic, &str, &Types) -> Fallible<Option<String>>,
 }
@@ -236,6 +242,7 @@ impl TypeInfo {
             },
             to_json: |value, types| typed::<T>(value).to_json(types),
             equals: |a, b, types| typed::<T>(a).equals(&typed(b), types),
+            items: |value| typed::<T>(value).items(),
             record: |value| typed::<T>(value).record(),
             to_file: |value, extension, types| typed::<T>(value).to_file(extension, types),
         }

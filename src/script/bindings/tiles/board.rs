@@ -16,7 +16,6 @@ pub(super) fn register(registry: &mut Registry) {
     registry.value::<Board>();
     registry.functions(bindings());
     registry.syntax(|engine, _| {
-        engine.register_iterator::<Board>();
         engine.register_indexer_get(|board: &mut Board, cell: i64| -> Fallible<i64> {
             Ok(board.tiles()[index("cell", cell, board.shape().len())?].into())
         });
@@ -35,6 +34,10 @@ assert_eq([b[5], b.blank, b.rows, b.cols, b.len], [5, 4, 2, 3, 6]);
     const SEARCH_ADVICE: Option<&'static str> =
         Some("make a problem of a board with `puzzle(start)` or `puzzle(start, goal)`");
     const KEY: Option<KeyCodec<Self>> = Some(layout::CODEC);
+
+    fn items(&self) -> Option<Box<dyn Iterator<Item = Dynamic>>> {
+        Some(Box::new(tiles_of(self).into_iter()))
+    }
 
     fn properties() -> Vec<Property<Self>> {
         vec![
@@ -70,13 +73,8 @@ pub(super) fn one_line(board: &Board) -> String {
     board.lines().join(" / ").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-impl IntoIterator for Board {
-    type Item = i64;
-    type IntoIter = std::vec::IntoIter<i64>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.tiles().iter().map(|&tile| i64::from(tile)).collect::<Vec<_>>().into_iter()
-    }
+fn tiles_of(board: &Board) -> Array {
+    board.tiles().iter().map(|&tile| i64::from(tile).into()).collect()
 }
 
 /// A board, or anything that `board(...)` takes.
@@ -182,6 +180,6 @@ functions!(
     /// assert_eq(board("12 / x3").to_array(), [1, 2, 0, 3]);
     /// ```
     fn to_array(board: Board) -> Array {
-        board.into_iter().map(Dynamic::from).collect()
+        tiles_of(&board)
     }
 );
