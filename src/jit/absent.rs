@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rhai::{FnPtr, Position};
+use rhai::{Dynamic, FnPtr, Position};
 
 use super::data::{Argument, Output, Shape};
 use super::door::{Caller, Effects, Given, Setback, Unit};
@@ -17,7 +17,12 @@ fn refuse<T>() -> Result<T, Refusal> {
 pub(crate) struct Compiler {}
 
 impl Compiler {
-    pub(crate) fn compile(&self, _: &FnPtr, _: &[Input], _: &dyn Host) -> Result<Runner, Refusal> {
+    pub(crate) fn compile(
+        &self,
+        _: &FnPtr,
+        _: &[Input],
+        _: &dyn Host,
+    ) -> Result<(Runner, Vec<Dynamic>), Refusal> {
         refuse()
     }
 
@@ -41,8 +46,20 @@ impl Specialiser {
         refuse()
     }
 
-    pub(crate) fn check(&self, _: &Compiler, _: &dyn Host) -> Result<Option<Arc<Runner>>, Refusal> {
+    pub(crate) fn check(
+        &mut self,
+        _: &Compiler,
+        _: &dyn Host,
+    ) -> Result<Option<Arc<Runner>>, Refusal> {
         refuse()
+    }
+
+    pub(crate) fn is_pure(&mut self, _: &dyn Host) -> bool {
+        false
+    }
+
+    pub(crate) fn sources(&self, _: &dyn Host) -> Vec<Dynamic> {
+        Vec::new()
     }
 
     pub(crate) fn captured_entries(&self, _: &dyn Host) -> usize {

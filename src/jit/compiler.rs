@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use rhai::{FnPtr, Position};
+use rhai::{Dynamic, FnPtr, Position};
 
 use super::data::Shape;
 use super::host::{Host, Refusal};
@@ -13,6 +13,7 @@ use super::layout::{Input, Passing};
 use super::lower::{Observed, Signature, Translation, lower};
 use super::machine::Code;
 pub(crate) use super::machine::{Memory, Prepared, Proof, Runner};
+use super::outer::sources_of;
 use super::specialiser::Versions;
 
 const PROGRAMS_KEPT: usize = 16;
@@ -32,13 +33,16 @@ pub(crate) struct Compiler {
 }
 
 impl Compiler {
+    /// Gives the code, and the values from which that has taken constants.
     pub(crate) fn compile(
         &self,
         function: &FnPtr,
         inputs: &[Input],
         host: &dyn Host,
-    ) -> Result<Runner, Refusal> {
-        self.runner(lower(function, Signature::Numeric(inputs), host)?, Vec::new())
+    ) -> Result<(Runner, Vec<Dynamic>), Refusal> {
+        let lowered = lower(function, Signature::Numeric(inputs), host)?;
+        let sources = sources_of(function, &lowered.outer, host);
+        Ok((self.runner(lowered, Vec::new())?, sources))
     }
 
     /// Readies a function of one argument for proofs, on any argument of a shape that covers the `examples`.

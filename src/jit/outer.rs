@@ -1,6 +1,6 @@
 //! The values from outside a function that its code has taken for constants.
 
-use rhai::Dynamic;
+use rhai::{Dynamic, FnPtr};
 
 use super::digest::digest;
 use super::host::{Host, OuterName};
@@ -8,6 +8,11 @@ use crate::cow::is_same;
 
 /// The most parts of a value that is made anew each time that it is asked for, as a built-in constant is.
 const MAX_PARTS: usize = 1000;
+
+/// All from which the code of a function has taken values: the function, and the constants that it names.
+pub(super) fn sources_of(function: &FnPtr, names: &[OuterName], host: &dyn Host) -> Vec<Dynamic> {
+    names.iter().filter_map(|name| name.value(host)).chain([function.clone().into()]).collect()
+}
 
 /// None of the values can change, so it takes no look inside them to tell whether the names still mean them.
 pub(super) struct OuterValues {
@@ -22,6 +27,10 @@ impl OuterValues {
             scope: host.scope(),
             values: names.into_iter().map(with_value).collect::<Option<_>>()?,
         })
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &OuterName> {
+        self.values.iter().map(|it| &it.0)
     }
 
     pub(super) fn are_current(&self, host: &dyn Host) -> bool {

@@ -23,7 +23,7 @@ use super::lower::{
     Arguments, Observed, Signature, Translation, lower, lower_general, lower_on_trial,
 };
 use super::machine::{Environment, Runner};
-use super::outer::OuterValues;
+use super::outer::{OuterValues, sources_of};
 
 /// How often a function may be compiled for one search.
 const MAX_COMPILATIONS: usize = 24;
@@ -89,6 +89,10 @@ pub(crate) struct Specialiser {
     /// While it uses general code: the types of the arguments that it has noted in this search.
     own: Option<Observed>,
     captures: Option<u128>,
+    /// The names from outside the function that its latest code reads.
+    outer: Vec<OuterName>,
+    /// The arguments for which it has been found to have no side effects.
+    pure_for: Option<Observed>,
     compilations: usize,
 }
 
@@ -100,6 +104,8 @@ impl Specialiser {
             observed: Observed::default(),
             own: None,
             captures: None,
+            outer: Vec::new(),
+            pure_for: None,
             compilations: 0,
         }
     }
@@ -117,13 +123,27 @@ impl Specialiser {
     /// Whether the function can be compiled for the arguments so far. Code is made only if it reads large constants: those
     /// are then most of the work, which is not worth doing twice.
     pub(crate) fn check(
-        &self,
+        &mut self,
         compiler: &Compiler,
         host: &dyn Host,
     ) -> Result<Option<Arc<Runner>>, Refusal> {
         let lowered = lower_on_trial(&self.function, self.signature(), host)?;
         let is_large = lowered.left_out == 0 && lowered.program.table_words() >= LARGE_TABLES;
         is_large.then(|| self.finish(lowered, compiler, host)).transpose()
+    }
+
+    /// Whether it is sure to have no side effects, for the arguments so far.
+    pub(crate) fn is_pure(&mut self, host: &dyn Host) -> bool {
+        if !self.pure_for.as_ref().is_some_and(|it| it.covers(&self.observed)) {
+            let lowered = lower_on_trial(&self.function, self.signature(), host);
+            self.pure_for = lowered.is_ok_and(|it| it.left_out == 0).then(|| self.observed.clone());
+        }
+        self.pure_for.is_some()
+    }
+
+    /// The values from which its latest code has taken constants.
+    pub(crate) fn sources(&self, host: &dyn Host) -> Vec<Dynamic> {
+        sources_of(&self.function, &self.outer, host)
     }
 
     /// The entries of large containers that compiling would have to copy.
@@ -148,7 +168,7 @@ impl Specialiser {
                 && outer_digest(&it.outer.0, host) == Some(it.outer.1)
         };
         let found = compiler.versions.0.borrow().iter().find(is_it).cloned()?;
-        self.observed = found.observed.clone();
+        (self.observed, self.outer) = (found.observed.clone(), found.outer.0.clone());
         Some(Arc::clone(&found.runner))
     }
 
@@ -164,7 +184,7 @@ impl Specialiser {
     ) -> Option<Arc<Runner>> {
         let (all, name) = (compiler.versions.1.borrow(), self.name());
         let General { observed, arguments, code, .. } = all.iter().find(|it| it.name == name)?;
-        let (runner, _) =
+        let (runner, outer) =
             code.as_ref().filter(|it| observed.covers(&self.observed) && it.1.are_current(host))?;
         let function = Dynamic::from(self.function.clone()).into_shared();
         let mut inputs = arguments.inputs(&[(&function, Role::Constant)], host)?;
@@ -175,6 +195,7 @@ impl Specialiser {
             MAX_LOADED,
             host,
         )?;
+        self.outer = outer.names().cloned().collect();
         self.own.get_or_insert(std::mem::replace(&mut self.observed, observed.clone()));
         Some(Arc::new(runner.with_environment(environment)))
     }
@@ -235,16 +256,18 @@ impl Specialiser {
         if self.compilations > MAX_COMPILATIONS {
             return Err(Refusal::new("the form of its states keeps changing", Position::NONE));
         }
-        self.finish(lower(&self.function, self.signature(), host)?, compiler, host)
+        let lowered = lower(&self.function, self.signature(), host)?;
+        self.finish(lowered, compiler, host)
     }
 
     fn finish(
-        &self,
+        &mut self,
         mut lowered: Translation,
         compiler: &Compiler,
         host: &dyn Host,
     ) -> Result<Arc<Runner>, Refusal> {
         let (names, versions) = (std::mem::take(&mut lowered.outer), &compiler.versions.0);
+        self.outer.clone_from(&names);
         let shared = |shape| compiler.versions.shared(shape);
         let runner =
             Arc::new(compiler.runner(lowered, self.observed.shapes().map(shared).collect())?);

@@ -37,7 +37,7 @@ impl Host for Plain {
 
 fn compiled(source: &str, inputs: &[Input]) -> Runner {
     let host = Plain(Engine::new().compile(source).unwrap());
-    Compiler::default().compile(&FnPtr::new("f").unwrap(), inputs, &host).unwrap()
+    Compiler::default().compile(&FnPtr::new("f").unwrap(), inputs, &host).unwrap().0
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::support::{Folder, PROGRAM, Ran};
 
 const AT_ONCE: &str = "0";
 
-fn run(code: &str, compile_after: &str, flags: &[&str]) -> Ran {
+pub(crate) fn run(code: &str, compile_after: &str, flags: &[&str]) -> Ran {
     let folder = Folder::new();
     folder.write("lib.rhai", "const STEP = 3; fn step_of(n) { n * global::STEP } fn total(n) { let t = 0; for i in 0..n { t += step_of(i); } t }");
     folder.write("main.rhai", code);

@@ -51,6 +51,7 @@ const THEMES: [&[Rule]; 5] = [
         ('S', 3, &[
             "t.add(n % 6);", "t = $E;", "u[$p].add(n % 5);", "u[$p] = $E;", "t = t | $E;", "t -= $E;", "t.remove($N);", "u[$p].remove($D);",
             "{ let old = t; t = t - set([$D]); old.add(9); }", "for k@ in t { n = (n + k@) % 9; $S }", "u[$p] = u[$p] & $E;", "print($E);",
+            "{ let kept = t.without($D); t |= $E; u[1] = kept; }", "print(`${t} ${t.without($D).len} ${t}`);",
         ]),
     ],
     &[
@@ -92,6 +93,7 @@ const PRELUDE: &str = "
     fn churn(n) { let rows = []; for i in 0..9 { rows.push(filled(4000, n + i)); } rows[n % 9][7] % 2 }
     const BOX = share(#{ k: 5, row: [8, 9] });
     fn draw(n) { let state = global::BOX; state.k = (state.k * 7 + 3) % 101; state.k % n }
+    fn without(x) { this.remove(x); this }
     fn bump(z) { z.row[1] += 1; }
     fn depth(node) { if node[1] == () { 0 } else { 1 + depth(node[1]) } }
     fn total(row) { let t = 0; for i in 0..5 { t += row[i]; } t }

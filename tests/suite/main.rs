@@ -23,6 +23,8 @@ mod compiled_programs;
 mod compiled_rules;
 #[cfg(feature = "jit")]
 mod compiled_scripts;
+#[cfg(feature = "jit")]
+mod compiled_sharing;
 mod compiled_values;
 mod conformance;
 mod constraints;

@@ -72,10 +72,7 @@ impl Lowering<'_> {
             Expr::And(terms, _) => self.short_circuit(terms, Word::ZERO),
             Expr::Or(terms, _) => self.short_circuit(terms, Word::ONE),
             Expr::Coalesce(terms, _) => self.coalesce(terms),
-            Expr::InterpolatedString(parts, _) => {
-                let parts = self.expressions(parts)?;
-                self.concatenated(address_of(expression), &parts)
-            }
+            Expr::InterpolatedString(parts, _) => self.interpolated(address_of(expression), parts),
             Expr::CharConstant(c, _) => Ok(Value::Char(Word::Const(*c as i64))),
             Expr::ThisPtr(_) => match self.variable("this") {
                 Some(variable) => Ok(self.read(variable.slot)),

@@ -154,15 +154,17 @@ impl Lowering<'_> {
         let is_container =
             |of: &Type| matches!(of, Type::Object(Object::Container(..) | Object::Link(_), _));
         // The host is given a copy of a container, which must be all that it can reach.
-        let must_stay = |of: &Type| match *of {
-            Type::Object(Object::Container(_, of), _) => {
-                !matches!(name, "print" | "to_string")
-                    || self.tables.containers[of].columns.iter().any(|it| it.has(&is_container))
-            }
-            Type::Object(Object::Link(of), _) => self.tables.links[of]
-                .has(&|it| matches!(it, Type::Object(Object::Container(..), _))),
-            _ => matches!(of, Type::Range { .. }),
-        };
+        let must_stay =
+            |of: &Type| match *of {
+                Type::Object(Object::Container(_, of), _) => {
+                    !matches!(name, "print" | "to_string")
+                        || self.tables.containers[of].columns.iter().any(|it| it.has(&is_container))
+                }
+                Type::Object(Object::Link(_), _) => self.tables.links.iter().any(|node| {
+                    node.has(&|it| matches!(it, Type::Object(Object::Container(..), _)))
+                }),
+                _ => matches!(of, Type::Range { .. }),
+            };
         if of.has(&must_stay) {
             return self.unsupported(format_args!("`{name}` on a container or a range"));
         }

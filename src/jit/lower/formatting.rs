@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use rhai::Expr;
+
 use super::state::{Lowered, Lowering};
 use super::types::Type;
 use super::value::{Array, Value};
@@ -15,6 +17,19 @@ const MAX_DIGITS: i64 = 20;
 const MAX_SPELLED_OUT: usize = 8;
 
 impl Lowering<'_> {
+    /// Lowers `${...}`. A container is shown as it is before the later parts are evaluated.
+    pub(super) fn interpolated(&mut self, key: usize, parts: &[Expr]) -> Lowered {
+        let may_change =
+            |of: &Type| matches!(of, Type::Object(Object::Container(..) | Object::Link(_), _));
+        let mut values = Vec::new();
+        for part in parts {
+            let value = self.expression(part)?;
+            let is_urgent = value.type_in(&self.ir).has(&may_change);
+            values.push(if is_urgent { self.shown(key, &value, false)? } else { value });
+        }
+        self.concatenated(key, &values)
+    }
+
     /// The texts of some values, one after another, as one string.
     pub(super) fn concatenated(&mut self, key: usize, values: &[Value]) -> Lowered {
         let mut parts = Vec::new();
@@ -83,6 +98,13 @@ impl Lowering<'_> {
                 parts.extend([separator.clone(), self.shown(key + 1, item, quoted)?]);
             }
             return self.concatenated(key, parts.get(1..).unwrap_or_default());
+        }
+        if let (Value::Array(chars), Some(Word::ZERO)) =
+            (items, separator.is_text().then(|| self.chars(separator).len()))
+            && *chars.item == Type::Char
+            && !quoted
+        {
+            return self.text_of(&items.clone().shared());
         }
         self.long_loops.insert(key);
         self.fold(key, Value::text(""), items, &|this, text, item, index| {

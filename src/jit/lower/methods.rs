@@ -12,6 +12,7 @@ use super::types::{Fixed, Type};
 use super::updates::Update;
 use super::value::Value;
 use crate::jit::host::Script;
+use crate::jit::ir::Operation;
 
 /// The built-in methods that change their receiver. `split` does so only if it is given an index.
 const MUTATORS: &[&str] = &[
@@ -146,8 +147,12 @@ impl Lowering<'_> {
             return self
                 .unsupported(format_args!("your method `{name}`, which is defined for one type"));
         }
-        let member = self.function_in(&receiver, name)?;
         let script = self.users_method(name, args.len());
+        if let Some(share) = receiver.share().filter(|_| script.is_some()) {
+            // What it holds is checked against its type only when that is first read.
+            self.operation(Operation::Peek, [share.number])?;
+        }
+        let member = self.function_in(&receiver, name)?;
         if let (Value::Fixed(Fixed::Function(closure)), "call") = (&receiver, name) {
             let result = self.call_closure(key, closure, args.to_vec())?;
             return Ok([receiver, result]);

@@ -75,8 +75,29 @@ impl<'h> Lowering<'h> {
             }
         };
         self.is_stale |= !std::mem::replace(&mut self.has_stamps, true);
-        let (cell, is_owned) =
-            (self.address_at(array, index), self.ir.binary(Op::Le, array.len, array.room));
+        let (restart, collections) = (self.way_back(), self.collections);
+        let is_owned = self.ir.binary(Op::Le, array.len, array.room);
+        let mut new = self.owned_item(array, index, is_owned).and_then(|old| change(self, old))?;
+        // An array that gets items of another form reads all its old ones. The change may have written addresses into this
+        // one, and the collector have freed what they lead to.
+        let item = array.item.join(&new.type_in(&self.ir).in_memory());
+        if !array.item.has_form_of(&item) && self.collections > collections {
+            restart(self);
+            new = self.owned_item(array, index, Word::ZERO).and_then(|old| change(self, old))?;
+        }
+        let array = self.writable(&items, &new.type_in(&self.ir), array.len)?;
+        let (cell, mut words) = (self.address_at(&array, index), self.words(&new, &array.item)?);
+        for offset in rooms_in(&array.item) {
+            let stamp = self.stamp_at(cell, offset);
+            words[offset] = self.ir.binary(Op::Or, words[offset], stamp);
+        }
+        self.store_words(cell, Word::ZERO, &words);
+        Ok(Value::Array(array))
+    }
+
+    /// An item that is about to be replaced. If the array `is_owned`, its own arrays keep the room that they are stamped with.
+    fn owned_item(&mut self, array: &Array, index: Word, is_owned: Word) -> Lowered {
+        let cell = self.address_at(array, index);
         let load = |(offset, interval)| self.ir.load(cell, Word::count(offset), interval, false);
         let mut words: Vec<Word> =
             array.item.intervals().into_iter().enumerate().map(load).collect();
@@ -88,16 +109,7 @@ impl<'h> Lowering<'h> {
             let room = self.ir.select(is_own, room, Word::ZERO);
             words[offset] = self.ir.narrowed(room, Interval::NATURAL);
         }
-        let old = self.followed(from_stored_words(&array.item, words))?;
-        let new = change(self, old)?;
-        let array = self.writable(&items, &new.type_in(&self.ir), array.len)?;
-        let (cell, mut words) = (self.address_at(&array, index), self.words(&new, &array.item)?);
-        for offset in rooms_in(&array.item) {
-            let stamp = self.stamp_at(cell, offset);
-            words[offset] = self.ir.binary(Op::Or, words[offset], stamp);
-        }
-        self.store_words(cell, Word::ZERO, &words);
-        Ok(Value::Array(array))
+        self.followed(from_stored_words(&array.item, words))
     }
 
     /// This is `stamp::at`, in compiled code.

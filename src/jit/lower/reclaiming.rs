@@ -48,6 +48,7 @@ impl Lowering<'_> {
         mut words: Vec<Word>,
         types: Vec<Type>,
     ) -> Lowered<Vec<Word>> {
+        self.collections += 1;
         let (top, slack) = (self.machine_field(field::TOP), self.machine_field(field::SLACK));
         let used = self.ir.binary(Op::Sub, top, old.unwrap_or(mark));
         let is_due = self.ir.binary(Op::Lt, slack, used);

@@ -133,6 +133,8 @@ pub(super) struct Lowering<'h> {
     pub(super) has_stamps: bool,
     /// Counts the instructions that may take memory.
     pub(super) allocations: usize,
+    /// Likewise for the places at which garbage may be collected.
+    pub(super) collections: usize,
     /// Counts those that may add an entry to a container, or remove one.
     pub(super) container_changes: usize,
     /// How many shared values an operator is looking through.
@@ -234,6 +236,7 @@ impl<'h> Lowering<'h> {
             plan: Plan::default(),
             has_stamps: false,
             allocations: 0,
+            collections: 0,
             is_stale: false,
             locked: Vec::new(),
             changing: Vec::new(),

@@ -69,14 +69,14 @@ impl<'h> Lowering<'h> {
         };
         // A change to a container leaves all that holds the container as it is.
         if let Some(steps) = self.steps_to_container(&whole, path, update) {
-            let container = self.follow_links(whole.shared(), &path[..steps])?;
-            let in_place = |this: &mut Self, old: Value| {
-                let new = change(this, old.clone())?;
-                this.guard_same_container(old, new.clone()).map(|()| new)
-            };
-            let change: Change<'_, 'h> =
-                if steps == path.len() && update == Update::OwnMethod { &in_place } else { change };
-            return self.update(container, &path[steps..], update, change).map(drop);
+            let variable = variable.map(|it| (it.0, it.1));
+            return self.update_container(
+                variable,
+                whole.shared(),
+                path.split_at(steps),
+                update,
+                change,
+            );
         }
         let Some((slot, identity, name, access)) = variable else {
             return self.refuse("it changes something that is not one of its variables");
@@ -107,7 +107,35 @@ impl<'h> Lowering<'h> {
         Ok(())
     }
 
-    /// Faults if a method has given its `this` another value.
+    /// Changes the container that the first part of a path leads to. `variable` has the slot and the identity of the one
+    /// in which the path begins.
+    fn update_container(
+        &mut self,
+        variable: Option<(usize, usize)>,
+        whole: Value,
+        (before, within): (&[Link], &[Link]),
+        update: Update,
+        change: Change<'_, 'h>,
+    ) -> Lowered<()> {
+        let container = self.follow_links(whole.clone(), before)?;
+        if update.runs_no_code() {
+            return self.update(container, within, update, change).map(drop);
+        }
+        // The user's code may keep a set, or try to make the path lead elsewhere.
+        let is_set =
+            |of: &Type| matches!(of, Type::Object(Object::Container(ContainerKind::Set, _), _));
+        if let Some((slot, _)) = variable.filter(|_| container.type_in(&self.ir).has(&is_set)) {
+            self.read(slot);
+        }
+        let locked = self.locked.len();
+        self.locked.extend(variable.map(|it| it.1));
+        let after = self.update(container.clone(), within, update, change);
+        self.locked.truncate(locked);
+        self.guard_same_container(container.clone(), after?)?;
+        let now = self.follow_links(whole, before)?;
+        self.guard_same_container(container, now)
+    }
+
     fn guard_same_container(&mut self, old: Value, new: Value) -> Lowered<()> {
         let checked = self.split_all(&[old, new], &mut |this, pair| match (
             pair[0].container(),

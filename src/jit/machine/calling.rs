@@ -6,11 +6,13 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::ops::Range;
 use std::time::Instant;
 
+use itertools::Itertools;
 use rhai::{Dynamic, Position};
 
 use super::blocks::Residents;
 use super::collector::LEAST_SLACK;
 use super::loader::Loader;
+use super::outside::load_whole;
 use super::plan::Subject;
 use super::reader::Reader;
 use super::runner::{Memory, Runner};
@@ -251,9 +253,21 @@ pub(super) unsafe extern "C" fn ask(
     // SAFETY: the code has just written the arguments there, and waits for the answer.
     let arguments = unsafe { Output::at(arguments, &question.arguments) };
     let mut answer = || {
-        let (caller, store) = (machine.caller?, machine.store.as_ref()?);
-        let mut arguments = Reader::new(machine.plan, store, caller, None).items(arguments)?;
-        caller.host.lend(&store.lent);
+        let caller = machine.caller?;
+        let mut arguments = loop {
+            let mut reader = Reader::new(machine.plan, machine.store.as_ref()?, caller, None);
+            let read = reader.items(arguments)?;
+            if reader.unloaded.is_empty() {
+                break read;
+            }
+            reader
+                .unloaded
+                .into_iter()
+                .sorted()
+                .dedup()
+                .try_for_each(|it| load_whole(machine, it))?;
+        };
+        caller.host.lend(&machine.store.as_ref()?.lent);
         let answer = (caller.ask)(&question.name, &mut arguments, question.position)?;
         machine.spend(256);
         load(machine, &answer, &question.answer, || Subject::Answer(question.topic.clone()))

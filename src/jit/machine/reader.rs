@@ -32,6 +32,9 @@ pub(super) struct Reader<'a> {
     unread: Vec<(i64, Dynamic)>,
     /// The changed containers that need to be read only if another value leads to them.
     unseen: HashSet<i64>,
+    /// While the call is running: the containers that it has passed over, since they lack entries. Only those that have
+    /// been loaded are known to hold no other container.
+    pub(super) unloaded: Vec<i64>,
     /// The arrays and the linked nodes that have been read, by their address, length and shape.
     known: HashMap<(i64, i64, *const Shape), Dynamic>,
 }
@@ -43,8 +46,8 @@ impl<'a> Reader<'a> {
         caller: &'a Caller<'a>,
         residents: Option<&'a Residents>,
     ) -> Self {
-        let (made, unread, unseen, known) = Default::default();
-        Self { plan, store, caller, residents, made, unread, unseen, known }
+        let (made, unread, unseen, unloaded, known) = Default::default();
+        Self { plan, store, caller, residents, made, unread, unseen, unloaded, known }
     }
 
     /// Notes the script's containers that have changed. `is_hidden` says of one whether the script has lost sight of it.
@@ -230,6 +233,10 @@ impl<'a> Reader<'a> {
 
     fn container(&mut self, kind: ContainerKind, number: i64) -> Option<Dynamic> {
         let (container, values) = (self.store.containers.get(number)?, self.caller.host.values()?);
+        if self.residents.is_none() && !container.is_whole() {
+            self.unloaded.push(number);
+            return Some(Dynamic::UNIT);
+        }
         let outside = match container.origin {
             Origin::Outside { index, .. } => Some(&self.store.outside[index]),
             _ => None,
@@ -242,7 +249,6 @@ impl<'a> Reader<'a> {
         }
         if self.residents.is_none() {
             let copy = values.empty(kind);
-            container.is_whole().then_some(())?;
             values.fill(&copy, self.contents(container, false)?);
             return Some(copy);
         }

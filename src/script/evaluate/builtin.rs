@@ -167,7 +167,7 @@ impl Builtin {
             let mut value = copy(&before);
             let result = self.call(env, &mut value, rest, at);
             if !crate::cow::is_same(&value, &before) {
-                if !is_unchanged(&share.value(), &before) {
+                if !is_unchanged(&share.value(), &before, &env.session.catalog.types) {
                     return result.and(conflict(&self.name, "a shared value", at));
                 }
                 share.change(|contents| contents.0 = value);

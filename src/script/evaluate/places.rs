@@ -3,7 +3,7 @@
 //! A path through arrays and maps is a part of its root, and writing to it first makes each of those the root's own. A
 //! dict or a shared value on the way *anchors* the path: the write goes there, and what comes before it stays as it is.
 
-use rhai::{Blob, Dynamic, EvalAltResult, ImmutableString, Position};
+use rhai::{Blob, Dynamic, EvalAltResult, FnPtr, ImmutableString, Position};
 
 use super::Env;
 use super::direct::{has_room, with_key};
@@ -14,7 +14,7 @@ use crate::cow::{
     variable_in,
 };
 use crate::script::containers::{Key, contents_of, share_in};
-use crate::script::runtime::{Fallible, Halt, fail, placed};
+use crate::script::runtime::{Fallible, Halt, Types, fail, placed};
 
 #[derive(Clone)]
 pub(super) struct Place {
@@ -302,8 +302,10 @@ impl Place {
             return result;
         }
         let steps = self.steps.len();
-        if self.anchor(frame, steps)?.is_some() && !is_unchanged(&self.read(frame)?, &before) {
-            return if is_unchanged(&after, &before) {
+        let types = &frame.env.session.catalog.types;
+        if self.anchor(frame, steps)?.is_some() && !is_unchanged(&self.read(frame)?, &before, types)
+        {
+            return if is_unchanged(&after, &before, types) {
                 result
             } else {
                 result.and(conflict(method, &format!("`{}`", self.name), at))
@@ -315,9 +317,9 @@ impl Place {
 }
 
 /// Whether a value is as it was, though machine code may have made its parts anew.
-pub(super) fn is_unchanged(now: &Dynamic, before: &Dynamic) -> bool {
+pub(super) fn is_unchanged(now: &Dynamic, before: &Dynamic, types: &Types) -> bool {
     let all = |a: &mut dyn Iterator<Item = &Dynamic>, b: &mut dyn Iterator<Item = &Dynamic>| {
-        a.zip(b).all(|(a, b)| is_unchanged(a, b))
+        a.zip(b).all(|(a, b)| is_unchanged(a, b, types))
     };
     let container = |value| contents_of(value).map(|it| it.0);
     is_same(now, before)
@@ -329,6 +331,15 @@ pub(super) fn is_unchanged(now: &Dynamic, before: &Dynamic) -> bool {
             .is_some_and(|(a, b)| a.keys().eq(b.keys()) && all(&mut a.values(), &mut b.values()))
         || container(now).is_some_and(|address| container(before) == Some(address))
         || inside::<Blob>(peek(now)).is_some_and(|bytes| inside(peek(before)) == Some(bytes))
+        || inside::<FnPtr>(peek(now)).zip(inside::<FnPtr>(peek(before))).is_some_and(|(a, b)| {
+            (a.fn_name(), a.curry().len()) == (b.fn_name(), b.curry().len())
+                && all(&mut a.iter_curry(), &mut b.iter_curry())
+        })
+        || types.of(now).is_some_and(|it| {
+            (it.key.is_some() || it.name == "step")
+                && it.name == types.name_of(before)
+                && types.are_equal(now, before)
+        })
 }
 
 pub(super) fn conflict(method: &str, what: &str, at: Position) -> Fallible<Dynamic> {

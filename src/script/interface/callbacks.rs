@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use super::option::Compile;
+use super::premises::AllPremises;
 use crate::script::runtime::Session;
 
 /// A search looks at its clock between callbacks. One is cut short only when it is this late.
@@ -20,6 +21,7 @@ pub(crate) struct Callbacks {
     /// Set when a search gets no task only because its functions have not yet run long enough to be
     /// worth compiling.
     pub(crate) is_warming_up: Cell<bool>,
+    pub(super) premises: AllPremises,
 }
 
 impl Callbacks {
@@ -34,6 +36,7 @@ impl Callbacks {
             deadline: Cell::new(None),
             operations: Cell::new(session.operations()),
             is_warming_up: Cell::new(false),
+            premises: AllPremises::default(),
         }
     }
 

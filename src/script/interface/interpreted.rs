@@ -1,14 +1,15 @@
 //! Running a user's function on the evaluator, in the middle of a search.
 
-use std::cell::Cell;
-
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use rhai::{EvalAltResult, Position};
+use rhai::{Dynamic, EvalAltResult, Position};
 
 use super::call::{Call, abort};
 use super::callback::Callback;
 use super::option::Compile;
+use super::premises::{CodeSlot, Premises};
 use crate::jit::{Compiler, Refusal};
 use crate::script::language::Names;
 use crate::script::runtime::{Fallible, Mode, Profile, fail, too_deep};
@@ -29,11 +30,19 @@ pub(crate) struct Interpreted<'a> {
     /// Where its compiled code last gave up.
     pub(crate) last_fault: Cell<Position>,
     time: Cell<Duration>,
+    premises: RefCell<Option<Rc<Premises>>>,
 }
 
 impl<'a> Interpreted<'a> {
     pub(crate) fn new(callback: Callback, title: Option<&'static str>, call: &'a Call<'a>) -> Self {
-        Self { callback, call, title, last_fault: Cell::new(Position::NONE), time: Cell::default() }
+        Self {
+            callback,
+            call,
+            title,
+            last_fault: Cell::new(Position::NONE),
+            time: Cell::default(),
+            premises: RefCell::default(),
+        }
     }
 
     fn title(&self) -> String {
@@ -55,6 +64,19 @@ impl<'a> Interpreted<'a> {
             account.note_compiling(began.elapsed());
         }
         code
+    }
+
+    /// Says from which values its new code has taken constants. If a captured variable among them changes, the code is
+    /// taken out of its slot.
+    pub(crate) fn rely_on(&self, sources: Vec<Dynamic>, code: &CodeSlot) {
+        self.premises.replace(Some(self.call.callbacks.premises.add(sources, Rc::clone(code))));
+    }
+
+    /// Why it has lost its code, if it has.
+    pub(crate) fn outdated(&self) -> Option<Refusal> {
+        let reason = "it reads a variable that another of your functions changes during the search";
+        let is_outdated = self.premises.borrow().as_ref().is_some_and(|it| it.are_broken.get());
+        is_outdated.then(|| Refusal::new(reason, Position::NONE))
     }
 
     /// The error for a function that the option `compile` says must be compiled.
@@ -99,6 +121,7 @@ impl<'a> Interpreted<'a> {
         size: usize,
         work: impl FnOnce(&Callback) -> Fallible<T>,
     ) -> Searched<(T, bool)> {
+        self.permit_side_effects()?;
         let (session, before) = (self.call.session, self.call.session.operations());
         let value = self.call.callbacks.uncounted(session, || self.run_as_asked(work))?;
         let cost = session.operations() - before + CALL_COST + size as u64;
@@ -117,7 +140,11 @@ impl<'a> Interpreted<'a> {
         } else {
             Mode::Script
         };
-        let work = |callback| Profile::in_tier(session.profile(), false, || work(callback));
+        let work = |callback| {
+            callbacks
+                .premises
+                .watching(|| Profile::in_tier(session.profile(), false, || work(callback)))
+        };
         session
             .until(callbacks.deadline(), || session.hooks.in_mode(mode, || work(&self.callback)))
             .map_err(|error| match callbacks.outlasted() {

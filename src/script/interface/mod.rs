@@ -19,6 +19,7 @@ mod numeric;
 pub(super) mod option;
 mod options;
 mod origin;
+mod premises;
 mod registry;
 
 pub(super) use super::containers::Key;
@@ -31,4 +32,5 @@ pub(super) use interpreted::Interpreted;
 pub(super) use numeric::Numeric;
 pub(super) use options::Options;
 pub(super) use origin::Origin;
+pub(super) use premises::CodeSlot;
 pub(super) use registry::Registry;

@@ -10,6 +10,7 @@ use super::call::Call;
 use super::callback::Callback;
 use super::interpreted::Interpreted;
 use super::option::Compile;
+use super::premises::CodeSlot;
 use crate::jit::{Fault, Input, Refusal, Runner};
 use crate::script::runtime::Fallible;
 use crate::search::{Searched, Supervisor};
@@ -19,6 +20,8 @@ pub(crate) struct Numeric<'a> {
     inputs: Option<Vec<Input>>,
     /// Empty until compiling has been tried.
     code: OnceCell<Result<Arc<Runner>, Refusal>>,
+    /// The same code, for as long as it is valid.
+    slot: CodeSlot,
 }
 
 impl<'a> Numeric<'a> {
@@ -37,6 +40,7 @@ impl<'a> Numeric<'a> {
             function: Interpreted::new(callback.clone(), None, call),
             inputs,
             code: OnceCell::new(),
+            slot: CodeSlot::default(),
         };
         let account = &callback.account;
         let must_wait =
@@ -66,14 +70,17 @@ impl<'a> Numeric<'a> {
                 .function
                 .compiling(|compiler, names| compiler.compile(&callback.function, inputs, names));
             callback.account.compiles.set(code.is_ok());
-            code.map(Arc::new)
+            let (code, sources) = code.map(|(code, sources)| (Arc::new(code), sources))?;
+            self.slot.replace(Some(Arc::clone(&code)));
+            self.function.rely_on(sources, &self.slot);
+            Ok(code)
         })
     }
 
     /// The compiled code, if there is any yet.
     #[inline]
     pub(crate) fn code(&self) -> Option<&Arc<Runner>> {
-        self.code.get()?.as_ref().ok()
+        self.code.get()?.as_ref().ok().filter(|_| self.slot.borrow().is_some())
     }
 
     /// As `code`, for a task that is to run on another thread.
@@ -96,7 +103,9 @@ impl<'a> Numeric<'a> {
     #[inline(never)]
     pub(crate) fn interpret(&self, work: &dyn Fn(&Callback) -> Fallible<f64>) -> Searched<f64> {
         match self.code.get() {
-            Some(code) => self.function.run(code.as_ref().err(), work),
+            Some(code) => {
+                self.function.run(code.as_ref().err().or(self.function.outdated().as_ref()), work)
+            }
             None if self.function.call.callbacks.compile.get() == Compile::Never => {
                 self.function.run_as_asked(work)
             }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::definition::{Answer, Rule};
 use super::function::{Function, Phase, ScriptSide};
 use super::unpacked::Unpacked;
-use crate::jit::{Context, Fault, Memory, Output, Packer, Passing, Refusal, Runner, digest};
+use crate::jit::{Context, Fault, Memory, Output, Packer, Passing, Runner};
 use crate::script::interface::{Call, Callback, Key, abort};
 use crate::script::runtime::Fallible;
 use crate::script::solving::needs_script;
@@ -15,9 +15,6 @@ use crate::search::{Limit, Rng, Searched, Stop, Supervisor};
 
 /// The memory that must be free before the evaluator is entered.
 const ROOM_FOR_A_CALL: usize = 256 << 10;
-
-/// The most parts of shared variables that are compared before and after an interpreted call.
-const MAX_WATCHED: usize = 200;
 
 pub(super) struct Executor<'a> {
     /// `None` on a worker's thread.
@@ -270,7 +267,10 @@ impl<'a> Executor<'a> {
         }
         let phase = script.phase.borrow().clone();
         match (phase, purpose) {
-            (Phase::WarmingUp, Purpose::Search | Purpose::Inquiry) => {
+            (Phase::WarmingUp, _)
+                if purpose == Purpose::Search
+                    || purpose == Purpose::Inquiry && script.is_pure() =>
+            {
                 let size = args.iter().map(|arg| arg.packed().len()).sum();
                 let ((), is_due) = script.interpreted.warm_up(size, |_| interpret(script))?;
                 if is_due {
@@ -281,43 +281,10 @@ impl<'a> Executor<'a> {
             (_, Purpose::Inquiry | Purpose::Compiling) => Err(needs_script()),
             (Phase::Forbidden, _) => script.interpreted.run_as_asked(|_| interpret(script)),
             (Phase::Refused(refusal), _) => {
-                self.interpret_watching(script, Some(&refusal), interpret)
+                script.interpreted.run(Some(&refusal), |_| interpret(script))
             }
-            _ => self.interpret_watching(script, None, interpret),
+            _ => script.interpreted.run(None, |_| interpret(script)),
         }
-    }
-
-    /// Interprets a function that may change a captured variable. Compiled code holds such a variable's
-    /// value as a constant, so a function that reads one that has changed is interpreted from then on.
-    fn interpret_watching(
-        &self,
-        script: &ScriptSide,
-        refusal: Option<&Refusal>,
-        interpret: &mut dyn FnMut(&ScriptSide) -> Fallible<()>,
-    ) -> Searched<()> {
-        let (functions, names) = (self.functions.borrow(), script.interpreted.names());
-        let readers = functions
-            .iter()
-            .filter(|it| it.code.borrow().is_some())
-            .filter_map(|it| Some((it, it.script.as_ref()?)));
-        let shared = readers
-            .map(|(reader, other)| (reader, other, script.shared_with(other)))
-            .filter(|it| !it.2.is_empty());
-        let watched: Vec<_> = shared
-            .map(|(reader, other, variables)| {
-                (reader, other, digest(variables.clone(), MAX_WATCHED, &names), variables)
-            })
-            .collect();
-        let result = script.interpreted.run(refusal, |_| interpret(script));
-        for (reader, other, before, variables) in watched {
-            // Large variables are taken to change, unless the function that shares them has compiled.
-            if before != digest(variables, MAX_WATCHED, &names)
-                || (before.is_none() && refusal.is_some())
-            {
-                reader.invalidate(other);
-            }
-        }
-        result
     }
 
     /// Does work that is no part of the search, and fails rather than cause a side effect.

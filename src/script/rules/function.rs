@@ -1,18 +1,17 @@
 //! One of the user's functions during one search, and when it is compiled.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Instant;
 
 use rhai::{Dynamic, Position};
 
-use super::captures::captured_by;
 use super::definition::Rule;
 use crate::cow;
 use crate::jit::{Passing, Refusal, Runner, Specialiser};
 use crate::script::interface::option::Compile;
-use crate::script::interface::{Call, Callback, Interpreted, Key, abort};
+use crate::script::interface::{Call, Callback, CodeSlot, Interpreted, Key, abort};
 use crate::script::runtime::{Account, Fallible, Mode};
 use crate::script::solving::needs_script;
 use crate::search::Searched;
@@ -20,7 +19,7 @@ use crate::search::Searched;
 const CALLS_PER_REVIEW: u32 = 4096;
 
 pub(super) struct Function<'a> {
-    pub(super) code: RefCell<Option<Arc<Runner>>>,
+    pub(super) code: CodeSlot,
     /// The calls before general code is next reviewed.
     until_review: Cell<u32>,
     /// `None` on a worker's thread.
@@ -33,7 +32,6 @@ pub(super) struct ScriptSide<'a> {
     pub(super) rule: Option<Rule>,
     pub(super) phase: RefCell<Phase>,
     specialiser: RefCell<Specialiser>,
-    captured: OnceCell<Vec<(usize, Dynamic)>>,
     timer: SearchTimer,
     /// Whether its code is general: see `Specialiser`.
     is_general: Cell<bool>,
@@ -77,12 +75,11 @@ impl<'a> Function<'a> {
             rule: rule.cloned(),
             phase: RefCell::new(phase),
             specialiser: RefCell::new(Specialiser::new(callback.function().clone(), passing)),
-            captured: OnceCell::new(),
             timer: SearchTimer(Rc::clone(&callback.account), Instant::now()),
             is_general: Cell::new(false),
         };
         Self {
-            code: RefCell::default(),
+            code: CodeSlot::default(),
             until_review: Cell::new(CALLS_PER_REVIEW),
             script: Some(script),
         }
@@ -90,7 +87,7 @@ impl<'a> Function<'a> {
 
     pub(super) fn on_worker(code: &Arc<Runner>) -> Self {
         Self {
-            code: RefCell::new(Some(Arc::clone(code))),
+            code: Rc::new(RefCell::new(Some(Arc::clone(code)))),
             until_review: Cell::new(CALLS_PER_REVIEW),
             script: None,
         }
@@ -124,6 +121,9 @@ impl<'a> Function<'a> {
                 script.interpreted.compiling(|compiler, names| specialiser.compile(compiler, names))
             {
                 *general = own;
+                script
+                    .interpreted
+                    .rely_on(specialiser.sources(&script.interpreted.names()), &self.code);
             }
         }
     }
@@ -167,14 +167,17 @@ impl<'a> Function<'a> {
         args: &[&Key],
         is_urgent: bool,
     ) -> Fallible<bool> {
+        if let Some(refusal) = script.interpreted.outdated() {
+            script.phase.replace(Phase::Refused(refusal));
+        }
         let phase = script.phase.borrow().clone();
         if matches!(phase, Phase::Refused(_) | Phase::Forbidden) {
             return Ok(false);
         }
         let Interpreted { callback, call, .. } = &script.interpreted;
         let (names, compiler) = (&script.interpreted.names(), &call.session.compiler);
-        let (specialiser, packed) = (
-            &mut *script.specialiser.borrow_mut(),
+        let (mut specialiser, packed) = (
+            script.specialiser.borrow_mut(),
             args.iter().map(|arg| arg.packed()).collect::<Vec<_>>(),
         );
         let account = &callback.account;
@@ -192,21 +195,20 @@ impl<'a> Function<'a> {
                 }
                 account.expect_entries(specialiser.captured_entries(names));
             }
+            // Compiled code that has called it cannot let the evaluator do so.
+            let is_urgent = is_urgent || call.session.hooks.mode() == Mode::Tentative;
             if is_urgent && account.may_advance()
                 || matches!(phase, Phase::Compiled)
                 || script.demand().is_some()
             {
                 let is_general =
                     if let Phase::Compiled = phase { script.is_general.get() } else { false };
-                return script.compile(specialiser, is_general).map(Some);
+                return script.compile(&mut specialiser, is_general).map(Some);
             }
-            // What it captures has no digest while the compiled code that called it is changing some of that.
-            let may_be_lent =
-                specialiser.captures().is_none() && call.session.hooks.mode() == Mode::Tentative;
-            let is_known_to_compile =
-                !matches!(phase, Phase::New) || !may_be_lent && account.compiles.get();
+            let is_known_to_compile = !matches!(phase, Phase::New) || account.compiles.get();
             if is_known_to_compile { Ok(None) } else { specialiser.check(compiler, names) }
         });
+        drop(specialiser);
         self.settle(script, code)
     }
 
@@ -234,14 +236,6 @@ impl<'a> Function<'a> {
         self.settle(script, code.map(Some))
     }
 
-    /// Gives up its code, which holds a value that has changed since.
-    pub(super) fn invalidate(&self, script: &ScriptSide) {
-        let reason = "it reads a variable that another of your functions changes during the search"
-            .to_owned();
-        self.code.replace(None);
-        script.phase.replace(Phase::Refused(Refusal::new(reason, Position::NONE)));
-    }
-
     fn settle(
         &self,
         script: &ScriptSide,
@@ -249,6 +243,10 @@ impl<'a> Function<'a> {
     ) -> Fallible<bool> {
         script.interpreted.callback.account.compiles.set(code.is_ok());
         self.code.replace(code.clone().ok().flatten());
+        if let Ok(Some(_)) = code {
+            let sources = script.specialiser.borrow().sources(&script.interpreted.names());
+            script.interpreted.rely_on(sources, &self.code);
+        }
         script.phase.replace(match (code, script.demand()) {
             (Ok(Some(_)), _) => Phase::Compiled,
             (Ok(None), _) => Phase::WarmingUp,
@@ -284,13 +282,7 @@ impl ScriptSide<'_> {
         }
     }
 
-    /// The captured variables that both functions can reach.
-    pub(super) fn shared_with(&self, other: &Self) -> Vec<&Dynamic> {
-        let is_shared = |address: usize| other.captured().iter().any(|theirs| theirs.0 == address);
-        self.captured().iter().filter(|own| is_shared(own.0)).map(|own| &own.1).collect()
-    }
-
-    fn captured(&self) -> &[(usize, Dynamic)] {
-        self.captured.get_or_init(|| captured_by(self.interpreted.callback.function()))
+    pub(super) fn is_pure(&self) -> bool {
+        self.specialiser.borrow_mut().is_pure(&self.interpreted.names())
     }
 }

@@ -16,7 +16,6 @@
 //! `fastest` is how `solve` searches. Both gain from `permuting`, where that proves its case.
 
 mod abstraction;
-mod captures;
 mod chances;
 mod constraints;
 mod definition;
