@@ -77,7 +77,7 @@ impl Filler<'_> {
             && let Some(text) = source.ascii()
         {
             self.begin_array(at, text.len(), lens)?;
-            self.take(text.len())?.iter_mut().zip(text).for_each(|(word, &c)| *word = c.into());
+            widen(text, self.take(text.len())?);
             return Some(());
         }
         self.fill(at, shape, source.item(), source)
@@ -194,6 +194,28 @@ impl Filler<'_> {
     #[inline]
     fn end(&self) -> i64 {
         self.words[self.len..].as_ptr() as i64
+    }
+}
+
+/// Copies each byte to a word. Most strings are short, and take two copies of a fixed size that may overlap.
+#[inline(always)]
+fn widen(bytes: &[u8], words: &mut [i64]) {
+    #[inline(always)]
+    fn part(bytes: &[u8], words: &mut [i64], start: usize, len: usize) {
+        let pairs = words[start..][..len].iter_mut().zip(&bytes[start..][..len]);
+        pairs.for_each(|(word, &byte)| *word = byte.into());
+    }
+
+    match bytes.len() {
+        len @ 4..8 => {
+            part(bytes, words, 0, 4);
+            part(bytes, words, len - 4, 4);
+        }
+        len @ 8..=16 => {
+            part(bytes, words, 0, 8);
+            part(bytes, words, len - 8, 8);
+        }
+        len => part(bytes, words, 0, len),
     }
 }
 

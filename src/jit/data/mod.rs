@@ -18,6 +18,7 @@ mod output;
 mod packed;
 mod priority_queue;
 mod shape;
+mod short;
 
 pub(crate) use argument::Argument;
 pub(crate) use ordered_map::OrderedMap;

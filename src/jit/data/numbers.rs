@@ -16,7 +16,14 @@ pub(super) fn as_bits(numbers: &[i64]) -> Option<(u8, u64)> {
         .then(|| (width as u8, numbers.iter().rev().fold(0, |all, &n| all << width | n as u64)))
 }
 
-/// Adds the numbers to `bytes`, and returns the bits that each takes: 8, 16, 32 or 64, with a sign.
+/// The bits that each takes if they take whole bytes: 8, 16, 32 or 64, with a sign.
+#[inline(always)]
+pub(super) fn signed_width(numbers: &[i64]) -> u8 {
+    let magnitudes = numbers.iter().fold(0, |all, &n| all | (n ^ n >> 63));
+    (65 - magnitudes.leading_zeros()).next_power_of_two().max(8) as u8
+}
+
+/// Adds the numbers to `bytes`, and returns their `signed_width`.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt"))]
 pub(super) fn pack_bytes(numbers: &[i64], bytes: &mut Vec<u8>) -> u8 {
     #[inline(always)]
@@ -35,8 +42,7 @@ pub(super) fn pack_bytes(numbers: &[i64], bytes: &mut Vec<u8>) -> u8 {
             .for_each(|(to, &n)| *to = convert(n));
     }
 
-    let magnitudes = numbers.iter().fold(0, |all, &n| all | (n ^ n >> 63));
-    let width = (65 - magnitudes.leading_zeros()).next_power_of_two().max(8) as u8;
+    let width = signed_width(numbers);
     match width {
         8 => bytes.extend(numbers.iter().map(|&n| n as u8)),
         16 => narrow(numbers, bytes, |n| (n as i16).to_le_bytes()),

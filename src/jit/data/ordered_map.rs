@@ -5,7 +5,8 @@ use std::hash::{BuildHasher, Hasher};
 use foldhash::fast::{FixedState, FoldHasher};
 use hashbrown::HashTable;
 
-use super::packed::{Short, identity};
+use super::packed::identity;
+use super::short::Short;
 
 /// A key of at most so many bytes lies in its entry.
 const SHORT: usize = 16;

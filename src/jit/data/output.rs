@@ -6,8 +6,9 @@ use std::slice;
 use super::argument::{Argument, Filler};
 use super::numbers::are_within;
 use super::ordered_map::Probe;
-use super::packed::{Packer, Short};
+use super::packed::Packer;
 use super::shape::{Form, Shape};
+use super::short::Short;
 use crate::jit::layout::Object;
 
 /// A value in a call's memory. Its shape is never a union: it is the case that the value is.

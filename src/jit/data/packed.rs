@@ -13,22 +13,23 @@
 //! A value with no whole float and no character in it is its identity alone.
 
 use super::numbers::{self, Numbers};
+use super::short::Short;
 
 const UNIT: u8 = 0;
 const FALSE: u8 = 1;
 const TRUE: u8 = 2;
-const WHOLE: u8 = 3;
+pub(super) const WHOLE: u8 = 3;
 const REAL: u8 = 4;
-const TEXT: u8 = 5;
-const ARRAY: u8 = 6;
+pub(super) const TEXT: u8 = 5;
+pub(super) const ARRAY: u8 = 6;
 const MAP: u8 = 7;
 const RECORD: u8 = 8;
-const TWINS: u8 = 9;
+pub(super) const TWINS: u8 = 9;
 const SET: u8 = 10;
 /// This plus the width of the numbers, which is at most 64, begins an array of whole numbers.
-const NUMBERS: u8 = 11;
+pub(super) const NUMBERS: u8 = 11;
 /// From here on a tag is a small whole number itself.
-const SMALL: u8 = 76;
+pub(super) const SMALL: u8 = 76;
 
 /// One of the host's types, such as a board, at one size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,70 +72,6 @@ fn take(bytes: &mut &[u8]) -> u64 {
             return n;
         }
         shift += 7;
-    }
-}
-
-/// A packed value of at most 16 bytes, as a number. It is made and looked up without passing through memory.
-#[derive(Clone, Copy)]
-pub(super) struct Short {
-    pub(super) bytes: u128,
-    pub(super) len: usize,
-}
-
-impl Short {
-    #[inline(always)]
-    fn headed(tag: u8, count: usize, contents: u128, len: usize) -> Self {
-        Self { bytes: contents << 16 | (count as u128) << 8 | u128::from(tag), len: 2 + len }
-    }
-
-    #[inline(always)]
-    pub(super) fn whole(n: i64) -> Self {
-        let mut folded = (n << 1 ^ n >> 63) as u64;
-        if folded <= u64::from(u8::MAX - SMALL) {
-            return Self { bytes: (folded + u64::from(SMALL)).into(), len: 1 };
-        }
-        let (mut bytes, mut len) = (u128::from(WHOLE), 1);
-        while folded >= 0x80 {
-            bytes |= u128::from(folded as u8 | 0x80) << (8 * len);
-            (folded, len) = (folded >> 7, len + 1);
-        }
-        Self { bytes: bytes | u128::from(folded) << (8 * len), len: len + 1 }
-    }
-
-    /// A string of ASCII, from the code points of its characters.
-    #[inline(always)]
-    pub(super) fn characters(points: &[i64]) -> Option<Self> {
-        (points.len() <= 14).then_some(())?;
-        let (text, all_bits) = points.iter().rev().fold((0, 0), |(text, all_bits), &point| {
-            (text << 8 | u128::from(point as u64), all_bits | point)
-        });
-        (all_bits < 0x80).then(|| Self::headed(TEXT, points.len(), text, points.len()))
-    }
-
-    /// An array of whole numbers, if they are packed bit by bit.
-    #[inline(always)]
-    pub(super) fn numbers(all: &[i64]) -> Option<Self> {
-        let (width, bits) = numbers::as_bits(all).filter(|_| !all.is_empty())?;
-        let len = numbers::byte_len(all.len(), width);
-        Some(Self::headed(NUMBERS + width, all.len(), bits.into(), len))
-    }
-
-    /// The beginning of an array that has so many items, which are not all whole numbers.
-    #[inline(always)]
-    pub(super) fn array(len: usize) -> Option<Self> {
-        (len < 0x80).then(|| Self::headed(ARRAY, len, 0, 0))
-    }
-
-    #[inline(always)]
-    pub(super) fn then(self, next: Self) -> Option<Self> {
-        let len = Some(self.len + next.len).filter(|&len| len <= 16)?;
-        Some(Self { bytes: self.bytes | next.bytes << (8 * self.len), len })
-    }
-
-    /// The character that is the twin of this string of one byte.
-    #[inline(always)]
-    pub(super) fn as_character(self) -> Self {
-        Self::headed(TWINS, 3, 1 << 24 | self.bytes, 4)
     }
 }
 
@@ -417,7 +354,7 @@ impl<'a> Unpacker<'a> {
         let &[TEXT, len @ ..0x80, ref rest @ ..] = self.rest else { return None };
         let (text, rest) = rest.split_at_checked(len.into())?;
         let is_plain = self.spread.1 == 0 && !self.is_twin(self.leaves);
-        (is_plain && text.iter().fold(0, |all, byte| all | byte) < 0x80).then_some(())?;
+        (is_plain && text.is_ascii()).then_some(())?;
         (self.rest, self.leaves) = (rest, self.leaves + 1);
         Some(text)
     }

@@ -114,11 +114,8 @@ impl Tiering {
         let is_comparable =
             !region.is_recursive.get() || matches!(region.code, RegionCode::Function(_));
         let nanos = turn_nanos.filter(|_| is_comparable && self.setting != Some(0));
-        let watch = Watch::new(
-            session,
-            matches!(region.code, RegionCode::Loop { .. }),
-            (entry.turn, nanos),
-        );
+        let watch =
+            Watch::new(session, matches!(region.code, RegionCode::Loop { .. }), entry.turn, nanos);
         let is_unlimited = self.setting == Some(0);
         let allowance = Allowance {
             most_parts: if is_unlimited {

@@ -18,8 +18,10 @@ const MAX_COPYING_POLLS: u32 = 32;
 pub(super) struct Watch<'a> {
     session: &'a Session,
     is_loop: bool,
-    /// The first turn, and the evaluator's nanoseconds for a turn or a call if they are known.
-    turns: (i64, Option<f64>),
+    /// The evaluator's nanoseconds for a turn or a call, if they are known.
+    turn_nanos: Option<f64>,
+    /// The time and the turn from which its pace is measured. That leaves out the first copy of a long array.
+    start: Cell<(Duration, i64)>,
     is_judged: Cell<bool>,
     copying_polls: Cell<u32>,
     /// When it was first asked to stop, or output began to wait.
@@ -30,13 +32,19 @@ pub(super) struct Watch<'a> {
 }
 
 impl<'a> Watch<'a> {
-    pub(super) fn new(session: &'a Session, is_loop: bool, turns: (i64, Option<f64>)) -> Self {
+    pub(super) fn new(
+        session: &'a Session,
+        is_loop: bool,
+        first: i64,
+        turn_nanos: Option<f64>,
+    ) -> Self {
         let (is_judged, copying_polls, stopping_since, waiting_since, is_slower) =
             Default::default();
         Self {
             session,
             is_loop,
-            turns,
+            turn_nanos,
+            start: Cell::new((Duration::ZERO, first)),
             is_judged,
             copying_polls,
             stopping_since,
@@ -81,12 +89,16 @@ impl<'a> Watch<'a> {
     fn judge(&self, progress: Progress) {
         self.copying_polls.set(if progress.is_copying { self.copying_polls.get() + 1 } else { 0 });
         let is_copying = self.copying_polls.get() > MAX_COPYING_POLLS;
-        let is_slower = match self.turns {
-            (_, nanos) if is_copying && (!self.is_loop || nanos.is_none()) => true,
-            (first, Some(nanos))
-                if progress.time > TRIAL && (!self.is_judged.replace(true) || is_copying) =>
-            {
-                progress.time.as_nanos() as f64 > 1.25 * nanos * (progress.turn - first + 1) as f64
+        if self.copying_polls.get() == 1 && !self.is_judged.get() && self.start.get().0 < 8 * TRIAL
+        {
+            self.start.set((progress.time, progress.turn));
+        }
+        let (began, first) = self.start.get();
+        let time = progress.time.saturating_sub(began);
+        let is_slower = match self.turn_nanos {
+            nanos if is_copying && (!self.is_loop || nanos.is_none()) => true,
+            Some(nanos) if time > TRIAL && (!self.is_judged.replace(true) || is_copying) => {
+                time.as_nanos() as f64 > 1.25 * nanos * (progress.turn - first + 1) as f64
             }
             _ => false,
         };
