@@ -13,6 +13,7 @@ use super::data::RecordKind;
 use super::values::ContainerKind;
 
 const MAX_ARRAY_INPUT: usize = 256;
+pub(super) const MAX_NAME: usize = 64;
 
 /// Describes one argument of a compiled function. The arguments that are not constants are read
 /// from consecutive words of the input.
@@ -22,19 +23,26 @@ pub(crate) enum Input {
     Constant(Dynamic),
     Int,
     Float,
+    /// A name, as its length and then `MAX_NAME` words for its characters.
+    Name,
     /// An array of fixed length: a point is `Array(vec![Float, Float])`.
     Array(Vec<Input>),
     Record(Rc<Layout>),
 }
 
 impl Input {
-    /// The description of values like this one, if it is a number or a short array of such.
+    /// The description of values like this one, if it is a number, a string or a short array of such.
     pub(crate) fn like(value: &Dynamic) -> Option<Self> {
         if let Ok(items) = value.as_array_ref() {
             let items = (items.len() <= MAX_ARRAY_INPUT).then_some(items)?;
             return items.iter().map(Self::like).collect::<Option<_>>().map(Self::Array);
         }
-        value.is_int().then_some(Self::Int).or(value.is_float().then_some(Self::Float))
+        let kinds = [
+            (value.is_int(), Self::Int),
+            (value.is_float(), Self::Float),
+            (value.is_string(), Self::Name),
+        ];
+        kinds.into_iter().find(|kind| kind.0).map(|kind| kind.1)
     }
 
     /// Adds the words of a value. `None` if it is not like the value that was described.
@@ -42,6 +50,12 @@ impl Input {
         match self {
             Self::Int => words.push(value.as_int().ok()?),
             Self::Float => words.push(value.as_float().ok()?.to_bits() as i64),
+            Self::Name => {
+                let (name, first) = (value.as_immutable_string_ref().ok()?, words.len() + 1);
+                words.push(Some(name.chars().count()).filter(|&len| len <= MAX_NAME)? as i64);
+                words.extend(name.chars().map(|c| c as i64));
+                words.resize(first + MAX_NAME, 0);
+            }
             Self::Array(inputs) => {
                 let items =
                     value.as_array_ref().ok().filter(|items| items.len() == inputs.len())?;

@@ -111,11 +111,20 @@ fn functions_of_vertices_compile() {
         same(r, |v, goal| straight_line(g.position(v), g.position(goal)));
         same(r, |v, goal| { let a = g.position(v); let z = g.position(goal); abs(a[0] - z[0]) });",
     );
-    let named = r#"let r = route(graph([["a", "b"]]));"#;
-    assert_eq!(eval(&format!("{named} astar(r, |v| 0).compiled")), "false");
-    fails(
-        &format!("{named} astar(r, |v| 0, #{{ compile: true }})"),
-        "these states are not numbers",
+    same(
+        "let long = `x`; long.pad(70, 'y');
+        let r = route(graph([[`Arad`, `Sibiu`], [`Arad`, `Iași`], [`Iași`, long], [`Sibiu`, 7], [7, `End`], [long, `End`]]), `Arad`, `End`);
+        let guesses = dict(); for v in [`Arad`, `Sibiu`, `Iași`, long, 7, `End`] { guesses[v] = `${v}`.len % 3; }
+        same(r, |v| guesses[v]);
+        same(r, |v, goal| if v == goal { 0 } else if v == `Iași` { 2 } else { 1 });",
+    );
+}
+
+#[test]
+fn the_distance_between_two_cells_compiles() {
+    same(
+        "same(p, |b, goal| manhattan([b.row_of(1), b.col_of(1)], [goal.row_of(1), -goal.col_of(1)]));
+        same(p, |b| manhattan([b[0] << 58, 1], [0, 0]) % 7);",
     );
 }
 

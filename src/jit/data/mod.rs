@@ -11,7 +11,6 @@
 //! The containers of both tiers are here too: an [`OrderedMap`], whose keys are packed, and a [`PriorityQueue`].
 
 mod argument;
-
 mod numbers;
 mod ordered_map;
 mod output;
@@ -25,9 +24,6 @@ pub(crate) use ordered_map::OrderedMap;
 pub(crate) use output::Output;
 pub(crate) use packed::{Item, Packer, RecordKind, Unpacker, identity};
 pub(crate) use priority_queue::PriorityQueue;
-#[cfg(feature = "jit")]
-pub(super) use shape::Form;
 pub(crate) use shape::Shape;
-
 #[cfg(feature = "jit")]
-pub(super) use shape::{MAX_LIST, Serial, words_of_bytes};
+pub(super) use shape::{Form, MAX_LIST, Serial, words_of_bytes};

@@ -7,18 +7,17 @@ use rhai::{FnPtr, Position};
 use super::arguments::Arguments;
 use super::container_types::{ContainerType, latest};
 use super::containers::MAX_CAPTURED;
-use super::typer::SAMPLE;
-use crate::jit::inputs::Inputs;
-use crate::jit::machine::{Environment, Plan};
-
 use super::shapes::{Observed, shape_of};
 use super::state::{Lowered, Lowering, Stop};
+use super::typer::SAMPLE;
 use super::types::{Closure, Fixed, Type};
-use super::value::Value;
+use super::value::{Array, Value};
 use crate::jit::data::Shape;
 use crate::jit::host::{Host, OuterName, Refusal};
+use crate::jit::inputs::Inputs;
 use crate::jit::ir::{Exit, Function, INPUT, Interval, NativeCall, Op, Program, Word};
-use crate::jit::layout::{Input, Object, Passing};
+use crate::jit::layout::{Input, MAX_NAME, Object, Passing};
+use crate::jit::machine::{Environment, Plan};
 
 /// The most times that the program is translated again because the types of a recursive function or of a
 /// container grew.
@@ -242,6 +241,17 @@ impl<'h> Lowering<'h> {
         Ok(match input {
             Input::Int => Value::Int(next_word()),
             Input::Float => Value::Float(next_word()),
+            Input::Name => {
+                *words += 1 + MAX_NAME;
+                let len = self.ir.load(
+                    INPUT,
+                    Word::count(first),
+                    Interval::new(0, MAX_NAME as i64),
+                    true,
+                );
+                let address = self.ir.binary(Op::Add, INPUT, Word::count(8 * (first + 1)));
+                Value::Text(Array { item: Rc::new(Type::Char), address, len, room: Word::ZERO })
+            }
             Input::Constant(value) => self.constant(value)?,
             Input::Array(items) => Value::list(
                 items.iter().map(|item| self.input(item, words)).collect::<Lowered<Vec<_>>>()?,

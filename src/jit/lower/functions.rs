@@ -3,6 +3,7 @@
 use super::maps::field;
 use super::sequences::takes_sequence;
 use super::state::{Lowered, Lowering};
+use super::types::Type;
 use super::value::{Range, Value};
 use crate::jit::ir::{Interval, Maths, Op, Word};
 use crate::jit::layout::Object;
@@ -130,6 +131,13 @@ impl Lowering<'_> {
             ("straight_line", [a, b]) if a.is_array() && b.is_array() => {
                 this.straight_line(key, [a, b])
             }
+            ("manhattan", [a, b])
+                if [a, b]
+                    .iter()
+                    .all(|it| it.is_array() && matches!(*this.item_type(it), Type::Int(_))) =>
+            {
+                this.manhattan([a, b])
+            }
             (_, [items, rest @ ..]) if items.is_array() => this.query(key, name, items, rest),
             (_, [text, rest @ ..]) if text.is_text() => this.on_text(key, name, text, rest),
             (_, [map, rest @ ..]) if map.is_map() => this.on_map(key, name, map, rest),
@@ -199,10 +207,7 @@ impl Lowering<'_> {
     }
 
     fn straight_line(&mut self, key: usize, points: [&Value; 2]) -> Lowered {
-        for point in points {
-            let is_pair = self.ir.binary(Op::Eq, point.len(), Word::count(2));
-            self.guard(is_pair)?;
-        }
+        self.guard_pairs(points)?;
         let mut sides = Vec::new();
         for axis in [Word::ZERO, Word::ONE] {
             let (a, b) = (self.item(points[0], axis)?, self.item(points[1], axis)?);
@@ -210,6 +215,30 @@ impl Lowering<'_> {
             sides.push(self.operate(key, "-", &[a, b])?);
         }
         self.built_in(key, "hypot", &sides)
+    }
+
+    /// The evaluator works in floats, which are exact for cells that are not too far out.
+    fn manhattan(&mut self, cells: [&Value; 2]) -> Lowered {
+        self.guard_pairs(cells)?;
+        let mut total = Word::ZERO;
+        for axis in [Word::ZERO, Word::ONE] {
+            let mut coordinate = |cell| {
+                let n = self.item(cell, axis).and_then(|n| self.int(n))?;
+                self.within(n, Interval::new(-1 << 50, 1 << 50))
+            };
+            let (a, b) = (coordinate(cells[0])?, coordinate(cells[1])?);
+            let (more, less) = (self.ir.binary(Op::Max, a, b), self.ir.binary(Op::Min, a, b));
+            let side = self.ir.binary(Op::Sub, more, less);
+            total = self.ir.binary(Op::Add, total, side);
+        }
+        Ok(Value::Int(total))
+    }
+
+    fn guard_pairs(&mut self, points: [&Value; 2]) -> Lowered<()> {
+        points.into_iter().try_for_each(|point| {
+            let is_pair = self.ir.binary(Op::Eq, point.len(), Word::count(2));
+            self.guard(is_pair)
+        })
     }
 
     fn on_numbers(&mut self, name: &str, args: &[Value]) -> Lowered {

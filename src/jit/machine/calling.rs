@@ -83,9 +83,8 @@ impl Drop for Reservation {
 }
 
 impl Runner {
-    /// Calls a function that a `Procedure` made. The
-    /// arena is the small one in `memory`, or if `is_large` half of all the memory that is free. Afterwards
-    /// `is_large` says which would have suited this call.
+    /// Calls a function that a `Procedure` made. The arena is the small one in `memory`, or if `is_large` half of all the
+    /// memory that is free. Afterwards `is_large` says which would have suited this call.
     pub(in crate::jit) fn perform(
         &self,
         entry: Entry,

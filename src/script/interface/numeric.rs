@@ -62,7 +62,8 @@ impl<'a> Numeric<'a> {
     fn compile(&self) -> &Result<Arc<Runner>, Refusal> {
         self.code.get_or_init(|| {
             let Some(inputs) = &self.inputs else {
-                let reason = "these states are not numbers, arrays of numbers or boards".to_owned();
+                let reason =
+                    "these states are not numbers, names, arrays of numbers or boards".to_owned();
                 return Err(Refusal::new(reason, Position::NONE));
             };
             let callback = &self.function.callback;

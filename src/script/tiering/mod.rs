@@ -5,8 +5,8 @@
 //! all at once when it leaves. If a call faults instead, nothing has happened, and the evaluator makes it. If a loop
 //! does, the turns before that one are done again and kept, and the evaluator does the one turn.
 //!
-//! Its `Account` and the `waste` of all regions decide whether entering pays. `attempt` makes one entry, and `watch` says when to leave. `values` shows the
-//! compiler what is in containers and problems.
+//! A region's `Account` and the `waste` of all regions decide whether entering pays. `attempt` makes one entry, and `watch`
+//! says when to leave. `values` shows the compiler what is in containers and problems.
 
 mod attempt;
 mod values;
