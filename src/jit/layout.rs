@@ -90,6 +90,8 @@ pub(crate) enum Object {
     Link(usize),
     /// A table of bytes: the array of its words, and its `len`.
     Blob,
+    /// A set within a key or a state, as the array of its members.
+    FrozenSet,
 }
 
 /// Describes how a domain's type is stored in words, for one size of that type.

@@ -112,19 +112,28 @@ fn functions_of_vertices_compile() {
         same(r, |v, goal| { let a = g.position(v); let z = g.position(goal); abs(a[0] - z[0]) });",
     );
     same(
-        "let long = `x`; long.pad(70, 'y');
-        let r = route(graph([[`Arad`, `Sibiu`], [`Arad`, `Iași`], [`Iași`, long], [`Sibiu`, 7], [7, `End`], [long, `End`]]), `Arad`, `End`);
-        let guesses = dict(); for v in [`Arad`, `Sibiu`, `Iași`, long, 7, `End`] { guesses[v] = `${v}`.len % 3; }
+        "let r = route(graph([[`Arad`, `Sibiu`], [`Arad`, `Iași`], [`Iași`, `End`], [`Sibiu`, `End`]]), `Arad`, `End`);
+        let guesses = dict(); for v in [`Arad`, `Sibiu`, `Iași`, `End`] { guesses[v] = v.len % 3; }
         same(r, |v| guesses[v]);
         same(r, |v, goal| if v == goal { 0 } else if v == `Iași` { 2 } else { 1 });",
     );
 }
 
 #[test]
+fn a_vertex_that_is_unlike_the_start_has_the_evaluators_value() {
+    let code = "let long = `x`; long.pad(70, 'y');
+        let r = route(graph([[`A`, long], [`A`, 7], [`A`, `B`], [long, `End`], [7, `End`], [`B`, `End`]]), `A`, `End`);
+        [long, 7].map(|best| astar(r, |v| if v == best || v == `End` { 0 } else { 1 }, #{ compile: true }).path[1] == best)";
+    assert_eq!(eval(code), "[true, true]");
+}
+
+#[test]
 fn the_distance_between_two_cells_compiles() {
     same(
         "same(p, |b, goal| manhattan([b.row_of(1), b.col_of(1)], [goal.row_of(1), -goal.col_of(1)]));
-        same(p, |b| manhattan([b[0] << 58, 1], [0, 0]) % 7);",
+        let far = |b| manhattan([b[0] << 58, 1], [0, 0]) % 7;
+        let values = [true, false].map(|c| first_choice(p, far, #{ max_steps: 0, compile: c }).value);
+        assert_eq(values[0], values[1]);",
     );
 }
 

@@ -332,3 +332,17 @@ fn moves_with_a_delta_are_the_same_in_both_modes() {
         eval(&code);
     }
 }
+
+#[test]
+fn states_that_hold_sets_compile() {
+    let visits = "let p = problem(#{ start: #{ at: 0, left: set([3, 1, 4, 2]) }, is_goal: |s| s.left.is_empty(),
+            successors: |s| s.left.to_array().map(|to| step(#{ at: to, left: s.left - set([to]) }, abs(to - s.at))) });
+        for search in [bfs, dfs, ucs, iddfs] { assert(same(|o| search.call(p, o)).solved); }
+        [astar, ida_star].map(|search| same(|o| search.call(p, |s| s.left.len, o)).cost)";
+    assert_eq!(same(visits), "[4, 4]");
+    // A rule is given a set of its own, so changing it changes no state.
+    let facts = "let p = problem(#{ start: set([`a`]), goal: set([`c`, `b`]), successors: |s| {
+            let more = [`a`, `b`, `c`].map(|fact| s | set([fact])); s.remove(`a`); more + [s] } });
+        [bfs, iddfs].map(|search| same(|o| search.call(p, o)).steps)";
+    assert_eq!(same(facts), "[3, 3]");
+}

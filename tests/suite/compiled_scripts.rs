@@ -47,11 +47,13 @@ const THEMES: [&[Rule]; 5] = [
     &[
         ('E', 3, &["t", "u[$p]", "set([$D, n % 4])", "($E | $E)", "($E - $E)", "($E & $E)", "$E.copy()", "set($A)"]),
         ('N', 1, &["t.len", "$E.len", "sum($E)"]),
+        ('K', 1, &["t", "$E", "[$E, n % 2]"]),
         ('T', 1, &["$D in t", "$E == $E", "$E.some(|x| x > n)", "$N in $E"]),
         ('S', 3, &[
             "t.add(n % 6);", "t = $E;", "u[$p].add(n % 5);", "u[$p] = $E;", "t = t | $E;", "t -= $E;", "t.remove($N);", "u[$p].remove($D);",
             "{ let old = t; t = t - set([$D]); old.add(9); }", "for k@ in t { n = (n + k@) % 9; $S }", "u[$p] = u[$p] & $E;", "print($E);",
             "{ let kept = t.without($D); t |= $E; u[1] = kept; }", "print(`${t} ${t.without($D).len} ${t}`);",
+            "for k@ in d.keys() { if type_of(k@) == `set` { t = k@; k@.add(7); } }",
         ]),
     ],
     &[

@@ -248,3 +248,21 @@ fn one_rule_serves_instances_that_capture_other_values() {
          }",
     );
 }
+
+#[test]
+fn a_set_within_a_key_is_frozen_as_it_was() {
+    prints(
+        "fn f(d) { let s = set([2, 1]); d[s] = 1; s.add(3); d[[s, 0]] = 2; d[set([1.0, 2])] += 10; for k in d { if k.len == 2 && 1 in k { k.clear(); } } d }
+         print(f(dict()));",
+        "dict(set(1, 2): 11, [set(1, 2, 3), 0]: 2)",
+    );
+    for body in [
+        "let seen = set(); for i in 0..40 { seen.add(set([i % 3, i % 5])); } [seen, set([2, 0]) in seen, set() in seen]",
+        "let d = dict(); for i in 0..9 { d[set([`p${i % 2}`, `q${i % 3}`])] = i; } [d.keys(), d.remove(set([`q1`, `p0`])), d]",
+        "let d = dict(); for i in 0..9 { d[#{ at: i % 2, left: set([[i % 3, 1], [0, 1]]) }] = i; } d.keys().map(|k| k.left.len)",
+        "let all = set(); for i in 0..9 { all.add(set([set([i % 2]), set([i % 3, 0])])); } all.to_array()",
+        "let d = dict(); d[set()] = 0; d[[]] = 1; d[set([1])] = 2; d[[1]] = 3; d[set(['a'])] = 4; d[set([`a`])] = 5; d",
+    ] {
+        compiles(&format!("fn f() {{ {body} }} print(f());"));
+    }
+}

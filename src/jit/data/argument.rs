@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::packed::{Item, Unpacker};
 use super::shape::{Form, Serial, Shape};
+use crate::jit::layout::Object;
 
 /// Memory of its own for one unpacked value.
 #[derive(Default)]
@@ -164,6 +165,9 @@ impl Filler<'_> {
                     self.next(first + index * of.stride(), of, source)?;
                 }
             }
+            (Form::Object(Object::FrozenSet, parts), Item::Set(len)) => {
+                self.fill_compound(at, &parts[0], Item::Array(len), source)?
+            }
             (Form::Map(fields), Item::Map(len)) if fields.len() == len => {
                 for (key, of) in fields {
                     (source.key_bytes() == key.as_bytes()).then_some(())?;
@@ -233,6 +237,7 @@ fn is_case_for(case: &Shape, item: Item, source: &Unpacker) -> bool {
         }
         (Form::Record(kind, _), Item::Record(found, _)) => *kind == found,
         (Form::List(_) | Form::Array(..), Item::Array(_) | Item::Numbers(_))
+        | (Form::Object(Object::FrozenSet, _), Item::Set(_))
         | (Form::Unit, Item::Unit)
         | (Form::Bool, Item::Bool(_))
         | (Form::Int(_), Item::Int(_))

@@ -289,7 +289,10 @@ impl<V: Copy> OrderedMap<V> {
     }
 
     pub(crate) fn union(&self, other: &Self) -> Self {
-        let mut all = self.clone();
+        let mut entries = Vec::with_capacity(self.entries.len() + other.len.min(MAX_SCANNED));
+        entries.extend_from_slice(&self.entries);
+        let (long_keys, index) = (self.long_keys.clone(), self.index.clone());
+        let mut all = Self { entries, long_keys, index, ..*self };
         all.add_all(other);
         all
     }
@@ -303,6 +306,7 @@ impl<V: Copy> OrderedMap<V> {
     }
 
     /// The members that the other set has too, or else those that it lacks.
+    #[inline(always)]
     pub(crate) fn selected(&self, other: &Self, is_common: bool) -> Self {
         let mut kept = Self::with_capacity(self.len.min(MAX_SCANNED));
         for (member, &value) in self.probes() {

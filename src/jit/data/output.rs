@@ -296,6 +296,8 @@ impl<'a> Output<'a> {
                 })
             })?,
             &Form::Record(kind, _) => packer.record(kind, self.row()),
+            Form::Object(Object::FrozenSet, _) => packer
+                .set_of(self.fields().next()?.items()?, |member, packer| member.pack(packer))?,
             _ => return None,
         }
         Some(())

@@ -84,6 +84,8 @@ pub(crate) struct Packer {
     leaves: usize,
     /// The whole numbers among the items of the arrays and maps that are being written.
     wholes: Vec<i64>,
+    /// It writes the members of a set.
+    inner: Option<Box<Self>>,
 }
 
 impl Packer {
@@ -222,12 +224,70 @@ impl Packer {
         self.bytes.extend_from_slice(key.as_bytes());
     }
 
-    /// `members` must write them in the order of their identities.
-    pub(crate) fn set(&mut self, len: usize, members: impl FnOnce(&mut Self)) {
+    /// A set, from its packed members in any order.
+    pub(crate) fn set(&mut self, members: &mut [&[u8]]) {
+        members.sort_unstable_by_key(|member| identity(member));
+        self.in_set(members.len(), |packer| {
+            members.iter().for_each(|member| packer.copy(&mut Unpacker::new(member)))
+        });
+    }
+
+    /// A set, each of whose members `write` writes, unless it gives `None`.
+    pub(super) fn set_of<M>(
+        &mut self,
+        members: impl ExactSizeIterator<Item = M>,
+        write: impl Fn(M, &mut Self) -> Option<()>,
+    ) -> Option<()> {
+        let (mut inner, mut ends) = (self.inner.take().unwrap_or_default(), Vec::new());
+        let mut all = Vec::with_capacity(16 * members.len());
+        ends.reserve(1 + members.len());
+        ends.push(0);
+        for member in members {
+            inner.clear();
+            write(member, &mut inner)?;
+            all.extend_from_slice(inner.finish());
+            ends.push(all.len());
+        }
+        self.inner = Some(inner);
+        self.set(&mut ends.windows(2).map(|end| &all[end[0]..end[1]]).collect::<Vec<_>>());
+        Some(())
+    }
+
+    fn in_set(&mut self, len: usize, members: impl FnOnce(&mut Self)) {
         let first = self.wholes.len();
         self.head(SET, len as u64);
         members(self);
         self.wholes.truncate(first);
+    }
+
+    /// Copies the next value.
+    pub(crate) fn copy(&mut self, source: &mut Unpacker) {
+        if let Some(text) = source.ascii() {
+            self.head(TEXT, text.len() as u64);
+            self.bytes.extend_from_slice(text);
+            self.leaves += 1;
+            return;
+        }
+        match source.item() {
+            Item::Unit => self.unit(),
+            Item::Bool(truth) => self.truth(truth),
+            Item::Int(n) => self.whole(n),
+            Item::Float(x) => self.real(x),
+            Item::Char(c) => self.character(c),
+            Item::Text(text) => self.text(text),
+            Item::Numbers(numbers) => {
+                self.array(numbers.len, |this| numbers.iter().for_each(|n| this.whole(n)))
+            }
+            Item::Array(len) => self.array(len, |this| (0..len).for_each(|_| this.copy(source))),
+            Item::Set(len) => self.in_set(len, |this| (0..len).for_each(|_| this.copy(source))),
+            Item::Map(len) => self.map(len, |this| {
+                for _ in 0..len {
+                    this.key(source.key());
+                    this.copy(source);
+                }
+            }),
+            Item::Record(kind, words) => self.record(kind, &words.iter().collect::<Vec<_>>()),
+        }
     }
 
     pub(crate) fn record(&mut self, kind: RecordKind, words: &[i64]) {

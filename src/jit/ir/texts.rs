@@ -34,9 +34,9 @@ pub(crate) enum TextFunction {
     Hash,
 }
 
-pub(crate) enum TextResult {
+pub(crate) enum TextResult<'a> {
     Text(String),
-    Texts(Vec<String>),
+    Texts(Vec<&'a str>),
     Word(i64),
 }
 
@@ -60,7 +60,7 @@ impl TextFunction {
     ];
 
     /// Gives `None` where the evaluator must take over.
-    pub(crate) fn apply(self, [text, old, new]: [&str; 3], word: i64) -> Option<TextResult> {
+    pub(crate) fn apply(self, [text, old, new]: [&str; 3], word: i64) -> Option<TextResult<'_>> {
         use TextResult::{Text, Texts, Word};
         let float = FloatWrapper::new(f64::from_bits(word as u64));
         Some(match self {
@@ -73,9 +73,9 @@ impl TextFunction {
             Self::Quote => Text(format!("{text:?}")),
             Self::ShowFloat => Text(float.to_string()),
             Self::QuoteFloat => Text(format!("{float:?}")),
-            Self::Split if text.is_empty() => Texts(vec![String::new()]),
-            Self::Split => Texts(text.split(old).map(String::from).collect()),
-            Self::SplitAtSpaces => Texts(text.split_whitespace().map(String::from).collect()),
+            Self::Split if text.is_empty() => Texts(vec![""]),
+            Self::Split => Texts(text.split(old).collect()),
+            Self::SplitAtSpaces => Texts(text.split_whitespace().collect()),
             Self::IndexOf if text.is_empty() => Word(-1),
             Self::IndexOf => {
                 Word(text.find(old).map_or(-1, |at| text[..at].chars().count() as i64))

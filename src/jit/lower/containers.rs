@@ -9,7 +9,7 @@ use super::maps::Change;
 use super::ownership::rooms_in;
 use super::shapes::shape_of;
 use super::state::{Lowered, Lowering};
-use super::typer::{Mode, Typer};
+use super::typer::{Mode, Typer, further};
 use super::types::Type;
 use super::updates::Update;
 use super::value::Value;
@@ -80,7 +80,8 @@ impl<'h> Lowering<'h> {
             return self.split_all(args, &mut |this, args| this.new_share(key, args));
         }
         let of = self.type_made_of(key, kind, &[])?;
-        let number = self.operation(Operation::New, [Word::count(of)])?;
+        let expected = args.first().map_or(Word::ZERO, Value::len);
+        let number = self.operation(Operation::New, [Word::count(of), expected])?;
         let container = Container { kind, of, number };
         match (kind, args) {
             (_, []) => {}
@@ -340,7 +341,14 @@ impl<'h> Lowering<'h> {
         if container.kind == Share {
             return self.each_shared(key, container, visit);
         }
-        self.each_entry(key, container, given_by_for(container), visit)
+        self.each_entry(key, container, given_by_for(container), &|this, value, index, exits| {
+            let value = this.thawed(this.site_of_keys(container), value)?;
+            visit(this, value, index, exits)
+        })
+    }
+
+    fn site_of_keys(&self, container: Container) -> u64 {
+        further(self.tables.containers[container.of].path_of_items(), "key")
     }
 
     fn each_entry(
@@ -376,6 +384,17 @@ impl<'h> Lowering<'h> {
     }
 
     fn column_array(&mut self, key: usize, container: Container, column: usize) -> Lowered {
+        let stored = self.stored_column(key, container, column)?;
+        self.thawed(self.site_of_keys(container), stored)
+    }
+
+    /// The keys or the items as they are kept, which for a set within a key is frozen.
+    pub(super) fn stored_column(
+        &mut self,
+        key: usize,
+        container: Container,
+        column: usize,
+    ) -> Lowered {
         let (item, len) = (
             self.column_type(container, column).in_memory().into(),
             self.container_len(container)?,
@@ -461,11 +480,13 @@ impl<'h> Lowering<'h> {
 
     /// Makes an operation that takes a key.
     fn by_key(&mut self, operation: Operation, container: Container, key: &Value) -> Lowered<Word> {
+        let key = self.frozen(self.site_of_keys(container), key.clone())?;
         let of = key.type_in(&self.ir);
-        if of.cases().iter().all(|case| case.has(&|of| matches!(of, Type::Object(..)))) {
-            return self.unsupported("a key that holds a set or a large map");
+        let is_unfit = |of: &Type| matches!(*of, Type::Object(it, _) if it != Object::FrozenSet);
+        if of.cases().iter().all(|case| case.has(&is_unfit)) {
+            return self.unsupported("a key that holds a large map, or a container that is no set");
         }
-        self.post(key, &of)?;
+        self.post(&key, &of)?;
         self.plan.keys.push(shape_of(&of));
         self.operation(operation, [container.number, Word::count(self.plan.keys.len() - 1)])
     }
@@ -473,7 +494,8 @@ impl<'h> Lowering<'h> {
     /// Adds a key unless it is there, and gives the address of its row.
     fn put(&mut self, container: Container, key: &Value) -> Lowered<Word> {
         self.check_own(container)?;
-        let row = self.by_key(Operation::Put, container, key)?;
+        let key = self.frozen(self.site_of_keys(container), key.clone())?;
+        let row = self.by_key(Operation::Put, container, &key)?;
         self.widen_column(container.of, KEY, &key.type_in(&self.ir).in_memory()).map(|_| row)
     }
 

@@ -9,7 +9,7 @@ use super::container_types::{ContainerType, latest};
 use super::containers::MAX_CAPTURED;
 use super::shapes::{Observed, shape_of};
 use super::state::{Lowered, Lowering, Stop};
-use super::typer::SAMPLE;
+use super::typer::{SAMPLE, further};
 use super::types::{Closure, Fixed, Type};
 use super::value::{Array, Value};
 use crate::jit::data::Shape;
@@ -204,7 +204,7 @@ impl<'h> Lowering<'h> {
             let address = self.ir.load(INPUT, Word::count(index), Interval::ANY, true);
             let arg = self.load_value(address, Word::ZERO, of)?;
             self.note_lasting(&arg);
-            args.push(arg);
+            args.push(self.thawed(further(index as u64, "argument"), arg)?);
         }
         if passing == Passing::AsPosition {
             let names = ["state", "turn", "moves", "over"].map(Into::into);
@@ -212,6 +212,7 @@ impl<'h> Lowering<'h> {
             args = vec![Value::Object(Object::Position, names.into_iter().zip(values).collect())];
         }
         let result = self.call_closure(0, closure, args)?;
+        let result = self.frozen(further(0, "result"), result)?;
         let of = result.type_in(&self.ir);
         let words = self.words(&result, &of)?;
         let address = self.allocate(Word::count(words.len()))?;

@@ -36,6 +36,7 @@ mod expressions;
 mod flow;
 mod foreign;
 mod formatting;
+mod frozen_sets;
 mod functions;
 mod links;
 mod lookups;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rhai::Position;
 
+use super::frozen_sets::frozen_set_type;
 use super::types::{Fixed, Kind, Type};
 use crate::jit::data::{Form, Item, MAX_LIST, Shape, Unpacker};
 use crate::jit::host::{Host, Refusal};
@@ -103,18 +104,22 @@ fn type_of(source: &mut Unpacker, depth: usize, host: &dyn Host) -> Option<Type>
             Type::List((0..len).map(|_| type_of(source, depth + 1, host)).collect::<Option<_>>()?)
         }
         Item::Array(len) => {
-            let add =
-                |all: Type, _| light(all.join(&type_of(source, depth + 1, host)?.in_memory()));
-            Type::Array(Rc::new((0..len).try_fold(Type::NEVER, add)?), exactly(len))
+            Type::Array(Rc::new(common_type(source, len, depth, host)?), exactly(len))
         }
         Item::Map(len) => Type::Map(
             (0..len)
                 .map(|_| Some((source.key().into(), type_of(source, depth + 1, host)?)))
                 .collect::<Option<_>>()?,
         ),
-        Item::Set(_) => return None,
+        Item::Set(len) => frozen_set_type(&common_type(source, len, depth, host)?),
         Item::Record(kind, _) => Type::Record(Kind(host.layout(kind)?)),
     })
+}
+
+/// A type for the next so many values, as items of an array.
+fn common_type(source: &mut Unpacker, len: usize, depth: usize, host: &dyn Host) -> Option<Type> {
+    let add = |all: Type, _| light(all.join(&type_of(source, depth + 1, host)?.in_memory()));
+    (0..len).try_fold(Type::NEVER, add)
 }
 
 pub(super) fn shape_of(of: &Type) -> Shape {

@@ -11,6 +11,7 @@ use super::blobs::blob_type;
 use super::container_types::{ContainerType, site_of_keys};
 use super::dictionaries::dictionary_type;
 use super::foreign::foreign_type;
+use super::frozen_sets::frozen_set_type;
 use super::links::{link_number, link_type};
 use super::state::identity_of_input;
 use super::types::{Capture, Closure, Fixed, Kind, MAX_TUPLE, Type};
@@ -356,6 +357,11 @@ impl<'a> Typer<'a> {
             ),
             Some(View::Foreign(name, given)) if self.mode != Mode::Captured => {
                 foreign_type(name, parts(self, &given)?)
+            }
+            Some(View::Container { kind: ContainerKind::Set, .. }) if self.mode == Mode::Key => {
+                let members = values.map(|it| it.entries(value, usize::MAX)).unwrap_or_default();
+                let members = &mut members.iter().map(|it| &it[0]);
+                frozen_set_type(&self.common_type(Type::NEVER, members, path)?)
             }
             Some(View::Container { kind, address, len })
                 if matches!(self.mode, Mode::Inputs | Mode::Captured) =>

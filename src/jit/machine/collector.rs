@@ -27,7 +27,7 @@ use crate::jit::layout::Object;
 pub(super) const LEAST_SLACK: i64 = 256 << 10;
 
 /// So many words may be taken for each value that the last collection had to look at, and one for each that it kept.
-const SLACK_PER_VALUE: i64 = 8;
+const SLACK_PER_VALUE: i64 = 3;
 
 /// A shorter array costs less to copy than to look up.
 const LEAST_SHARED_WORDS: usize = 12;
@@ -109,7 +109,7 @@ pub(super) unsafe extern "C" fn collect(
         (8 * collector.copies.len() as i64, collector.visited + collector.copies.len());
     if mark == first {
         // Where most has survived, most will do so again.
-        let growth = if 4 * kept > 3 * (old - first) { 4 } else { 2 };
+        let growth = if 4 * kept > 3 * (old - first) { 3 } else { 2 };
         // SAFETY: the copies begin with a spare word.
         unsafe { *(first as *mut i64) = (growth * kept + LEAST_SLACK).min((end - first) / 4) };
     }

@@ -13,6 +13,9 @@ use crate::jit::values::ContainerKind;
 /// The mark on the number of a dict's row that the code has written to.
 pub(super) const WRITTEN: u32 = 1 << 31;
 
+/// The most entries that a new set or dict has room for.
+const MAX_EXPECTED: usize = 32;
+
 #[derive(Clone)]
 pub(super) struct Container {
     /// The number of its type.
@@ -89,17 +92,34 @@ impl Rows {
 }
 
 impl Container {
-    #[inline]
     pub(super) fn new(of: usize, shape: &ContainerShape) -> Self {
+        Self::with_room(of, shape, 0)
+    }
+
+    /// It is about to be given so many entries, some of which may be alike.
+    #[inline(always)]
+    pub(super) fn with_room(of: usize, shape: &ContainerShape, expected: usize) -> Self {
         let order = match shape.kind {
-            ContainerKind::Set | ContainerKind::Dict => Order::Keys(OrderedMap::default()),
+            ContainerKind::Set | ContainerKind::Dict => {
+                Order::Keys(OrderedMap::with_capacity(expected.min(MAX_EXPECTED)))
+            }
             ContainerKind::Queue => Order::Queue(VecDeque::new()),
             ContainerKind::Share => Order::Single,
             ContainerKind::Heap => Order::Heap(Ranks::new(&shape.key), Vec::new()),
         };
-        let stride = shape.item_offset() + shape.item.words;
+        Self::of_order(of, order, shape.item_offset() + shape.item.words, 0)
+    }
+
+    #[inline(always)]
+    pub(super) fn of_members(of: usize, members: OrderedMap<u32>) -> Self {
+        let len = members.len();
+        Self::of_order(of, Order::Keys(members), 0, len)
+    }
+
+    #[inline(always)]
+    fn of_order(of: usize, order: Order, stride: usize, len: usize) -> Self {
         let rows = Rows { cells: Vec::new(), stride, free: Vec::new() };
-        Self { of, order, rows, len: 0, resizes: 0, charged: 0, origin: Origin::New }
+        Self { of, order, rows, len, resizes: 0, charged: 0, origin: Origin::New }
     }
 
     #[inline]

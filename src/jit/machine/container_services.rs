@@ -8,7 +8,7 @@ use super::environment::Environment;
 use super::outside::{self, Change};
 use super::plan::Subject;
 use super::services::{Fields, Machine};
-use super::store::{Pool, WORDS_PER_OBJECT};
+use super::store::{Pool, Store, WORDS_PER_OBJECT};
 use crate::jit::data::{OrderedMap, Output, Shape};
 use crate::jit::ir::{Operation, field};
 
@@ -25,12 +25,13 @@ pub(super) fn address_of(operation: Operation) -> *const () {
         }};
     }
     match operation {
-        Operation::New => service!(|machine, of, _, _| {
-            adopt(machine, Container::new(of as usize, &machine.plan.containers[of as usize]))
+        Operation::New => service!(|machine, of, expected, _| {
+            let shape = &machine.plan.containers[of as usize];
+            adopt(machine, || Container::with_room(of as usize, shape, expected as usize))
         }),
         Operation::Copy => service!(|machine, number, of, _| {
             let copy = whole(machine, number)?.clone();
-            adopt(machine, Container { of: of as usize, origin: Origin::New, ..copy })
+            adopt(machine, || Container { of: of as usize, origin: Origin::New, ..copy })
         }),
         Operation::Len => service!(|machine, number, _, _| Some(any(machine, number)?.len as i64)),
         Operation::Resizes => {
@@ -137,7 +138,8 @@ fn search<'m>(
     number: i64,
     key: i64,
 ) -> Option<(&'m Container, Option<u32>)> {
-    let (store, shape) = (machine.store.get_or_insert_default(), &machine.plan.keys[key as usize]);
+    let (store, shape) =
+        (machine.store.get_or_insert_with(Store::spare), &machine.plan.keys[key as usize]);
     let probe =
         Output::new(shape, posted_words(&machine.fields, shape)).probe(&mut store.packer)?;
     let container = readable(machine.environment, Some(&store.containers), number)?;
@@ -239,8 +241,7 @@ fn combine(
     let [a, b] = members(machine, sets)?;
     let (made, work) = (make(a, b), a.len());
     machine.spend_on_copying(16 * work);
-    let empty = Container::new(of as usize, &machine.plan.containers[of as usize]);
-    adopt(machine, Container { len: made.len(), order: Order::Keys(made), ..empty })
+    adopt(machine, || Container::of_members(of as usize, made))
 }
 
 /// The first set is one that the code has made, and is not the second.
@@ -257,11 +258,15 @@ fn add_all(machine: &mut Machine, target: i64, more: i64) -> Option<i64> {
 }
 
 #[inline(always)]
-fn adopt(machine: &mut Machine, mut container: Container) -> Option<i64> {
+fn adopt(machine: &mut Machine, make: impl FnOnce() -> Container) -> Option<i64> {
+    let birth = machine.allocate(WORDS_PER_OBJECT)?;
+    let containers = &mut machine.store.get_or_insert_with(Store::spare).containers;
+    let number = containers.add(birth, make);
+    let container = containers.get_mut(number)?;
     container.charged = container.size();
-    machine.spend(container.charged);
-    let birth = machine.allocate(WORDS_PER_OBJECT + container.charged)?;
-    Some(machine.store.get_or_insert_default().containers.add(birth, container))
+    let words = container.charged;
+    machine.spend(words);
+    machine.allocate(words).map(|_| number)
 }
 
 /// Takes words of the arena for the memory by which a container has grown.

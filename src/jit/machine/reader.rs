@@ -227,7 +227,7 @@ impl<'a> Reader<'a> {
                     words.iter().flat_map(|word| word.to_le_bytes()).take(len).collect(),
                 ))
             }
-            Object::Position => None,
+            Object::Position | Object::FrozenSet => None,
         }
     }
 

@@ -53,9 +53,9 @@ impl Machine<'_> {
     /// Frees all that it owns. Most calls make no container, and pay only for the test.
     #[inline(always)]
     pub(super) fn drop_containers(&mut self) {
-        if self.store.is_some() {
+        if let Some(store) = self.store.take() {
             std::hint::cold_path();
-            self.store = None;
+            store.give_back();
         }
     }
 

@@ -1,5 +1,6 @@
 //! What a call holds outside its arena.
 
+use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
@@ -13,6 +14,9 @@ use crate::jit::data::Packer;
 /// The words of arena that a container or a foreign value is counted as. Taking them makes the arena's limit and its
 /// collector see all of a call's memory.
 pub(super) const WORDS_PER_OBJECT: usize = 32;
+
+/// A store is kept for the next call if it has no more containers and bytes of key than this.
+const MAX_SPARE: usize = 4096;
 
 #[derive(Default)]
 pub(super) struct Store {
@@ -36,6 +40,26 @@ pub(super) struct Store {
     pub(super) began: Option<(Instant, i64)>,
 }
 
+thread_local! {
+    static SPARE: Cell<Option<Box<Store>>> = const { Cell::new(None) };
+}
+
+/// A rule that makes containers needs a store for each of its many calls.
+impl Store {
+    pub(super) fn spare() -> Box<Self> {
+        SPARE.take().unwrap_or_default()
+    }
+
+    /// Empties the store of a rule, and keeps it if it is small.
+    pub(super) fn give_back(mut self: Box<Self>) {
+        if self.containers.items.len() + self.packer.len() <= MAX_SPARE {
+            self.containers.items.clear();
+            self.containers.free.clear();
+            SPARE.set(Some(self));
+        }
+    }
+}
+
 /// Numbered things, each with its *birth*: the arena's top when it was made.
 pub(super) struct Pool<T> {
     pub(super) items: Vec<Option<(i64, T)>>,
@@ -49,13 +73,14 @@ impl<T> Default for Pool<T> {
 }
 
 impl<T> Pool<T> {
-    #[inline]
-    pub(super) fn add(&mut self, birth: i64, item: T) -> i64 {
-        let Some(number) = self.free.pop() else {
-            self.items.push(Some((birth, item)));
-            return self.items.len() as i64 - 1;
-        };
-        self.items[number] = Some((birth, item));
+    /// The item is made where it is to lie, since a container is large.
+    #[inline(always)]
+    pub(super) fn add(&mut self, birth: i64, make: impl FnOnce() -> T) -> i64 {
+        let number = self.free.pop().unwrap_or_else(|| {
+            self.items.resize_with(self.items.len() + 1, || None);
+            self.items.len() - 1
+        });
+        self.items[number].get_or_insert_with(|| (birth, make()));
         number as i64
     }
 

@@ -53,25 +53,29 @@ pub(super) unsafe extern "C" fn apply(
 }
 
 fn store(machine: &mut Machine, result: TextResult) -> Option<[i64; 2]> {
-    let mut store_text = |text: &str| {
-        if text.is_ascii() {
-            return Some([
-                allocate(machine, text.len(), text.bytes().map(i64::from))?,
-                text.len() as i64,
-            ]);
-        }
-        let len = text.chars().count();
-        Some([allocate(machine, len, text.chars().map(|c| c as i64))?, len as i64])
-    };
     match result {
         TextResult::Word(word) => Some([word, 0]),
-        TextResult::Text(text) => store_text(&text),
+        TextResult::Text(text) => store_text(machine, &text),
         TextResult::Texts(texts) => {
-            let rows = texts.iter().map(|text| store_text(text)).collect::<Option<Vec<_>>>()?;
-            let words = rows.iter().flat_map(|&[address, len]| [address, len, 0]);
-            Some([allocate(machine, 3 * rows.len(), words)?, rows.len() as i64])
+            let rows = machine.allocate(3 * texts.len())?;
+            for (index, text) in texts.iter().enumerate() {
+                let [address, len] = store_text(machine, text)?;
+                // SAFETY: three words were just allocated for each string.
+                unsafe { (rows as *mut [i64; 3]).add(index).write([address, len, 0]) };
+            }
+            Some([rows, texts.len() as i64])
         }
     }
+}
+
+#[inline]
+fn store_text(machine: &mut Machine, text: &str) -> Option<[i64; 2]> {
+    if text.is_ascii() {
+        let address = allocate(machine, text.len(), text.bytes().map(i64::from))?;
+        return Some([address, text.len() as i64]);
+    }
+    let len = text.chars().count();
+    Some([allocate(machine, len, text.chars().map(|c| c as i64))?, len as i64])
 }
 
 /// Puts words in the arena, and gives their address.

@@ -48,7 +48,7 @@ impl Key {
     pub(crate) fn array<'k>(items: impl ExactSizeIterator<Item = &'k Self>) -> Self {
         let mut packer = Packer::default();
         packer.array(items.len(), |packer| {
-            items.for_each(|item| repack(&mut Unpacker::new(item.packed()), packer))
+            items.for_each(|item| packer.copy(&mut Unpacker::new(item.packed())))
         });
         Self::from_packed(packer.finish())
     }
@@ -166,12 +166,7 @@ fn pack(
     } else if value.is_unit() {
         packer.unit();
     } else if let Some(set) = inside::<Set>(value) {
-        let set = set.read();
-        let mut members: Vec<&[u8]> = set.iter().map(|(member, ())| member).collect();
-        members.sort_unstable_by_key(|member| identity(member));
-        packer.set(members.len(), |packer| {
-            members.iter().for_each(|member| repack(&mut Unpacker::new(member), packer))
-        });
+        packer.set(&mut set.read().iter().map(|(member, ())| member).collect::<Vec<_>>());
     } else if let Some(codec) = types.of(value).and_then(|info| info.key.as_ref()) {
         let (size, words) = (codec.write)(value);
         packer.record(RecordKind { tag: codec.tag, size }, &words);
@@ -182,31 +177,6 @@ fn pack(
         return fail(format!("{role} cannot hold {}\n{advice}", types.describe(value)));
     }
     Ok(())
-}
-
-/// Copies one value.
-fn repack(source: &mut Unpacker, packer: &mut Packer) {
-    match source.item() {
-        Item::Unit => packer.unit(),
-        Item::Bool(truth) => packer.truth(truth),
-        Item::Int(n) => packer.whole(n),
-        Item::Float(x) => packer.real(x),
-        Item::Char(c) => packer.character(c),
-        Item::Text(text) => packer.text(text),
-        Item::Numbers(numbers) => packer
-            .array(numbers.iter().count(), |packer| numbers.iter().for_each(|n| packer.whole(n))),
-        Item::Array(len) => {
-            packer.array(len, |packer| (0..len).for_each(|_| repack(source, packer)))
-        }
-        Item::Set(len) => packer.set(len, |packer| (0..len).for_each(|_| repack(source, packer))),
-        Item::Map(len) => packer.map(len, |packer| {
-            for _ in 0..len {
-                packer.key(source.key());
-                repack(source, packer);
-            }
-        }),
-        Item::Record(kind, words) => packer.record(kind, &words.iter().collect::<Vec<_>>()),
-    }
 }
 
 fn unpack(source: &mut Unpacker, types: &Types) -> Dynamic {
@@ -230,7 +200,7 @@ fn unpack(source: &mut Unpacker, types: &Types) -> Dynamic {
             let (mut members, packer) = (OrderedMap::with_capacity(len), &mut Packer::default());
             for _ in 0..len {
                 packer.clear();
-                repack(source, packer);
+                packer.copy(source);
                 members.insert(packer.finish(), ());
             }
             Dynamic::from(Set::new(members)).into_shared()

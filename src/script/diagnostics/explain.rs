@@ -147,6 +147,12 @@ fn describe(fault: &Fault, inside: Option<&str>, spot: &mut Option<Spot>, known:
             let name = inside.unwrap_or_default();
             format!("`{name}` was not called as a method, so it has no `this`\ncall it as `value.{name}(...)`")
         }
+        Fault::ErrorAssignmentToConstant(name, _) if inside.is_some() && known.is_outer(name) => {
+            format!(
+                "`{name}` cannot be changed\na `fn` can change a shared value: declare `const {name} = share(#{{ value: ... }});`, \
+                 and write to `global::{name}.value`"
+            )
+        }
         Fault::ErrorAssignmentToConstant(name, _) => {
             format!("`{name}` cannot be changed\ndeclare a variable with `let {name} = ...`")
         }

@@ -90,6 +90,10 @@ impl Known<'_> {
         names
     }
 
+    pub(super) fn is_outer(&self, name: &str) -> bool {
+        self.session.outer_names.borrow().contains_key(name)
+    }
+
     pub(super) fn no_variable(&self, name: &str, inside: Option<&str>) -> String {
         let outer = self.session.outer_names.borrow().get(name).copied();
         match (inside, outer) {

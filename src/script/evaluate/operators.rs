@@ -139,7 +139,7 @@ impl Operator {
                 let is_equal = equality.holds(&a, &b).map_err(|error| placed(error, self.at))?;
                 return Ok((is_equal == (self.kind == Kind::Equal)).into());
             }
-            Kind::Or | Kind::And | Kind::Subtract
+            Kind::Or | Kind::And | Kind::Subtract | Kind::AtMost | Kind::AtLeast
                 if let Some(result) = on_sets(env, self.kind, &a, &b) =>
             {
                 Some(result)
@@ -212,11 +212,16 @@ impl Operator {
     }
 }
 
-/// The union, the intersection or the difference of two sets.
+/// The union, the intersection or the difference of two sets, or whether one is within the other.
 fn on_sets(env: &Env, kind: Kind, a: &Dynamic, b: &Dynamic) -> Option<Dynamic> {
     let (a, b) = (inside::<Set>(peek(a))?.read(), inside::<Set>(peek(b))?.read());
     env.session.count((a.len() + if kind == Kind::Or { b.len() } else { 0 }) as u64);
-    let members = if kind == Kind::Or { a.union(&b) } else { a.selected(&b, kind == Kind::And) };
+    let members = match kind {
+        Kind::AtMost => return Some(a.is_subset(&b).into()),
+        Kind::AtLeast => return Some(b.is_subset(&a).into()),
+        Kind::Or => a.union(&b),
+        _ => a.selected(&b, kind == Kind::And),
+    };
     Some(Dynamic::from(Set::new(members)).into_shared())
 }
 

@@ -59,6 +59,20 @@ struct Compiled {
     has_paid: bool,
 }
 
+impl Compiled {
+    /// Credits the evaluator's work since the last entry, and updates the time of a turn if there were enough of them.
+    fn measure(&mut self, region: &Region, slowness: f64, session: &Session) {
+        let rounds = region.rounds.get() - self.left[0];
+        let work = region.work(session.operations()).saturating_sub(self.left[1]);
+        self.account.earn((work as f64 * slowness) as u64);
+        if rounds >= 3 && work >= FIRST_DUE / 8 {
+            let within = region.machine_work(session).saturating_sub(self.left[2]);
+            let all = (slowness * work as f64 + within as f64) * OPERATION_NANOS;
+            self.turn_nanos = Some(all / rounds as f64);
+        }
+    }
+}
+
 impl Tiering {
     pub(super) fn new(session: &Rc<Session>) -> Self {
         session.hooks.values.get_or_init(|| Box::new(HostValues(Rc::downgrade(session))));
@@ -73,19 +87,12 @@ impl Tiering {
         }
     }
 
-    /// Updates the time of a turn, if the evaluator has done enough of them since the last entry.
-    fn measure(&self, compiled: &mut Compiled, region: &Region, session: &Session) {
-        let ((then, operations), now) = (self.left.get(), session.operations());
-        let rounds = region.rounds.get() - compiled.left[0];
-        let work = region.work(now).saturating_sub(compiled.left[1]);
-        if rounds >= 3 && work >= FIRST_DUE / 8 {
-            let nanos =
-                then.elapsed().as_nanos() as f64 / now.saturating_sub(operations).max(1) as f64;
-            let within = region.machine_work(session).saturating_sub(compiled.left[2]) as f64
-                * OPERATION_NANOS;
-            let all = nanos.clamp(OPERATION_NANOS, 40.0 * OPERATION_NANOS) * work as f64 + within;
-            compiled.turn_nanos = Some(all / rounds as f64);
-        }
+    /// How many times longer than `OPERATION_NANOS` the evaluator's operations have lately taken, as they do on large maps.
+    fn slowness(&self, session: &Session) -> f64 {
+        let (then, before) = self.left.get();
+        let operations = session.operations().saturating_sub(before);
+        (then.elapsed().as_nanos() as f64 / operations.max(1) as f64 / OPERATION_NANOS)
+            .clamp(1.0, 40.0)
     }
 
     fn report(&self, region: &Region, event: &str, cause: Option<&Refusal>, session: &Session) {
@@ -239,14 +246,18 @@ impl Door for Tiering {
             region.due.set(work + wait.max(FIRST_DUE / 8));
             return None;
         }
-        self.measure(compiled, region, session);
-        compiled.account.earn(work.saturating_sub(compiled.left[1]));
+        let slowness = self.slowness(session);
+        compiled.measure(region, slowness, session);
         let exit = self.attempt(&Attempt { region, context, session }, entry, compiled);
         let work = region.work(session.operations());
         let for_code = std::mem::take(&mut compiled.awaits_code)
             .then(|| compiled.account.work_before_compiling());
         let wait = compiled.account.work_before_entering().max(for_code.unwrap_or(0));
-        region.due.set(if self.setting == Some(0) { 0 } else { work + wait });
+        region.due.set(if self.setting == Some(0) {
+            0
+        } else {
+            work + (wait as f64 / slowness) as u64
+        });
         compiled.left = [region.rounds.get(), work, region.machine_work(session)];
         self.left.set((Instant::now(), session.operations()));
         exit
