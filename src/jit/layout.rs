@@ -90,8 +90,10 @@ pub(crate) enum Object {
     Link(usize),
     /// A table of bytes: the array of its words, and its `len`.
     Blob,
-    /// A set within a key or a state, as the array of its members.
+    /// A set within a key or a state that has just been unpacked, as the array of its members.
     FrozenSet,
+    /// One that is about to be packed, as the array that `Packer::set` takes.
+    PackedSet,
 }
 
 /// Describes how a domain's type is stored in words, for one size of that type.

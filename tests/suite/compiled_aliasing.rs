@@ -11,8 +11,8 @@ fn cranelift_checks_all_that_the_suite_compiles() {
 fn a_value_that_a_called_function_has_stored_stays_as_it_was() {
     let run = |record: &str, call: &str| {
         eval(&format!(
-            "{record} fn run(n) {{ let found = queue(); let path = filled(3, 0);
-             for i in 0..n {{ path[i % 3] = i; {call}; }} found.to_array().extract(n - 3) }} run(200000)"
+            "{record} fn run(n) {{ let found = queue(); let path = filled(9, 0);
+             for i in 0..n {{ path[i % 3] = i; {call}; }} found.to_array().extract(n - 3).map(|it| it.extract(0, 3)) }} run(200000)"
         ))
     };
     for (record, call) in [

@@ -342,7 +342,7 @@ fn states_that_hold_sets_compile() {
     assert_eq!(same(visits), "[4, 4]");
     // A rule is given a set of its own, so changing it changes no state.
     let facts = "let p = problem(#{ start: set([`a`]), goal: set([`c`, `b`]), successors: |s| {
-            let more = [`a`, `b`, `c`].map(|fact| s | set([fact])); s.remove(`a`); more + [s] } });
+            let more = [`a`, `b`, `c`].map(|fact| step(s | set([fact]), fact)); s.remove(`a`); more + [step(s, `drop`)] } });
         [bfs, iddfs].map(|search| same(|o| search.call(p, o)).steps)";
     assert_eq!(same(facts), "[3, 3]");
 }

@@ -266,3 +266,24 @@ fn a_set_within_a_key_is_frozen_as_it_was() {
         compiles(&format!("fn f() {{ {body} }} print(f());"));
     }
 }
+
+#[test]
+fn a_set_is_looked_up_as_it_is_after_each_change() {
+    prints(
+        "fn f(d) { let s = set([1, 2]); d[set([7])] = [1, 2]; d[s] = s; d[s].remove(1); d } print(f(dict()));",
+        "dict(set(7): [1, 2], set(1, 2): set(2))",
+    );
+    prints(
+        "fn f(s) {
+             let seen = set([s]); let found = [];
+             s.add(2); found.push(s in seen); s.remove(2); found.push(s in seen); found.push((s | set([3])) in seen);
+             s |= set([4]); found.push(s in seen); s.clear(); s.add(1.0); found.push(s in seen); found
+         }
+         print(f(set([1])));",
+        "[false, true, false, false, true]",
+    );
+    compiles(
+        "fn f(d) { for n in 0..9 { d[filled(n % 3 + 1, 0).map(|x, j| set([j, 1]))] = n; for k in d.keys() { d[k] += k[0].len; } } d }
+         print(f(dict()));",
+    );
+}

@@ -327,3 +327,12 @@ fn sudoku_reads_puzzles_as_people_write_them() {
     assert!(run(&format!("{PUZZLE}\n{}", &PUZZLE[1..])).err.contains("line 2: it has 80 cells"));
     assert!(run(&forms[2][..48]).err.contains("ends after 4 rows"));
 }
+
+#[test]
+fn a_test_that_changes_a_set_leaves_the_domain_as_it_was() {
+    let code = "let test = |a, b| { a[0].add(0); a[0].len + b[0].len == 3 && a != b };
+        let p = csp(#{ domains: filled(2, [[set([1])], [set([2])]]), constraints: [constraint([0, 1], test)] });
+        let counts = [false, `all`].map(|mode| backtracking(p, #{ solutions: `all`, compile: mode }).count);
+        let first = p.domains[0][0][0]; first.clear(); [counts, p.domains[0]]";
+    assert_eq!(eval(code), "[[4, 4], [[set(1)], [set(2)]]]");
+}

@@ -1,11 +1,12 @@
 //! A hash table from packed values that remembers the order of their adding. It is the set and the dict of both tiers.
 
 use std::hash::{BuildHasher, Hasher};
+use std::sync::OnceLock;
 
 use foldhash::fast::{FixedState, FoldHasher};
 use hashbrown::HashTable;
 
-use super::packed::identity;
+use super::packed::{identity, packed_set};
 use super::short::Short;
 
 /// A key of at most so many bytes lies in its entry.
@@ -24,6 +25,8 @@ pub(crate) struct OrderedMap<V> {
     /// There are only gaps before this place.
     first: usize,
     len: usize,
+    /// A set that serves as a key is usually looked up several times before it changes.
+    packed: OnceLock<Box<[i64]>>,
 }
 
 #[derive(Clone, Copy)]
@@ -106,7 +109,7 @@ impl<V> OrderedMap<V> {
 
     pub(crate) fn with_capacity(len: usize) -> Self {
         let (entries, index) = (Vec::with_capacity(len), HashTable::new());
-        Self { entries, long_keys: Vec::new(), index, first: 0, len: 0 }
+        Self { entries, long_keys: Vec::new(), index, first: 0, len: 0, packed: OnceLock::new() }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -197,6 +200,7 @@ impl<V> OrderedMap<V> {
             self.long_keys.extend_from_slice(packed);
         }
         let place = self.entries.len();
+        self.packed.take();
         self.entries.push((head, value));
         self.len += 1;
         if place >= MAX_SCANNED {
@@ -210,6 +214,11 @@ impl<V> OrderedMap<V> {
             }
         }
         place
+    }
+
+    /// The set of its keys, as `Packer::set` takes it.
+    pub(crate) fn packed(&self) -> &[i64] {
+        self.packed.get_or_init(|| packed_set(self.iter().map(|entry| entry.0), self.len))
     }
 
     /// In the order of their adding.
@@ -243,7 +252,14 @@ impl<V> OrderedMap<V> {
             entries.push((*head, new));
         }
         let (long_keys, index) = (self.long_keys.clone(), self.index.clone());
-        Some(OrderedMap { entries, long_keys, index, first: self.first, len: self.len })
+        Some(OrderedMap {
+            entries,
+            long_keys,
+            index,
+            first: self.first,
+            len: self.len,
+            packed: OnceLock::new(),
+        })
     }
 }
 
@@ -252,6 +268,7 @@ impl<V: Default> OrderedMap<V> {
         let probe = Probe::of(packed);
         let place = self.place_of(&probe)?;
         self.len -= 1;
+        self.packed.take();
         if self.entries.len() <= MAX_SCANNED && self.long_keys.is_empty() {
             return Some(self.entries.remove(place).1);
         }
@@ -292,7 +309,7 @@ impl<V: Copy> OrderedMap<V> {
         let mut entries = Vec::with_capacity(self.entries.len() + other.len.min(MAX_SCANNED));
         entries.extend_from_slice(&self.entries);
         let (long_keys, index) = (self.long_keys.clone(), self.index.clone());
-        let mut all = Self { entries, long_keys, index, ..*self };
+        let mut all = Self { entries, long_keys, index, packed: OnceLock::new(), ..*self };
         all.add_all(other);
         all
     }

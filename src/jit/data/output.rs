@@ -296,8 +296,7 @@ impl<'a> Output<'a> {
                 })
             })?,
             &Form::Record(kind, _) => packer.record(kind, self.row()),
-            Form::Object(Object::FrozenSet, _) => packer
-                .set_of(self.fields().next()?.items()?, |member, packer| member.pack(packer))?,
+            Form::Object(Object::PackedSet, _) => packer.set(self.fields().next()?.integers()?),
             _ => return None,
         }
         Some(())

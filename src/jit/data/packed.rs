@@ -84,8 +84,6 @@ pub(crate) struct Packer {
     leaves: usize,
     /// The whole numbers among the items of the arrays and maps that are being written.
     wholes: Vec<i64>,
-    /// It writes the members of a set.
-    inner: Option<Box<Self>>,
 }
 
 impl Packer {
@@ -224,33 +222,14 @@ impl Packer {
         self.bytes.extend_from_slice(key.as_bytes());
     }
 
-    /// A set, from its packed members in any order.
-    pub(crate) fn set(&mut self, members: &mut [&[u8]]) {
-        members.sort_unstable_by_key(|member| identity(member));
-        self.in_set(members.len(), |packer| {
-            members.iter().for_each(|member| packer.copy(&mut Unpacker::new(member)))
-        });
-    }
-
-    /// A set, each of whose members `write` writes, unless it gives `None`.
-    pub(super) fn set_of<M>(
-        &mut self,
-        members: impl ExactSizeIterator<Item = M>,
-        write: impl Fn(M, &mut Self) -> Option<()>,
-    ) -> Option<()> {
-        let (mut inner, mut ends) = (self.inner.take().unwrap_or_default(), Vec::new());
-        let mut all = Vec::with_capacity(16 * members.len());
-        ends.reserve(1 + members.len());
-        ends.push(0);
-        for member in members {
-            inner.clear();
-            write(member, &mut inner)?;
-            all.extend_from_slice(inner.finish());
-            ends.push(all.len());
+    /// A set, from the words that `packed_set` gave.
+    pub(crate) fn set(&mut self, words: &[i64]) {
+        let bytes = &bytemuck::cast_slice(&words[2..])[..words[1] as usize];
+        if bytes[0] == TWINS {
+            return self.copy(&mut Unpacker::new(bytes));
         }
-        self.inner = Some(inner);
-        self.set(&mut ends.windows(2).map(|end| &all[end[0]..end[1]]).collect::<Vec<_>>());
-        Some(())
+        self.bytes.extend_from_slice(bytes);
+        self.leaves += words[0] as usize;
     }
 
     fn in_set(&mut self, len: usize, members: impl FnOnce(&mut Self)) {
@@ -276,7 +255,9 @@ impl Packer {
             Item::Char(c) => self.character(c),
             Item::Text(text) => self.text(text),
             Item::Numbers(numbers) => {
-                self.array(numbers.len, |this| numbers.iter().for_each(|n| this.whole(n)))
+                self.head(NUMBERS + numbers.width, numbers.len as u64);
+                self.bytes.extend_from_slice(numbers.bytes);
+                self.leaves += numbers.len;
             }
             Item::Array(len) => self.array(len, |this| (0..len).for_each(|_| this.copy(source))),
             Item::Set(len) => self.in_set(len, |this| (0..len).for_each(|_| this.copy(source))),
@@ -306,6 +287,28 @@ impl Packer {
         self.twins.resize(self.leaves / 8 + 1, 0);
         self.twins[self.leaves / 8] |= 1 << (self.leaves % 8);
     }
+}
+
+/// Packs a set from its packed members, in any order. It gives the number of leaves, the number of bytes, and the bytes.
+pub(super) fn packed_set<'m>(members: impl Iterator<Item = &'m [u8]>, len: usize) -> Box<[i64]> {
+    // Most members differ in their first bytes, which are quicker to compare as a number.
+    let prefix = |bytes: &[u8]| match bytes.first_chunk() {
+        Some(&first) => u64::from_be_bytes(first),
+        None => bytes.iter().fold(0, |all, &it| all << 8 | u64::from(it)) << (64 - 8 * bytes.len()),
+    };
+    let mut sorted = Vec::with_capacity(len);
+    sorted.extend(members.map(|member| (prefix(identity(member)), member)));
+    sorted.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| identity(a.1).cmp(identity(b.1))));
+    let mut packer = Packer { bytes: Vec::with_capacity(32 + 16 * len), ..Packer::default() };
+    packer.in_set(len, |packer| {
+        sorted.iter().for_each(|(_, member)| packer.copy(&mut Unpacker::new(member)))
+    });
+    let leaves = packer.leaves;
+    let bytes = packer.finish();
+    let mut words = vec![0; 2 + bytes.len().div_ceil(8)];
+    (words[0], words[1]) = (leaves as i64, bytes.len() as i64);
+    bytemuck::cast_slice_mut(&mut words[2..])[..bytes.len()].copy_from_slice(bytes);
+    words.into()
 }
 
 #[inline(always)]

@@ -40,8 +40,8 @@ impl Short {
                 let byte = |(at, &point): (usize, &i64)| (point as u64) << (8 * at);
                 u128::from(part.iter().enumerate().map(byte).fold(0, |all, byte| all | byte))
             };
-            let (first, last) = (points.first_chunk()?, points.last_chunk()?);
-            let all_bits = first.iter().chain(last).fold(0, |all, point| all | point);
+            let (first, last) = (points.first_chunk::<N>()?, points.last_chunk::<N>()?);
+            let all_bits = (0..N).fold(0, |all, at| all | first[at] | last[at]);
             Some((bytes(first) | bytes(last) << (8 * (points.len() - N)), all_bits))
         }
 

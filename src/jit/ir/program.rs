@@ -191,6 +191,9 @@ pub(crate) enum Operation {
     IsSubset,
     /// Adds the members of the second set to the first.
     AddAll,
+    /// Gives the address of a set's packed words, and leaves their number in the mailbox. They last until the set changes
+    /// or ends, unless the second argument is 1, which has them copied into the arena.
+    Pack,
 }
 
 /// A domain's Rust function, with the number of words in each record that it reads and in the

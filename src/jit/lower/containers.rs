@@ -135,6 +135,9 @@ impl<'h> Lowering<'h> {
         match (container.kind, name, args) {
             (_, "to_string", []) => self.ask(name, &[self.container_value(of, number, Word::ZERO)]),
             (Share, ..) => self.on_share(key, name, container, args),
+            (Set, "step", [] | [_] | [_, _]) => {
+                self.step(&[&[self.container_value(of, number, Word::ZERO)], args].concat())
+            }
             (_, "len", []) => self.container_len(container).map(Value::Int),
             (_, "is_empty", []) => {
                 self.container_len(container).map(|len| Value::Bool(self.ir.not(len)))
@@ -291,9 +294,18 @@ impl<'h> Lowering<'h> {
         }
         let words = match update {
             Some(update) => {
-                self.by_key(Operation::Find, dict, key)
-                    .and_then(|row| self.changed_item(dict, row, update, change))?
-                    .1
+                let row = self.by_key(Operation::Find, dict, key)?;
+                let (_, words) = self.changed_item(dict, row, update, change)?;
+                // The change may have been to a set within the key.
+                if key
+                    .type_in(&self.ir)
+                    .has(&|of| matches!(of, Type::Object(Object::Container(..), _)))
+                {
+                    let again = self.by_key(Operation::Find, dict, key)?;
+                    let is_same = self.ir.binary(Op::Eq, again, row);
+                    self.guard(is_same)?;
+                }
+                words
             }
             None => {
                 change(self, Value::Unit).and_then(|new| self.stored_words(dict, new.shared()))?
@@ -384,17 +396,6 @@ impl<'h> Lowering<'h> {
     }
 
     fn column_array(&mut self, key: usize, container: Container, column: usize) -> Lowered {
-        let stored = self.stored_column(key, container, column)?;
-        self.thawed(self.site_of_keys(container), stored)
-    }
-
-    /// The keys or the items as they are kept, which for a set within a key is frozen.
-    pub(super) fn stored_column(
-        &mut self,
-        key: usize,
-        container: Container,
-        column: usize,
-    ) -> Lowered {
         let (item, len) = (
             self.column_type(container, column).in_memory().into(),
             self.container_len(container)?,
@@ -406,7 +407,7 @@ impl<'h> Lowering<'h> {
             this.store_item(&array, index, &value)
         });
         self.may_reclaim = may_reclaim;
-        filled.map(|_| Value::Array(array))
+        filled.and_then(|_| self.thawed(self.site_of_keys(container), Value::Array(array)))
     }
 
     pub(super) fn operation<const N: usize>(
@@ -480,9 +481,9 @@ impl<'h> Lowering<'h> {
 
     /// Makes an operation that takes a key.
     fn by_key(&mut self, operation: Operation, container: Container, key: &Value) -> Lowered<Word> {
-        let key = self.frozen(self.site_of_keys(container), key.clone())?;
+        let key = self.with_packed_sets(self.site_of_keys(container), key.clone(), false)?;
         let of = key.type_in(&self.ir);
-        let is_unfit = |of: &Type| matches!(*of, Type::Object(it, _) if it != Object::FrozenSet);
+        let is_unfit = |of: &Type| matches!(*of, Type::Object(it, _) if it != Object::PackedSet);
         if of.cases().iter().all(|case| case.has(&is_unfit)) {
             return self.unsupported("a key that holds a large map, or a container that is no set");
         }
@@ -494,9 +495,9 @@ impl<'h> Lowering<'h> {
     /// Adds a key unless it is there, and gives the address of its row.
     fn put(&mut self, container: Container, key: &Value) -> Lowered<Word> {
         self.check_own(container)?;
-        let key = self.frozen(self.site_of_keys(container), key.clone())?;
-        let row = self.by_key(Operation::Put, container, &key)?;
-        self.widen_column(container.of, KEY, &key.type_in(&self.ir).in_memory()).map(|_| row)
+        let row = self.by_key(Operation::Put, container, key)?;
+        let of = self.frozen_type(&key.type_in(&self.ir)).in_memory();
+        self.widen_column(container.of, KEY, &of).map(|_| row)
     }
 
     /// The words of an item that is about to be stored.

@@ -212,7 +212,7 @@ impl<'h> Lowering<'h> {
             args = vec![Value::Object(Object::Position, names.into_iter().zip(values).collect())];
         }
         let result = self.call_closure(0, closure, args)?;
-        let result = self.frozen(further(0, "result"), result)?;
+        let result = self.with_packed_sets(further(0, "result"), result, true)?;
         let of = result.type_in(&self.ir);
         let words = self.words(&result, &of)?;
         let address = self.allocate(Word::count(words.len()))?;

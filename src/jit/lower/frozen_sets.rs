@@ -1,6 +1,6 @@
-//! Sets within keys and states. Those are packed, which a container cannot be, so each set in them is *frozen*: it is the
-//! array of its members. A value is frozen just before it is packed, and *thawed* as soon as it is unpacked, so the
-//! script's code meets only containers.
+//! Sets within keys and states. Those are packed, and a container is neither packed nor unpacked with the rest of a value. So
+//! each set is replaced by its packed words just before the value is packed. It is unpacked *frozen*, as the array of its
+//! members, and is *thawed* at once. The script's code thus meets only containers.
 
 use std::rc::Rc;
 
@@ -8,8 +8,8 @@ use super::container_types::KEY;
 use super::state::{Lowered, Lowering};
 use super::typer::further;
 use super::types::Type;
-use super::value::{Fields, Value};
-use crate::jit::ir::{Interval, Word};
+use super::value::{Array, Fields, Value};
+use crate::jit::ir::{Interval, Operation, Word, field};
 use crate::jit::layout::Object;
 use crate::jit::values::ContainerKind::Set;
 
@@ -24,19 +24,39 @@ pub(super) fn frozen_set_type(member: &Type) -> Type {
 }
 
 impl<'h> Lowering<'h> {
-    /// `site` identifies the value's use.
-    pub(super) fn frozen(&mut self, site: u64, value: Value) -> Lowered {
+    /// `site` identifies the value's use. A result must outlast the call's containers, and a key need not.
+    pub(super) fn with_packed_sets(&mut self, site: u64, value: Value, is_result: bool) -> Lowered {
         let is_set = |object| matches!(object, Object::Container(Set, _));
-        self.with_sets(site, value, is_set, &|this, site, set| {
-            let members = this.stored_column(site as usize, set.set().expect("it is one"), KEY)?;
-            Ok(Value::Object(Object::FrozenSet, [(MEMBERS.into(), members.shared())].into()))
+        self.with_sets(further(site, "packed"), value, is_set, &|this, _, set| {
+            let number = set.set().expect("it is one").number;
+            let address =
+                this.operation(Operation::Pack, [number, Word::count(is_result.into())])?;
+            let len = this.machine_field(field::MAILBOX);
+            let (item, len) =
+                (Rc::new(Type::Int(Interval::ANY)), this.ir.narrowed(len, Interval::NATURAL));
+            let words = Value::Array(Array { item, address, len, room: Word::ZERO });
+            Ok(Value::Object(Object::PackedSet, [("$words".into(), words)].into()))
         })
+    }
+
+    /// The type that a key has when it is unpacked.
+    pub(super) fn frozen_type(&self, of: &Type) -> Type {
+        match *of {
+            Type::Object(Object::Container(Set, of), _) => {
+                frozen_set_type(&self.tables.containers[of].columns[KEY])
+            }
+            Type::Union(ref cases) => {
+                cases.iter().fold(Type::NEVER, |all, case| all.join(&self.frozen_type(case)))
+            }
+            _ => of.with_parts(&|part| self.frozen_type(part)),
+        }
     }
 
     pub(super) fn thawed(&mut self, site: u64, value: Value) -> Lowered {
         self.with_sets(site, value, |object| object == Object::FrozenSet, &|this, site, set| {
             let Value::Object(_, fields) = set else { unreachable!("it is a frozen set") };
-            this.new_container(site as usize, Set, &[fields[0].1.clone()]).map(Value::shared)
+            let members = this.thawed(further(site, MEMBERS), fields[0].1.clone())?;
+            this.new_container(site as usize, Set, &[members]).map(Value::shared)
         })
     }
 
@@ -58,7 +78,7 @@ impl<'h> Lowering<'h> {
             };
             fields.iter().map(field).collect()
         };
-        // A dict's item may be half changed while its key is frozen, and the collector must not see it so.
+        // A dict's item may be half changed while its key is packed, and the collector must not see it so.
         let may_reclaim = std::mem::replace(&mut self.may_reclaim, false);
         let converted = self.split(value, &mut |this, value| match &value {
             Value::Object(object, _) if is_set(*object) => convert(this, site, value),

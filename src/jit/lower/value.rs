@@ -177,7 +177,7 @@ impl Value {
             Self::Object(Object::Foreign(name), _) => return format!("a {name}"),
             Self::Object(Object::Link(_), _) => "a node within one like itself",
             Self::Object(Object::Blob, _) => "a blob",
-            Self::Object(Object::FrozenSet, _) => "a set",
+            Self::Object(Object::FrozenSet | Object::PackedSet, _) => "a set",
             Self::Char(_) => "a character",
             Self::Object(Object::Step, _) => "a step",
             Self::Object(Object::Position, _) => "a position",

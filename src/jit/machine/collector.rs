@@ -29,6 +29,9 @@ pub(super) const LEAST_SLACK: i64 = 256 << 10;
 /// So many words may be taken for each value that the last collection had to look at, and one for each that it kept.
 const SLACK_PER_VALUE: i64 = 3;
 
+/// Each collection passes over all the containers, and one of those costs as much as so many values.
+const VALUES_PER_CONTAINER: usize = 16;
+
 /// A shorter array costs less to copy than to look up.
 const LEAST_SHARED_WORDS: usize = 12;
 
@@ -88,7 +91,7 @@ pub(super) unsafe extern "C" fn collect(
         patches: Vec::new(),
         moved: HashMap::default(),
         unvisited: (0..containers.len()).filter(|&number| containers[number]).collect(),
-        visited: containers.len() + store.foreign.items.len(),
+        visited: VALUES_PER_CONTAINER * containers.len() + store.foreign.items.len(),
         is_container_needed: containers,
         is_foreign_needed: vec![false; store.foreign.items.len()],
     };

@@ -93,6 +93,9 @@ pub(super) fn address_of(operation: Operation) -> *const () {
             Some(is_subset.into())
         }),
         Operation::AddAll => service!(|machine, a, b, _| add_all(machine, a, b)),
+        Operation::Pack => {
+            service!(|machine, number, is_copied, _| pack(machine, number, is_copied != 0))
+        }
     }
 }
 
@@ -222,6 +225,20 @@ fn next_key(machine: &mut Machine, number: i64, place: i64) -> Option<i64> {
             None
         }
     }
+}
+
+fn pack(machine: &mut Machine, number: i64, is_copied: bool) -> Option<i64> {
+    let words = whole(machine, number)?.keys()?.packed();
+    let (from, len) = (words.as_ptr(), words.len());
+    machine.spend(len);
+    machine.fields[field::MAILBOX].write(len as i64);
+    if !is_copied {
+        return Some(from as i64);
+    }
+    let address = machine.allocate(len)?;
+    // SAFETY: so many words were just allocated, and the set has not changed.
+    unsafe { (address as *mut i64).copy_from_nonoverlapping(from, len) };
+    Some(address)
 }
 
 #[inline(always)]

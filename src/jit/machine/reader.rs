@@ -227,7 +227,7 @@ impl<'a> Reader<'a> {
                     words.iter().flat_map(|word| word.to_le_bytes()).take(len).collect(),
                 ))
             }
-            Object::Position | Object::FrozenSet => None,
+            Object::Position | Object::FrozenSet | Object::PackedSet => None,
         }
     }
 

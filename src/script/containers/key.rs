@@ -166,7 +166,7 @@ fn pack(
     } else if value.is_unit() {
         packer.unit();
     } else if let Some(set) = inside::<Set>(value) {
-        packer.set(&mut set.read().iter().map(|(member, ())| member).collect::<Vec<_>>());
+        packer.set(set.read().packed());
     } else if let Some(codec) = types.of(value).and_then(|info| info.key.as_ref()) {
         let (size, words) = (codec.write)(value);
         packer.record(RecordKind { tag: codec.tag, size }, &words);

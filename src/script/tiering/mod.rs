@@ -167,7 +167,8 @@ impl Tiering {
                 session.count(work(passing));
                 account.pay(passing);
             }
-            Err(Setback::NoCode) => compiled.awaits_code = true,
+            // It has other functions or types than before, so its turns may take another time too.
+            Err(Setback::NoCode) => (compiled.awaits_code, *turn_nanos) = (true, None),
             Err(Setback::Fault(cause)) => {
                 self.report(region, "faulted", Some(&cause), session);
                 account.pay(began.elapsed().saturating_sub(compiling));

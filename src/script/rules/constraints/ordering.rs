@@ -104,7 +104,7 @@ impl<'a> OwnOrder<'a> {
         domains: &Dynamic,
     ) -> Fallible<Score> {
         let call = self.executor.script_call();
-        let name = self.model.variables.values[variable].clone();
+        let name = self.model.variables.get(variable);
         let asked: Array = [name].into_iter().chain(value.map(|it| self.model.value(it))).collect();
         let arguments =
             [asked[0].clone(), asked.get(1).unwrap_or(domains).clone(), domains.clone()];

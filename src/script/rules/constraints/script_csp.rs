@@ -194,7 +194,7 @@ assert_eq([p.variables, p.domains], [[0, 1], [[1, 2], [5]]]);
     fn properties() -> Vec<Property<Self>> {
         vec![
             property("variables", "an array of them, in order", |it| {
-                it.model().variables.values.clone().into()
+                (0..it.model().len()).map(|x| it.model().variables.get(x)).collect()
             }),
             property(
                 "domains",

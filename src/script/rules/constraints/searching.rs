@@ -161,7 +161,7 @@ impl ScriptCsp {
             Ok((model.remaining(&network), unrevised))
         })?;
         if let Some(scope) = unrevised.first() {
-            let names: Array = scope.iter().map(|&x| model.variables.values[x].clone()).collect();
+            let names: Array = scope.iter().map(|&x| model.variables.get(x)).collect();
             call.note(&format!(
                 "ac3 left out the constraint on {}, whose variables have over {MAX_REVISED} combinations of values",
                 call.types().mention(&names.into())

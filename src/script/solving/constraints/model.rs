@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 use rhai::{Array, Dynamic, Map};
 
-use crate::cow::hold;
-use crate::script::containers::{Dict, share_in, unpacked};
+use crate::cow::{array_in, hold, inside, map_in, peek};
+use crate::script::containers::{Dict, Set, share_in, unpacked};
 use crate::script::interface::{Call, Key};
 use crate::script::runtime::{Fallible, Types};
 use crate::script::solving::results::label;
@@ -19,6 +19,22 @@ pub(crate) struct Numbering {
     firsts: HashMap<Key, u32>,
     /// The others, by their bytes.
     twins: HashMap<Vec<u8>, u32>,
+    has_sets: bool,
+}
+
+/// A copy that shares no set with the value, or `None` if that holds none.
+fn with_own_sets(value: &Dynamic) -> Option<Dynamic> {
+    fn renew<'v>(parts: impl Iterator<Item = &'v mut Dynamic>) -> Option<()> {
+        parts.filter_map(|part| with_own_sets(part).map(|own| *part = own)).reduce(|(), ()| ())
+    }
+    let copy = if let Some(mut items) = array_in(value).cloned() {
+        renew(items.iter_mut()).map(|()| items.into())
+    } else if let Some(mut map) = map_in(value).cloned() {
+        renew(map.values_mut()).map(|()| map.into())
+    } else {
+        inside::<Set>(peek(value)).map(|set| Dynamic::from(Set::new(set.read().clone())))
+    };
+    copy.map(hold)
 }
 
 impl Numbering {
@@ -32,10 +48,18 @@ impl Numbering {
             number = *self.twins.entry(key.packed().to_vec()).or_insert(next);
         }
         if number == next {
-            self.values.push(hold(key.value(call.types())));
+            let value = hold(key.value(call.types()));
+            self.has_sets |= with_own_sets(&value).is_some();
+            self.values.push(value);
             self.keys.push(key);
         }
         Ok(number)
+    }
+
+    /// A value to give to the script, which may change the sets in it.
+    pub(crate) fn get(&self, number: usize) -> Dynamic {
+        let value = &self.values[number];
+        self.has_sets.then(|| with_own_sets(value)).flatten().unwrap_or_else(|| value.clone())
     }
 
     pub(crate) fn first_equal(&self, number: u32) -> u32 {
@@ -104,7 +128,7 @@ impl Model {
     }
 
     pub(crate) fn value(&self, value: Value) -> Dynamic {
-        self.values.values[value as usize].clone()
+        self.values.get(value as usize)
     }
 
     pub(crate) fn variable_label(&self, variable: usize, types: &Types) -> String {
