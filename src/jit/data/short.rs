@@ -37,8 +37,11 @@ impl Short {
         #[inline(always)]
         fn from_ends<const N: usize>(points: &[i64]) -> Option<(u128, i64)> {
             let bytes = |part: &[i64; N]| {
-                let byte = |(at, &point): (usize, &i64)| (point as u64) << (8 * at);
-                u128::from(part.iter().enumerate().map(byte).fold(0, |all, byte| all | byte))
+                let mut bytes = [0; 8];
+                for at in 0..N {
+                    bytes[at] = part[at] as u8;
+                }
+                u128::from(u64::from_le_bytes(bytes))
             };
             let (first, last) = (points.first_chunk::<N>()?, points.last_chunk::<N>()?);
             let all_bits = (0..N).fold(0, |all, at| all | first[at] | last[at]);

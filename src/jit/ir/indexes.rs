@@ -11,9 +11,15 @@ pub(crate) const UNIQUE_HASH: u64 = 1 << 33;
 #[inline(always)]
 pub(crate) fn row_hash(words: &[i64]) -> u64 {
     // Four items of seven bits and a leading 1 fit in the top 30 bits, where an odd factor loses nothing.
-    if words.len() <= 4 && words.iter().fold(0, |all, word| all | word) as u64 >> 7 == 0 {
-        let digits = words.iter().fold(1, |digits, &word| digits << 7 | word as u64);
-        return (digits << 34).wrapping_mul(GOLDEN_RATIO >> 34 | 1) | UNIQUE_HASH;
+    let (digits, all_bits) = match *words {
+        [a] => (1 << 7 | a, a),
+        [a, b] => (1 << 14 | a << 7 | b, a | b),
+        [a, b, c] => (1 << 21 | a << 14 | b << 7 | c, a | b | c),
+        [a, b, c, d] => (1 << 28 | a << 21 | b << 14 | c << 7 | d, a | b | c | d),
+        _ => (0, -1),
+    };
+    if all_bits >> 7 == 0 {
+        return ((digits as u64) << 34).wrapping_mul(GOLDEN_RATIO >> 34 | 1) | UNIQUE_HASH;
     }
     let mix = |hash: u64, &word| (hash.rotate_left(26) ^ word as u64).wrapping_mul(GOLDEN_RATIO);
     words.iter().fold(1, mix) & !UNIQUE_HASH

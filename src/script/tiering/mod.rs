@@ -57,6 +57,8 @@ struct Compiled {
     awaits_code: bool,
     /// Whether its last entry saved more than it cost.
     has_paid: bool,
+    /// What its last entry spent on going in and out.
+    last_passing: Duration,
 }
 
 impl Compiled {
@@ -121,8 +123,13 @@ impl Tiering {
         let is_comparable =
             !region.is_recursive.get() || matches!(region.code, RegionCode::Function(_));
         let nanos = turn_nanos.filter(|_| is_comparable && self.setting != Some(0));
-        let watch =
-            Watch::new(session, matches!(region.code, RegionCode::Loop { .. }), entry.turn, nanos);
+        let watch = Watch::new(
+            session,
+            matches!(region.code, RegionCode::Loop { .. }),
+            entry.turn,
+            nanos,
+            compiled.last_passing,
+        );
         let is_unlimited = self.setting == Some(0);
         let allowance = Allowance {
             most_parts: if is_unlimited {
@@ -166,6 +173,7 @@ impl Tiering {
                 session.machine_work.update(|before| before + work(time));
                 session.count(work(passing));
                 account.pay(passing);
+                compiled.last_passing = passing;
             }
             // It has other functions or types than before, so its turns may take another time too.
             Err(Setback::NoCode) => (compiled.awaits_code, *turn_nanos) = (true, None),

@@ -12,6 +12,9 @@ const LONGEST_WAIT: Duration = Duration::from_millis(200);
 /// About what it takes to copy a word out and in again, times the share of the time that this may take.
 const PAUSE_NANOS_PER_WORD: u64 = 30 * 40;
 
+/// A loop runs so many times as long as it last took to go in and out, before it pauses again.
+const PASSINGS_PER_STINT: u32 = 40;
+
 /// Code that copies long arrays for so many polls in a row probably does so where the evaluator would not.
 const MAX_COPYING_POLLS: u32 = 32;
 
@@ -20,6 +23,8 @@ pub(super) struct Watch<'a> {
     is_loop: bool,
     /// The evaluator's nanoseconds for a turn or a call, if they are known.
     turn_nanos: Option<f64>,
+    /// How long a loop runs before it pauses, so that Ctrl-C loses little.
+    stint: Duration,
     /// The time and the turn from which its pace is measured. That leaves out the first copy of a long array.
     start: Cell<(Duration, i64)>,
     is_judged: Cell<bool>,
@@ -37,6 +42,7 @@ impl<'a> Watch<'a> {
         is_loop: bool,
         first: i64,
         turn_nanos: Option<f64>,
+        last_passing: Duration,
     ) -> Self {
         let (is_judged, copying_polls, stopping_since, waiting_since, is_slower) =
             Default::default();
@@ -44,6 +50,7 @@ impl<'a> Watch<'a> {
             session,
             is_loop,
             turn_nanos,
+            stint: LONGEST_WAIT.max(PASSINGS_PER_STINT * last_passing),
             start: Cell::new((Duration::ZERO, first)),
             is_judged,
             copying_polls,
@@ -82,7 +89,7 @@ impl<'a> Watch<'a> {
         }
         let holds_up_output = self.session.output.is_waiting() && is_overdue(&self.waiting_since);
         // A turn that is cut short by Ctrl-C loses all since the last pause.
-        let may_lose_much = self.is_loop && progress.time > LONGEST_WAIT && is_cheap;
+        let may_lose_much = self.is_loop && progress.time > self.stint && is_cheap;
         if self.is_slower.get() || holds_up_output || may_lose_much { leave } else { Verdict::GoOn }
     }
 
