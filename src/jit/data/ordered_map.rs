@@ -25,6 +25,10 @@ pub(crate) struct OrderedMap<V> {
     /// There are only gaps before this place.
     first: usize,
     len: usize,
+    /// The `mark` of each key, which tells at once that most keys are not in a small set. If it has shrunk, the marks of
+    /// the keys that were removed may be here too.
+    marks: u64,
+    has_shrunk: bool,
     /// A set that serves as a key is usually looked up several times before it changes.
     packed: OnceLock<Box<[i64]>>,
 }
@@ -90,6 +94,11 @@ impl<'k> Probe<'k> {
 }
 
 impl Head {
+    #[inline(always)]
+    fn mark(&self) -> u64 {
+        1 << (self.hash >> 16 & 63)
+    }
+
     /// The index goes by both the lowest and the highest bits.
     #[inline(always)]
     fn spread(&self) -> u64 {
@@ -109,7 +118,26 @@ impl<V> OrderedMap<V> {
 
     pub(crate) fn with_capacity(len: usize) -> Self {
         let (entries, index) = (Vec::with_capacity(len), HashTable::new());
-        Self { entries, long_keys: Vec::new(), index, first: 0, len: 0, packed: OnceLock::new() }
+        Self {
+            entries,
+            long_keys: Vec::new(),
+            index,
+            first: 0,
+            len: 0,
+            marks: 0,
+            has_shrunk: false,
+            packed: OnceLock::new(),
+        }
+    }
+
+    /// Empties it, and keeps its memory.
+    #[inline]
+    pub(in crate::jit) fn clear(&mut self) {
+        self.entries.clear();
+        self.long_keys.clear();
+        self.index.clear();
+        self.packed.take();
+        (self.first, self.len, self.marks, self.has_shrunk) = (0, 0, 0, false);
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -148,6 +176,9 @@ impl<V> OrderedMap<V> {
 
     #[inline(always)]
     fn place_of(&self, probe: &Probe) -> Option<usize> {
+        if self.marks & probe.head.mark() == 0 {
+            return None;
+        }
         if self.entries.len() <= MAX_SCANNED {
             return self.entries.iter().position(|entry| self.is_key(&entry.0, probe));
         }
@@ -193,7 +224,7 @@ impl<V> OrderedMap<V> {
     }
 
     /// Adds an entry whose key is not here yet, and gives its place.
-    #[inline]
+    #[inline(always)]
     fn append(&mut self, &Probe { mut head, packed }: &Probe, value: V) -> usize {
         if packed.len() > SHORT {
             head.bytes = (self.long_keys.len() as u128).to_le_bytes();
@@ -203,17 +234,22 @@ impl<V> OrderedMap<V> {
         self.packed.take();
         self.entries.push((head, value));
         self.len += 1;
+        self.marks |= head.mark();
         if place >= MAX_SCANNED {
-            let spread = |&at: &u32| self.entries[at as usize].0.spread();
-            if place == MAX_SCANNED {
-                self.index.reserve(self.entries.capacity(), spread);
-            }
-            for at in if place == MAX_SCANNED { 0 } else { place }..=place {
-                let at = u32::try_from(at).expect("memory ends before that");
-                self.index.insert_unique(spread(&at), at, spread);
-            }
+            self.add_to_index(place);
         }
         place
+    }
+
+    fn add_to_index(&mut self, place: usize) {
+        let spread = |&at: &u32| self.entries[at as usize].0.spread();
+        if place == MAX_SCANNED {
+            self.index.reserve(self.entries.capacity(), spread);
+        }
+        for at in if place == MAX_SCANNED { 0 } else { place }..place + 1 {
+            let at = u32::try_from(at).expect("memory ends before that");
+            self.index.insert_unique(spread(&at), at, spread);
+        }
     }
 
     /// The set of its keys, as `Packer::set` takes it.
@@ -258,6 +294,8 @@ impl<V> OrderedMap<V> {
             index,
             first: self.first,
             len: self.len,
+            marks: self.marks,
+            has_shrunk: self.has_shrunk,
             packed: OnceLock::new(),
         })
     }
@@ -267,7 +305,7 @@ impl<V: Default> OrderedMap<V> {
     pub(crate) fn remove(&mut self, packed: &[u8]) -> Option<V> {
         let probe = Probe::of(packed);
         let place = self.place_of(&probe)?;
-        self.len -= 1;
+        (self.len, self.has_shrunk) = (self.len - 1, true);
         self.packed.take();
         if self.entries.len() <= MAX_SCANNED && self.long_keys.is_empty() {
             return Some(self.entries.remove(place).1);
@@ -293,25 +331,34 @@ impl<V: Default> OrderedMap<V> {
     }
 }
 
-/// The algebra of sets. A result has the order of the first set, and then that of the second.
+/// The algebra of sets. A result has the order of the first set, and then that of the second. It is put in an empty set,
+/// which may have memory already.
 impl<V: Copy> OrderedMap<V> {
     #[inline(always)]
     pub(crate) fn is_subset(&self, other: &Self) -> bool {
-        for (member, _) in self.probes() {
-            if other.place_of(&member).is_none() {
-                return false;
-            }
-        }
-        true
+        (self.marks & !other.marks == 0 || self.has_shrunk) && self.are_all_in(other)
     }
 
-    pub(crate) fn union(&self, other: &Self) -> Self {
-        let mut entries = Vec::with_capacity(self.entries.len() + other.len.min(MAX_SCANNED));
-        entries.extend_from_slice(&self.entries);
-        let (long_keys, index) = (self.long_keys.clone(), self.index.clone());
-        let mut all = Self { entries, long_keys, index, packed: OnceLock::new(), ..*self };
-        all.add_all(other);
-        all
+    #[inline(never)]
+    fn are_all_in(&self, other: &Self) -> bool {
+        self.probes().all(|(member, _)| other.place_of(&member).is_some())
+    }
+
+    pub(crate) fn fill_with_union(&mut self, a: &Self, b: &Self) {
+        self.entries.reserve(a.entries.len() + b.len.min(MAX_SCANNED));
+        self.fill_with_copy(a);
+        self.add_all(b);
+    }
+
+    #[inline]
+    pub(in crate::jit) fn fill_with_copy(&mut self, a: &Self) {
+        self.entries.extend_from_slice(&a.entries);
+        self.long_keys.extend_from_slice(&a.long_keys);
+        if !a.index.is_empty() {
+            self.index.clone_from(&a.index);
+        }
+        (self.first, self.len, self.marks, self.has_shrunk) =
+            (a.first, a.len, a.marks, a.has_shrunk);
     }
 
     pub(crate) fn add_all(&mut self, other: &Self) {
@@ -322,16 +369,15 @@ impl<V: Copy> OrderedMap<V> {
         }
     }
 
-    /// The members that the other set has too, or else those that it lacks.
+    /// Takes the members of `a` that `b` has too, or else those that it lacks.
     #[inline(always)]
-    pub(crate) fn selected(&self, other: &Self, is_common: bool) -> Self {
-        let mut kept = Self::with_capacity(self.len.min(MAX_SCANNED));
-        for (member, &value) in self.probes() {
-            if other.place_of(&member).is_some() == is_common {
-                kept.append(&member, value);
+    pub(crate) fn fill_with_selection(&mut self, a: &Self, b: &Self, is_common: bool) {
+        self.entries.reserve(a.len.min(MAX_SCANNED));
+        for (member, &value) in a.probes() {
+            if b.place_of(&member).is_some() == is_common {
+                self.append(&member, value);
             }
         }
-        kept
     }
 }
 

@@ -161,7 +161,7 @@ pub(crate) enum Service {
 /// as 0 if there is none. Any negative result means that the code must fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Operation {
-    /// Makes an empty container. Its arguments are the number of a type, and how many entries to expect.
+    /// Makes an empty container. Its argument is the number of a type.
     New,
     /// The second argument is the number of the copy's type.
     Copy,

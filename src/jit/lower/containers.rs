@@ -80,8 +80,7 @@ impl<'h> Lowering<'h> {
             return self.split_all(args, &mut |this, args| this.new_share(key, args));
         }
         let of = self.type_made_of(key, kind, &[])?;
-        let expected = args.first().map_or(Word::ZERO, Value::len);
-        let number = self.operation(Operation::New, [Word::count(of), expected])?;
+        let number = self.operation(Operation::New, [Word::count(of)])?;
         let container = Container { kind, of, number };
         match (kind, args) {
             (_, []) => {}

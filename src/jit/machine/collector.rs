@@ -30,7 +30,7 @@ pub(super) const LEAST_SLACK: i64 = 256 << 10;
 const SLACK_PER_VALUE: i64 = 3;
 
 /// Each collection passes over all the containers, and one of those costs as much as so many values.
-const VALUES_PER_CONTAINER: usize = 16;
+const VALUES_PER_CONTAINER: usize = 4;
 
 /// A shorter array costs less to copy than to look up.
 const LEAST_SHARED_WORDS: usize = 12;
@@ -100,8 +100,8 @@ pub(super) unsafe extern "C" fn collect(
         machine.fields[field::TOP].write(end + 8);
         return 0;
     };
-    store.containers.sweep(mark, &collector.is_container_needed);
-    store.foreign.sweep(mark, &collector.is_foreign_needed);
+    store.containers.sweep(mark, &collector.is_container_needed, |it| store.spare_sets.keep(it));
+    store.foreign.sweep(mark, &collector.is_foreign_needed, drop);
     // SAFETY: the copies fit between the mark and the end, and each patch is for a word that was read.
     unsafe {
         (mark as *mut i64)

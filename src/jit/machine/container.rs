@@ -13,8 +13,8 @@ use crate::jit::values::ContainerKind;
 /// The mark on the number of a dict's row that the code has written to.
 pub(super) const WRITTEN: u32 = 1 << 31;
 
-/// The most entries that a new set or dict has room for.
-const MAX_EXPECTED: usize = 32;
+/// A larger set would waste much of its memory on a small one.
+const MAX_REUSED_BYTES: usize = 1536;
 
 #[derive(Clone)]
 pub(super) struct Container {
@@ -93,33 +93,32 @@ impl Rows {
 
 impl Container {
     pub(super) fn new(of: usize, shape: &ContainerShape) -> Self {
-        Self::with_room(of, shape, 0)
-    }
-
-    /// It is about to be given so many entries, some of which may be alike.
-    #[inline(always)]
-    pub(super) fn with_room(of: usize, shape: &ContainerShape, expected: usize) -> Self {
         let order = match shape.kind {
-            ContainerKind::Set | ContainerKind::Dict => {
-                Order::Keys(OrderedMap::with_capacity(expected.min(MAX_EXPECTED)))
-            }
+            ContainerKind::Set | ContainerKind::Dict => Order::Keys(OrderedMap::default()),
             ContainerKind::Queue => Order::Queue(VecDeque::new()),
             ContainerKind::Share => Order::Single,
             ContainerKind::Heap => Order::Heap(Ranks::new(&shape.key), Vec::new()),
         };
-        Self::of_order(of, order, shape.item_offset() + shape.item.words, 0)
-    }
-
-    #[inline(always)]
-    pub(super) fn of_members(of: usize, members: OrderedMap<u32>) -> Self {
-        let len = members.len();
-        Self::of_order(of, Order::Keys(members), 0, len)
-    }
-
-    #[inline(always)]
-    fn of_order(of: usize, order: Order, stride: usize, len: usize) -> Self {
+        let stride = shape.item_offset() + shape.item.words;
         let rows = Rows { cells: Vec::new(), stride, free: Vec::new() };
-        Self { of, order, rows, len, resizes: 0, charged: 0, origin: Origin::New }
+        Self { of, order, rows, len: 0, resizes: 0, charged: 0, origin: Origin::New }
+    }
+
+    /// Whether it is a small set, whose memory can serve another.
+    #[inline]
+    pub(super) fn is_reusable(&self) -> bool {
+        self.rows.stride == 0
+            && matches!(self.origin, Origin::New)
+            && self.keys().is_some_and(|keys| keys.bytes() <= MAX_REUSED_BYTES)
+    }
+
+    /// Makes a reusable set an empty one of this type.
+    #[inline]
+    pub(super) fn reuse(&mut self, of: usize) {
+        (self.of, self.len, self.resizes) = (of, 0, 0);
+        if let Order::Keys(keys) = &mut self.order {
+            keys.clear();
+        }
     }
 
     #[inline]

@@ -11,6 +11,7 @@ use super::services::{Fields, Machine};
 use super::store::{Pool, Store, WORDS_PER_OBJECT};
 use crate::jit::data::{OrderedMap, Output, Shape};
 use crate::jit::ir::{Operation, field};
+use crate::jit::values::ContainerKind;
 
 const FAULT: i64 = -1;
 
@@ -25,14 +26,11 @@ pub(super) fn address_of(operation: Operation) -> *const () {
         }};
     }
     match operation {
-        Operation::New => service!(|machine, of, expected, _| {
-            let shape = &machine.plan.containers[of as usize];
-            adopt(machine, || Container::with_room(of as usize, shape, expected as usize))
+        Operation::New => service!(|machine, of, _, _| {
+            let new = empty(machine, of);
+            adopt(machine, new)
         }),
-        Operation::Copy => service!(|machine, number, of, _| {
-            let copy = whole(machine, number)?.clone();
-            adopt(machine, || Container { of: of as usize, origin: Origin::New, ..copy })
-        }),
+        Operation::Copy => service!(|machine, number, of, _| copy(machine, number, of)),
         Operation::Len => service!(|machine, number, _, _| Some(any(machine, number)?.len as i64)),
         Operation::Resizes => {
             service!(|machine, number, _, _| Some(any(machine, number)?.resizes as i64))
@@ -67,7 +65,7 @@ pub(super) fn address_of(operation: Operation) -> *const () {
         Operation::NextRow => service!(|machine, number, place, _| {
             whole(machine, number)?;
             let own = machine.store.as_mut().and_then(|it| it.containers.get_mut(number));
-            let sorted = own.map_or(0, Container::sort);
+            let sorted = own.map_or(0, |it| it.sort());
             machine.spend_on_copying(8 * sorted);
             let (container, mut place) = (any(machine, number)?, place as usize);
             let address = container.rows.address(container.next(&mut place)?.1);
@@ -78,13 +76,15 @@ pub(super) fn address_of(operation: Operation) -> *const () {
             service!(|machine, number, place, _| next_key(machine, number, place))
         }
         Operation::Union => {
-            service!(|machine, a, b, of| combine(machine, [a, b], of, OrderedMap::union))
+            service!(|machine, a, b, of| combine(machine, [a, b], of, OrderedMap::fill_with_union))
         }
         Operation::Common => {
-            service!(|machine, a, b, of| combine(machine, [a, b], of, |a, b| a.selected(b, true)))
+            service!(|machine, a, b, of| combine(machine, [a, b], of, |new, a, b| new
+                .fill_with_selection(a, b, true)))
         }
         Operation::Difference => {
-            service!(|machine, a, b, of| combine(machine, [a, b], of, |a, b| a.selected(b, false)))
+            service!(|machine, a, b, of| combine(machine, [a, b], of, |new, a, b| new
+                .fill_with_selection(a, b, false)))
         }
         Operation::IsSubset => service!(|machine, a, b, _| {
             let [a, b] = members(machine, [a, b])?;
@@ -103,11 +103,11 @@ pub(super) fn address_of(operation: Operation) -> *const () {
 #[inline(always)]
 fn readable<'a>(
     environment: &'a Environment,
-    own: Option<&'a Pool<Container>>,
+    own: Option<&'a Pool<Box<Container>>>,
     number: i64,
 ) -> Option<&'a Container> {
     if number >= 0 {
-        return own?.get(number);
+        return own?.get(number).map(Box::as_ref);
     }
     let is_current = |it: &&Container| matches!(&it.origin, Origin::Constant(has_changed) if !has_changed.load(Ordering::Relaxed));
     environment.containers.get(!number as usize).filter(is_current)
@@ -163,7 +163,7 @@ fn put(machine: &mut Machine, number: i64, key: i64) -> Option<i64> {
     let probe =
         Output::new(shape, posted_words(&machine.fields, shape)).probe(&mut store.packer)?;
     let Container { order: Order::Keys(keys), rows, origin, .. } =
-        store.containers.get_mut(number)?
+        &mut **store.containers.get_mut(number)?
     else {
         return None;
     };
@@ -243,8 +243,10 @@ fn pack(machine: &mut Machine, number: i64, is_copied: bool) -> Option<i64> {
 
 #[inline(always)]
 fn members<'m>(machine: &'m mut Machine, [a, b]: [i64; 2]) -> Option<[&'m OrderedMap<u32>; 2]> {
-    whole(machine, a)?;
-    whole(machine, b)?;
+    if !(any(machine, a)?.is_whole() && any(machine, b)?.is_whole()) {
+        whole(machine, a)?;
+        whole(machine, b)?;
+    }
     Some([any(machine, a)?.keys()?, any(machine, b)?.keys()?])
 }
 
@@ -253,12 +255,25 @@ fn combine(
     machine: &mut Machine,
     sets: [i64; 2],
     of: i64,
-    make: impl Fn(&OrderedMap<u32>, &OrderedMap<u32>) -> OrderedMap<u32>,
+    fill: impl Fn(&mut OrderedMap<u32>, &OrderedMap<u32>, &OrderedMap<u32>),
 ) -> Option<i64> {
-    let [a, b] = members(machine, sets)?;
-    let (made, work) = (make(a, b), a.len());
-    machine.spend_on_copying(16 * work);
-    adopt(machine, || Container::of_members(of as usize, made))
+    let mut new = empty(machine, of);
+    let ([a, b], Order::Keys(keys)) = (members(machine, sets)?, &mut new.order) else {
+        return None;
+    };
+    fill(keys, a, b);
+    new.len = keys.len();
+    let work = 16 * a.len();
+    machine.spend_on_copying(work);
+    adopt(machine, new)
+}
+
+fn copy(machine: &mut Machine, number: i64, of: i64) -> Option<i64> {
+    if machine.plan.containers[of as usize].kind == ContainerKind::Set {
+        return combine(machine, [number; 2], of, |new, old, _| new.fill_with_copy(old));
+    }
+    let copy = whole(machine, number)?.clone();
+    adopt(machine, Box::new(Container { of: of as usize, origin: Origin::New, ..copy }))
 }
 
 /// The first set is one that the code has made, and is not the second.
@@ -275,15 +290,17 @@ fn add_all(machine: &mut Machine, target: i64, more: i64) -> Option<i64> {
 }
 
 #[inline(always)]
-fn adopt(machine: &mut Machine, make: impl FnOnce() -> Container) -> Option<i64> {
-    let birth = machine.allocate(WORDS_PER_OBJECT)?;
-    let containers = &mut machine.store.get_or_insert_with(Store::spare).containers;
-    let number = containers.add(birth, make);
-    let container = containers.get_mut(number)?;
+fn empty(machine: &mut Machine, of: i64) -> Box<Container> {
+    let store = machine.store.get_or_insert_with(Store::spare);
+    store.spare_sets.make(of as usize, &machine.plan.containers[of as usize])
+}
+
+#[inline(always)]
+fn adopt(machine: &mut Machine, mut container: Box<Container>) -> Option<i64> {
     container.charged = container.size();
-    let words = container.charged;
-    machine.spend(words);
-    machine.allocate(words).map(|_| number)
+    machine.spend(container.charged);
+    let birth = machine.allocate(WORDS_PER_OBJECT + container.charged)?;
+    Some(machine.store.get_or_insert_with(Store::spare).containers.add(birth, container))
 }
 
 /// Takes words of the arena for the memory by which a container has grown.

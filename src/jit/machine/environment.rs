@@ -47,8 +47,13 @@ impl Environment {
             let has_changed = host.values()?.watch(&store.outside[index].original)?;
             Some(Container { origin: Origin::Constant(has_changed), ..container })
         };
-        let containers =
-            store.containers.into_items().zip(0..).map(constant).collect::<Option<_>>()?;
+        let containers = store
+            .containers
+            .into_items()
+            .map(|it| *it)
+            .zip(0..)
+            .map(constant)
+            .collect::<Option<_>>()?;
         Some(Self { containers, inputs: addresses, _memory: memory })
     }
 }

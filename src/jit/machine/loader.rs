@@ -124,7 +124,7 @@ impl<'a> Loader<'a> {
         let number = *numbers.entry(address).or_insert_with(|| {
             let origin = Origin::Outside { index: outside.len(), is_whole: len == 0 };
             let number =
-                containers.add(0, || Container { len, origin, ..Container::new(of, shape) });
+                containers.add(0, Box::new(Container { len, origin, ..Container::new(of, shape) }));
             outside.push(Outside {
                 original: copy(value),
                 address,
@@ -461,7 +461,7 @@ impl<'a> Loader<'a> {
                 if name == *wanted =>
             {
                 let birth = allocate(self.fields.as_mut()?, WORDS_PER_OBJECT)?;
-                to[0] = self.store.foreign.add(birth, || copy(value));
+                to[0] = self.store.foreign.add(birth, copy(value));
                 self.parts(parts.iter().map(|part| &part.1), shapes.iter().skip(1), &mut to[1..])
             }
             _ => None,

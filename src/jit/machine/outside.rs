@@ -87,7 +87,9 @@ pub(super) fn find(machine: &mut Machine, number: i64, needs_item: bool) -> Opti
     };
     let row = if is_due { None } else { Some(Loader::within(machine)?.row(number, value)?) };
     let store = machine.store.as_mut()?;
-    let Container { order: Order::Keys(keys), rows, .. } = store.containers.get_mut(number)? else {
+    let Container { order: Order::Keys(keys), rows, .. } =
+        &mut **store.containers.get_mut(number)?
+    else {
         return None;
     };
     Some(rows.address(*keys.get_or_insert(store.packer.bytes(), || row.unwrap_or_default())))

@@ -8,19 +8,21 @@ use rhai::Dynamic;
 
 use super::container::Container;
 use super::outside::Outside;
-use super::plan::Subject;
+use super::plan::{ContainerShape, Subject};
 use crate::jit::data::Packer;
+use crate::jit::values::ContainerKind;
 
 /// The words of arena that a container or a foreign value is counted as. Taking them makes the arena's limit and its
 /// collector see all of a call's memory.
 pub(super) const WORDS_PER_OBJECT: usize = 32;
 
-/// A store is kept for the next call if it has no more containers and bytes of key than this.
+/// The most sets that are kept for reuse, and the most containers and bytes of key in a store that is.
 const MAX_SPARE: usize = 4096;
 
 #[derive(Default)]
 pub(super) struct Store {
-    pub(super) containers: Pool<Container>,
+    pub(super) containers: Pool<Box<Container>>,
+    pub(super) spare_sets: SpareSets,
     pub(super) packer: Packer,
     /// The script's containers that the code has been given, and the number of each by its address.
     pub(super) outside: Vec<Outside>,
@@ -53,10 +55,34 @@ impl Store {
     /// Empties the store of a rule, and keeps it if it is small.
     pub(super) fn give_back(mut self: Box<Self>) {
         if self.containers.items.len() + self.packer.len() <= MAX_SPARE {
-            self.containers.items.clear();
+            self.containers.items.drain(..).flatten().for_each(|it| self.spare_sets.keep(it.1));
             self.containers.free.clear();
             SPARE.set(Some(self));
         }
+    }
+}
+
+/// Sets that are no longer in use. Some scripts make a small one for each step, which should not need the allocator.
+#[derive(Default)]
+#[allow(clippy::vec_box, reason = "the boxes are what is reused")]
+pub(super) struct SpareSets(Vec<Box<Container>>);
+
+impl SpareSets {
+    #[inline]
+    pub(super) fn keep(&mut self, container: Box<Container>) {
+        if self.0.len() < MAX_SPARE && container.is_reusable() {
+            self.0.push(container);
+        }
+    }
+
+    /// An empty container, which is one of these if it can be.
+    #[inline(always)]
+    pub(super) fn make(&mut self, of: usize, shape: &ContainerShape) -> Box<Container> {
+        let Some(mut set) = self.0.pop_if(|_| shape.kind == ContainerKind::Set) else {
+            return Box::new(Container::new(of, shape));
+        };
+        set.reuse(of);
+        set
     }
 }
 
@@ -73,14 +99,13 @@ impl<T> Default for Pool<T> {
 }
 
 impl<T> Pool<T> {
-    /// The item is made where it is to lie, since a container is large.
     #[inline(always)]
-    pub(super) fn add(&mut self, birth: i64, make: impl FnOnce() -> T) -> i64 {
-        let number = self.free.pop().unwrap_or_else(|| {
-            self.items.resize_with(self.items.len() + 1, || None);
-            self.items.len() - 1
-        });
-        self.items[number].get_or_insert_with(|| (birth, make()));
+    pub(super) fn add(&mut self, birth: i64, item: T) -> i64 {
+        let Some(number) = self.free.pop() else {
+            self.items.push(Some((birth, item)));
+            return self.items.len() as i64 - 1;
+        };
+        self.items[number] = Some((birth, item));
         number as i64
     }
 
@@ -99,12 +124,12 @@ impl<T> Pool<T> {
     }
 
     /// Frees what was born since `mark` and is not needed. The rest of that counts as born at `mark`.
-    pub(super) fn sweep(&mut self, mark: i64, is_needed: &[bool]) {
+    pub(super) fn sweep(&mut self, mark: i64, is_needed: &[bool], mut freed: impl FnMut(T)) {
         for (number, item) in self.items.iter_mut().enumerate() {
             match item {
                 Some((birth, _)) if *birth >= mark && is_needed[number] => *birth = mark,
                 Some((birth, _)) if *birth >= mark => {
-                    *item = None;
+                    freed(item.take().expect("it is there").1);
                     self.free.push(number);
                 }
                 _ => {}

@@ -15,7 +15,7 @@ use super::scope::Translator;
 use crate::cow::{
     array_in, char_in, copy, float_in, held_array, inside, int_in, peek, sole, take, text_in,
 };
-use crate::script::containers::{Equality, Set, numeric_order, order, share_in};
+use crate::script::containers::{Equality, OrderedMap, Set, numeric_order, order, share_in};
 use crate::script::language::tree::links;
 use crate::script::runtime::{Fallible, placed};
 
@@ -216,12 +216,13 @@ impl Operator {
 fn on_sets(env: &Env, kind: Kind, a: &Dynamic, b: &Dynamic) -> Option<Dynamic> {
     let (a, b) = (inside::<Set>(peek(a))?.read(), inside::<Set>(peek(b))?.read());
     env.session.count((a.len() + if kind == Kind::Or { b.len() } else { 0 }) as u64);
-    let members = match kind {
+    let mut members = OrderedMap::default();
+    match kind {
         Kind::AtMost => return Some(a.is_subset(&b).into()),
         Kind::AtLeast => return Some(b.is_subset(&a).into()),
-        Kind::Or => a.union(&b),
-        _ => a.selected(&b, kind == Kind::And),
-    };
+        Kind::Or => members.fill_with_union(&a, &b),
+        _ => members.fill_with_selection(&a, &b, kind == Kind::And),
+    }
     Some(Dynamic::from(Set::new(members)).into_shared())
 }
 
