@@ -59,7 +59,7 @@ fn padded(bytes: &[u8]) -> u128 {
         return u128::from(high) << 64 | u128::from(u64::from_le_bytes(low));
     }
     if let (Some(&low), Some(&high)) = (bytes.first_chunk(), bytes.last_chunk()) {
-        let [low, high] = [low, high].map(|half| u64::from(u32::from_le_bytes(half)));
+        let (low, high) = (u64::from(u32::from_le_bytes(low)), u64::from(u32::from_le_bytes(high)));
         return (high << (8 * (len - 4)) | low).into();
     }
     let byte = |at: usize| u64::from(bytes[at]) << (8 * at);

@@ -13,7 +13,7 @@
 //! A value with no whole float and no character in it is its identity alone.
 
 use super::numbers::{self, Numbers};
-use super::short::Short;
+use super::short::{Short, narrowed};
 
 const UNIT: u8 = 0;
 const FALSE: u8 = 1;
@@ -171,14 +171,30 @@ impl Packer {
     pub(super) fn characters(&mut self, points: &[i64]) {
         if let Some(short) = Short::characters(points) {
             put_short(&mut self.bytes, short);
-        } else if points.iter().fold(0, |all, point| all | point) < 0x80 {
-            self.head(TEXT, points.len() as u64);
-            self.bytes.extend(points.iter().map(|&point| point as u8));
-        } else {
+        } else if self.long_ascii(points).is_none() {
             let character = |&point: &i64| char::from_u32(point as u32).unwrap_or_default();
             return self.text(&points.iter().map(character).collect::<String>());
         }
         self.leaves += 1;
+    }
+
+    /// It takes eight characters at a time, of which the last eight may overlap the others.
+    #[inline(always)]
+    fn long_ascii(&mut self, points: &[i64]) -> Option<()> {
+        let (start, (last, mut all_bits)) = (self.bytes.len(), narrowed::<8>(points.last_chunk()?));
+        self.head(TEXT, points.len() as u64);
+        let end = self.bytes.len() + points.len();
+        for chunk in points[..points.len() - 1].as_chunks().0 {
+            let (bytes, bits) = narrowed::<8>(chunk);
+            self.bytes.extend_from_slice(&bytes.to_le_bytes());
+            all_bits |= bits;
+        }
+        self.bytes.truncate(end - 8);
+        self.bytes.extend_from_slice(&last.to_le_bytes());
+        if all_bits >= 0x80 {
+            self.bytes.truncate(start);
+        }
+        (all_bits < 0x80).then_some(())
     }
 
     /// An array, whose `len` items `items` writes.
@@ -417,7 +433,14 @@ impl<'a> Unpacker<'a> {
         let &[TEXT, len @ ..0x80, ref rest @ ..] = self.rest else { return None };
         let (text, rest) = rest.split_at_checked(len.into())?;
         let is_plain = self.spread.1 == 0 && !self.is_twin(self.leaves);
-        (is_plain && text.is_ascii()).then_some(())?;
+        // Two words cover most strings, and spare the call.
+        let is_ascii = match (text.first_chunk(), text.last_chunk()) {
+            (Some(&first), Some(&last)) if len <= 16 => {
+                (u64::from_le_bytes(first) | u64::from_le_bytes(last)) & 0x8080_8080_8080_8080 == 0
+            }
+            _ => text.is_ascii(),
+        };
+        (is_plain && is_ascii).then_some(())?;
         (self.rest, self.leaves) = (rest, self.leaves + 1);
         Some(text)
     }
@@ -518,6 +541,18 @@ mod tests {
                 assert_eq!([&words, &read.iter().collect()], [&numbers; 2]);
                 assert!(edge == i64::MIN || !read.unpack(&mut words, i64::MIN, edge - 1));
             }
+        }
+    }
+
+    #[test]
+    fn strings_of_every_length_pack_alike_from_their_code_points() {
+        for (len, at) in (0..40).flat_map(|len| (0..=len).map(move |at| (len, at))) {
+            let text: String =
+                (0..len).map(|i| if i == at { 'é' } else { (b'0' + i) as char }).collect();
+            let points: Vec<i64> = text.chars().map(|c| c as i64).collect();
+            let bytes = packed(|it| it.characters(&points));
+            assert_eq!(bytes, packed(|it| it.text(&text)));
+            assert_eq!(Unpacker::new(&bytes).ascii().is_some(), at == len);
         }
     }
 

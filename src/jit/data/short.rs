@@ -10,6 +10,16 @@ pub(super) struct Short {
     pub(super) len: usize,
 }
 
+/// The low bytes of up to eight code points, and all their bits together.
+#[inline(always)]
+pub(super) fn narrowed<const N: usize>(points: &[i64; N]) -> (u64, i64) {
+    let (mut bytes, mut all_bits) = (0, 0);
+    for &point in points.iter().rev() {
+        (bytes, all_bits) = (bytes << 8 | point as u64, all_bits | point);
+    }
+    (bytes, all_bits)
+}
+
 impl Short {
     #[inline(always)]
     fn headed(tag: u8, count: usize, contents: u128, len: usize) -> Self {
@@ -36,16 +46,12 @@ impl Short {
         /// The first and the last `N` may overlap. That spares a loop, whose end a processor cannot foresee.
         #[inline(always)]
         fn from_ends<const N: usize>(points: &[i64]) -> Option<(u128, i64)> {
-            let bytes = |part: &[i64; N]| {
-                let mut bytes = [0; 8];
-                for at in 0..N {
-                    bytes[at] = part[at] as u8;
-                }
-                u128::from(u64::from_le_bytes(bytes))
-            };
-            let (first, last) = (points.first_chunk::<N>()?, points.last_chunk::<N>()?);
-            let all_bits = (0..N).fold(0, |all, at| all | first[at] | last[at]);
-            Some((bytes(first) | bytes(last) << (8 * (points.len() - N)), all_bits))
+            let (first, last) =
+                (narrowed::<N>(points.first_chunk()?), narrowed::<N>(points.last_chunk()?));
+            Some((
+                u128::from(first.0) | u128::from(last.0) << (8 * (points.len() - N)),
+                first.1 | last.1,
+            ))
         }
 
         let (text, all_bits) = match points.len() {

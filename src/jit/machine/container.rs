@@ -127,7 +127,7 @@ impl Container {
     }
 
     /// About how many words of memory it takes.
-    #[inline]
+    #[inline(always)]
     pub(super) fn size(&self) -> usize {
         self.rows.cells.capacity()
             + match &self.order {
@@ -198,7 +198,7 @@ impl Container {
     }
 
     /// The packed key, if there is one, and the row of the first entry from `place` on, which is moved past it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn next(&self, place: &mut usize) -> Option<(&[u8], u32)> {
         let row = match &self.order {
             Order::Keys(keys) => return keys.next(place).map(|(key, &row)| (key, row)),

@@ -141,8 +141,7 @@ fn search<'m>(
     number: i64,
     key: i64,
 ) -> Option<(&'m Container, Option<u32>)> {
-    let (store, shape) =
-        (machine.store.get_or_insert_with(Store::spare), &machine.plan.keys[key as usize]);
+    let (store, shape) = (Store::of(&mut machine.store), &machine.plan.keys[key as usize]);
     let probe =
         Output::new(shape, posted_words(&machine.fields, shape)).probe(&mut store.packer)?;
     let container = readable(machine.environment, Some(&store.containers), number)?;
@@ -291,7 +290,7 @@ fn add_all(machine: &mut Machine, target: i64, more: i64) -> Option<i64> {
 
 #[inline(always)]
 fn empty(machine: &mut Machine, of: i64) -> Box<Container> {
-    let store = machine.store.get_or_insert_with(Store::spare);
+    let store = Store::of(&mut machine.store);
     store.spare_sets.make(of as usize, &machine.plan.containers[of as usize])
 }
 
@@ -300,7 +299,7 @@ fn adopt(machine: &mut Machine, mut container: Box<Container>) -> Option<i64> {
     container.charged = container.size();
     machine.spend(container.charged);
     let birth = machine.allocate(WORDS_PER_OBJECT + container.charged)?;
-    Some(machine.store.get_or_insert_with(Store::spare).containers.add(birth, container))
+    Some(Store::of(&mut machine.store).containers.add(birth, container))
 }
 
 /// Takes words of the arena for the memory by which a container has grown.

@@ -94,7 +94,8 @@ impl Machine<'_> {
 #[inline]
 pub(super) fn allocate(fields: &mut Fields, words: usize) -> Option<i64> {
     // SAFETY: the runner sets both.
-    let [address, end] = [field::TOP, field::END].map(|it| unsafe { fields[it].assume_init() });
+    let (address, end) =
+        unsafe { (fields[field::TOP].assume_init(), fields[field::END].assume_init()) };
     (*fields[field::TOP].write(address + 8 * words as i64) <= end).then_some(address)
 }
 

@@ -48,8 +48,12 @@ thread_local! {
 
 /// A rule that makes containers needs a store for each of its many calls.
 impl Store {
-    pub(super) fn spare() -> Box<Self> {
-        SPARE.take().unwrap_or_default()
+    #[inline(always)]
+    pub(super) fn of(store: &mut Option<Box<Self>>) -> &mut Self {
+        match store {
+            Some(store) => store,
+            None => store.insert(SPARE.take().unwrap_or_default()),
+        }
     }
 
     /// Empties the store of a rule, and keeps it if it is small.
