@@ -93,7 +93,7 @@ fn the_operations_on_bits() {
 
 /// Each would take hours if it were quadratic.
 #[test]
-fn a_loop_that_copies_in_machine_code_is_given_up() {
+fn a_loop_that_is_linear_on_the_evaluator_stays_so() {
     for (setup, turn, result) in [
         (
             "let o = #{ log: [], name: `x` };",

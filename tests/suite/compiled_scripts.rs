@@ -34,10 +34,13 @@ const RULES: &[Rule] = &[
         "if $T { $S } else { $S }", "for i@ in 0..$N % 4 { n += i@; $S $L }", "for x@ in $A { n = (n + x@) % 50; $S }",
         "for k@ in d { n = (n + d[k@]) % 9; }", "print($N);", "print(`${$A} ${o.total}`);", "if n % 7 == $D { n += a[9]; }",
         "if n % 5 == $D { throw n; }", "try { $S n += 6 / (n % 3); $S } catch { n += 1; }", "if n % 11 == $D { print(eval(`n`)); }",
-        "n += churn(n);", "{ let path = filled(9, 0); for i@ in 0..2 + n % 2 { path[(n + i@) % 9] += 1; $R } }",
+        "n += churn(n);",
+        "{ let m = #{ x: filled(9, 0), y: filled(9, 1) }; for i@ in 0..2 + n % 2 { m.x[(n + i@) % 9] += 1; m.y[(n + i@) % 9] += 1; $M } }", "{ let path = filled(9, 0); for i@ in 0..2 + n % 2 { path[(n + i@) % 9] += 1; $R } }",
     ]),
     // `path` is too long to lie in registers, and is written to in place.
-    ('R', 3, &["record(path, q);", "keep(path, e); $S", "path.rank_in(h);", "$R $S", "if $T { $R }"]),
+    ('R', 3, &["record(path, q);", "keep(path, e); $S", "path.rank_in(h);", "$R $S", "if $T { $R }", "q.push(path.extract(0, 4));",
+        "{ let old = path; path.truncate(8); path.push(n); q.push(old); }", "path.truncate(7); path.push(n); path.push(1); $R"]),
+    ('M', 4, &["q.push(m.x);", "a = m.y;", "g[0] = m.x.extract(0, 3);", "e[0] = m.y.changed_copy();", "$M $M", "$M $S"]),
     ('L', 1, &["", "if $T { break; }", "if $T { continue; }"]),
 ];
 
@@ -88,6 +91,7 @@ const PRELUDE: &str = "
     fn remembered(k) { if k !in global::MEMO { global::MEMO[k] = if k <= 0 { 1 } else { remembered(k - 1) + k }; } global::MEMO[k] }
     fn record(path, found) { found.push(path); }
     fn keep(path, all) { all[1] = path; }
+    fn changed_copy() { changed(this) }
     fn rank_in(h) { h.push(this[0], this); }
     fn changed(row) { row[0] += 1; row }
     fn twice() { this[0] = this[0] * 2 % 9; }

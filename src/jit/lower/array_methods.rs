@@ -51,7 +51,13 @@ impl Lowering<'_> {
                     "chop" => Span { from: self.ir.binary(Op::Sub, len, kept), to: len },
                     _ => Span { from: Word::ZERO, to: kept },
                 };
-                self.slice(&items, span)?
+                match items {
+                    // It keeps its room, as it does after `pop`.
+                    Value::Array(array) if name == "truncate" => {
+                        Value::Array(Array { len: kept, ..array })
+                    }
+                    _ => self.slice(&items, span)?,
+                }
             }
             ("clear", []) => Value::list([]),
             ("reverse", []) => self.reversed(&items)?,

@@ -1,5 +1,7 @@
 //! Chains of indexes, properties and methods, such as `a[i].row.abs()`.
 
+use std::rc::Rc;
+
 use rhai::{ASTFlags, Expr, ImmutableString, Position};
 
 use super::expressions::plain_name;
@@ -25,6 +27,36 @@ pub(super) enum Step<'e> {
     Index(Value),
     Property(&'e ImmutableString),
     Method(&'e str, Vec<Value>),
+}
+
+/// The part of a value to which the first links lead by way of fields, and the number of those links.
+fn along_fields<'v>(value: &'v Value, links: &[Link]) -> (&'v Value, usize) {
+    if let (Value::Map(fields), [Link { step: Step::Property(name), .. }, rest @ ..]) =
+        (value, links)
+        && let Some(part) = field(fields, name)
+    {
+        let (part, depth) = along_fields(part, rest);
+        return (part, depth + 1);
+    }
+    (value, 0)
+}
+
+/// The same value, in which that part is shared. The other fields keep their one owner.
+fn shared_along(value: Value, links: &[Link]) -> Value {
+    match (&value, links) {
+        (Value::Map(fields), [Link { step: Step::Property(name), .. }, rest @ ..])
+            if field(fields, name).is_some() =>
+        {
+            let part = |(key, part): &(ImmutableString, Value)| {
+                (
+                    key.clone(),
+                    if key == *name { shared_along(part.clone(), rest) } else { part.clone() },
+                )
+            };
+            Value::Map(fields.iter().map(part).collect())
+        }
+        _ => value.shared(),
+    }
 }
 
 /// The root of a chain, and each link's node with its parent. The parser nests a chain to the right.
@@ -103,15 +135,30 @@ impl Lowering<'_> {
                 Value::Array(self.in_memory(&self.slots[slot].clone(), &Type::NEVER)?);
         }
         self.locked.push(identity);
-        // An item is not in the memory of its array, so the variable remains the only owner.
-        let result = if self.leads_to_item(&self.slots[slot], &links) {
-            self.lent.push(slot);
-            let result = self.follow_links(self.slots[slot].clone().shared(), &links);
-            self.lent.pop();
-            result
-        } else {
-            self.lend(slot, |this, value| this.follow_links(value, &links))
+        self.lent.push(slot);
+        let (whole, (part, depth)) =
+            (self.slots[slot].clone().shared(), along_fields(&self.slots[slot], &links));
+        let result = match (part, links.get(depth).map(|link| &link.step)) {
+            // A slice would share the array's memory, and the next write would copy all of that.
+            (Value::Array(array), Some(Step::Method("extract", args)))
+                if array.room != Word::ZERO
+                    && rooms_in(&array.item).is_empty()
+                    && !self.is_users_method("extract", args.len()) =>
+            {
+                let (item, (to_slice, rest)) = (Rc::clone(&array.item), links.split_at(depth + 1));
+                self.follow_links(whole, to_slice)
+                    .and_then(|slice| self.writable(&slice, &item, slice.len()))
+                    .and_then(|copy| self.follow_links(Value::Array(copy), rest))
+            }
+            // An item is not in the memory of its array, so the variable remains the only owner.
+            _ if self.leads_to_item(&self.slots[slot], &links) => self.follow_links(whole, &links),
+            _ => self.follow_links(whole, &links).inspect(|result| {
+                if result.refers_to_memory() {
+                    self.slots[slot] = shared_along(self.take(slot), &links);
+                }
+            }),
         };
+        self.lent.pop();
         self.locked.pop();
         result
     }

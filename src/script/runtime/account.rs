@@ -145,10 +145,10 @@ impl Account {
         saved
     }
 
-    /// Leaves it to the evaluator until its work has tripled, so that few attempts are wasted.
-    pub(crate) fn give_up(&self) {
-        self.balance
-            .set(self.balance.get().min(-2.0 * self.work.get() as f64 * OPERATION_NANOS * RISKED));
+    /// Leaves it to the evaluator until its work is so many times what it is now, so that few attempts are wasted.
+    pub(crate) fn give_up(&self, times: f64) {
+        let debt = (times - 1.0) * self.work.get() as f64 * OPERATION_NANOS * RISKED;
+        self.balance.set(self.balance.get().min(-debt));
     }
 }
 

@@ -29,6 +29,8 @@ use crate::jit::{Effects, Memory, Procedure, Refusal, Setback};
 
 /// The work after which a region first comes to the door, in the evaluator's operations.
 const FIRST_DUE: u64 = 600_000;
+/// After a setback, a region is left to the evaluator until its work has grown by this factor.
+const PATIENCE: f64 = 3.0;
 /// Sets the work after which a region is compiled, and has a note say what comes of each attempt. With 0, machine code
 /// is entered wherever it can be, whether or not that pays. It is for tests.
 const SETTING: &str = "HEURPAD_COMPILE_AFTER";
@@ -57,6 +59,8 @@ struct Compiled {
     awaits_code: bool,
     /// Whether its last entry saved more than it cost.
     has_paid: bool,
+    /// How many entries in a row have proved slower than the evaluator. Each such verdict lasts longer than the last.
+    times_slower: i32,
     /// What its last entry spent on going in and out.
     last_passing: Duration,
 }
@@ -189,7 +193,7 @@ impl Tiering {
                 };
                 self.report(region, "was refused", Some(&cause), session);
                 account.pay(began.elapsed());
-                account.give_up();
+                account.give_up(PATIENCE);
             }
         }
         if watch.is_slower.get() {
@@ -199,7 +203,10 @@ impl Tiering {
                 Some(&refusal("its machine code is slower than the evaluator")),
                 session,
             );
-            account.give_up();
+            compiled.times_slower += 1;
+            account.give_up(PATIENCE.powi(compiled.times_slower.min(3).pow(2)));
+        } else if watch.is_judged.get() {
+            compiled.times_slower = 0;
         }
         compiled.has_paid = worth > began.elapsed().saturating_sub(compiling).as_nanos() as f64;
         self.waste.add(began.elapsed().as_nanos() as f64 - worth);

@@ -27,7 +27,7 @@ pub(super) struct Watch<'a> {
     stint: Duration,
     /// The time and the turn from which its pace is measured. That leaves out the first copy of a long array.
     start: Cell<(Duration, i64)>,
-    is_judged: Cell<bool>,
+    pub(super) is_judged: Cell<bool>,
     copying_polls: Cell<u32>,
     /// When it was first asked to stop, or output began to wait.
     stopping_since: Cell<Option<Duration>>,
