@@ -350,8 +350,16 @@ pub(crate) fn bound(value: &Dynamic) -> Dynamic {
 }
 
 /// Tells whether a held value is still as it was, without keeping it alive or making a write copy it.
+#[cfg_attr(
+    not(feature = "jit"),
+    allow(dead_code, reason = "only machine code keeps arrays loaded")
+)]
 pub(crate) struct Unchanged(Weak<RefCell<Dynamic>>);
 
+#[cfg_attr(
+    not(feature = "jit"),
+    allow(dead_code, reason = "only machine code keeps arrays loaded")
+)]
 impl Unchanged {
     pub(crate) fn of(value: &Dynamic) -> Option<Self> {
         cell(value).filter(|_| value.tag() == 0).map(|cell| Self(Rc::downgrade(cell)))

@@ -118,7 +118,7 @@ impl Version {
     ) -> Result<Effects, Setback> {
         let skipped = self.skipped.iter().find(|refusal| refusal.position == at).cloned();
         let cause = skipped.unwrap_or_else(|| {
-            Refusal::new("its compiled code meets a case that it does not cover", at)
+            Refusal::new("it meets an error, or a case that machine code does not cover", at)
         });
         let earlier = Given { turns: given.turns.start..turn.min(given.turns.end), ..*given };
         let may_go_on = !earlier.turns.is_empty() && (caller.context.keep_going)();

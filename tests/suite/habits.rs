@@ -164,3 +164,16 @@ fn a_pair_that_for_does_not_unpack() {
     );
     quiet(&["let t = 0; for (pair, i) in [[1, 2], [3, 4]] { t += pair[0] * i; }"]);
 }
+
+#[test]
+fn errors_from_pythons_habits_say_what_to_write() {
+    for (code, cure) in [
+        ("let p = (0, 0);", "`[x, y]`"),
+        ("max([1], key = |x| x)", "`max(items, |x| ...)`"),
+        ("dict(dict())", "`d.copy()`"),
+        ("let s = `ab`; s[0] = `x`;", "single quotes"),
+        ("const N = 0; fn f() { global::N += 1; } f()", "`const N = share("),
+    ] {
+        crate::support::fails(code, cure);
+    }
+}

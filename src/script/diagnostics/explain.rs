@@ -117,9 +117,14 @@ fn describe(fault: &Fault, inside: Option<&str>, spot: &mut Option<Spot>, known:
         Fault::ErrorMismatchDataType(wanted, found, _)
         | Fault::ErrorMismatchOutputType(wanted, found, _) => {
             let advice = match (plain_type_name(wanted), plain_type_name(found)) {
-("bool", "array" | "heap" | "queue" | "set" | "dict" | "value") => "\na condition is true or false: to test for items, write `!x.is_empty()`",
-("string", "int" | "array" | "board") => "\nthe keys of a map are strings; for other keys, use a `dict()`",
-("int", "range") => "\nfor a slice, write `array.extract(1..3)`",
+                ("bool", "array" | "heap" | "queue" | "set" | "dict" | "value") => {
+                    "\na condition is true or false: to test for items, write `!x.is_empty()`"
+                }
+                ("string", "int" | "array" | "board") => {
+                    "\nthe keys of a map are strings; for other keys, use a `dict()`"
+                }
+                ("int", "range") => "\nfor a slice, write `array.extract(1..3)`",
+                ("char", "string") => "\na character stands in single quotes, as in `'x'`",
                 ("bool", _) => "\na condition is true or false: compare, as in `n != 0`",
                 ("int", "float") => "\nconvert with `x.to_int()`",
                 _ => "",

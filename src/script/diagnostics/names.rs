@@ -212,6 +212,7 @@ impl Known<'_> {
             }
             _ if name == "append" && types.first() == Some(&"queue") => "\nwrite `q.push(item)`",
             _ if name == "pop" && types.first() == Some(&"dict") => "\nwrite `d.remove(key)`",
+            _ if name == "dict" && types == ["dict"] => "\nfor a copy, write `d.copy()`",
             _ if name == "dict" => "\nmake an empty one, and fill it with `d[key] = value`",
             _ if name == "sorted" => "\nfor the greatest first, write `reversed(sorted(items))`",
             _ if name == "sum" => {

@@ -104,13 +104,21 @@ pub(super) fn explain(error: &ParseErrorType, spot: &mut Option<Spot>) -> String
             format!("this `{}` is never closed", open.text)
         }
         _ if previous == "let" && matches!(here, "(" | "[") => {
-    "`let` declares one variable, and cannot unpack\nwrite `let a = pair[0]; let b = pair[1];`".to_owned()
-}
-_ if here == "else" => {
+            "`let` declares one variable, and cannot unpack\n\
+             write `let a = pair[0]; let b = pair[1];`"
+                .to_owned()
+        }
+        _ if here == "else" => {
             "this `else` follows no `if`\nat the prompt, write `} else {` on one line".to_owned()
         }
         _ if previous == "f" && here.starts_with('"') => {
             "there are no f-strings\nwrite `text ${value}`, in backticks".to_owned()
+        }
+        ParseErrorType::MissingToken(token, _) if token == ")" && here == "," => {
+            "there are no tuples\nwrite an array, such as `[x, y]`".to_owned()
+        }
+        ParseErrorType::MissingToken(..) if previous == "key" && here == "=" => {
+            "arguments have no names\ngive the function alone: `max(items, |x| ...)`".to_owned()
         }
         ParseErrorType::MissingToken(token, _) if token == "," && here == "=" => {
             "arguments have no names\ngive options in a map: `#{ max_steps: 100 }`".to_owned()

@@ -154,9 +154,10 @@ impl Account {
 
 /// The accounts of all the functions.
 #[derive(Default)]
-pub(crate) struct Accounts(
-    RefCell<HashMap<*const ScriptFuncDef, (Weak<ScriptFuncDef>, Rc<Account>)>>,
-);
+pub(crate) struct Accounts(RefCell<HashMap<*const ScriptFuncDef, Held>>);
+
+/// The weak pointer keeps the address from being given to another function.
+type Held = (Weak<ScriptFuncDef>, Rc<Account>);
 
 impl Accounts {
     pub(crate) fn of(&self, definition: &Rc<ScriptFuncDef>) -> Rc<Account> {
