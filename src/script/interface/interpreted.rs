@@ -30,6 +30,8 @@ pub(crate) struct Interpreted<'a> {
     /// Where its compiled code last gave up.
     pub(crate) last_fault: Cell<Position>,
     time: Cell<Duration>,
+    /// The evaluator's work on it while it has been warming up in this search.
+    pub(super) work: Cell<u64>,
     premises: RefCell<Option<Rc<Premises>>>,
 }
 
@@ -41,6 +43,7 @@ impl<'a> Interpreted<'a> {
             title,
             last_fault: Cell::new(Position::NONE),
             time: Cell::default(),
+            work: Cell::default(),
             premises: RefCell::default(),
         }
     }
@@ -126,6 +129,7 @@ impl<'a> Interpreted<'a> {
         let value = self.call.callbacks.uncounted(session, || self.run_as_asked(work))?;
         let cost = session.operations() - before + CALL_COST + size as u64;
         self.callback.account.earn(cost);
+        self.work.update(|work| work + cost);
         Ok((value, self.callback.account.work_before_compiling() == 0))
     }
 

@@ -112,7 +112,8 @@ impl<'a> Numeric<'a> {
             }
             None => {
                 let (value, is_due) = self.function.warm_up(0, work)?;
-                if is_due {
+                let account = &self.function.callback.account;
+                if is_due && account.is_worth_own_code(self.function.work.get()) {
                     self.compile();
                 }
                 Ok(value)

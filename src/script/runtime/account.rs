@@ -64,14 +64,19 @@ impl Account {
         self.balance.set(self.balance.get() + work as f64 * OPERATION_NANOS * RISKED);
     }
 
-    /// The work that is still to be done before it may be compiled. The first few versions come soon after each other, as
-    /// the types of its values become known.
-    pub(crate) fn work_before_compiling(&self) -> u64 {
+    /// The work that earns new code. The first few versions come soon after each other, as the types of its values become
+    /// known.
+    fn price(&self) -> u64 {
         let nanos = self.compiling.get().as_nanos() as f64
             * f64::from(self.compilations.get().min(8))
             / 4.0;
         let price = ((nanos / OPERATION_NANOS) as u64).max(self.entries.get() as u64 * ENTRY_PRICE);
-        price.max(LEAST_PRICE).saturating_sub(self.unspent.get())
+        price.max(LEAST_PRICE)
+    }
+
+    /// The work that is still to be done before it may be compiled.
+    pub(crate) fn work_before_compiling(&self) -> u64 {
+        self.price().saturating_sub(self.unspent.get())
     }
 
     pub(crate) fn note_compiling(&self, time: Duration) {
@@ -95,6 +100,12 @@ impl Account {
     /// Whether it may be compiled before it has run at all.
     pub(crate) fn may_advance(&self) -> bool {
         self.advances.get() < ADVANCES && self.entries.get() == 0
+    }
+
+    /// Whether a search that has done so much work is worth code that may serve no other, since it holds the goal. The
+    /// work of earlier searches counts for little.
+    pub(crate) fn is_worth_own_code(&self, work: u64) -> bool {
+        4 * work + self.unspent.get() / 64 >= self.price()
     }
 
     /// Says what the function captures from now on, if that is small enough to have a digest.
