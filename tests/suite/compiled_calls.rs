@@ -197,8 +197,9 @@ fn millions_of_arrays_fit_in_little_memory() {
         "{}",
         ran.err
     );
-    let compiled = "note: a loop ran as machine code\nnote: `leaves` ran as machine code\n";
-    assert_eq!(ran.err, compiled);
+    // On a busy machine, compiling may first be put off.
+    let notes: Vec<_> = ran.err.lines().filter(|line| !line.ends_with("than it has run")).collect();
+    assert_eq!(notes, ["note: a loop ran as machine code", "note: `leaves` ran as machine code"]);
 }
 
 #[test]

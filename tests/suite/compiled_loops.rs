@@ -121,7 +121,8 @@ fn a_loop_that_is_linear_on_the_evaluator_stays_so() {
 
 #[test]
 fn the_profile_names_what_is_not_compiled() {
-    let code = "fn slow(s) { eval(s) }\nlet s = `1`; let n = 0; let t = timestamp();\nwhile t.elapsed < 0.5 { n += slow(s); }";
+    let code =
+        "fn slow(s) { eval(s) }\nlet s = `1`; let n = 0;\nfor i in 0..1_000_000 { n += slow(s); }";
     let ran = Folder::new().run(&["--profile", "-e", code]);
     let row = ran.err.lines().find(|line| line.contains("line 3") && line.contains("a loop"));
     assert!(
