@@ -15,6 +15,7 @@ use std::mem::MaybeUninit;
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use memmap2::MmapMut;
 
 use super::environment::Environment;
 use super::plan::Plan;
@@ -23,7 +24,7 @@ use crate::jit::data::{Argument, Form, Output, Shape};
 use crate::jit::host::Context;
 use crate::jit::ir::{BlockId, Exit, Function, Inst, Op, Program, Service, Word, field};
 
-const ARENA_WORDS: usize = 1 << 17;
+const ARENA_BYTES: usize = 1 << 20;
 const MAX_INSTRUCTIONS: usize = 5_000_000;
 const MAX_CALL_DEPTH: usize = 100;
 
@@ -95,7 +96,8 @@ impl Proof {
     fn run(&self, sample: &[u8], may_compute: bool, read: &mut ReadTraced) -> Option<()> {
         let mut argument = Argument::default();
         argument.load(sample, &self.parameter).then_some(())?;
-        let mut arena = vec![0_i64; ARENA_WORDS];
+        // Most proofs use little of it, and a mapping takes memory only where it is touched.
+        let mut arena = MmapMut::map_anon(ARENA_BYTES).ok()?;
         let (bounds, input) = (arena.as_mut_ptr_range(), [argument.address_as(&self.parameter)]);
         let marked = match (
             Output::of_argument(&argument, &self.parameter).integers(),
