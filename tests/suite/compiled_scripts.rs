@@ -2,12 +2,14 @@
 //!
 //! The grammar aims at ownership and at effects: values that a called function stores and that are then written to, making
 //! and unmaking on `this`, a container that is both captured and passed, methods on a container's items, output, errors
-//! that are caught outside, and loops outside any function.
+//! that are caught outside, and loops outside any function. Some programs also make it hard to place machine code.
+
+use std::sync::LazyLock;
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use crate::compiled_calls::alike;
+use crate::compiled_calls::{alike, run};
 use crate::grammar::{Rule, expand, seeds};
 
 /// The variables are a number `n`, an array `a`, an array of arrays `g`, a map `o`, a queue `q`, a heap `h`, a set `s`, and
@@ -123,10 +125,26 @@ const CLOSURES: [&str; 2] = [
 
 const VARIABLES: &str = "n, a, g, o, q, h, s, d, e, is_new, size, add, first, tick, seen, poke, t, u, z, node, w, big, lookup, descend";
 
+/// Definitions and a statement for one program in seven: a call of a long recursive function, beside a blob that is longer
+/// than a call instruction can reach. The blob is never touched, but it counts against the limit on memory.
+fn far_call(seed: u64) -> (String, &'static str) {
+    static HAS_ROOM: LazyLock<bool> =
+        LazyLock::new(|| !run("blob(3000000000);", "0", &[]).err.contains("needs more memory"));
+    if !seed.is_multiple_of(7) || !*HAS_ROOM {
+        return (String::new(), "");
+    }
+    let terms: String = (1..100).map(|k| format!("t = (t * {k} + k) % 1009; ")).collect();
+    let definitions = format!(
+        "fn far(k) {{ if k <= 0 {{ return 1; }} let t = far(k - 1); {terms} t }} let wall = blob(2300000000);"
+    );
+    (definitions, "n += far(n % 3) % 2;\n")
+}
+
 fn program(seed: u64) -> String {
+    let (far_definitions, far_statement) = far_call(seed);
     let body = expand(
         &[RULES, THEMES[seed as usize % THEMES.len()]].concat(),
-        &"$S\n".repeat(4),
+        &format!("{far_statement}{}", "$S\n".repeat(4)),
         2 + seed as usize % 2,
         &mut Xoshiro256PlusPlus::seed_from_u64(seed),
     );
@@ -144,7 +162,7 @@ fn program(seed: u64) -> String {
         ),
     };
     format!(
-        "{PRELUDE}{}\n{definition}
+        "{PRELUDE}{far_definitions}{}\n{definition}
         for round in \"ab\" {{
             try {{ {work} }} catch (error) {{ print(if type_of(error) == `map` {{ error.error }} else {{ error }}); }}
             print([n, a, g, o, q, h, s, d, e, MEMO, is_first, seen.call(), tick.call(), random()]);
